@@ -1,0 +1,364 @@
+//! One small vector for every dimension and lane width.
+
+use crate::Real;
+use std::fmt::Debug;
+use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
+
+/// `N` components. It converts to and from arrays and nalgebra's vectors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(transparent)]
+pub struct Vector<T, const N: usize>(pub [T; N]);
+
+/// A point or direction in the plane.
+pub type Vec2 = Vector<f32, 2>;
+/// A point or direction in space.
+pub type Vec3 = Vector<f32, 3>;
+
+/// Vector arithmetic in any dimension.
+pub trait Linear<T: Real>:
+    Copy
+    + Debug
+    + Default
+    + PartialEq
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<T, Output = Self>
+    + Div<T, Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
+    + Index<usize, Output = T>
+    + IndexMut<usize>
+    + AsRef<[T]>
+{
+    /// The number of components.
+    const LEN: usize;
+
+    /// `value` in every component.
+    fn splat(value: T) -> Self;
+
+    /// The vector whose component `i` is `component(i)`.
+    #[inline(always)]
+    fn from_fn(mut component: impl FnMut(usize) -> T) -> Self {
+        let mut vector = Self::zero();
+        for i in 0..Self::LEN {
+            vector[i] = component(i);
+        }
+        vector
+    }
+
+    /// The zero vector.
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::splat(T::zero())
+    }
+
+    /// The unit vector along `axis`.
+    #[inline(always)]
+    fn axis(axis: usize) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |i| T::splat(if i == axis { 1.0 } else { 0.0 }),
+        )
+    }
+
+    /// A vector of `f32`, repeated in every lane.
+    #[inline(always)]
+    fn broadcast(vector: impl Linear<f32>) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |i| T::splat(vector[i]),
+        )
+    }
+
+    /// The dot product.
+    #[inline(always)]
+    fn dot(self, other: Self) -> T {
+        let mut sum = self[0] * other[0];
+        for i in 1..Self::LEN {
+            sum += self[i] * other[i];
+        }
+        sum
+    }
+
+    /// The square of the length.
+    #[inline(always)]
+    fn length_squared(self) -> T {
+        self.dot(self)
+    }
+
+    /// The Euclidean length.
+    #[inline(always)]
+    fn length(self) -> T {
+        if Self::LEN == 1 { self[0].abs() } else { self.length_squared().sqrt() }
+    }
+
+    /// The unit vector in this direction, or `fallback` if there is none.
+    #[inline(always)]
+    fn normalized_or(self, fallback: Self) -> Self {
+        let square = self.length_squared();
+        let least = T::splat(f32::MIN_POSITIVE);
+        Self::select(square.above(least), self * (T::one() / square.at_least(least).sqrt()), fallback)
+    }
+
+    /// This vector, shortened to `limit` if it is longer.
+    #[inline(always)]
+    fn capped(self, limit: T) -> Self {
+        if Self::LEN == 1 {
+            return Self::splat(self[0].clamped(-limit, limit));
+        }
+        let length = self.length();
+        self * T::select(length.above(limit), limit / length, T::one())
+    }
+
+    /// The product, component by component.
+    #[inline(always)]
+    fn times(mut self, other: Self) -> Self {
+        for i in 0..Self::LEN {
+            self[i] *= other[i];
+        }
+        self
+    }
+
+    /// The lesser of each pair of components.
+    #[inline(always)]
+    fn min(mut self, other: Self) -> Self {
+        for i in 0..Self::LEN {
+            self[i] = self[i].at_most(other[i]);
+        }
+        self
+    }
+
+    /// The greater of each pair of components.
+    #[inline(always)]
+    fn max(mut self, other: Self) -> Self {
+        for i in 0..Self::LEN {
+            self[i] = self[i].at_least(other[i]);
+        }
+        self
+    }
+
+    /// The magnitude of each component.
+    #[inline(always)]
+    fn abs(mut self) -> Self {
+        for i in 0..Self::LEN {
+            self[i] = self[i].abs();
+        }
+        self
+    }
+
+    /// The least component.
+    #[inline(always)]
+    fn least(self) -> T {
+        -(-self).greatest()
+    }
+
+    /// The greatest component.
+    #[inline(always)]
+    fn greatest(self) -> T {
+        let mut greatest = self[0];
+        for i in 1..Self::LEN {
+            greatest = greatest.at_least(self[i]);
+        }
+        greatest
+    }
+
+    /// The point a `fraction` of the way to `other`.
+    #[inline(always)]
+    fn lerp(self, other: Self, fraction: T) -> Self {
+        self + (other - self) * fraction
+    }
+
+    /// `yes` where `mask` holds and `no` elsewhere.
+    #[inline(always)]
+    fn select(mask: T::Mask, mut yes: Self, no: Self) -> Self {
+        for i in 0..Self::LEN {
+            yes[i] = T::select(mask, yes[i], no[i]);
+        }
+        yes
+    }
+
+    /// Whether no component is infinite or NaN.
+    #[inline(always)]
+    fn is_finite(self) -> T::Mask {
+        let infinity = T::splat(f32::INFINITY);
+        let mut finite = self[0].abs().below(infinity);
+        for i in 1..Self::LEN {
+            finite = finite & self[i].abs().below(infinity);
+        }
+        finite
+    }
+}
+
+impl<T: Real, const N: usize> Linear<T> for Vector<T, N> {
+    const LEN: usize = N;
+
+    #[inline(always)]
+    fn splat(value: T) -> Self {
+        Self([value; N])
+    }
+}
+
+impl<T: Real> Vector<T, 2> {
+    /// The vector `(x, y)`.
+    #[inline(always)]
+    pub const fn new(x: T, y: T) -> Self {
+        Self([x, y])
+    }
+
+    /// The signed area of the parallelogram on the two vectors.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> T {
+        self[0] * other[1] - self[1] * other[0]
+    }
+
+    /// This vector turned a quarter turn counter-clockwise.
+    #[inline(always)]
+    pub fn perp(self) -> Self {
+        Self([-self[1], self[0]])
+    }
+}
+
+impl<T: Real> Vector<T, 3> {
+    /// The vector `(x, y, z)`.
+    #[inline(always)]
+    pub const fn new(x: T, y: T, z: T) -> Self {
+        Self([x, y, z])
+    }
+
+    /// The cross product.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        let (Self([x, y, z]), Self([u, v, w])) = (self, other);
+        Self([y * w - z * v, z * u - x * w, x * v - y * u])
+    }
+
+    /// Two unit vectors that follow this unit vector in a right-handed frame (Duff et al., 2017).
+    #[inline(always)]
+    pub fn tangents(self) -> [Self; 2] {
+        let Self([x, y, z]) = self;
+        let sign = T::select(z.below(T::zero()), -T::one(), T::one());
+        let scale = -T::one() / (sign + z);
+        let shear = x * y * scale;
+        [Self([T::one() + sign * x * x * scale, sign * shear, -sign * x]), Self([shear, sign + y * y * scale, -y])]
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident $assign_trait:ident $assign_method:ident),*) => {$(
+        impl<T: Real, const N: usize> $trait for Vector<T, N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                self.$assign_method(other);
+                self
+            }
+        }
+
+        impl<T: Real, const N: usize> $assign_trait for Vector<T, N> {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: Self) {
+                for i in 0..N {
+                    self.0[i].$assign_method(other.0[i]);
+                }
+            }
+        }
+    )*};
+}
+
+operators!(Add add AddAssign add_assign, Sub sub SubAssign sub_assign);
+
+impl<T: Real, const N: usize> Mul<T> for Vector<T, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: T) -> Self {
+        self.times(Self([factor; N]))
+    }
+}
+
+impl<T: Real, const N: usize> Div<T> for Vector<T, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn div(mut self, divisor: T) -> Self {
+        for i in 0..N {
+            self.0[i] = self.0[i] / divisor;
+        }
+        self
+    }
+}
+
+impl<T: Real, const N: usize> Neg for Vector<T, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(mut self) -> Self {
+        for i in 0..N {
+            self.0[i] = -self.0[i];
+        }
+        self
+    }
+}
+
+impl<T: Real, const N: usize> Default for Vector<T, N> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::zero()
+    }
+}
+
+impl<T, const N: usize> Index<usize> for Vector<T, N> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, axis: usize) -> &T {
+        &self.0[axis]
+    }
+}
+
+impl<T, const N: usize> IndexMut<usize> for Vector<T, N> {
+    #[inline(always)]
+    fn index_mut(&mut self, axis: usize) -> &mut T {
+        &mut self.0[axis]
+    }
+}
+
+impl<T, const N: usize> AsRef<[T]> for Vector<T, N> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<const N: usize> From<[f32; N]> for Vector<f32, N> {
+    #[inline(always)]
+    fn from(components: [f32; N]) -> Self {
+        Self(components)
+    }
+}
+
+impl<const N: usize> From<Vector<f32, N>> for [f32; N] {
+    #[inline(always)]
+    fn from(vector: Vector<f32, N>) -> Self {
+        vector.0
+    }
+}
+
+impl<const N: usize> From<nalgebra::SVector<f32, N>> for Vector<f32, N> {
+    #[inline(always)]
+    fn from(vector: nalgebra::SVector<f32, N>) -> Self {
+        Self(vector.data.0[0])
+    }
+}
+
+impl<const N: usize> From<Vector<f32, N>> for nalgebra::SVector<f32, N> {
+    #[inline(always)]
+    fn from(vector: Vector<f32, N>) -> Self {
+        Self::from_array_storage(nalgebra::ArrayStorage([vector.0]))
+    }
+}

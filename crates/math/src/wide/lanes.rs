@@ -1,0 +1,173 @@
+//! [`Real`] and [`Wide`] over `fearless_simd`'s vectors.
+
+use super::tokens::Token;
+use super::{LANES, Wide};
+use crate::Real;
+use fearless_simd::{f32x8, mask32x8, prelude::*};
+use std::fmt;
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
+
+pub trait Sealed {}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Lanes<I: Token>(f32x8<I>);
+
+impl<I: Token> Sealed for Lanes<I> {}
+
+impl<I: Token> Real for Lanes<I> {
+    type Mask = mask32x8<I>;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(f32x8::splat(I::get(), value))
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self::Mask {
+        self.0.simd_lt(other.0)
+    }
+
+    #[inline(always)]
+    fn not_above(self, other: Self) -> Self::Mask {
+        self.0.simd_le(other.0)
+    }
+
+    #[inline(always)]
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
+        Self(mask.select(yes.0, no.0))
+    }
+
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        mask.any_true()
+    }
+
+    // x86 defines its minimum and maximum as exactly the comparison and selection that `Real` promises.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn at_least(self, floor: Self) -> Self {
+        Self(self.0.max(floor.0))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn at_most(self, ceiling: Self) -> Self {
+        Self(self.0.min(ceiling.0))
+    }
+}
+
+impl<I: Token> Wide for Lanes<I> {
+    #[inline(always)]
+    fn enable<R>(work: impl FnOnce() -> R) -> R {
+        I::get().vectorize(work)
+    }
+
+    #[inline(always)]
+    fn load(values: &[f32; LANES]) -> Self {
+        Self(f32x8::load_array_ref(I::get(), values))
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f32; LANES] {
+        self.0.to_array()
+    }
+
+    #[inline(always)]
+    fn bits(mask: Self::Mask) -> u8 {
+        mask.to_bitmask() as u8
+    }
+
+    #[inline(always)]
+    fn from_quads(quads: [&[f32; 4]; LANES]) -> [Self; 4] {
+        let [a, b, c, d] = I::get().transpose_halves([
+            join(quads[0], quads[4]),
+            join(quads[1], quads[5]),
+            join(quads[2], quads[6]),
+            join(quads[3], quads[7]),
+        ]);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    #[inline(always)]
+    fn to_quads([a, b, c, d]: [Self; 4]) -> [[f32; 4]; LANES] {
+        let rows = I::get().transpose_halves([a.0, b.0, c.0, d.0]);
+        let mut quads = [[0.0; 4]; LANES];
+        for row in 0..4 {
+            let (low, high) = rows[row].split();
+            (quads[row], quads[row + 4]) = (low.to_array(), high.to_array());
+        }
+        quads
+    }
+}
+
+#[inline(always)]
+fn join<I: Token>(low: &[f32; 4], high: &[f32; 4]) -> f32x8<I> {
+    use fearless_simd::f32x4;
+    f32x4::load_array_ref(I::get(), low).combine(f32x4::load_array_ref(I::get(), high))
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident $(, $assign_trait:ident $assign_method:ident)?;)*) => {$(
+        impl<I: Token> $trait for Lanes<I> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+
+        $(impl<I: Token> $assign_trait for Lanes<I> {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        })?
+    )*};
+}
+
+operators! {
+    Add add, AddAssign add_assign;
+    Sub sub, SubAssign sub_assign;
+    Mul mul, MulAssign mul_assign;
+    Div div;
+}
+
+impl<I: Token> Neg for Lanes<I> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<I: Token> Default for Lanes<I> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::zero()
+    }
+}
+
+impl<I: Token> PartialEq for Lanes<I> {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_array() == other.to_array()
+    }
+}
+
+impl<I: Token> fmt::Debug for Lanes<I> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_array().fmt(formatter)
+    }
+}

@@ -1,0 +1,80 @@
+//! Borrows threads from rayon to work at a board, and gives them back when it stays empty.
+#![allow(unsafe_code)]
+
+use crate::board::{Board, Patience, Stage};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+/// Idle rounds after which a helper leaves: a few hundred microseconds, so it bridges a step's serial parts.
+const IDLE_ROUNDS: u32 = Patience::SPINS + 500;
+
+/// An idle helper looks at the others' shares once in this many rounds.
+const STEAL_EVERY: u32 = 64;
+
+#[derive(Debug)]
+struct Shared {
+    board: Board,
+    /// For each thread number, whether a helper has it, or is queued to.
+    taken: Box<[AtomicBool]>,
+    present: AtomicUsize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Helpers {
+    shared: Arc<Shared>,
+    /// Made only when more threads are wanted than the surrounding pool has.
+    own_pool: Option<ThreadPool>,
+}
+
+impl Helpers {
+    pub fn new(wanted: usize) -> Self {
+        let surrounding = rayon::current_num_threads();
+        let own_pool = (wanted > surrounding).then(|| ThreadPoolBuilder::new().num_threads(wanted - 1).build().ok());
+        let own_pool = own_pool.flatten();
+        let threads = if own_pool.is_some() { wanted } else { wanted.min(surrounding) };
+        let taken = (0..threads).map(|_| AtomicBool::new(false)).collect();
+        Self { shared: Arc::new(Shared { board: Board::new(threads), taken, present: AtomicUsize::new(0) }), own_pool }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.shared.board.threads()
+    }
+
+    pub fn run(&mut self, blocks: usize, stage: Stage<'_>) {
+        if self.shared.present.load(Relaxed) + 1 < self.threads().min(blocks) {
+            self.call_one();
+        }
+        // SAFETY: `&mut self` makes this the only leader.
+        unsafe { self.shared.board.lead(blocks, stage) }
+    }
+
+    /// One call a stage keeps the cost of waking threads small beside the work that they come for.
+    fn call_one(&self) {
+        let free = |thread: &usize| !self.shared.taken[*thread].swap(true, Acquire);
+        let Some(thread) = (1..self.threads()).find(free) else { return };
+        self.shared.present.fetch_add(1, Relaxed);
+        let shared = Arc::clone(&self.shared);
+        let helper = move || shared.serve(thread);
+        match &self.own_pool {
+            Some(pool) => pool.spawn(helper),
+            None => rayon::spawn(helper),
+        }
+    }
+}
+
+impl Shared {
+    fn serve(self: Arc<Self>, thread: usize) {
+        let mut patience = Patience::default();
+        while patience.rounds < IDLE_ROUNDS {
+            if self.board.help(thread, patience.rounds % STEAL_EVERY == STEAL_EVERY - 1) {
+                patience = Patience::default();
+            } else {
+                patience.wait();
+            }
+        }
+        self.present.fetch_sub(1, Relaxed);
+        self.taken[thread].store(false, Release);
+    }
+}
