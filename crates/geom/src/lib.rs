@@ -1,3 +1,35 @@
-//! Shapes.
+//! Shapes for scruff, in two and three dimensions: their mass, their bounds, and queries between them.
+//!
+//! Nothing here has state, and all of it is usable without a world. The same calls give the same bits on every
+//! platform, except for convex decomposition.
+//!
+//! Items hidden from this documentation serve the other scruff crates and are no part of the API.
+
+mod constructors;
+mod convex;
+mod error;
+mod geometry;
+mod hull;
+pub mod limits;
+mod mass;
+mod outline;
+mod pieces;
+mod precise;
+mod space;
+mod surface;
+mod tree;
+
+pub use error::GeometryError;
+pub use geometry::Geometry;
+pub use mass::MassProperties;
+pub use space::ShapeSpace;
+#[doc(hidden)]
+pub use {
+    convex::{Convex, Core},
+    geometry::{Form, Kind},
+    hull::{Block, EdgeBlock, Hull, HullEdge, Plane, PlaneBlock},
+    pieces::{Piece, Pieces},
+    surface::{Bend, Edge, Facet, MAX_FACET_CORNERS, Surface},
+};
 
 pub mod face;

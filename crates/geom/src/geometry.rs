@@ -1,0 +1,219 @@
+//! A shape of any kind, and what can be asked of it alone.
+
+use crate::ShapeSpace;
+use crate::convex::{Convex, Core};
+use crate::hull::Hull;
+use crate::mass::{self, MassProperties};
+use crate::pieces::Pieces;
+use crate::surface::Surface;
+use scruff_math::prelude::*;
+use scruff_math::{Aabb, Pose, Vect};
+use std::sync::Arc;
+
+/// How far a half-space's bounds reach. Finite, so that sums and products of bounds stay numbers.
+pub(crate) const FAR: f32 = 1e15;
+
+/// The form of a shape, in its own frame. It never changes, and clones share a hull's or a mesh's data.
+///
+/// ```
+/// use scruff_geom::Geometry;
+/// use scruff_math::D3;
+///
+/// let brick = Geometry::<D3>::cuboid([1.0, 0.5, 0.25])?;
+/// assert_eq!(brick.mass_properties(2.0).mass, 2.0);
+/// # Ok::<(), scruff_geom::GeometryError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Geometry<S: ShapeSpace>(pub(crate) Kind<S>);
+
+/// The data of each kind of shape. The `radius` of a box or a hull is its rounding, which is added all around.
+#[derive(Clone, Debug)]
+#[doc(hidden)]
+pub enum Kind<S: Space> {
+    Ball {
+        radius: f32,
+    },
+    Cuboid {
+        half_extents: Vect<S>,
+        radius: f32,
+    },
+    Capsule {
+        half_height: f32,
+        radius: f32,
+    },
+    Ellipsoid {
+        radii: Vect<S>,
+    },
+    /// Only in space.
+    Cylinder {
+        half_height: f32,
+        radius: f32,
+    },
+    /// Only in space.
+    Cone {
+        half_height: f32,
+        radius: f32,
+    },
+    Hull {
+        hull: Arc<Hull<S>>,
+        radius: f32,
+    },
+    /// The points with `normal · x <= 0`, for a unit `normal`.
+    HalfSpace {
+        normal: Vect<S>,
+    },
+    Pieces(Arc<Pieces<S>>),
+    Surface(Arc<Surface<S>>),
+}
+
+/// The few ways in which shapes are handled.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub enum Form<'a, S: Space> {
+    Convex(Convex<'a, S>),
+    HalfSpace { normal: Vect<S> },
+    Pieces(&'a Pieces<S>),
+    Surface(&'a Surface<S>),
+}
+
+impl<S: ShapeSpace> Geometry<S> {
+    #[doc(hidden)]
+    #[inline]
+    pub fn kind(&self) -> &Kind<S> {
+        &self.0
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn form(&self) -> Form<'_, S> {
+        let (core, radius) = match self.0 {
+            Kind::Ball { radius } => (Core::Point, radius),
+            Kind::Cuboid { half_extents, radius } => (Core::Cuboid { half_extents }, radius),
+            Kind::Capsule { half_height, radius } => (Core::Segment { half_height }, radius),
+            Kind::Ellipsoid { radii } => (Core::Ellipsoid { radii }, 0.0),
+            Kind::Cylinder { half_height, radius } => (Core::Cylinder { half_height, radius }, 0.0),
+            Kind::Cone { half_height, radius } => (Core::Cone { half_height, radius }, 0.0),
+            Kind::Hull { ref hull, radius } => (Core::Hull(hull), radius),
+            Kind::HalfSpace { normal } => return Form::HalfSpace { normal },
+            Kind::Pieces(ref pieces) => return Form::Pieces(pieces),
+            Kind::Surface(ref surface) => return Form::Surface(surface),
+        };
+        Form::Convex(Convex { core, radius })
+    }
+
+    /// The shape as a core and a radius, if it is convex and bounded.
+    #[doc(hidden)]
+    #[inline]
+    pub fn as_convex(&self) -> Option<Convex<'_, S>> {
+        if let Form::Convex(convex) = self.form() { Some(convex) } else { None }
+    }
+
+    /// Its kind, in words: `ball`, `box`, `capsule`, `ellipsoid`, `cylinder`, `cone`, `convex`, `half-space`,
+    /// `polygon`, `chain`, `mesh`, `heightfield` or `decomposed mesh`.
+    pub fn name(&self) -> &'static str {
+        match &self.0 {
+            Kind::Ball { .. } => "ball",
+            Kind::Cuboid { .. } => "box",
+            Kind::Capsule { .. } => "capsule",
+            Kind::Ellipsoid { .. } => "ellipsoid",
+            Kind::Cylinder { .. } => "cylinder",
+            Kind::Cone { .. } => "cone",
+            Kind::Hull { .. } => "convex",
+            Kind::HalfSpace { .. } => "half-space",
+            Kind::Pieces(_) if S::DIM == 2 => "polygon",
+            Kind::Pieces(_) => "decomposed mesh",
+            Kind::Surface(surface) => surface.name(),
+        }
+    }
+
+    /// Its bounds when placed at `pose`. A half-space's reach 10¹⁵, but stop at its surface if that faces along an axis.
+    #[inline]
+    pub fn bounds(&self, pose: &Pose<S>) -> Aabb<S> {
+        match self.form() {
+            Form::Convex(convex) => convex.bounds(pose),
+            Form::HalfSpace { normal } => half_space_bounds::<S>(pose.position, pose.rotation.rotate(normal)),
+            Form::Pieces(pieces) => pieces.bounds().transformed(pose),
+            Form::Surface(surface) => surface.bounds().transformed(pose),
+        }
+    }
+
+    /// Its mass, centre and inertia at `density` (kg/m³, or kg/m² in 2D). Zero for a half-space or a surface.
+    pub fn mass_properties(&self, density: f32) -> MassProperties<S> {
+        match self.form() {
+            Form::Convex(convex) => mass::of_convex(&convex, density),
+            Form::Pieces(pieces) => pieces.mass.times(density),
+            Form::HalfSpace { .. } | Form::Surface(_) => MassProperties::default(),
+        }
+    }
+
+    /// Whether it is a bounded solid, and so not a half-space, chain, heightfield or undecomposed mesh.
+    #[inline]
+    pub fn can_be_dynamic(&self) -> bool {
+        !matches!(self.0, Kind::HalfSpace { .. } | Kind::Surface(_))
+    }
+
+    /// Whether it is one convex solid. A half-space is.
+    #[inline]
+    pub fn is_convex(&self) -> bool {
+        !matches!(self.0, Kind::Pieces(_) | Kind::Surface(_))
+    }
+
+    /// The radius (m) of a ball about the centroid that fits inside, or the least among its pieces. 0 for a surface.
+    #[inline]
+    pub fn inner_radius(&self) -> f32 {
+        match self.form() {
+            Form::Convex(convex) => convex.inner_radius(),
+            Form::HalfSpace { .. } => FAR,
+            Form::Pieces(pieces) => pieces.inner_radius,
+            Form::Surface(_) => 0.0,
+        }
+    }
+
+    /// A bound on the distance (m) from the local point `from` to any point of the shape.
+    #[inline]
+    pub fn reach(&self, from: Vect<S>) -> f32 {
+        match self.form() {
+            Form::Convex(convex) => convex.reach(from),
+            Form::HalfSpace { .. } => FAR,
+            Form::Pieces(pieces) => pieces.reach + (from - pieces.mass.center).length(),
+            Form::Surface(surface) => {
+                ((from - surface.bounds().center()).abs() + surface.bounds().half_extents()).length()
+            }
+        }
+    }
+
+    /// A bound on how far (m) the surface moves for each radian that it turns about the local point `about`.
+    /// It is 0 for a ball about its centre.
+    #[inline]
+    pub fn turning_reach(&self, about: Vect<S>) -> f32 {
+        self.as_convex().map_or_else(|| self.reach(about), |convex| convex.core.reach(about))
+    }
+
+    /// Whether its curvature changes from place to place, as an ellipsoid's or a cone's does.
+    #[inline]
+    pub fn has_varying_curvature(&self) -> bool {
+        matches!(self.0, Kind::Ellipsoid { .. } | Kind::Cone { .. })
+    }
+
+    /// A number that clones of one hull, polygon or surface share, and no other living shape's data has.
+    /// Differently rounded copies of a hull do not have one. It differs between runs.
+    pub fn shared_address(&self) -> Option<usize> {
+        match &self.0 {
+            Kind::Hull { hull, radius } if *radius == 0.0 => Some(Arc::as_ptr(hull).addr()),
+            Kind::Pieces(pieces) => Some(Arc::as_ptr(pieces).addr()),
+            Kind::Surface(surface) => Some(Arc::as_ptr(surface).addr()),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn half_space_bounds<S: Space>(position: Vect<S>, normal: Vect<S>) -> Aabb<S> {
+    let mut bounds = Aabb::<S>::around(Linear::zero(), Linear::splat(FAR));
+    for axis in 0..S::DIM {
+        if (0..S::DIM).all(|other| other == axis || normal[other] == 0.0) {
+            let side = if normal[axis] > 0.0 { &mut bounds.max } else { &mut bounds.min };
+            side[axis] = position[axis];
+        }
+    }
+    bounds
+}
