@@ -14,7 +14,7 @@ pub unsafe trait Lanewise: Copy {
     type Wide<W: Wide>: Copy;
 }
 
-/// Declares a record that is generic over a space and a number, and implements [`Lanewise`] for it.
+/// Declares a record that is generic over a number, and perhaps a space, and implements [`Lanewise`] for it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! lanewise {
@@ -28,6 +28,18 @@ macro_rules! lanewise {
         // SAFETY: it is `repr(C)`, and `count` refuses to compile if a field does not widen with the number.
         unsafe impl<$s: $space> $crate::Lanewise for $name<$s> {
             type Wide<W: $crate::Wide> = $name<$s, W>;
+        }
+    };
+    ($(#[$attribute:meta])* $visibility:vis struct $name:ident<$t:ident> $fields:tt) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        #[repr(C)]
+        $visibility struct $name<$t: $crate::Real = f32> $fields
+
+        #[allow(unsafe_code)]
+        // SAFETY: as above.
+        unsafe impl $crate::Lanewise for $name {
+            type Wide<W: $crate::Wide> = $name<W>;
         }
     };
 }

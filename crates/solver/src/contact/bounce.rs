@@ -1,0 +1,97 @@
+//! Restitution, in one pass after the substeps.
+//!
+//! The substeps stop a body at the surface. This pass sends it off again at `e` times its speed of approach.
+//! That speed was measured at the step's start, a little above or below where the body is now, so it is
+//! corrected for the fall between: `v² = v₀² + 2 a (gap₀ - gap)`. An elastic ball then keeps its energy.
+
+use super::Contact;
+use super::normal::Normal;
+use crate::group_step::Context;
+use crate::pair::{Both, Lanes, Pair};
+use crate::settings::Tuning;
+use crate::table::whole;
+use crate::{BodyParams, BodyState, SolverSpace};
+use scruff_math::Wide;
+use scruff_math::prelude::*;
+
+/// Sweeps over a manifold's points, so that a flat landing leaves flat and no faster than it should.
+const SWEEPS: usize = 12;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bounce<S: SolverSpace, W: Wide> {
+    restitution: W,
+    /// Twice the acceleration with which gravity closes the gap.
+    pull: W,
+    /// At each point, the square of the speed of impact at a gap of zero; negative where there is no bounce.
+    impact: S::PerPoint<W>,
+    /// 1 in the lanes where some point bounces.
+    active: W,
+}
+
+impl<S: SolverSpace, W: Wide> Bounce<S, W> {
+    /// Says whether any lane may bounce in this step.
+    #[inline(always)]
+    pub fn prepare<const N: usize>(&mut self, contact: &Contact<S, W>, lanes: Lanes, context: &Context<S>) -> bool {
+        let (records, patch) = (context.records, &contact.patch);
+        let settings = &records.tuning.settings;
+        let bodies = [lanes.bodies(0), lanes.bodies(1)];
+        let first = records.states.read::<BodyState<S>, W>(&bodies[0], whole);
+        let second = records.states.read::<BodyState<S>, W>(&bodies[1], whole);
+        let fall = records.params.read::<BodyParams<S>, W>(&bodies[0], whole).free_fall(settings.gravity)
+            - records.params.read::<BodyParams<S>, W>(&bodies[1], whole).free_fall(settings.gravity);
+        self.restitution = contact.surface.restitution;
+        self.pull = patch.normal.dot(fall + fall);
+        self.active = W::zero();
+
+        // The last relaxing pass already brakes for the substep after it.
+        let horizon = W::splat(settings.dt + records.tuning.h);
+        for i in 0..N {
+            let (arms, gap) = (patch.arms(patch.anchors[i]), contact.impulses.separations[i]);
+            let approach = patch.normal.dot(first.velocity_at(arms[0]) - second.velocity_at(arms[1]));
+            let arrives = gap.below((approach + self.pull.at_least(W::zero()) * horizon) * horizon);
+            let bounces = approach.above(W::splat(settings.bounce_threshold))
+                & arrives
+                & patch.uses(i)
+                & self.restitution.above(W::zero());
+            self.impact[i] = W::select(bounces, (approach * approach + self.pull * gap).at_least(W::zero()), -W::one());
+            self.active = W::select(bounces, W::one(), self.active);
+        }
+        W::any(self.active.above(W::zero()))
+    }
+
+    #[inline(always)]
+    pub fn solve<const N: usize>(
+        &self,
+        normal: &mut Normal<S, W>,
+        pair: &Pair<S, W>,
+        velocities: &mut Both<S, W>,
+        tuning: &Tuning<S>,
+    ) {
+        let struck = self.active.above(W::zero()) & normal.total.above(W::zero());
+        let mut excess = normal.speeds::<N>(velocities);
+        for i in 0..N {
+            let gap = normal.points[i].separation;
+            let rebound = self.restitution * (self.impact[i] - self.pull * gap).at_least(W::zero()).sqrt();
+            let allowed_approach = gap.at_least(W::zero()) * W::splat(tuning.inverse_h);
+            excess[i] -= W::select(self.impact[i].below(W::zero()), -allowed_approach, rebound);
+        }
+
+        let mut impulses = [W::zero(); N];
+        for sweep in 0..if N == 1 { 1 } else { SWEEPS } {
+            // A lone point is done after one sweep, whatever the other lanes need.
+            let live = if sweep == 0 { struck } else { struck & normal.points[1].mass.above(W::zero()) };
+            for i in 0..N {
+                let impulse =
+                    W::select(live, (impulses[i] - normal.points[i].mass * excess[i]).at_least(W::zero()), impulses[i]);
+                for other in 0..N {
+                    excess[other] += normal.coupling.get(other, i) * (impulse - impulses[i]);
+                }
+                impulses[i] = impulse;
+            }
+        }
+        normal.apply(impulses, pair, velocities);
+        for impulse in impulses {
+            normal.total += impulse;
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Contacts: their records, and the rows that solve eight at a time.
+
+mod bounce;
+mod friction;
+mod normal;
+
+use crate::SolverSpace;
+use crate::group_step::{Context, Pass};
+use crate::pair::{Lanes, Pair};
+use crate::table::whole;
+use bounce::Bounce;
+use friction::{Friction, Rolling};
+use normal::Normal;
+use scruff_math::prelude::*;
+use scruff_math::{Ang, Vect, Wide, lanewise};
+
+lanewise! {
+    /// Where two bodies touch, in world axes. It does not turn with them, so a fast wheel does not sink.
+    pub struct Patch<S: SolverSpace, T> {
+        /// From the first body to the second.
+        pub normal: Vect<S, T>,
+        /// From the first body's centre of mass to the second's.
+        pub offset: Vect<S, T>,
+        /// Each point, from the second body's centre of mass.
+        pub anchors: S::PerPoint<Vect<S, T>>,
+        /// How many of the points are in use. The others are all zero.
+        pub count: T,
+    }
+}
+
+lanewise! {
+    /// The two materials, combined.
+    pub struct Surface<S: SolverSpace, T> {
+        /// Coulomb's coefficient.
+        pub friction: T,
+        /// The ratio of speeds after and before an impact.
+        pub restitution: T,
+        /// The greatest rolling torque for each unit of normal force: a length.
+        pub rolling: T,
+        /// The relative velocity at which the surfaces do not slip.
+        pub velocity: Vect<S, T>,
+    }
+}
+
+lanewise! {
+    /// What the solver carries from step to step. Impulses are those on the second body in one substep.
+    pub struct Impulses<S: SolverSpace, T> {
+        /// The gap at each point, negative in overlap. It is kept current, so a patch can serve many steps.
+        pub separations: S::PerPoint<T>,
+        /// Along the normal at each point.
+        pub normal: S::PerPoint<T>,
+        /// Along the surface.
+        pub friction: Vect<S, T>,
+        /// About the normal.
+        pub twist: T,
+        /// Against rolling.
+        pub rolling: Ang<S, T>,
+        /// The linear impulse of the whole last step.
+        pub total: Vect<S, T>,
+    }
+}
+
+lanewise! {
+    /// A manifold between two bodies, of which the second is dynamic.
+    pub struct Contact<S: SolverSpace, T> {
+        /// Its geometry.
+        pub patch: Patch<S, T>,
+        /// Its material.
+        pub surface: Surface<S, T>,
+        /// Its state.
+        pub impulses: Impulses<S, T>,
+    }
+}
+
+/// Ordered so that each pass reads a prefix.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(crate) struct ContactRow<S: SolverSpace, W: Wide> {
+    points: usize,
+    rolls: bool,
+    bounces: bool,
+    pair: Pair<S, W>,
+    normal: Normal<S, W>,
+    friction: Friction<S, W>,
+}
+
+/// The parts that most contacts do without, kept apart so that they take no cache.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ContactExtras<S: SolverSpace, W: Wide> {
+    rolling: Rolling<S, W>,
+    bounce: Bounce<S, W>,
+}
+
+impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
+    #[inline(always)]
+    pub fn run(&mut self, pass: Pass, extras: &mut ContactExtras<S, W>, lanes: Lanes, context: &Context<S>) {
+        if pass == Pass::Start {
+            let mut most = 1.0;
+            for entry in lanes.entries {
+                most = context.records.contacts.own(entry.id as usize).patch.count.at_least(most);
+            }
+            self.points = most as usize;
+        }
+        // A point that is not in use takes no impulse, so a batch may skip those that no lane uses.
+        match self.points {
+            1 => self.run_points::<1>(pass, extras, lanes, context),
+            3.. if S::POINTS == 4 => self.run_points::<4>(pass, extras, lanes, context),
+            _ => self.run_points::<2>(pass, extras, lanes, context),
+        }
+    }
+
+    #[inline(always)]
+    fn run_points<const N: usize>(
+        &mut self,
+        pass: Pass,
+        extras: &mut ContactExtras<S, W>,
+        lanes: Lanes,
+        context: &Context<S>,
+    ) {
+        match pass {
+            Pass::Start => self.start::<N>(extras, lanes, context),
+            Pass::Push => {
+                let mut velocities = self.pair.velocities(context);
+                self.normal.push::<N>(&self.pair, &mut velocities, context.records.tuning);
+                self.pair.set_velocities(&velocities, context);
+            }
+            Pass::Relax { last } => {
+                self.relax::<N>(extras, context);
+                if last && !self.bounces {
+                    self.store::<N>(extras, lanes, context);
+                }
+            }
+            Pass::Bounce if self.bounces => {
+                let mut velocities = self.pair.velocities(context);
+                extras.bounce.solve::<N>(&mut self.normal, &self.pair, &mut velocities, context.records.tuning);
+                self.pair.set_velocities(&velocities, context);
+                self.store::<N>(extras, lanes, context);
+            }
+            Pass::Bounce => {}
+        }
+    }
+
+    /// Builds the rows, and applies the last step's impulses.
+    #[inline(always)]
+    fn start<const N: usize>(&mut self, extras: &mut ContactExtras<S, W>, lanes: Lanes, context: &Context<S>) {
+        let contact = context.records.contacts.read::<Contact<S>, W>(&lanes.ids(), whole);
+        let scales = self.pair.load(lanes, context);
+        self.normal.prepare::<N>(&contact, &self.pair, &scales);
+        self.friction.prepare::<N>(&contact, &self.pair, &scales, context.records.tuning.settings.slop);
+
+        let mut velocities = self.pair.velocities(context);
+        self.normal.warm_start::<N>(&self.pair, &mut velocities);
+        self.friction.warm_start::<N>(&self.pair, &mut velocities);
+        self.rolls = W::any(contact.surface.rolling.above(W::zero()));
+        if self.rolls {
+            extras.rolling.start(&contact, &self.pair, &scales, &mut velocities);
+        }
+        self.pair.set_velocities(&velocities, context);
+
+        self.bounces = W::any(contact.surface.restitution.above(W::zero()))
+            && extras.bounce.prepare::<N>(&contact, lanes, context);
+        if self.bounces {
+            context.request_bounce();
+        }
+    }
+
+    #[inline(always)]
+    fn relax<const N: usize>(&mut self, extras: &mut ContactExtras<S, W>, context: &Context<S>) {
+        self.normal.follow::<N>(&self.pair.shifts(context));
+        let mut velocities = self.pair.velocities(context);
+        let load = self.normal.relax::<N>(&self.pair, &mut velocities, context.records.tuning);
+        if self.rolls {
+            extras.rolling.solve(load, &self.pair, &mut velocities);
+        }
+        self.friction.solve::<N>(load, &self.normal, &self.pair, &mut velocities);
+        self.pair.set_velocities(&velocities, context);
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(&self, extras: &ContactExtras<S, W>, lanes: Lanes, context: &Context<S>) {
+        let mut impulses = Impulses::<S, W>::default();
+        self.normal.store::<N>(&mut impulses);
+        self.friction.store::<N>(&mut impulses);
+        if self.rolls {
+            impulses.rolling = extras.rolling.impulse;
+        }
+        let contacts = &context.records.contacts;
+        contacts.write::<Impulses<S>, W>(&lanes.ids(), lanes.entries.len(), &impulses, |contact| &mut contact.impulses);
+    }
+}
+
+impl<S: SolverSpace, T: Real> Patch<S, T> {
+    /// The arms from both centres of mass to `anchor`.
+    #[inline(always)]
+    pub fn arms(&self, anchor: Vect<S, T>) -> [Vect<S, T>; 2] {
+        [anchor + self.offset, anchor]
+    }
+
+    #[inline(always)]
+    fn uses(&self, point: usize) -> T::Mask {
+        self.count.above(T::splat(point as f32))
+    }
+}

@@ -1,0 +1,161 @@
+//! Non-penetration at each point of a manifold.
+//!
+//! ```text
+//! C = gap ≥ 0        J = [-n, -(ra × n), n, rb × n]        gap' = gap + J Δx
+//! ```
+//!
+//! The points' speeds are read once, and then kept current through the matrix `J M⁻¹ Jᵀ` while the points are
+//! solved in turn. The bodies are changed once, at the end.
+
+use super::{Contact, Impulses};
+use crate::SolverSpace;
+use crate::body::Triangle;
+use crate::pair::{Both, Levers, Pair};
+use crate::settings::Tuning;
+use crate::softness::Softness;
+use scruff_math::prelude::*;
+use scruff_math::{Vect, Wide};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Point<S: SolverSpace, W: Wide> {
+    levers: Levers<S, W>,
+    pub mass: W,
+    pub separation: W,
+    pub impulse: W,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(super) struct Normal<S: SolverSpace, W: Wide> {
+    direction: Vect<S, W>,
+    pub points: S::PerPoint<Point<S, W>>,
+    /// The speed at one point that a unit impulse at another makes. Only `Bounce` needs the diagonal.
+    pub coupling: S::PointMatrix<W>,
+    /// The impulse of the step so far.
+    pub total: W,
+}
+
+impl<S: SolverSpace, W: Wide> Normal<S, W> {
+    #[inline(always)]
+    pub fn prepare<const N: usize>(
+        &mut self,
+        contact: &Contact<S, W>,
+        pair: &Pair<S, W>,
+        scales: &[Triangle<S, W>; 2],
+    ) {
+        let Contact { patch, impulses, .. } = contact;
+        self.direction = patch.normal;
+        self.total = W::zero();
+        let linear = pair.linear_coupling(patch.normal, patch.normal);
+        for i in 0..N {
+            let levers = Levers::new(scales, patch.arms(patch.anchors[i]), patch.normal);
+            for earlier in 0..i {
+                self.coupling.set(i, earlier, linear + pair.angular_coupling(&levers, &self.points[earlier].levers));
+            }
+            let compliance = linear + pair.angular_coupling(&levers, &levers);
+            self.coupling.set(i, i, compliance);
+            let mass = W::select(patch.uses(i), compliance.inverse_or_zero(), W::zero());
+            self.points[i] = Point { levers, mass, separation: impulses.separations[i], impulse: impulses.normal[i] };
+        }
+    }
+
+    #[inline(always)]
+    pub fn warm_start<const N: usize>(&self, pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
+        let mut impulses = [W::zero(); N];
+        for i in 0..N {
+            impulses[i] = self.points[i].impulse;
+        }
+        self.apply(impulses, pair, velocities);
+    }
+
+    /// Brings the gaps up to date with a substep's movement.
+    #[inline(always)]
+    pub fn follow<const N: usize>(&mut self, shifts: &Both<S, W>) {
+        let openings = self.speeds::<N>(shifts);
+        for i in 0..N {
+            self.points[i].separation += openings[i];
+        }
+    }
+
+    /// Stops approach, and pushes overlap out.
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, pair: &Pair<S, W>, velocities: &mut Both<S, W>, tuning: &Tuning<S>) {
+        let both_move = pair.mobility[0].dynamic.above(W::zero());
+        let softness = Softness::select(both_move, tuning.contact.splat(), tuning.anchored_contact.splat());
+        let mut speeds = self.speeds::<N>(velocities);
+        let mut firmness = [W::one(); N];
+        for i in 0..N {
+            let gap = self.points[i].separation;
+            let softness = softness.unless_open(gap.above(W::zero()), W::splat(tuning.inverse_h));
+            speeds[i] += (gap * softness.rate).at_least(W::splat(-tuning.settings.push_speed));
+            firmness[i] = softness.firmness;
+        }
+        self.solve(speeds, firmness, pair, velocities);
+    }
+
+    /// Stops approach, and takes back the speed that pushing added. Gives the substep's impulse.
+    #[inline(always)]
+    pub fn relax<const N: usize>(&mut self, pair: &Pair<S, W>, velocities: &mut Both<S, W>, tuning: &Tuning<S>) -> W {
+        let mut speeds = self.speeds::<N>(velocities);
+        for i in 0..N {
+            speeds[i] += self.points[i].separation.at_least(W::zero()) * W::splat(tuning.inverse_h);
+        }
+        self.solve(speeds, [W::one(); N], pair, velocities);
+        let mut load = self.points[0].impulse;
+        for i in 1..N {
+            load += self.points[i].impulse;
+        }
+        self.total += load;
+        load
+    }
+
+    #[inline(always)]
+    fn solve<const N: usize>(
+        &mut self,
+        mut speeds: [W; N],
+        firmness: [W; N],
+        pair: &Pair<S, W>,
+        velocities: &mut Both<S, W>,
+    ) {
+        let mut changes = [W::zero(); N];
+        for i in 0..N {
+            let point = &mut self.points[i];
+            let impulse = (firmness[i] * point.impulse - (firmness[i] * point.mass) * speeds[i]).at_least(W::zero());
+            changes[i] = impulse - point.impulse;
+            point.impulse = impulse;
+            for later in i + 1..N {
+                speeds[later] += self.coupling.get(later, i) * changes[i];
+            }
+        }
+        self.apply(changes, pair, velocities);
+    }
+
+    /// How fast each gap opens.
+    #[inline(always)]
+    pub fn speeds<const N: usize>(&self, velocities: &Both<S, W>) -> [W; N] {
+        let mut speeds = [self.direction.dot(velocities[1].linear - velocities[0].linear); N];
+        for i in 0..N {
+            speeds[i] += self.points[i].levers.speed(velocities);
+        }
+        speeds
+    }
+
+    #[inline(always)]
+    pub fn apply<const N: usize>(&self, impulses: [W; N], pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
+        let (mut sum, mut torques) = (impulses[0], self.points[0].levers.torques(impulses[0]));
+        for i in 1..N {
+            sum += impulses[i];
+            self.points[i].levers.add_torques(impulses[i], &mut torques);
+        }
+        pair.exchange(velocities, self.direction * sum, torques);
+    }
+
+    #[inline(always)]
+    pub fn store<const N: usize>(&self, impulses: &mut Impulses<S, W>) {
+        for i in 0..N {
+            impulses.separations[i] = self.points[i].separation;
+            impulses.normal[i] = self.points[i].impulse;
+        }
+        impulses.total = self.direction * self.total;
+    }
+}

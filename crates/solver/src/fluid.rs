@@ -1,0 +1,156 @@
+//! Buoyancy and drag between a medium (the first body) and what is immersed in it (the second).
+//!
+//! The overlap is measured once a step. Held for that long it would feed in energy, so it follows the bodies
+//! through the substeps to first order. When the immersed body has risen by `d` and turned by `θ`, with `x`
+//! running over the waterplane from the centroid:
+//!
+//! ```text
+//! V = V₀ - ∫ (d + (θ × x)·up) dA        V (c - c₀) = -∫ x (d + (θ × x)·up) dA
+//! ```
+//!
+//! Drag is backward Euler, with `k = viscosity × density × V`, so no viscosity is too large.
+
+use crate::SolverSpace;
+use crate::body::Triangle;
+use crate::group_step::{Context, FluidPass};
+use crate::pair::{Both, Lanes, Levers, Pair, SharedPoint};
+use crate::table::whole;
+use scruff_math::prelude::*;
+use scruff_math::{Ang, Inertia, Matrix, Vect, Wide, lanewise};
+
+lanewise! {
+    /// What a fluid gave the immersed body in the last step.
+    pub struct FluidImpulses<S: Space, T> {
+        /// By buoyancy.
+        pub buoyancy: Vect<S, T>,
+        /// By drag.
+        pub drag: Vect<S, T>,
+    }
+}
+
+lanewise! {
+    /// A shape's overlap with a fluid, in world axes.
+    pub struct Immersion<S: Space, T> {
+        /// The overlap's size.
+        pub volume: T,
+        /// The most that it could be.
+        pub capacity: T,
+        /// Its centroid, from the immersed body's centre of mass.
+        pub anchor: Vect<S, T>,
+        /// From the medium's centre of mass to the immersed body's.
+        pub offset: Vect<S, T>,
+        /// The farthest that the centroid can move.
+        pub reach: T,
+        /// The unit vector against `gravity`.
+        pub up: Vect<S, T>,
+        /// `∫ dA` over the waterplane.
+        pub waterplane: T,
+        /// `∫ x dA`.
+        pub waterplane_moment: Vect<S, T>,
+        /// `∫ x xᵀ dA`.
+        pub waterplane_spread: Matrix<S, T>,
+        /// The gravity that the fluid feels.
+        pub gravity: Vect<S, T>,
+        /// The fluid's density.
+        pub density: T,
+        /// Its viscosity (1/s).
+        pub viscosity: T,
+        /// Its velocity relative to its body.
+        pub current: Vect<S, T>,
+        /// The inverse of the immersed shape's inertia per unit mass.
+        pub inverse_gyration: Inertia<S, T>,
+        /// The result.
+        pub impulses: FluidImpulses<S, T>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FluidRow<S: SolverSpace, W: Wide> {
+    pair: Pair<S, W>,
+    scales: [Triangle<S, W>; 2],
+    immersion: Immersion<S, W>,
+    /// The immersed body's movement against the medium since the step began.
+    rise: W,
+    turn: Ang<S, W>,
+    /// The overlap's present size and centroid.
+    volume: W,
+    center: SharedPoint<S, W>,
+}
+
+impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
+    #[inline(always)]
+    pub fn run(&mut self, pass: FluidPass, lanes: Lanes, context: &Context<S>) {
+        let h = W::splat(context.records.tuning.h);
+        match pass {
+            FluidPass::Lift { first: true } => self.start(lanes, context),
+            FluidPass::Lift { first: false } => self.follow(&self.pair.shifts(context)),
+            FluidPass::Drag { .. } => {}
+        }
+        let mut velocities = self.pair.velocities(context);
+        match pass {
+            FluidPass::Lift { .. } => self.lift(h, &mut velocities),
+            FluidPass::Drag { .. } => self.drag(h, &mut velocities),
+        }
+        self.pair.set_velocities(&velocities, context);
+        if pass == (FluidPass::Drag { last: true }) {
+            let (table, impulses) = (&context.records.immersions, &self.immersion.impulses);
+            table.write::<FluidImpulses<S>, W>(&lanes.ids(), lanes.entries.len(), impulses, |record| {
+                &mut record.impulses
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn start(&mut self, lanes: Lanes, context: &Context<S>) {
+        self.scales = self.pair.load(lanes, context);
+        self.immersion = context.records.immersions.read::<Immersion<S>, W>(&lanes.ids(), whole);
+        self.immersion.impulses = FluidImpulses::default();
+        (self.rise, self.turn) = (W::zero(), Linear::zero());
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, shifts: &Both<S, W>) {
+        let Immersion { anchor, offset, up, .. } = &mut self.immersion;
+        let turns =
+            [self.scales[0].apply_transposed(shifts[0].angular), self.scales[1].apply_transposed(shifts[1].angular)];
+        let swing = S::spin_cross(turns[1], *anchor);
+        let drift = shifts[1].linear - shifts[0].linear;
+        self.rise += up.dot(drift + swing - S::spin_cross(turns[0], *anchor + *offset));
+        self.turn += turns[1] - turns[0];
+        *anchor += swing;
+        *offset += drift;
+    }
+
+    #[inline(always)]
+    fn lift(&mut self, h: W, velocities: &mut Both<S, W>) {
+        let immersion = &mut self.immersion;
+        let slope = -S::spin_cross(self.turn, immersion.up);
+        let lost = immersion.waterplane * self.rise + immersion.waterplane_moment.dot(slope);
+        let lost_moment = immersion.waterplane_moment * self.rise + immersion.waterplane_spread.apply(slope);
+        self.volume = (immersion.volume - lost).clamped(W::zero(), immersion.capacity);
+        let least = immersion.capacity * W::splat(1e-6);
+        let anchor =
+            immersion.anchor - (lost_moment * self.volume.at_least(least).inverse_or_zero()).capped(immersion.reach);
+        self.center = SharedPoint::new(&self.scales, [anchor + immersion.offset, anchor]);
+
+        let impulse = immersion.gravity * -(immersion.density * self.volume * h);
+        self.pair.exchange(velocities, impulse, self.center.torques(impulse));
+        immersion.impulses.buoyancy += impulse;
+    }
+
+    #[inline(always)]
+    fn drag(&mut self, h: W, velocities: &mut Both<S, W>) {
+        let immersion = &mut self.immersion;
+        let drag = h * immersion.viscosity * immersion.density * self.volume;
+
+        let turning = (immersion.inverse_gyration + self.pair.turning_compliance(&self.scales) * drag).inverse();
+        let torque = turning.apply(Pair::relative_spin(&self.scales, velocities)) * -drag;
+        self.pair.exchange_torques(velocities, Levers::couple(&self.scales, torque).0);
+
+        let identity = Matrix::<S, W>::diagonal(Linear::splat(W::one()));
+        let moving = (identity + self.center.compliance(&self.pair) * drag).inverse();
+        let impulse = moving.apply(self.center.velocity(velocities) - immersion.current) * -drag;
+        self.pair.exchange(velocities, impulse, self.center.torques(impulse));
+        immersion.impulses.drag += impulse;
+    }
+}

@@ -1,0 +1,95 @@
+//! Awake bodies that no constraint leads out of, with their constraints by colour.
+
+use super::{Color, Kind, LISTS};
+use scruff_math::clone_in_place;
+
+/// The bodies and constraints of a group whose rows still fit in a core's own cache.
+pub(crate) const GROUP_WORK: usize = 640;
+
+/// A constraint in a colour's list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub id: u32,
+    pub bodies: [u32; 2],
+    /// Only entries with the same layout share a batch.
+    pub layout: u32,
+}
+
+clone_in_place! {
+    #[derive(Debug, Default)]
+    pub(crate) struct Group {
+        pub bodies: Vec<u32>,
+        /// By kind and then by colour; empty until the first constraint comes.
+        lists: Vec<Vec<Entry>>,
+        pub counts: [usize; 3],
+        /// By kind, a bit for each list that has entries.
+        used: [u64; 3],
+        /// Whether joints have come or gone since they were sorted by layout.
+        pub joints_unsorted: bool,
+    }
+}
+
+impl Group {
+    pub fn work(&self) -> usize {
+        self.bodies.len() + self.counts.iter().sum::<usize>()
+    }
+
+    /// Whether a body that wakes should start another. It leaves room for the constraints to come.
+    pub fn is_full(&self) -> bool {
+        self.bodies.len() >= GROUP_WORK / 4
+    }
+
+    pub fn list(&self, kind: Kind, color: Color) -> &[Entry] {
+        self.lists.get(kind as usize * LISTS + color.index()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn list_mut(&mut self, kind: Kind, color: Color) -> &mut Vec<Entry> {
+        if self.lists.is_empty() {
+            self.lists.resize(Kind::ALL.len() * LISTS, Vec::new());
+        }
+        &mut self.lists[kind as usize * LISTS + color.index()]
+    }
+
+    /// The colours in which some of `kinds` has entries, in order.
+    pub fn colors(&self, kinds: &[Kind]) -> impl Iterator<Item = Color> + use<> {
+        let mut left = kinds.iter().fold(0, |used, &kind| used | self.used[kind as usize]);
+        std::iter::from_fn(move || {
+            let color = (left != 0).then(|| Color(left.trailing_zeros() as u8));
+            left &= left.wrapping_sub(1);
+            color
+        })
+    }
+
+    /// Gives the entry's place.
+    pub fn push(&mut self, kind: Kind, color: Color, entry: Entry) -> u32 {
+        self.counts[kind as usize] += 1;
+        self.used[kind as usize] |= 1 << color.0;
+        self.joints_unsorted |= kind == Kind::Joint;
+        let list = self.list_mut(kind, color);
+        list.push(entry);
+        list.len() as u32 - 1
+    }
+
+    /// Gives the constraint that took its place.
+    pub fn remove(&mut self, kind: Kind, color: Color, place: u32) -> Option<u32> {
+        self.counts[kind as usize] -= 1;
+        self.joints_unsorted |= kind == Kind::Joint;
+        let list = self.list_mut(kind, color);
+        list.swap_remove(place as usize);
+        let moved = list.get(place as usize).map(|entry| entry.id);
+        if list.is_empty() {
+            self.used[kind as usize] &= !(1 << color.0);
+        }
+        moved
+    }
+
+    /// Empties the group, and hands over each constraint.
+    pub fn drain_constraints(&mut self, mut take: impl FnMut(Kind, Color, Entry)) {
+        for kind in Kind::ALL {
+            for color in self.colors(&[kind]) {
+                self.list_mut(kind, color).drain(..).for_each(|entry| take(kind, color, entry));
+            }
+        }
+        (self.counts, self.used) = Default::default();
+    }
+}

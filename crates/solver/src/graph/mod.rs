@@ -1,0 +1,221 @@
+//! Which bodies and constraints are awake, in what order they are solved, and which can be solved apart.
+//!
+//! A constraint keeps the *colour* that it gets when it is linked. That is state, and decides results.
+//! *Groups* are only layout: sets of awake bodies that no constraint leads out of. They merge as constraints
+//! come, and are drawn anew now and then.
+
+mod color;
+mod group;
+mod regroup;
+mod validate;
+
+pub use color::Color;
+pub(crate) use color::LISTS;
+pub(crate) use group::{Entry, GROUP_WORK, Group};
+
+use regroup::Regrouping;
+use scruff_math::{LANES, clone_in_place};
+
+/// The kinds of constraint. Each has its own indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// An index into `Solver::joints`.
+    Joint,
+    /// An index into `Solver::contacts`.
+    Contact,
+    /// An index into `Solver::immersions`.
+    Fluid,
+}
+
+impl Kind {
+    const ALL: [Self; 3] = [Self::Joint, Self::Contact, Self::Fluid];
+
+    /// Fluids have passes of their own, and so colours of their own.
+    fn palette(self) -> usize {
+        usize::from(self == Self::Fluid)
+    }
+}
+
+/// A constraint's place in the solving order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seat {
+    /// Its colour.
+    pub color: Color,
+    /// Its rank in the overflow, if it got no colour.
+    pub rank: u64,
+}
+
+/// The slots before a group's first body. Slot 0 stands for every body that is not awake.
+pub(crate) const RESERVED_SLOTS: usize = LANES;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Member {
+    /// Its place in its group's tables; 0 unless it is awake.
+    pub slot: u32,
+    group: u32,
+    /// For each palette, the colours of its constraints.
+    colors: [u32; 2],
+    /// Whether it is both awake and dynamic.
+    pub dynamic: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Link {
+    linked: bool,
+    color: Color,
+    /// Its place in its colour's list.
+    place: u32,
+    bodies: [u32; 2],
+    rank: u64,
+}
+
+clone_in_place! {
+    /// The awake bodies and the constraints between them.
+    #[derive(Debug, Default)]
+    pub struct Graph {
+        members: Vec<Member>,
+        joint_links: Vec<Link>,
+        contact_links: Vec<Link>,
+        fluid_links: Vec<Link>,
+        groups: Vec<Group>,
+        /// The group that bodies join as they wake.
+        open_group: u32,
+        next_rank: u64,
+        regrouping: Regrouping,
+    }
+}
+
+impl Graph {
+    /// Makes room for bodies up to this count. They start out not awake.
+    pub fn reserve_bodies(&mut self, count: usize) {
+        if self.members.len() < count {
+            self.members.resize(count, Member::default());
+        }
+    }
+
+    /// Has `body` take part in steps. A dynamic one must have no linked constraint.
+    pub fn wake(&mut self, body: u32, dynamic: bool) {
+        if self.groups.get(self.open_group as usize).is_none_or(Group::is_full) {
+            self.open_group = self.empty_group();
+        }
+        self.members[body as usize].dynamic = dynamic;
+        self.join(body, self.open_group);
+        self.regrouping.note_change();
+        if !dynamic {
+            // Its constraints may be linked already, in any groups.
+            self.regrouping.demand();
+        }
+    }
+
+    /// Leaves `body` out of steps. A dynamic one must have no linked constraint.
+    pub fn rest(&mut self, body: u32) {
+        let Member { slot, group, .. } = std::mem::take(&mut self.members[body as usize]);
+        let Some(place) = (slot as usize).checked_sub(RESERVED_SLOTS) else { return };
+        let bodies = &mut self.groups[group as usize].bodies;
+        bodies.swap_remove(place);
+        if let Some(&moved) = bodies.get(place) {
+            self.members[moved as usize].slot = slot;
+        }
+        self.regrouping.note_change();
+    }
+
+    /// Has a constraint take part in steps. One of its bodies must be dynamic, and each that is must be awake.
+    /// `layout` is a joint's, or else 0. The order of these calls decides the order of solving.
+    pub fn link(&mut self, kind: Kind, id: u32, bodies: [u32; 2], layout: u32) {
+        let color =
+            Color::choose(self.taken(kind, bodies), bodies.iter().all(|&body| self.members[body as usize].dynamic));
+        self.link_at(kind, id, bodies, layout, Seat { color, rank: self.next_rank });
+    }
+
+    /// As [`Graph::link`], at a seat from [`Graph::seat`]. A colour that is taken becomes the overflow.
+    pub fn link_at(&mut self, kind: Kind, id: u32, bodies: [u32; 2], layout: u32, seat: Seat) {
+        let color = seat.color.unless_taken(self.taken(kind, bodies));
+        self.next_rank = self.next_rank.max(seat.rank.saturating_add(1));
+        let [first, second] = bodies.map(|body| {
+            let member = &mut self.members[body as usize];
+            member.colors[kind.palette()] |= if member.dynamic { color.bit() } else { 0 };
+            *member
+        });
+        let group = match (first.slot, second.slot) {
+            (0, _) => second.group,
+            (_, 0) => first.group,
+            _ => self.merge(first.group, second.group),
+        };
+        let place = self.groups[group as usize].push(kind, color, Entry { id, bodies, layout });
+        let links = self.links_mut(kind);
+        if links.len() <= id as usize {
+            links.resize(id as usize + 1, Link::default());
+        }
+        links[id as usize] = Link { linked: true, color, place, bodies, rank: seat.rank };
+        self.regrouping.note_change();
+    }
+
+    /// Leaves a constraint out of steps, if it was in them.
+    pub fn unlink(&mut self, kind: Kind, id: u32) {
+        let Some(link) = self.links_mut(kind).get_mut(id as usize).filter(|link| link.linked) else { return };
+        let Link { color, place, bodies, .. } = std::mem::take(link);
+        for body in bodies {
+            self.members[body as usize].colors[kind.palette()] &= !color.bit();
+        }
+        let group = self.group_of(bodies);
+        if let Some(moved) = self.groups[group as usize].remove(kind, color, place) {
+            self.links_mut(kind)[moved as usize].place = place;
+        }
+        self.regrouping.note_change();
+    }
+
+    /// A constraint's seat, if it is linked.
+    pub fn seat(&self, kind: Kind, id: u32) -> Option<Seat> {
+        let link = self.links(kind).get(id as usize).filter(|link| link.linked)?;
+        Some(Seat { color: link.color, rank: link.rank })
+    }
+
+    /// How many constraints of a kind are linked.
+    pub fn count(&self, kind: Kind) -> usize {
+        self.groups.iter().map(|group| group.counts[kind as usize]).sum()
+    }
+
+    pub(crate) fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    pub(crate) fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    fn links(&self, kind: Kind) -> &[Link] {
+        [&self.joint_links, &self.contact_links, &self.fluid_links][kind as usize]
+    }
+
+    fn links_mut(&mut self, kind: Kind) -> &mut Vec<Link> {
+        match kind {
+            Kind::Joint => &mut self.joint_links,
+            Kind::Contact => &mut self.contact_links,
+            Kind::Fluid => &mut self.fluid_links,
+        }
+    }
+
+    fn taken(&self, kind: Kind, bodies: [u32; 2]) -> u32 {
+        bodies.iter().fold(0, |taken, &body| taken | self.members[body as usize].colors[kind.palette()])
+    }
+
+    /// The group of a constraint between `bodies`: that of a dynamic one.
+    fn group_of(&self, bodies: [u32; 2]) -> u32 {
+        let [first, second] = bodies.map(|body| &self.members[body as usize]);
+        if second.dynamic { second.group } else { first.group }
+    }
+
+    fn join(&mut self, body: u32, group: u32) {
+        let (bodies, member) = (&mut self.groups[group as usize].bodies, &mut self.members[body as usize]);
+        (member.group, member.slot) = (group, (RESERVED_SLOTS + bodies.len()) as u32);
+        bodies.push(body);
+    }
+
+    fn empty_group(&mut self) -> u32 {
+        let index = self.groups.iter().position(|group| group.bodies.is_empty()).unwrap_or(self.groups.len());
+        if index == self.groups.len() {
+            self.groups.push(Group::default());
+        }
+        index as u32
+    }
+}

@@ -1,0 +1,212 @@
+//! Upkeep of the layout: merging groups, drawing them anew, and ordering their lists.
+
+use super::{Color, Entry, GROUP_WORK, Graph, Group, Kind, RESERVED_SLOTS};
+
+/// Steps between regroupings while the graph keeps changing. One costs about a third of a step.
+const INTERVAL: u32 = 64;
+
+/// When to regroup, and the buffers to do it with.
+#[derive(Debug, Default)]
+pub(super) struct Regrouping {
+    changes: usize,
+    steps_waited: u32,
+    demanded: bool,
+    bodies: Vec<u32>,
+    entries: Vec<(Kind, Color, Entry)>,
+    sorted: Vec<(Kind, Color, Entry)>,
+    /// For each awake body, by its place in `bodies`.
+    parents: Vec<u32>,
+    tallies: Vec<u32>,
+    levels: Vec<(u32, Entry)>,
+}
+
+impl Clone for Regrouping {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        (self.changes, self.steps_waited, self.demanded) = (source.changes, source.steps_waited, source.demanded);
+    }
+}
+
+impl Regrouping {
+    pub fn note_change(&mut self) {
+        self.changes += 1;
+    }
+
+    pub fn demand(&mut self) {
+        self.demanded = true;
+    }
+
+    fn root(&mut self, mut place: u32) -> u32 {
+        while self.parents[place as usize] != place {
+            let grandparent = self.parents[self.parents[place as usize] as usize];
+            self.parents[place as usize] = grandparent;
+            place = grandparent;
+        }
+        place
+    }
+}
+
+impl Graph {
+    /// Readies the layout for a step.
+    pub(crate) fn tidy(&mut self) {
+        let work: usize = self.groups.iter().map(Group::work).sum();
+        let Regrouping { changes, steps_waited, demanded, .. } = &mut self.regrouping;
+        *steps_waited += u32::from(*changes > 0);
+        let overdue = *steps_waited >= INTERVAL || (*steps_waited >= INTERVAL / 8 && *changes > 2 * work);
+        if *demanded || (overdue && (work > GROUP_WORK || self.groups.len() > 1)) {
+            self.regroup();
+        }
+        for group in 0..self.groups.len() {
+            if std::mem::take(&mut self.groups[group].joints_unsorted) {
+                for color in self.groups[group].colors(&[Kind::Joint]) {
+                    self.groups[group]
+                        .list_mut(Kind::Joint, color)
+                        .sort_unstable_by_key(|entry| (entry.layout, entry.id));
+                    self.renumber(group, Kind::Joint, color);
+                }
+            }
+            for kind in Kind::ALL {
+                if self.groups[group].list(kind, Color::OVERFLOW).len() > 1 {
+                    self.order_overflow(group, kind);
+                }
+            }
+        }
+    }
+
+    /// Makes one group of two, and gives it.
+    pub(super) fn merge(&mut self, first: u32, second: u32) -> u32 {
+        if first == second {
+            return first;
+        }
+        let first_is_larger = self.groups[first as usize].work() >= self.groups[second as usize].work();
+        let (kept, emptied) = if first_is_larger { (first, second) } else { (second, first) };
+        let mut source = std::mem::take(&mut self.groups[emptied as usize]);
+        source.bodies.drain(..).for_each(|body| self.join(body, kept));
+        source.drain_constraints(|kind, color, entry| self.place(kept, kind, color, entry));
+        self.groups[emptied as usize] = source;
+        kept
+    }
+
+    fn place(&mut self, group: u32, kind: Kind, color: Color, entry: Entry) {
+        self.links_mut(kind)[entry.id as usize].place = self.groups[group as usize].push(kind, color, entry);
+    }
+
+    fn renumber(&mut self, group: usize, kind: Kind, color: Color) {
+        let list = std::mem::take(self.groups[group].list_mut(kind, color));
+        for (place, entry) in list.iter().enumerate() {
+            self.links_mut(kind)[entry.id as usize].place = place as u32;
+        }
+        *self.groups[group].list_mut(kind, color) = list;
+    }
+
+    /// Finds the connected parts, packs them into groups, and puts each list in the order of its bodies.
+    fn regroup(&mut self) {
+        let mut work = std::mem::take(&mut self.regrouping);
+        (work.changes, work.steps_waited, work.demanded) = (0, 0, false);
+        for group in &mut self.groups {
+            work.bodies.append(&mut group.bodies);
+            group.drain_constraints(|kind, color, entry| work.entries.push((kind, color, entry)));
+        }
+        work.bodies.sort_unstable();
+        for (place, &body) in work.bodies.iter().enumerate() {
+            self.members[body as usize].slot = (RESERVED_SLOTS + place) as u32;
+        }
+        self.connect(&mut work);
+        self.pack(&mut work);
+        for (kind, color, entry) in work.sorted.drain(..) {
+            self.place(self.group_of(entry.bodies), kind, color, entry);
+        }
+        work.bodies.clear();
+        work.entries.clear();
+        self.regrouping = work;
+    }
+
+    /// Unites the bodies of each constraint, and sorts the constraints by their first awake body.
+    fn connect(&self, work: &mut Regrouping) {
+        let places = |entry: &Entry| {
+            let [first, second] = entry.bodies.map(|body| self.members[body as usize].slot);
+            let (first, second) = (if first == 0 { second } else { first }, if second == 0 { first } else { second });
+            [first.min(second), first.max(second)].map(|slot| slot - RESERVED_SLOTS as u32)
+        };
+        work.parents.clear();
+        work.parents.extend(0..work.bodies.len() as u32);
+        work.tallies.clear();
+        work.tallies.resize(work.bodies.len() + 1, 0);
+        for index in 0..work.entries.len() {
+            let [first, second] = places(&work.entries[index].2);
+            work.tallies[first as usize + 1] += 1;
+            let (first, second) = (work.root(first), work.root(second));
+            work.parents[first.max(second) as usize] = first.min(second);
+        }
+        for place in 0..work.bodies.len() {
+            work.tallies[place + 1] += work.tallies[place];
+        }
+        work.sorted.clone_from(&work.entries);
+        for &item in &work.entries {
+            let next = &mut work.tallies[places(&item.2)[0] as usize];
+            work.sorted[*next as usize] = item;
+            *next += 1;
+        }
+    }
+
+    /// Fills groups with whole connected parts. A part's root is its first body.
+    fn pack(&mut self, work: &mut Regrouping) {
+        // `tallies` holds where each body's constraints end. Turn that into each part's work, kept at its root.
+        for place in (1..work.bodies.len()).rev() {
+            work.tallies[place] -= work.tallies[place - 1];
+        }
+        for place in 0..work.bodies.len() {
+            let (root, own) = (work.root(place as u32) as usize, std::mem::take(&mut work.tallies[place]));
+            work.tallies[root] += own + 1;
+        }
+        let (mut open, mut filled) = (0, 0);
+        for place in 0..work.bodies.len() {
+            let root = work.root(place as u32) as usize;
+            let group = if root == place {
+                let size = work.tallies[place] as usize;
+                if filled > 0 && filled + size > GROUP_WORK {
+                    (open, filled) = (open + 1, 0);
+                }
+                filled += size;
+                open
+            } else {
+                self.members[work.bodies[root] as usize].group
+            };
+            if self.groups.len() <= group as usize {
+                self.groups.push(Group::default());
+            }
+            self.join(work.bodies[place], group);
+        }
+        self.open_group = open;
+    }
+
+    /// The overflow is solved in order of rank. Sorting it into levels, each of which follows the last
+    /// constraint on both its bodies, gives the same result and lets neighbours share a batch.
+    fn order_overflow(&mut self, group: usize, kind: Kind) {
+        let mut list = std::mem::take(self.groups[group].list_mut(kind, Color::OVERFLOW));
+        let links = self.links(kind);
+        list.sort_unstable_by_key(|entry| (links[entry.id as usize].rank, entry.id));
+
+        let Regrouping { tallies: reached, levels, .. } = &mut self.regrouping;
+        reached.clear();
+        reached.resize(RESERVED_SLOTS + self.groups[group].bodies.len(), 0);
+        levels.extend(list.drain(..).map(|entry| {
+            let slots = entry
+                .bodies
+                .map(|body| self.members[body as usize])
+                .map(|member| member.slot as usize * usize::from(member.dynamic));
+            let level = 1 + reached[slots[0]].max(reached[slots[1]]);
+            (reached[slots[0]], reached[slots[1]], reached[0]) = (level, level, 0);
+            (level, entry)
+        }));
+        levels.sort_unstable_by_key(|(level, entry)| (*level, entry.layout, entry.id));
+        list.extend(levels.drain(..).map(|(_, entry)| entry));
+        *self.groups[group].list_mut(kind, Color::OVERFLOW) = list;
+        self.renumber(group, kind, Color::OVERFLOW);
+    }
+}

@@ -1,0 +1,333 @@
+//! One group's step. Each box is a stage that the team shares; `≡` marks one stage for each colour.
+//!
+//! ```text
+//!         ┌──────────────────────────── each substep ────────────────────────────────┐
+//!  load ─►│ accelerate ─► lift ≡ ─► drag ≡ ─► warm start ─► push ≡ ─► move ─► relax ≡ │─► bounce ≡ ─► store
+//!         └───────────────────────────────────────┬──────────────────────────────────┘
+//!                                     first: start ≡ builds the rows
+//! ```
+//!
+//! *Push* solves the soft constraints, and so leaves bodies with the speed that corrects their errors. *Move*
+//! uses it, and *relax* takes it away again and applies friction.
+
+use crate::body::{Motion, Progress, Response};
+use crate::contact::{ContactExtras, ContactRow};
+use crate::fluid::FluidRow;
+use crate::graph::{Color, Graph, Group, Kind, Member, RESERVED_SLOTS};
+use crate::integrate::BodyRow;
+use crate::joint::{AxisRow, JointRow};
+use crate::schedule::{BatchList, Schedule, Stage};
+use crate::settings::Tuning;
+use crate::table::{Slots, Table};
+use crate::{BodyParams, BodyState, Contact, Immersion, Joint, Outcome, Solver, SolverSpace};
+use scruff_math::{LANES, Wide};
+use scruff_tasks::Team;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pass {
+    Start,
+    Push,
+    Relax { last: bool },
+    Bounce,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FluidPass {
+    Lift { first: bool },
+    Drag { last: bool },
+}
+
+/// What all groups share.
+pub(crate) struct Records<'a, S: SolverSpace> {
+    pub states: Table<'a, BodyState<S>>,
+    pub params: Table<'a, BodyParams<S>>,
+    pub contacts: Table<'a, Contact<S>>,
+    pub joints: Table<'a, Joint<S>>,
+    pub immersions: Table<'a, Immersion<S>>,
+    pub members: &'a [Member],
+    pub tuning: &'a Tuning<S>,
+    pub outcome: &'a Outcome,
+}
+
+impl<'a, S: SolverSpace> Records<'a, S> {
+    pub fn share(solver: &'a mut Solver<S>, tuning: &'a Tuning<S>, outcome: &'a Outcome) -> (Self, &'a Graph) {
+        let records = Self {
+            states: Table::new(&mut solver.states),
+            params: Table::new(&mut solver.params),
+            contacts: Table::new(&mut solver.contacts),
+            joints: Table::new(&mut solver.joints),
+            immersions: Table::new(&mut solver.immersions),
+            members: solver.graph.members(),
+            tuning,
+            outcome,
+        };
+        (records, &solver.graph)
+    }
+}
+
+/// What one group's rows share. Its tables go by slot.
+pub(crate) struct Context<'a, S: SolverSpace> {
+    pub records: &'a Records<'a, S>,
+    /// After the bodies' slots it has a spare one for each batch.
+    pub velocities: Table<'a, Motion<S>>,
+    /// How far each body moved in this substep.
+    pub shifts: Table<'a, Motion<S>>,
+    pub progress: Table<'a, Progress<S>>,
+    pub responses: Table<'a, Response<S>>,
+    pub body_slots: usize,
+    pub velocity_slots: usize,
+    pub has_joints: bool,
+    bounces: &'a AtomicBool,
+}
+
+impl<S: SolverSpace> Context<'_, S> {
+    #[inline(always)]
+    pub fn request_bounce(&self) {
+        if !self.bounces.load(Relaxed) {
+            self.bounces.store(true, Relaxed);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
+    schedule: Schedule,
+    velocities: Vec<Motion<S>>,
+    shifts: Vec<Motion<S>>,
+    progress: Vec<Progress<S>>,
+    responses: Vec<Response<S>>,
+    bodies: Vec<BodyRow<S, W>>,
+    joints: Vec<JointRow<S, W>>,
+    axes: Vec<AxisRow<S, W>>,
+    contacts: Vec<ContactRow<S, W>>,
+    extras: Vec<ContactExtras<S, W>>,
+    fluids: Vec<FluidRow<S, W>>,
+}
+
+/// A table of at least `len` records. Every pass writes a record before it reads it, so old ones may stay.
+fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R) -> Table<'_, R> {
+    if records.len() < len {
+        records.resize(len, filler());
+    }
+    Table::new(records)
+}
+
+impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
+    pub fn step(&mut self, group: &Group, records: &Records<S>, team: &mut Team) {
+        self.schedule.plan::<S>(group, records.members);
+        let [joints, contacts, fluids] = self.schedule.batches.each_ref().map(Vec::len);
+        let body_rows = group.bodies.len().div_ceil(LANES);
+        let body_slots = RESERVED_SLOTS + body_rows * LANES;
+        let velocity_slots = body_slots + (joints + contacts).max(fluids);
+        let bounces = AtomicBool::new(false);
+        let context = Context {
+            records,
+            velocities: table(&mut self.velocities, velocity_slots, Motion::default),
+            shifts: table(&mut self.shifts, body_slots, Motion::default),
+            progress: table(&mut self.progress, body_slots, Progress::default),
+            responses: table(&mut self.responses, body_slots, Response::immovable),
+            body_slots,
+            velocity_slots,
+            has_joints: joints > 0,
+            bounces: &bounces,
+        };
+        let step = GroupStep {
+            context,
+            group,
+            schedule: &self.schedule,
+            bodies: table(&mut self.bodies, body_rows, BodyRow::default),
+            joints: table(&mut self.joints, joints, JointRow::default),
+            axes: table(&mut self.axes, self.schedule.axis_rows, AxisRow::default),
+            contacts: table(&mut self.contacts, contacts, ContactRow::default),
+            extras: table(&mut self.extras, contacts, ContactExtras::default),
+            fluids: table(&mut self.fluids, fluids, FluidRow::default),
+        };
+        step.run(team);
+    }
+}
+
+struct GroupStep<'a, S: SolverSpace, W: Wide> {
+    context: Context<'a, S>,
+    group: &'a Group,
+    schedule: &'a Schedule,
+    bodies: Table<'a, BodyRow<S, W>>,
+    joints: Table<'a, JointRow<S, W>>,
+    axes: Table<'a, AxisRow<S, W>>,
+    contacts: Table<'a, ContactRow<S, W>>,
+    extras: Table<'a, ContactExtras<S, W>>,
+    fluids: Table<'a, FluidRow<S, W>>,
+}
+
+impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
+    /// Batches of constraints that make a block worth handing to another thread.
+    const GRAIN: usize = if S::DIM == 2 { 20 } else { 8 };
+    /// Batches of bodies, likewise.
+    const BODY_GRAIN: usize = 4 * Self::GRAIN;
+
+    fn run(&self, team: &mut Team) {
+        let context = &self.context;
+        let substeps = context.records.tuning.settings.substeps;
+        for substep in 1..=substeps {
+            let (first, last) = (substep == 1, substep == substeps);
+            self.begin_substep(team, first, last);
+            if first {
+                self.for_constraints(
+                    team,
+                    #[inline(always)]
+                    || Pass::Start,
+                );
+            }
+            self.for_constraints(
+                team,
+                #[inline(always)]
+                || Pass::Push,
+            );
+            self.for_bodies(
+                team,
+                Self::BODY_GRAIN,
+                #[inline(always)]
+                |row, bodies, slots| row.advance(bodies.len(), slots, context),
+            );
+            self.for_constraints(
+                team,
+                #[inline(always)]
+                move || Pass::Relax { last },
+            );
+        }
+        if context.bounces.load(Relaxed) {
+            self.for_constraints(
+                team,
+                #[inline(always)]
+                || Pass::Bounce,
+            );
+        }
+        self.for_bodies(
+            team,
+            Self::GRAIN,
+            #[inline(always)]
+            |row, bodies, slots| row.store(bodies, slots, context),
+        );
+    }
+
+    fn begin_substep(&self, team: &mut Team, first: bool, last: bool) {
+        let context = &self.context;
+        let has_fluids = !self.schedule.fluid_stages.is_empty();
+        self.for_bodies(
+            team,
+            if first { Self::GRAIN } else { Self::BODY_GRAIN },
+            #[inline(always)]
+            |row, bodies, slots| {
+                let velocity = if first {
+                    row.load(bodies, slots, context)
+                } else {
+                    let velocity = context.velocities.gather::<W>(slots);
+                    row.end_substep(velocity);
+                    velocity
+                };
+                let velocity = row.accelerate(velocity, context.records.tuning.h);
+                context.velocities.scatter::<W>(slots, &if has_fluids { velocity } else { row.warm_start(velocity) });
+            },
+        );
+        if has_fluids {
+            self.for_fluids(team, FluidPass::Lift { first });
+            self.for_fluids(team, FluidPass::Drag { last });
+            self.for_bodies(
+                team,
+                Self::BODY_GRAIN,
+                #[inline(always)]
+                |row, _, slots| {
+                    context.velocities.scatter::<W>(slots, &row.warm_start(context.velocities.gather::<W>(slots)))
+                },
+            );
+        }
+    }
+
+    fn for_bodies(&self, team: &mut Team, grain: usize, work: impl Fn(&mut BodyRow<S, W>, &[u32], &Slots) + Sync) {
+        let bodies = &self.group.bodies;
+        team.for_ranges(bodies.len().div_ceil(LANES), grain, |range| {
+            for_each::<W>(
+                range,
+                #[inline(always)]
+                |index| {
+                    let first = index * LANES;
+                    let slots = Slots::run(RESERVED_SLOTS + first, self.context.body_slots);
+                    work(self.bodies.own(index), &bodies[first..bodies.len().min(first + LANES)], &slots);
+                },
+            );
+        });
+    }
+
+    /// The pass comes from a closure so that each is compiled as a loop of its own.
+    fn for_constraints(&self, team: &mut Team, pass: impl Fn() -> Pass + Sync) {
+        let spare_slots = self.schedule.batches[Kind::Joint as usize].len();
+        for stage in &self.schedule.stages {
+            let [joints, contacts, _] = &stage.batches;
+            let (joint_list, contact_list) =
+                (self.list(stage, Kind::Joint, 0), self.list(stage, Kind::Contact, spare_slots));
+            team.for_ranges(joints.len() + contacts.len(), Self::grain(stage), |range| {
+                let split = joints.len();
+                for_each::<W>(
+                    joints.start + range.start.min(split)..joints.start + range.end.min(split),
+                    #[inline(always)]
+                    |index| {
+                        let axes = self.axes.own_run(joint_list.batches[index].axes());
+                        self.joints.own(index).run(pass(), axes, joint_list.lanes(index), &self.context);
+                    },
+                );
+                for_each::<W>(
+                    contacts.start + range.start.saturating_sub(split)
+                        ..contacts.start + range.end.saturating_sub(split),
+                    #[inline(always)]
+                    |index| {
+                        self.contacts.own(index).run(
+                            pass(),
+                            self.extras.own(index),
+                            contact_list.lanes(index),
+                            &self.context,
+                        )
+                    },
+                );
+            });
+        }
+    }
+
+    fn for_fluids(&self, team: &mut Team, pass: FluidPass) {
+        for stage in &self.schedule.fluid_stages {
+            let (fluids, list) = (&stage.batches[Kind::Fluid as usize], self.list(stage, Kind::Fluid, 0));
+            team.for_ranges(fluids.len(), Self::grain(stage), |range| {
+                for_each::<W>(
+                    fluids.start + range.start..fluids.start + range.end,
+                    #[inline(always)]
+                    |index| self.fluids.own(index).run(pass, list.lanes(index), &self.context),
+                );
+            });
+        }
+    }
+
+    fn grain(stage: &Stage) -> usize {
+        if stage.color == Color::OVERFLOW { usize::MAX } else { Self::GRAIN }
+    }
+
+    /// `taken` is how many spare slots other kinds use in the same stage.
+    fn list(&self, stage: &Stage, kind: Kind, taken: usize) -> BatchList<'_> {
+        let (entries, batches) = (self.group.list(kind, stage.color), &self.schedule.batches[kind as usize]);
+        BatchList { entries, batches, first_spare_slot: self.context.body_slots + taken }
+    }
+}
+
+/// A loop that is compiled for the instructions of `W`.
+#[inline(always)]
+fn for_each<W: Wide>(range: Range<usize>, work: impl Fn(usize)) {
+    if !range.is_empty() {
+        W::enable(
+            #[inline(always)]
+            || {
+                for index in range {
+                    work(index);
+                }
+            },
+        );
+    }
+}

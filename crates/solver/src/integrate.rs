@@ -1,0 +1,182 @@
+//! The stages that work on bodies, eight at a time.
+//!
+//! A substep starts from the last one's constraint impulses. Those are not applied constraint by constraint:
+//! their sum on each body is just what the solver changed its velocity by, so the body applies that again.
+
+use crate::body::{Mobility, Motion, Progress, Response, Triangle};
+use crate::group_step::Context;
+use crate::gyroscope::Gyroscope;
+use crate::table::{Indices, Slots, whole};
+use crate::{BodyParams, BodyState, SolverSpace};
+use scruff_math::prelude::*;
+use scruff_math::{Ang, LANES, Rot, Vect, Wide};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
+    /// The velocity before this substep's constraints; between substeps, what they added to it.
+    unconstrained: Motion<S, W>,
+    /// What forces add in a substep.
+    kick: Motion<S, W>,
+    linear_retention: W,
+    angular_retention: W,
+    dynamic: W,
+    scale: Triangle<S, W>,
+    progress: Progress<S, W>,
+    turn: Ang<S, W>,
+    first_scaled_spin: Ang<S, W>,
+    tumbles: bool,
+    tumbling: Tumbling<S, W>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Tumbling<S: SolverSpace, W: Wide> {
+    enabled: W,
+    rotation: Rot<S, W>,
+    root: Triangle<S, W>,
+    gyroscope: Gyroscope<S, W>,
+}
+
+/// Up to eight bodies; spare lanes repeat the first.
+#[inline(always)]
+fn padded(bodies: &[u32]) -> Indices {
+    let mut indices = [bodies[0]; LANES];
+    for lane in 0..LANES {
+        if let Some(&body) = bodies.get(lane) {
+            indices[lane] = body;
+        }
+    }
+    indices
+}
+
+impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
+    /// Reads the bodies, and gives their velocities.
+    #[inline(always)]
+    pub fn load(&mut self, bodies: &[u32], slots: &Slots, context: &Context<S>) -> Motion<S, W> {
+        let (indices, tuning) = (padded(bodies), context.records.tuning);
+        let state = context.records.states.read::<BodyState<S>, W>(&indices, whole);
+        let params = context.records.params.read::<BodyParams<S>, W>(&indices, whole);
+        let h = W::splat(tuning.h);
+
+        let is_dynamic = params.dynamic.above(W::zero());
+        let mut inertia = params.world_inertia(state.pose.rotation);
+        for axis in 0..S::SPINS {
+            inertia.set(axis, axis, W::select(is_dynamic, inertia.get(axis, axis), W::one()));
+        }
+        let (root, scale) = Triangle::factor(inertia);
+        let mobility = Mobility { inverse_mass: params.inverse_mass, dynamic: params.dynamic };
+        context.responses.scatter::<W>(slots, &Response { mobility, scale });
+
+        let acceleration = params.free_fall(tuning.settings.gravity) + params.force.times(params.inverse_mass);
+        self.kick = Motion::new(acceleration * h, scale.apply(params.torque) * h);
+        self.linear_retention = W::one() / (W::one() + h * params.linear_damping);
+        self.angular_retention = W::one() / (W::one() + h * params.angular_damping);
+        self.dynamic = params.dynamic;
+        self.scale = scale;
+        self.progress = Progress { rotation: Rotation::identity(), travel: Linear::zero() };
+        self.turn = Linear::zero();
+        self.first_scaled_spin = root.apply_transposed(state.spin);
+        self.tumbles = S::DIM == 3 && W::any(params.gyroscopic.above(W::zero()));
+        if self.tumbles {
+            let gyroscope = Gyroscope::new(params.inertia);
+            self.tumbling = Tumbling { enabled: params.gyroscopic, rotation: state.pose.rotation, root, gyroscope };
+        }
+        self.unconstrained = Motion::zero();
+        Motion::new(state.velocity, self.first_scaled_spin)
+    }
+
+    /// Notes what constraints did to `velocity` in the substep that has ended.
+    #[inline(always)]
+    pub fn end_substep(&mut self, velocity: Motion<S, W>) {
+        self.unconstrained = velocity.minus(self.unconstrained);
+    }
+
+    /// Applies gravity, forces, damping and gyroscopic torque.
+    #[inline(always)]
+    pub fn accelerate(&self, mut velocity: Motion<S, W>, h: f32) -> Motion<S, W> {
+        if S::DIM == 3 && self.tumbles {
+            let Tumbling { enabled, rotation, root, gyroscope } = &self.tumbling;
+            let rotation = self.progress.rotation * *rotation;
+            let local = S::rotate_angular(rotation.inverse(), self.scale.apply_transposed(velocity.angular));
+            let change = S::rotate_angular(rotation, gyroscope.advance(local, W::splat(h)) - local);
+            let tumbled = velocity.angular + root.apply_transposed(change);
+            velocity.angular = Linear::select(enabled.above(W::zero()), tumbled, velocity.angular);
+        }
+        let kicked = velocity.plus(self.kick);
+        Motion::new(kicked.linear * self.linear_retention, kicked.angular * self.angular_retention)
+    }
+
+    /// Adds the last substep's constraint impulses to `velocity`.
+    #[inline(always)]
+    pub fn warm_start(&mut self, velocity: Motion<S, W>) -> Motion<S, W> {
+        velocity.plus(std::mem::replace(&mut self.unconstrained, velocity))
+    }
+
+    /// Moves the bodies through a substep.
+    #[inline(always)]
+    pub fn advance(&mut self, count: usize, slots: &Slots, context: &Context<S>) {
+        let h = W::splat(context.records.tuning.h);
+        let velocity = self.limited_velocity(count, slots, context);
+        let shift = velocity.times(h);
+        context.shifts.scatter::<W>(slots, &shift);
+
+        let turn = self.scale.apply_transposed(shift.angular);
+        self.turn += turn;
+        self.progress.travel += shift.linear;
+        self.progress.rotation = Rot::<S, W>::from_small_turn(turn) * self.progress.rotation;
+        if context.has_joints {
+            context.progress.scatter::<W>(slots, &self.progress);
+        }
+    }
+
+    #[inline(always)]
+    fn limited_velocity(&mut self, count: usize, slots: &Slots, context: &Context<S>) -> Motion<S, W> {
+        let settings = &context.records.tuning.settings;
+        let (max_speed, max_spin) = (W::splat(settings.max_speed), W::splat(settings.max_spin));
+        let velocity = context.velocities.gather::<W>(slots);
+        let speed_squared = velocity.linear.length_squared();
+        let spin_squared = self.scale.apply_transposed(velocity.angular).length_squared();
+        let is_dynamic = self.dynamic.above(W::zero());
+        let too_fast = speed_squared.above(max_speed * max_speed) & is_dynamic;
+        let too_dizzy = spin_squared.above(max_spin * max_spin) & is_dynamic;
+        if !W::any(too_fast | too_dizzy) {
+            return velocity;
+        }
+        let limited = Motion::new(
+            velocity.linear * W::select(too_fast, max_speed / speed_squared.sqrt(), W::one()),
+            velocity.angular * W::select(too_dizzy, max_spin / spin_squared.sqrt(), W::one()),
+        );
+        // The limit is no constraint impulse, and must not be warm started.
+        self.unconstrained = self.unconstrained.plus(limited.minus(velocity));
+        context.velocities.scatter::<W>(slots, &limited);
+        let lanes = u32::from(W::bits(too_fast | too_dizzy)) & ((1 << count) - 1);
+        context.records.outcome.count_capped(lanes.count_ones());
+        limited
+    }
+
+    /// Writes the bodies back.
+    #[inline(always)]
+    pub fn store(&self, bodies: &[u32], slots: &Slots, context: &Context<S>) {
+        let indices = padded(bodies);
+        let velocity = context.velocities.gather::<W>(slots);
+        let mut state = context.records.states.read::<BodyState<S>, W>(&indices, whole);
+        let center = context.records.params.read::<BodyParams<S>, W>(&indices, whole).center;
+
+        // Adding the change, rather than unscaling the whole, leaves a free body's spin exactly as it was.
+        let spin = state.spin + self.scale.apply_transposed(velocity.angular - self.first_scaled_spin);
+        let sound =
+            velocity.linear.is_finite() & spin.is_finite() & self.progress.travel.is_finite() & self.turn.is_finite();
+        // Adding zero turns -0 into +0, whose sign could otherwise depend on a batch's other lanes.
+        let (still, unturned) = (Vect::<S, W>::zero(), Ang::<S, W>::zero());
+        state.velocity = Linear::select(sound, velocity.linear + still, still);
+        state.spin = Linear::select(sound, spin + unturned, unturned);
+        state.travel = Linear::select(sound, self.progress.travel + still, still);
+        state.turn = Linear::select(sound, self.turn + unturned, unturned);
+        state.failed = W::select(sound, W::zero(), W::one());
+
+        let turned = (self.progress.rotation * state.pose.rotation).normalized().parts();
+        let has_turned = state.turn.abs().greatest().above(W::zero());
+        let parts = Linear::select(has_turned, turned + Linear::zero(), state.pose.rotation.parts());
+        state.displace(state.travel, Rotation::from_parts(parts), center);
+        context.records.states.write::<BodyState<S>, W>(&indices, bodies.len(), &state, |state| state);
+    }
+}

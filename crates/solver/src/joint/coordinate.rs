@@ -1,0 +1,240 @@
+//! The quantities that joints constrain, each with its value `C` and its Jacobian.
+//!
+//! `a` and `b` are the joint's frames on the two bodies, with axes `a₀, a₁, a₂` and `b₀, b₁, b₂`. `d` runs from
+//! the one's origin to the other's, and `(v, w)` is the quaternion of `b` seen from `a`.
+
+use super::Transmission;
+use crate::BodyState;
+use crate::body::Progress;
+use crate::space::recast;
+use scruff_math::prelude::*;
+use scruff_math::{Ang, Pose, Rot, Vect, Vector};
+use std::f32::consts::TAU;
+
+/// One measure of a joint's second frame against its first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coordinate {
+    /// Travel along an axis of the first frame: `d · aᵢ`.
+    Slide(u8),
+    /// The angle about an axis, counting whole turns: `2 atan2(vᵢ, w)`. In 2D the axis is 0.
+    /// Locked, it is `2 vᵢ`, which is well behaved however the other axes turn.
+    Turn(u8),
+    /// `aᵢ · b₀` for `i` of 1 or 2. Both at zero make a hinge about axis 0.
+    Lean(u8),
+    /// The angle between `a₀` and `b₀`.
+    Swing,
+    /// The angle of `b₀` about `a₁`, from `a₀`.
+    Steer,
+    /// The turn about `b₀`, summed from its rate.
+    Roll,
+    /// `|d|`.
+    Distance,
+    /// The first body's turn about `a₀` plus `ratio` times the second's about `b₀`, summed from its rate.
+    Gear,
+    /// The rope from the first anchor to its sheave, plus `ratio` times that from the second.
+    Pulley,
+}
+
+/// A joint's two frames in world axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Frames<S: Space, T: Real> {
+    /// From each centre of mass to its anchor.
+    pub arms: [Vect<S, T>; 2],
+    rotations: [Rot<S, T>; 2],
+    /// From the first centre of mass to the second.
+    offset: Vect<S, T>,
+    /// How far each has moved in this step.
+    travels: [Vect<S, T>; 2],
+}
+
+impl<S: Space, T: Real> Frames<S, T> {
+    #[inline(always)]
+    pub fn new(local: &[Pose<S, T>; 2], states: &[BodyState<S, T>; 2]) -> Self {
+        let origin = states[0].pose.position;
+        let mut frames =
+            Self { offset: states[1].center_from(origin) - states[0].center_from(origin), ..Self::default() };
+        for side in 0..2 {
+            let rotation = states[side].pose.rotation;
+            frames.arms[side] = rotation.rotate(local[side].position) - states[side].arm;
+            frames.rotations[side] = rotation * local[side].rotation;
+        }
+        frames
+    }
+
+    #[inline(always)]
+    pub fn moved(&self, progress: &[Progress<S, T>; 2]) -> Self {
+        let [first, second] = progress;
+        Self {
+            arms: [first.rotation.rotate(self.arms[0]), second.rotation.rotate(self.arms[1])],
+            rotations: [first.rotation * self.rotations[0], second.rotation * self.rotations[1]],
+            offset: self.offset + (second.travel - first.travel),
+            travels: [first.travel, second.travel],
+        }
+    }
+
+    /// From the first anchor to the second.
+    #[inline(always)]
+    pub fn gap(&self) -> Vect<S, T> {
+        self.offset + (self.arms[1] - self.arms[0])
+    }
+
+    #[inline(always)]
+    fn axis(&self, side: usize, axis: u8) -> Vect<S, T> {
+        self.rotations[side].rotate(Linear::axis(axis.into()))
+    }
+
+    /// The axis that a frame turns about: its first in 3D, and the only one in 2D.
+    #[inline(always)]
+    fn axle(&self, side: usize) -> Ang<S, T> {
+        S::rotate_angular(self.rotations[side], Linear::axis(0))
+    }
+
+    /// `[cos, sin]` or `[x, y, z, w]` of the second frame, seen from the first.
+    #[inline(always)]
+    fn relative(&self) -> Vector<T, 4> {
+        recast((self.rotations[0].inverse() * self.rotations[1]).parts())
+    }
+}
+
+/// A coordinate's value, and the force and torque about the centre of mass that it puts on each body.
+pub(super) struct Measure<S: Space, T: Real> {
+    pub value: T,
+    pub forces: [Vect<S, T>; 2],
+    pub torques: [Ang<S, T>; 2],
+}
+
+impl<S: Space, T: Real> Measure<S, T> {
+    #[inline(always)]
+    fn pull(value: T, forces: [Vect<S, T>; 2], arms: [Vect<S, T>; 2]) -> Self {
+        Self { value, forces, torques: [S::cross(arms[0], forces[0]), S::cross(arms[1], forces[1])] }
+    }
+
+    #[inline(always)]
+    fn couple(value: T, axis: Ang<S, T>) -> Self {
+        Self { value, forces: [Linear::zero(); 2], torques: [-axis, axis] }
+    }
+}
+
+impl Coordinate {
+    const ALL: [Self; 14] = [
+        Self::Slide(0),
+        Self::Slide(1),
+        Self::Slide(2),
+        Self::Turn(0),
+        Self::Turn(1),
+        Self::Turn(2),
+        Self::Lean(1),
+        Self::Lean(2),
+        Self::Swing,
+        Self::Steer,
+        Self::Roll,
+        Self::Distance,
+        Self::Gear,
+        Self::Pulley,
+    ];
+
+    pub(super) fn code(self) -> u32 {
+        Self::ALL.iter().position(|&other| other == self).unwrap_or(0) as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn from_code(code: u32) -> Self {
+        Self::ALL[code as usize % Self::ALL.len()]
+    }
+
+    /// Whether the value cannot be read off the frames, and is summed from the bodies' movement instead.
+    pub(super) fn is_summed(self) -> bool {
+        matches!(self, Self::Roll | Self::Gear)
+    }
+
+    #[inline(always)]
+    pub(super) fn measure<S: Space, T: Real>(
+        self,
+        locked: bool,
+        frames: &Frames<S, T>,
+        transmission: &Transmission<S, T>,
+        previous: T,
+    ) -> Measure<S, T> {
+        let gap = frames.gap();
+        match self {
+            Self::Slide(axis) => {
+                let direction = frames.axis(0, axis);
+                Measure::pull(direction.dot(gap), [-direction, direction], [frames.arms[0] + gap, frames.arms[1]])
+            }
+            Self::Distance => {
+                let direction = gap.normalized_or(frames.axis(0, 0));
+                Measure::pull(direction.dot(gap), [-direction, direction], frames.arms)
+            }
+            Self::Pulley => {
+                let first = frames.travels[0] + frames.arms[0] - transmission.sheaves[0];
+                let second = frames.travels[1] + frames.arms[1] - transmission.sheaves[1];
+                let forces =
+                    [first.normalized_or(Linear::zero()), second.normalized_or(Linear::zero()) * transmission.ratio];
+                Measure::pull(forces[0].dot(first) + forces[1].dot(second), forces, frames.arms)
+            }
+            Self::Gear => {
+                let torques = [frames.axle(0), frames.axle(1) * transmission.ratio];
+                Measure { value: previous, forces: [Linear::zero(); 2], torques }
+            }
+            Self::Roll => Measure::couple(previous, frames.axle(1)),
+            _ if S::DIM == 2 => {
+                let Vector([cos, sin, ..]) = frames.relative();
+                Measure::couple(unwrapped(T::angle_of(sin, cos), previous), Linear::axis(0))
+            }
+            Self::Turn(axis) if !locked => turn(frames, axis.into(), previous),
+            Self::Turn(axis) => {
+                let (v, w) = split(frames.relative());
+                let value = v[axis.into()];
+                Measure::couple(value + value, in_world(frames, skew_rate(v, w, axis.into())))
+            }
+            Self::Lean(axis) => {
+                let (fixed, axle) = (frames.axis(0, axis), frames.axis(1, 0));
+                Measure::couple(fixed.dot(axle), S::cross(axle, fixed))
+            }
+            Self::Swing => {
+                let (from, to) = (frames.axis(0, 0), frames.axis(1, 0));
+                let pivot = S::cross(from, to);
+                Measure::couple(
+                    T::angle_of(pivot.length(), from.dot(to)),
+                    pivot.normalized_or(recast(frames.axis(0, 1))),
+                )
+            }
+            Self::Steer => {
+                let axle = frames.rotations[0].unrotate(frames.axis(1, 0));
+                Measure::couple(unwrapped(T::angle_of(-axle[2], axle[0]), previous), recast(frames.axis(0, 1)))
+            }
+        }
+    }
+}
+
+/// `angle`, plus the whole turns that bring it nearest to `previous`.
+#[inline(always)]
+fn unwrapped<T: Real>(angle: T, previous: T) -> T {
+    angle + ((previous - angle) * T::splat(1.0 / TAU)).nearest_whole() * T::splat(TAU)
+}
+
+#[inline(always)]
+fn split<T: Real>(Vector([x, y, z, w]): Vector<T, 4>) -> (Vector<T, 3>, T) {
+    (Vector([x, y, z]), w)
+}
+
+#[inline(always)]
+fn in_world<S: Space, T: Real>(frames: &Frames<S, T>, axis: Vector<T, 3>) -> Ang<S, T> {
+    S::rotate_angular(frames.rotations[0], recast(axis))
+}
+
+/// The gradient of `2 vᵢ` by a small turn: `w eᵢ + v × eᵢ`.
+#[inline(always)]
+fn skew_rate<T: Real>(v: Vector<T, 3>, w: T, axis: usize) -> Vector<T, 3> {
+    let unit = Vector::axis(axis);
+    unit * w + v.cross(unit)
+}
+
+#[inline(always)]
+fn turn<S: Space, T: Real>(frames: &Frames<S, T>, axis: usize, previous: T) -> Measure<S, T> {
+    let (v, w) = split(frames.relative());
+    let (half, size) = (T::angle_of(v[axis], w), w * w + v[axis] * v[axis]);
+    // The angle has no meaning when the other axes have turned half way round; the floor keeps the row finite.
+    let gradient = (skew_rate(v, w, axis) * w + v * v[axis]) * (T::one() / size.at_least(T::splat(1e-2)));
+    Measure::couple(unwrapped(half + half, previous), in_world(frames, gradient))
+}

@@ -1,0 +1,143 @@
+//! The soft-step solver of scruff. It knows no shape. This crate serves `scruff-world` and is no part of the API.
+//!
+//! Constraints are coloured so that no two of a colour share a dynamic body, and solved eight at a time. Only
+//! the colours decide the result: lanes, groups and threads are layout, and never reach it.
+
+mod body;
+mod contact;
+mod fluid;
+mod graph;
+mod group_step;
+mod gyroscope;
+mod integrate;
+mod joint;
+mod pair;
+mod schedule;
+mod settings;
+mod softness;
+mod space;
+mod table;
+
+pub use body::{BodyParams, BodyState};
+pub use contact::{Contact, Impulses, Patch, Surface};
+pub use fluid::{FluidImpulses, Immersion};
+pub use graph::{Color, Graph, Kind, Seat};
+pub use joint::{
+    Axis, AxisSettings, AxisState, Coordinate, Joint, JointLayout, Loads, MAX_AXES, Mounting, Reaction, Transmission,
+    UNLIMITED,
+};
+pub use settings::Settings;
+pub use space::SolverSpace;
+
+use group_step::{GroupScratch, Records};
+use scruff_math::{Kernel, Simd, Wide, clone_in_place};
+use scruff_tasks::{PerWorker, Team};
+use settings::Tuning;
+use std::any::Any;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+clone_in_place! {
+    /// Bodies and constraints, by indices that the caller chooses. Those in `graph` take part in a step.
+    #[derive(Debug, Default)]
+    pub struct Solver<S: SolverSpace> {
+        /// Where each body is and how it moves.
+        pub states: Vec<BodyState<S>>,
+        /// How each body answers forces.
+        pub params: Vec<BodyParams<S>>,
+        /// Contact manifolds.
+        pub contacts: Vec<Contact<S>>,
+        /// Joints.
+        pub joints: Vec<Joint<S>>,
+        /// Overlaps with fluids.
+        pub immersions: Vec<Immersion<S>>,
+        /// What is awake, and its colours.
+        pub graph: Graph,
+    }
+}
+
+/// Memory that steps reuse. It holds nothing from one to the next.
+#[derive(Debug, Default)]
+pub struct Workspace {
+    shared: AnyScratch,
+    own: PerWorker<AnyScratch>,
+    small_groups: Vec<usize>,
+}
+
+/// Rows are typed by their instruction set, which is chosen at run time.
+#[derive(Debug, Default)]
+struct AnyScratch(Option<Box<dyn Any + Send + Sync>>);
+
+impl AnyScratch {
+    fn with<T: Any + Default + Send + Sync>(&mut self, work: impl FnOnce(&mut T)) {
+        let mut typed: Box<T> = self.0.take().and_then(|any| any.downcast().ok()).unwrap_or_default();
+        work(&mut typed);
+        self.0 = Some(typed);
+    }
+}
+
+/// What a step found.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// Joints loaded past their strength, in no order.
+    pub overloaded: Mutex<Vec<u32>>,
+    /// How often a speed limit slowed a body.
+    pub capped: AtomicU32,
+}
+
+impl Outcome {
+    fn report_overload(&self, joint: u32) {
+        self.overloaded.lock().unwrap_or_else(PoisonError::into_inner).push(joint);
+    }
+
+    fn count_capped(&self, bodies: u32) {
+        self.capped.fetch_add(bodies, Relaxed);
+    }
+}
+
+impl<S: SolverSpace> Solver<S> {
+    /// Moves every awake body through one step.
+    pub fn step(&mut self, settings: &Settings<S>, simd: Simd, team: &mut Team, workspace: &mut Workspace) -> Outcome {
+        self.graph.tidy();
+        simd.run(Step { solver: self, tuning: Tuning::new(settings), team, workspace })
+    }
+}
+
+struct Step<'a, S: SolverSpace> {
+    solver: &'a mut Solver<S>,
+    tuning: Tuning<S>,
+    team: &'a mut Team,
+    workspace: &'a mut Workspace,
+}
+
+impl<S: SolverSpace> Kernel for Step<'_, S> {
+    type Output = Outcome;
+
+    /// Large groups are shared by the whole team, one after another. Each small one goes through all its
+    /// substeps on one thread, inside that thread's cache and with no waiting.
+    fn run<W: Wide>(self) -> Outcome {
+        let Self { solver, tuning, team, workspace } = self;
+        let outcome = Outcome::default();
+        let (records, graph) = Records::share(solver, &tuning, &outcome);
+        let total_work: usize = graph.groups().iter().map(|group| group.work()).sum();
+
+        workspace.small_groups.clear();
+        for (index, group) in graph.groups().iter().enumerate().filter(|(_, group)| !group.bodies.is_empty()) {
+            if group.work() > graph::GROUP_WORK && group.work() * 2 * team.threads() > total_work {
+                workspace.shared.with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, team));
+            } else {
+                workspace.small_groups.push(index);
+            }
+        }
+        let small = &workspace.small_groups;
+        let grain = if total_work > graph::GROUP_WORK { 1 } else { usize::MAX };
+        team.for_ranges_with(small.len(), grain, &mut workspace.own, |range, own| {
+            own.with(|scratch: &mut GroupScratch<S, W>| {
+                for &index in &small[range] {
+                    scratch.step(&graph.groups()[index], &records, &mut Team::alone());
+                }
+            });
+        });
+        outcome
+    }
+}

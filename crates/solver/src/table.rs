@@ -1,0 +1,123 @@
+//! Arrays that all threads read and write during a step. All of the solver's `unsafe` rests on one rule:
+//!
+//! **Within a stage, a record that one batch writes is touched by no other batch.** Groups share no awake body,
+//! a body or constraint is in one batch, and no two constraints of a colour share a dynamic body.
+//! `Graph::validate` checks it.
+#![allow(unsafe_code)]
+
+use scruff_math::{LANES, Lanewise, Wide, gather, scatter};
+use scruff_tasks::Disjoint;
+
+/// One index for each lane.
+pub(crate) type Indices = [u32; LANES];
+
+#[derive(Debug)]
+pub(crate) struct Table<'a, R>(Disjoint<'a, R>);
+
+impl<'a, R> Table<'a, R> {
+    pub fn new(records: &'a mut [R]) -> Self {
+        Self(Disjoint::new(records))
+    }
+
+    /// The running batch's own record.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "see the rule above")]
+    pub fn own(&self, index: usize) -> &mut R {
+        // SAFETY: the rule above.
+        unsafe { self.0.get_mut(index) }
+    }
+
+    /// The running batch's own records.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "see the rule above")]
+    pub fn own_run(&self, range: std::ops::Range<usize>) -> &mut [R] {
+        // SAFETY: the rule above.
+        unsafe { self.0.slice_mut(range) }
+    }
+
+    /// A part of eight records, in lanes.
+    #[inline(always)]
+    pub fn read<P: Lanewise, W: Wide>(&self, indices: &Indices, part: impl Fn(&R) -> &P) -> P::Wide<W> {
+        // SAFETY: the rule above.
+        let mut parts = [part(unsafe { self.0.get(indices[0] as usize) }); LANES];
+        for lane in 1..LANES {
+            // SAFETY: the rule above.
+            parts[lane] = part(unsafe { self.0.get(indices[lane] as usize) });
+        }
+        gather::<P, W>(parts)
+    }
+
+    /// Writes a part of the first `count` records from lanes.
+    #[inline(always)]
+    pub fn write<P: Lanewise + Default, W: Wide>(
+        &self,
+        indices: &Indices,
+        count: usize,
+        wide: &P::Wide<W>,
+        part: impl Fn(&mut R) -> &mut P,
+    ) {
+        let mut unused = P::default();
+        let mut parts = [&raw mut unused; LANES];
+        for lane in 0..LANES {
+            if lane < count {
+                parts[lane] = part(self.own(indices[lane] as usize));
+            }
+        }
+        // SAFETY: each is a live record's part, or `unused`, under the rule above.
+        unsafe { scatter::<P, W>(wide, parts) }
+    }
+}
+
+/// Indices into a group's own tables, which are all of one length. They are checked once, when they are made.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slots(Indices);
+
+impl Slots {
+    #[inline(always)]
+    pub fn new(indices: Indices, table_length: usize) -> Self {
+        assert!(indices.iter().fold(true, |so_far, &index| so_far & ((index as usize) < table_length)));
+        Self(indices)
+    }
+
+    /// Eight slots in a row.
+    #[inline(always)]
+    pub fn run(first: usize, table_length: usize) -> Self {
+        assert!(first + LANES <= table_length);
+        let mut indices = [0; LANES];
+        for lane in 0..LANES {
+            indices[lane] = (first + lane) as u32;
+        }
+        Self(indices)
+    }
+}
+
+impl<R: Lanewise> Table<'_, R> {
+    #[inline(always)]
+    fn addresses(&self, slots: &Slots) -> [*mut R; LANES] {
+        let mut addresses = [self.0.start(); LANES];
+        for lane in 0..LANES {
+            // SAFETY: slots were checked against this table's length, and do not outlive the group's step.
+            addresses[lane] = unsafe { addresses[lane].add(slots.0[lane] as usize) };
+        }
+        addresses
+    }
+
+    #[inline(always)]
+    pub fn gather<W: Wide>(&self, slots: &Slots) -> R::Wide<W> {
+        let [a, b, c, d, e, f, g, h] = self.addresses(slots);
+        // SAFETY: in bounds, and the rule above.
+        gather::<R, W>(unsafe { [&*a, &*b, &*c, &*d, &*e, &*f, &*g, &*h] })
+    }
+
+    #[inline(always)]
+    pub fn scatter<W: Wide>(&self, slots: &Slots, wide: &R::Wide<W>) {
+        // SAFETY: in bounds, and the rule above.
+        unsafe { scatter::<R, W>(wide, self.addresses(slots)) }
+    }
+}
+
+/// The whole record, as the `part` of [`Table::read`].
+#[inline(always)]
+pub(crate) fn whole<R>(record: &R) -> &R {
+    record
+}
