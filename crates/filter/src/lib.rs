@@ -1,0 +1,34 @@
+//! Decides whether two shapes sense each other, float in each other, collide or do nothing, and says why.
+//!
+//! ```
+//! use scruff_filter::{GroupTree, InteractionFilter, Party, decide};
+//!
+//! let ball = InteractionFilter::default().collision(0b001, 0b011);
+//! let donut = InteractionFilter::default().collision(0b100, !0);
+//! let party = |body, filter| Party { body, dynamic: true, sensor: false, fluid: false, group: None, filter };
+//!
+//! let decision = decide(party(0, &ball), party(1, &donut), &GroupTree::default(), || false);
+//! assert_eq!(decision.interaction(), None);
+//! assert_eq!(
+//!     decision.describe(["ball", "donut"], &|group| group.to_string()),
+//!     "no collision: the group of `donut` (0b100) is not in the mask of `ball` (0b11)",
+//! );
+//! ```
+//!
+//! Items hidden from this documentation serve the other scruff crates and are no part of the API.
+
+mod arena;
+mod decision;
+mod filter;
+mod group;
+mod layers;
+mod words;
+
+#[doc(hidden)]
+pub use arena::{Arena, Key};
+pub use decision::{Decision, Party, Reason, Refusal, decide};
+pub use filter::{Interaction, InteractionFilter};
+pub use group::{GroupError, GroupId, GroupTree};
+#[doc(hidden)]
+pub use layers::marker;
+pub use layers::{IntoLayers, Layers};
