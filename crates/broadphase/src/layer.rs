@@ -1,0 +1,198 @@
+//! The boxes of one class, and the upkeep that keeps their regions compact.
+//!
+//! A region that has grown gives up its outermost members, which join whichever regions suit them, and a region
+//! that overflows splits. So upkeep follows the movers. The whole layer is partitioned afresh only when much of
+//! it is changing anyway.
+
+use crate::bits::ones;
+use crate::block::girth;
+use crate::region::{Region, SLOTS};
+use crate::roster::{Member, Place, Roster};
+use crate::tier::Tier;
+use scruff_math::prelude::*;
+use scruff_math::{Vect, clone_in_place};
+use scruff_tasks::Team;
+
+/// A box this many times the median girth is outsized: it would stretch an ordinary region.
+const OUTSIZED: f32 = 8.0;
+/// The boxes sampled for the median girth.
+const SAMPLES: usize = 31;
+/// The growth in girth at which a region gives up its strays.
+const GROWN: f32 = 1.25;
+/// The growth in girth past which a region is better partitioned afresh than mended.
+const SCATTERED: f32 = 2.0;
+/// A member is a stray when its squared distance from the region's middle is this many times the mean.
+const STRAY: f32 = 1.5;
+/// A region with fewer members is dissolved into its neighbours.
+const SPARSE: usize = 12;
+/// The growth in numbers at which an insertion partitions the layer afresh, and so learns its sizes.
+const OUTGROWN: usize = 8;
+/// The arrivals in regions, for each member, after which a busy layer is partitioned afresh.
+const LIFE: usize = 2;
+
+clone_in_place! {
+    #[derive(Debug)]
+    pub(crate) struct Layer<S: Space> {
+        /// The ordinary boxes and the outsized ones.
+        pub tiers: [Tier<S>; 2],
+        pub len: usize,
+        /// The girth above which a box is outsized.
+        outsized_girth: f32,
+        /// The number of boxes at the last rebuild.
+        built_len: usize,
+        /// The boxes inserted since the last upkeep.
+        newcomers: usize,
+        /// The boxes that have joined a region since the last rebuild.
+        arrivals: usize,
+        /// Members between regions. Empty between calls.
+        loose: Vec<Member<S>>,
+        /// The regions that have given up strays, by tier. Empty between calls.
+        mended: Vec<Place>,
+    }
+}
+
+impl<S: Space> Layer<S> {
+    pub fn new(number: usize) -> Self {
+        Self {
+            tiers: [Tier::new(2 * number), Tier::new(2 * number + 1)],
+            len: 0,
+            outsized_girth: f32::INFINITY,
+            built_len: 0,
+            newcomers: 0,
+            arrivals: 0,
+            loose: Vec::new(),
+            mended: Vec::new(),
+        }
+    }
+
+    pub fn insert(&mut self, member: Member<S>, roster: &mut Roster<S>) {
+        self.len += 1;
+        self.newcomers += 1;
+        self.house(member, roster);
+        if self.len > SLOTS.max(OUTGROWN.saturating_mul(self.built_len)) {
+            self.rebuild(roster, &mut Team::alone());
+        }
+        roster.pasts.clear();
+    }
+
+    pub fn remove(&mut self, place: Place) {
+        self.len -= 1;
+        self.tiers[place.tier() % 2].vacate(place.region(), 1 << place.slot());
+    }
+
+    /// Readies the regions for a sweep.
+    pub fn upkeep(&mut self, roster: &mut Roster<S>, team: &mut Team) {
+        if self.tiers.iter().map(Tier::regions_in_use).sum::<usize>() > 1 {
+            if self.needs_rebuild() {
+                self.rebuild(roster, team)
+            } else {
+                self.mend(roster)
+            }
+            roster.pasts.clear();
+        }
+        self.newcomers = 0;
+        for tier in self.tiers.iter_mut().filter(|tier| !tier.changed.is_empty()) {
+            tier.tidy(roster, &mut self.loose, team);
+        }
+    }
+
+    fn house(&mut self, member: Member<S>, roster: &mut Roster<S>) {
+        let tier = self.tier_for(member.id, roster);
+        self.tiers[tier].insert(member, roster, &mut self.loose);
+        self.arrivals = self.arrivals.saturating_add(1);
+    }
+
+    fn tier_for(&self, id: u32, roster: &Roster<S>) -> usize {
+        usize::from(girth(&roster.bounds[id as usize]) > self.outsized_girth)
+    }
+
+    fn needs_rebuild(&self) -> bool {
+        let (mut busy, mut scattered) = (0, 0);
+        for tier in &self.tiers {
+            for &number in &tier.changed {
+                let (region, bounds) = (&tier.regions[number as usize], tier.index.bounds_of(number as usize));
+                busy += region.len();
+                scattered += if girth(&bounds) > SCATTERED * region.settled_girth { region.len() } else { 0 };
+            }
+        }
+        let is_worn = self.arrivals / LIFE > self.len && busy > self.len / 2;
+        is_worn || self.newcomers > self.len / 2 || scattered > self.len / 4
+    }
+
+    /// Takes the strays out of regions that have grown, dissolves sparse regions, and houses their members anew.
+    fn mend(&mut self, roster: &mut Roster<S>) {
+        for tier in 0..2 {
+            for index in 0..self.tiers[tier].changed.len() {
+                let region = self.tiers[tier].changed[index] as usize;
+                let leaving = self.leavers(tier, region, roster);
+                if leaving != 0 {
+                    self.tiers[tier].copy_members(region, leaving, roster, &mut self.loose);
+                    self.tiers[tier].vacate(region, leaving);
+                }
+            }
+        }
+        while let Some(member) = self.loose.pop() {
+            self.house(member, roster);
+        }
+        for place in self.mended.drain(..) {
+            self.tiers[place.tier()].settle(place.region());
+        }
+    }
+
+    /// The slots whose members should look for another region.
+    fn leavers(&mut self, tier: usize, number: usize, roster: &Roster<S>) -> u64 {
+        let has_neighbours = self.tiers[tier].regions_in_use() > 1;
+        let girth = girth(&self.tiers[tier].index.bounds_of(number));
+        let region = &mut self.tiers[tier].regions[number];
+        if region.len() < SPARSE && has_neighbours {
+            return region.live;
+        }
+        region.settled_girth = region.settled_girth.at_most(girth);
+        if girth <= GROWN * region.settled_girth || region.live == 0 {
+            return 0;
+        }
+        self.mended.push(Place::new(tier, number));
+        let region = &self.tiers[tier].regions[number];
+        let misfits = ones(region.live).filter(|&slot| self.tier_for(region.ids[slot], roster) != tier);
+        misfits.fold(if has_neighbours { strays(region) } else { 0 }, |slots, slot| slots | 1 << slot)
+    }
+
+    /// Partitions every box afresh.
+    fn rebuild(&mut self, roster: &mut Roster<S>, team: &mut Team) {
+        let mut loose = std::mem::take(&mut self.loose);
+        loose.reserve(self.len);
+        for tier in &self.tiers {
+            for (number, region) in tier.regions.iter().enumerate() {
+                tier.copy_members(number, region.live, roster, &mut loose);
+            }
+        }
+        self.outsized_girth = if self.len <= SLOTS { f32::INFINITY } else { OUTSIZED * median_girth(&loose, roster) };
+        let mut ordinary = loose.len();
+        for index in (0..loose.len()).rev() {
+            if self.tier_for(loose[index].id, roster) == 1 {
+                ordinary -= 1;
+                loose.swap(index, ordinary);
+            }
+        }
+        self.tiers[1].rebuild(&mut loose, ordinary, roster, team);
+        self.tiers[0].rebuild(&mut loose, 0, roster, team);
+        (self.loose, self.built_len, self.newcomers, self.arrivals) = (loose, self.len, 0, 0);
+    }
+}
+
+/// The slots whose members lie far from the region's middle.
+fn strays<S: Space>(region: &Region<S>) -> u64 {
+    let share = 1.0 / region.len() as f32;
+    let center = |slot| region.get(slot).center();
+    let middle = ones(region.live).fold(Vect::<S>::zero(), |sum, slot| sum + center(slot)) * share;
+    let mut squares = [0.0; SLOTS];
+    ones(region.live).for_each(|slot| squares[slot] = (center(slot) - middle).length_squared());
+    let limit = STRAY * share * squares.iter().sum::<f32>();
+    (0..SLOTS).fold(0, |slots, slot| slots | u64::from(squares[slot] > limit) << slot)
+}
+
+fn median_girth<S: Space>(members: &[Member<S>], roster: &Roster<S>) -> f32 {
+    let girth_of = |sample: usize| girth(&roster.bounds[members[sample * (members.len() / SAMPLES)].id as usize]);
+    let mut girths: [u32; SAMPLES] = std::array::from_fn(|sample| girth_of(sample).at_least(0.0).to_bits());
+    f32::from_bits(*girths.select_nth_unstable(SAMPLES / 2).1)
+}

@@ -1,0 +1,240 @@
+//! Regions of boxes of one class and of like size, and their index.
+
+use crate::bits::ones;
+use crate::block::girth;
+use crate::index::{Index, MAX_HEIGHT};
+use crate::partition::{Runs, partition, partition_with};
+use crate::region::{History, Region, RegionMut, SLOTS};
+use crate::roster::{Member, Past, Place, Roster};
+use crate::share::Share;
+use scruff_math::clone_in_place;
+use scruff_math::prelude::*;
+use scruff_tasks::Team;
+
+/// The most members that a rebuild gives a region, which leaves room for newcomers.
+const FILL: usize = 56;
+/// The regions to fill or sort that are worth a thread.
+const SORT_GRAIN: usize = 16;
+/// The boxes to move that are worth a thread.
+const MOVE_GRAIN: usize = 512;
+/// The changes for each region after which the index is built afresh, since regions drift past each other.
+const INDEX_LIFE: usize = 64;
+
+clone_in_place! {
+    #[derive(Debug, Default)]
+    pub(crate) struct Tier<S: Space> {
+        /// Its number in a [`Place`].
+        pub number: usize,
+        pub regions: Vec<Region<S>>,
+        /// One for each region, or none if nothing here has ever moved.
+        pub histories: Vec<History<S>>,
+        pub index: Index<S>,
+        /// The regions touched since pairs were last found. Some may since have been freed.
+        pub changed: Vec<u32>,
+        /// The regions for the parallel loop at hand. Empty between calls.
+        chosen: Vec<u32>,
+        free: Vec<u32>,
+        /// The changes to regions since the index was built.
+        index_age: usize,
+    }
+}
+
+impl<S: Space> Tier<S> {
+    pub fn new(number: usize) -> Self {
+        Self { number, ..Self::default() }
+    }
+
+    pub fn regions_in_use(&self) -> usize {
+        self.regions.len() - self.free.len()
+    }
+
+    /// Puts a member in the region that suits it best. `loose` is working space, and is left as it was.
+    pub fn insert(&mut self, member: Member<S>, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>) {
+        if roster.recall(member.past).is_some() {
+            self.keep_history();
+        }
+        let bounds = roster.sound_bounds(member.id);
+        match self.index.best_region(&bounds) {
+            None => self.open_region(&[member], None, roster),
+            Some(region) if self.regions[region].live == u64::MAX => self.split(region, member, roster, loose),
+            Some(region) => {
+                self.edit(region).push(&member, roster);
+                self.index.widen(region, &bounds);
+            }
+        }
+    }
+
+    /// Shares a full region's members and a newcomer between it and a new region.
+    fn split(&mut self, region: usize, newcomer: Member<S>, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>) {
+        let (start, halves) = (loose.len(), Runs { members: SLOTS + 1, count: 2 });
+        loose.push(newcomer);
+        self.copy_members(region, u64::MAX, roster, loose);
+        let members = &mut loose[start..];
+        partition(members, halves);
+        self.edit(region).fill(&members[halves.range(0)], roster);
+        self.refit(region);
+        self.open_region(&members[halves.range(1)], Some(region), roster);
+        loose.truncate(start);
+        if self.index.height() > MAX_HEIGHT {
+            self.rebuild_index(loose);
+        }
+    }
+
+    fn open_region(&mut self, members: &[Member<S>], beside: Option<usize>, roster: &Roster<S>) {
+        let region = self.free.pop().map_or(self.regions.len(), |region| region as usize);
+        self.resize(self.regions.len().max(region + 1));
+        self.edit(region).fill(members, roster);
+        self.index.attach(region, self.regions[region].summary.union(), beside);
+    }
+
+    /// Appends the members in a region's `slots` to `loose`.
+    pub fn copy_members(&self, region: usize, slots: u64, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>) {
+        let (region, history) = (&self.regions[region], self.histories.get(region));
+        loose.extend(ones(slots).map(|slot| region.member(history, slot, roster)));
+    }
+
+    /// Empties some of a region's live slots, and frees it if no others are left.
+    pub fn vacate(&mut self, region: usize, slots: u64) {
+        self.edit(region).vacate(slots);
+        if self.regions[region].live != 0 {
+            return self.refit(region);
+        }
+        self.index.detach(region);
+        self.free.push(region as u32);
+    }
+
+    pub fn refresh(&mut self, place: Place) {
+        self.regions[place.region()].fresh |= 1 << place.slot();
+        self.list(place.region());
+    }
+
+    /// Takes one box's bounds from the roster.
+    pub fn update(&mut self, place: Place, roster: &Roster<S>) {
+        self.keep_history();
+        self.edit(place.region()).update(1 << place.slot(), roster);
+        self.refit(place.region());
+    }
+
+    /// Notes that a box's bounds are to be taken from the roster by [`Tier::update_pending`].
+    #[inline(always)]
+    pub fn defer_update(&mut self, place: Place) {
+        let pending = &mut self.regions[place.region()].pending;
+        if *pending == 0 {
+            self.chosen.push(place.region() as u32);
+        }
+        *pending |= 1 << place.slot();
+    }
+
+    /// Does the deferred updates, of which there are at most `moves`.
+    #[inline]
+    pub fn update_pending(&mut self, moves: usize, roster: &Roster<S>, team: &mut Team) {
+        if self.chosen.is_empty() {
+            return;
+        }
+        self.keep_history();
+        let moves_per_region = (moves / self.chosen.len()).min(SLOTS);
+        self.share().for_each(team, MOVE_GRAIN / (moves_per_region + 4), |mut edit| {
+            let slots = std::mem::take(&mut edit.region.pending);
+            edit.update(slots, roster);
+            edit.tidy(roster);
+        });
+        while let Some(region) = self.chosen.pop() {
+            self.list(region as usize);
+            self.refit(region as usize);
+        }
+    }
+
+    /// Sorts the regions that need it, and renews the index if it is due.
+    pub fn tidy(&mut self, roster: &Roster<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
+        self.chosen.extend(self.changed.iter().filter(|&&region| self.regions[region as usize].untidy));
+        self.share().for_each(team, SORT_GRAIN, |mut edit| edit.tidy(roster));
+        self.chosen.clear();
+        self.index_age += self.changed.len();
+        if self.index.height() > 1 && self.index_age / INDEX_LIFE > self.regions.len() {
+            self.rebuild_index(loose);
+        }
+    }
+
+    /// Makes the present the past against which new pairs are found.
+    pub fn forget_changes(&mut self) {
+        for region in self.changed.drain(..) {
+            let region = &mut self.regions[region as usize];
+            (region.moved, region.fresh, region.listed) = (0, 0, false);
+        }
+    }
+
+    /// Takes a region's present girth as its proper one.
+    pub fn settle(&mut self, region: usize) {
+        self.regions[region].settled_girth = girth(&self.index.bounds_of(region));
+    }
+
+    /// Replaces the contents with the members of `loose` from `start` on, and removes those from it.
+    pub fn rebuild(&mut self, loose: &mut Vec<Member<S>>, start: usize, roster: &Roster<S>, team: &mut Team) {
+        let members = &mut loose[start..];
+        let runs = Runs::of_at_most(if members.len() <= SLOTS { SLOTS } else { FILL }, members.len());
+        partition_with(team, members, runs);
+        self.resize(runs.count);
+        if members.iter().any(|member| roster.recall(member.past).is_some()) {
+            self.keep_history();
+        }
+        self.free.clear();
+        self.chosen.extend(0..runs.count as u32);
+        self.share().for_each(team, SORT_GRAIN, |mut edit| {
+            edit.fill(&members[runs.range(edit.place.region())], roster);
+            edit.region.listed = true;
+        });
+        self.changed.clear();
+        self.changed.append(&mut self.chosen);
+        loose.truncate(start);
+        self.rebuild_index(loose);
+    }
+
+    fn rebuild_index(&mut self, loose: &mut Vec<Member<S>>) {
+        let (start, bounds_of) = (loose.len(), |region: usize| self.regions[region].summary.union());
+        let in_use = (0..self.regions.len()).filter(|&region| self.regions[region].live != 0);
+        let as_member = |region| Member { center: bounds_of(region).center(), id: region as u32, past: Past::STILL };
+        loose.extend(in_use.map(as_member));
+        self.index.rebuild(&mut loose[start..], &bounds_of);
+        loose.truncate(start);
+        self.index_age = 0;
+    }
+
+    #[inline]
+    fn edit(&mut self, region: usize) -> RegionMut<'_, S> {
+        self.list(region);
+        self.regions[region].untidy = true;
+        let place = Place::new(self.number, region);
+        RegionMut { region: &mut self.regions[region], history: self.histories.get_mut(region), place }
+    }
+
+    fn share(&mut self) -> Share<'_, S> {
+        let Self { number, regions, histories, chosen, .. } = self;
+        Share { tier: *number, start: 0, regions, histories, chosen }
+    }
+
+    #[inline]
+    fn list(&mut self, region: usize) {
+        if !std::mem::replace(&mut self.regions[region].listed, true) {
+            self.changed.push(region as u32);
+        }
+    }
+
+    #[inline]
+    fn refit(&mut self, region: usize) {
+        self.index.refit(region, self.regions[region].summary.union());
+    }
+
+    fn resize(&mut self, regions: usize) {
+        self.regions.resize_with(regions, Region::default);
+        if !self.histories.is_empty() {
+            self.histories.resize_with(regions, History::default);
+        }
+    }
+
+    #[inline]
+    fn keep_history(&mut self) {
+        if self.histories.is_empty() {
+            self.histories.resize_with(self.regions.len().max(1), History::default);
+        }
+    }
+}

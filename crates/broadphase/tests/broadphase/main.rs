@@ -1,0 +1,6 @@
+//! The broad phase against brute force.
+
+mod layouts;
+mod memory;
+mod model;
+mod random;
