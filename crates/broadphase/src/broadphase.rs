@@ -150,9 +150,10 @@ impl<S: Space> Broadphase<S> {
         found.iter_mut().for_each(Vec::clear);
         let grain = SWEEP_GRAIN / (cost / regions.len().max(1)).max(1);
         team.for_ranges_with(regions.len(), grain, found, |range, pairs| {
+            let packed = &mut None;
             for &place in &regions[range] {
                 let start = pairs.len();
-                simd.run(Sweep { broadphase: self, place, pairs });
+                simd.run(Sweep { broadphase: self, place, packed, pairs });
                 pairs.extract_if(start.., |&mut (low, high)| !accept(low, high)).for_each(drop);
             }
         });

@@ -99,15 +99,17 @@ impl Hits {
     /// Takes the nearest lane, unless it lies past `limit`.
     #[inline(always)]
     fn take_nearest(&mut self, limit: f32) -> Option<usize> {
-        // Entries are not negative, so their bits rise with them.
-        let mut nearest = u64::MAX;
-        for lane in ones(self.lanes) {
-            nearest = nearest.min(u64::from(self.entries[lane % LANES].to_bits()) << 32 | lane as u64);
+        if self.lanes == 0 {
+            return None;
         }
-        let lane = (nearest % LANES as u64) as usize;
-        let is_due = self.lanes != 0 && self.entries[lane] <= limit;
+        // Entries are not negative, so their bits rise with them. The lowest bits make way for the lane.
+        let mut nearest = u32::MAX;
+        for lane in ones(self.lanes) {
+            nearest = nearest.min(self.entries[lane % LANES].to_bits() & !7 | lane as u32);
+        }
+        let lane = nearest as usize % LANES;
         self.lanes &= !(1 << lane);
-        is_due.then_some(lane)
+        (f32::from_bits(nearest & !7) <= limit).then_some(lane)
     }
 }
 
@@ -122,33 +124,31 @@ impl<S: Space, W: Wide> Caster<'_, S, W> {
     #[inline(always)]
     fn cross_tier(&mut self, tier: &Tier<S>) {
         let Some(root) = tier.index.root else { return };
-        let (mut stack, mut waiting) = ([(0.0, 0); STACK], 1);
-        stack[0] = (0.0, root);
-        while waiting > 0 {
-            waiting -= 1;
-            let (entry, node) = stack[waiting];
-            if entry > self.limit {
-                continue;
-            }
-            let node = &tier.index.nodes[node as usize];
+        let (mut stack, mut waiting) = ([(0.0, 0); STACK], 0);
+        let mut node = &tier.index.nodes[root as usize];
+        loop {
             let mut hits = self.path.hits(&node.bounds, node.lanes(), self.limit);
             if node.height == 1 {
                 while let Some(lane) = hits.take_nearest(self.limit) {
                     self.cross_region(&tier.regions[node.children[lane] as usize]);
                 }
+            } else if let Some(nearest) = hits.take_nearest(self.limit) {
+                let siblings = waiting;
+                for lane in ones(hits.lanes) {
+                    // An insertion sort that leaves the nearer on top.
+                    let (entry, mut at) = (hits.entries[lane % LANES], waiting);
+                    while at > siblings && stack[at - 1].0 < entry {
+                        stack[at] = stack[at - 1];
+                        at -= 1;
+                    }
+                    stack[at] = (entry, node.children[lane % LANES]);
+                    waiting += 1;
+                }
+                node = &tier.index.nodes[node.children[nearest] as usize];
                 continue;
             }
-            let siblings = waiting;
-            for lane in ones(hits.lanes) {
-                // An insertion sort that leaves the nearest on top.
-                let (entry, mut at) = (hits.entries[lane % LANES], waiting);
-                while at > siblings && stack[at - 1].0 < entry {
-                    stack[at] = stack[at - 1];
-                    at -= 1;
-                }
-                stack[at] = (entry, node.children[lane % LANES]);
-                waiting += 1;
-            }
+            let Some(next) = stack[..waiting].iter().rposition(|&(entry, _)| entry <= self.limit) else { return };
+            (node, waiting) = (&tier.index.nodes[stack[next].1 as usize], next);
         }
     }
 

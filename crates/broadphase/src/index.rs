@@ -1,16 +1,18 @@
 //! The 8-way tree over a tier's regions. Every region is at the same depth.
 
 use crate::bits::{first, ones};
-use crate::block::{Block, Boxes, Row, reduce};
+use crate::block::{Block, Boxes, Row, girth, reduce};
 use crate::partition::{Runs, partition};
 use crate::roster::{Member, Past};
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, LANES, Wide, clone_in_place};
+use scruff_math::{Aabb, Kernel, LANES, Simd, Wide, clone_in_place};
 
 /// The most levels that the tree has between calls. A tree built afresh needs at most 8.
 pub(crate) const MAX_HEIGHT: usize = 10;
 /// The most nodes that wait during a depth-first walk.
 pub(crate) const STACK: usize = (LANES - 1) * MAX_HEIGHT + 1;
+/// The halvings that give a node its children.
+const SPLITS_PER_NODE: u32 = LANES.ilog2();
 /// The most nodes to look into for the best region for a box, once one region is known.
 const SEARCH_BUDGET: u32 = 12;
 /// How much a region's own girth counts against it as a home for a box, beside the growth that the box causes.
@@ -67,6 +69,28 @@ clone_in_place! {
     }
 }
 
+struct Overlapping<'a, S: Space> {
+    index: &'a Index<S>,
+    bounds: &'a Aabb<S>,
+    regions: &'a mut Vec<u32>,
+}
+
+impl<S: Space> Kernel for Overlapping<'_, S> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<W: Wide>(self) {
+        self.index.walk(
+            &Boxes::<S, W>::splat(self.bounds),
+            #[inline(always)]
+            |region, _| {
+                self.regions.push(region as u32);
+                true
+            },
+        );
+    }
+}
+
 /// The best region so far for a box.
 struct Search {
     region: Option<usize>,
@@ -104,6 +128,18 @@ impl<S: Space> Index<S> {
             }
         }
         true
+    }
+
+    /// Appends the regions that overlap `bounds`.
+    pub fn overlapping(&self, bounds: &Aabb<S>, regions: &mut Vec<u32>) {
+        Simd::BASELINE.run(Overlapping { index: self, bounds, regions });
+    }
+
+    /// Whether `region` is in use, and so nearly holds `bounds` that a search could find little better.
+    #[inline]
+    pub fn nearly_holds(&self, region: usize, bounds: &Aabb<S>) -> bool {
+        self.seats.get(region).is_some_and(Option::is_some)
+            && self.bounds_of(region).grown(GIRTH_PENALTY * girth(bounds)).contains(bounds)
     }
 
     /// The region that `bounds` would stretch least, preferring small ones.
@@ -201,33 +237,35 @@ impl<S: Space> Index<S> {
         self.root = None;
     }
 
-    /// Builds the tree afresh over `regions`, by median splits.
-    pub fn rebuild(&mut self, regions: &mut [Member<S>], bounds_of: &impl Fn(usize) -> Aabb<S>) {
+    /// Builds the tree afresh over `regions`, which are in the order that median splits leave them. The nodes follow
+    /// those same splits, and so hardly overlap.
+    pub fn rebuild(&mut self, regions: &[Member<S>], bounds_of: &impl Fn(usize) -> Aabb<S>) {
         self.nodes.clear();
         self.free.clear();
         self.seats.fill(None);
         self.root = None;
         if let Some(last) = regions.iter().map(|region| region.id as usize).max() {
             self.seats.resize(self.seats.len().max(last + 1), None);
-            let height = (regions.len() - 1).max(1).ilog(LANES) + 1;
-            self.root = Some(self.build(regions, height as u8, bounds_of));
+            let splits = regions.len().next_power_of_two().ilog2();
+            let root = self.new_root(splits.div_ceil(SPLITS_PER_NODE).max(1) as u8);
+            self.build(root, regions, splits, bounds_of);
         }
     }
 
-    fn build(&mut self, regions: &mut [Member<S>], height: u8, bounds_of: &impl Fn(usize) -> Aabb<S>) -> u32 {
-        let node = self.new_node(height);
+    /// Puts `regions`, which are `splits` halvings away from single regions, under `node`.
+    fn build(&mut self, node: u32, regions: &[Member<S>], splits: u32, bounds_of: &impl Fn(usize) -> Aabb<S>) {
+        let height = self.nodes[node as usize].height;
         if height == 1 {
-            regions.sort_unstable_by_key(|region| region.id);
             regions.iter().for_each(|region| self.append(node, region.id, bounds_of(region.id as usize)));
-            return node;
-        }
-        let runs = Runs::of_at_most(LANES.pow(u32::from(height) - 1), regions.len());
-        partition(regions, runs);
-        for run in 0..runs.count {
-            let child = self.build(&mut regions[runs.range(run)], height - 1, bounds_of);
+        } else if splits > SPLITS_PER_NODE * u32::from(height - 1) {
+            let (lower, upper) = regions.split_at(regions.len() / 2);
+            self.build(node, lower, splits - 1, bounds_of);
+            self.build(node, upper, splits - 1, bounds_of);
+        } else {
+            let child = self.new_node(height - 1);
+            self.build(child, regions, splits, bounds_of);
             self.append(node, child, self.nodes[child as usize].bounds.union());
         }
-        node
     }
 
     /// Gives `node` another child. A full node splits at its median, and its parent adopts the other half.

@@ -1,8 +1,10 @@
 //! The boxes of one class, and the upkeep that keeps their regions compact.
 //!
-//! A region that has grown gives up its outermost members, which join whichever regions suit them, and a region
-//! that overflows splits. So upkeep follows the movers. The whole layer is partitioned afresh only when much of
-//! it is changing anyway.
+//! Regions grow as their members wander, and sweeps slow down. There are two remedies, and both follow the movers:
+//!
+//! - Where many boxes move, the time lost to growth is added up. Once it would have paid for a partition, each
+//!   cluster of busy regions gets one.
+//! - A region that a few boxes have stretched gives up its outermost members, which join the regions that suit them.
 
 use crate::bits::ones;
 use crate::block::girth;
@@ -18,17 +20,21 @@ const OUTSIZED: f32 = 8.0;
 /// The boxes sampled for the median girth.
 const SAMPLES: usize = 31;
 /// The growth in girth at which a region gives up its strays.
-const GROWN: f32 = 1.25;
-/// The growth in girth past which a region is better partitioned afresh than mended.
-const SCATTERED: f32 = 2.0;
+const GROWN: f32 = 1.5;
+/// The growth in girth that costs a sweep nothing worth counting.
+const HARMLESS: f32 = 1.05;
+/// The growth in girth past which a region is stretched by strays, and no partition is owed for it.
+const HOPELESS: f32 = 2.5;
+/// The growth, summed over movers and steps, that costs as much as partitioning one box.
+const PARTITION_COST: f32 = 0.4;
+/// A region with this many movers is busy.
+const BUSY: u32 = 4;
 /// A member is a stray when its squared distance from the region's middle is this many times the mean.
 const STRAY: f32 = 1.5;
 /// A region with fewer members is dissolved into its neighbours.
 const SPARSE: usize = 12;
 /// The growth in numbers at which an insertion partitions the layer afresh, and so learns its sizes.
 const OUTGROWN: usize = 8;
-/// The arrivals in regions, for each member, after which a busy layer is partitioned afresh.
-const LIFE: usize = 2;
 
 clone_in_place! {
     #[derive(Debug)]
@@ -42,8 +48,8 @@ clone_in_place! {
         built_len: usize,
         /// The boxes inserted since the last upkeep.
         newcomers: usize,
-        /// The boxes that have joined a region since the last rebuild.
-        arrivals: usize,
+        /// The growth of busy regions since they were partitioned, summed over movers and steps.
+        waste: f32,
         /// Members between regions. Empty between calls.
         loose: Vec<Member<S>>,
         /// The regions that have given up strays, by tier. Empty between calls.
@@ -59,7 +65,7 @@ impl<S: Space> Layer<S> {
             outsized_girth: f32::INFINITY,
             built_len: 0,
             newcomers: 0,
-            arrivals: 0,
+            waste: 0.0,
             loose: Vec::new(),
             mended: Vec::new(),
         }
@@ -83,11 +89,7 @@ impl<S: Space> Layer<S> {
     /// Readies the regions for a sweep.
     pub fn upkeep(&mut self, roster: &mut Roster<S>, team: &mut Team) {
         if self.tiers.iter().map(Tier::regions_in_use).sum::<usize>() > 1 {
-            if self.needs_rebuild() {
-                self.rebuild(roster, team)
-            } else {
-                self.mend(roster)
-            }
+            self.compact(roster, team);
             roster.pasts.clear();
         }
         self.newcomers = 0;
@@ -99,24 +101,47 @@ impl<S: Space> Layer<S> {
     fn house(&mut self, member: Member<S>, roster: &mut Roster<S>) {
         let tier = self.tier_for(member.id, roster);
         self.tiers[tier].insert(member, roster, &mut self.loose);
-        self.arrivals = self.arrivals.saturating_add(1);
     }
 
     fn tier_for(&self, id: u32, roster: &Roster<S>) -> usize {
         usize::from(girth(&roster.bounds[id as usize]) > self.outsized_girth)
     }
 
-    fn needs_rebuild(&self) -> bool {
-        let (mut busy, mut scattered) = (0, 0);
-        for tier in &self.tiers {
+    fn compact(&mut self, roster: &mut Roster<S>, team: &mut Team) {
+        let busy = self.add_up_waste();
+        let is_due = busy > 0 && self.waste > PARTITION_COST * busy as f32;
+        if self.newcomers > self.len / 2 || (is_due && busy > self.len / 2) {
+            return self.rebuild(roster, team);
+        }
+        if is_due {
+            for tier in &mut self.tiers {
+                for &number in &tier.changed {
+                    let region = &mut tier.regions[number as usize];
+                    region.condemned = is_busy(region);
+                }
+                tier.repartition_condemned(roster, &mut self.loose, team);
+            }
+            self.waste = 0.0;
+        }
+        self.mend(roster);
+    }
+
+    /// Counts this step's waste, and gives the number of boxes in busy regions.
+    fn add_up_waste(&mut self) -> usize {
+        let mut busy = 0;
+        for tier in &mut self.tiers {
             for &number in &tier.changed {
-                let (region, bounds) = (&tier.regions[number as usize], tier.index.bounds_of(number as usize));
-                busy += region.len();
-                scattered += if girth(&bounds) > SCATTERED * region.settled_girth { region.len() } else { 0 };
+                let (region, girth) =
+                    (&mut tier.regions[number as usize], girth(&tier.index.bounds_of(number as usize)));
+                region.built_girth = region.built_girth.at_most(girth);
+                if is_busy(region) {
+                    let growth = (girth / region.built_girth).clamped(HARMLESS, HOPELESS) - HARMLESS;
+                    self.waste += growth * region.moved.count_ones() as f32;
+                    busy += region.len();
+                }
             }
         }
-        let is_worn = self.arrivals / LIFE > self.len && busy > self.len / 2;
-        is_worn || self.newcomers > self.len / 2 || scattered > self.len / 4
+        busy
     }
 
     /// Takes the strays out of regions that have grown, dissolves sparse regions, and houses their members anew.
@@ -176,8 +201,12 @@ impl<S: Space> Layer<S> {
         }
         self.tiers[1].rebuild(&mut loose, ordinary, roster, team);
         self.tiers[0].rebuild(&mut loose, 0, roster, team);
-        (self.loose, self.built_len, self.newcomers, self.arrivals) = (loose, self.len, 0, 0);
+        (self.loose, self.built_len, self.newcomers, self.waste) = (loose, self.len, 0, 0.0);
     }
+}
+
+fn is_busy<S: Space>(region: &Region<S>) -> bool {
+    region.moved.count_ones() >= BUSY
 }
 
 /// The slots whose members lie far from the region's middle.

@@ -5,7 +5,7 @@ use crate::block::{Block, girth, reduce};
 use crate::partition::widest_axis;
 use crate::roster::{Member, Past, Place, Roster};
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, LANES};
+use scruff_math::{Aabb, LANES, Vect};
 
 /// The most boxes in a region: one bit of a `u64` each.
 pub(crate) const SLOTS: usize = LANES * LANES;
@@ -31,7 +31,9 @@ pub(crate) struct Region<S: Space> {
     pub fresh: u64,
     /// Slots whose new bounds are in the roster, and not yet here.
     pub pending: u64,
-    /// The least girth that the region has had since its members were last chosen.
+    /// The least girth that the region has had since a partition made it.
+    pub built_girth: f32,
+    /// The least girth that it has had since then, or since it last gave up its strays.
     pub settled_girth: f32,
     /// The least that [`Region::spread`] has been since the last sort.
     sorted_spread: f32,
@@ -40,6 +42,8 @@ pub(crate) struct Region<S: Space> {
     pub untidy: bool,
     /// Whether it is in its tier's list of changed regions.
     pub listed: bool,
+    /// Whether it waits to be partitioned afresh with its neighbours.
+    pub condemned: bool,
     /// The bounds of each block.
     pub summary: Block<S>,
     pub ids: [u32; SLOTS],
@@ -53,11 +57,13 @@ impl<S: Space> Default for Region<S> {
             moved: 0,
             fresh: 0,
             pending: 0,
+            built_girth: 0.0,
             settled_girth: 0.0,
             sorted_spread: 0.0,
             axis: 0,
             untidy: false,
             listed: false,
+            condemned: false,
             summary: Block::default(),
             ids: [0; SLOTS],
             blocks: [Block::default(); LANES],
@@ -119,11 +125,17 @@ impl<S: Space> RegionMut<'_, S> {
     /// Replaces the contents with at most [`SLOTS`] members.
     pub fn fill(&mut self, members: &[Member<S>], roster: &Roster<S>) {
         *self.region = Region { listed: self.region.listed, ..Region::default() };
-        for (slot, member) in members.iter().enumerate() {
-            self.put(slot, member, roster);
+        let mut order = [0; SLOTS];
+        let order = &mut order[..members.len()];
+        self.region.axis =
+            sort_along_widest::<S>(0..members.len(), |index| (members[index].center, members[index].id), order);
+        for (slot, &index) in order.iter().enumerate() {
+            self.put(slot, &members[usize::from(index)], roster);
         }
-        self.sort(roster);
-        self.region.settled_girth = girth(&self.region.summary.union());
+        self.summarize(self.region.live);
+        let region = &mut *self.region;
+        let girth = girth(&region.summary.union());
+        (region.built_girth, region.settled_girth, region.sorted_spread) = (girth, girth, region.spread());
     }
 
     /// Adds a member to a region that is not full.
@@ -133,7 +145,6 @@ impl<S: Space> RegionMut<'_, S> {
         let bounds = self.put(slot, member, roster);
         let summary = &mut self.region.summary;
         summary.set(slot / LANES, &summary.get(slot / LANES).union(&bounds));
-        roster.set_place(member.id, self.place.with_slot(slot));
     }
 
     /// Empties `slots`.
@@ -182,6 +193,7 @@ impl<S: Space> RegionMut<'_, S> {
         }
         region.blocks[block].set(slot, &bounds);
         region.ids[slot] = member.id;
+        roster.set_place(member.id, self.place.with_slot(slot));
         region.live |= 1 << slot;
         region.fresh |= u64::from(member.past == Past::FRESH) << slot;
         bounds
@@ -210,12 +222,13 @@ impl<S: Space> RegionMut<'_, S> {
         }
     }
 
-    /// Packs the members into the first slots, by their lower bound along the axis on which they are most spread out.
+    /// Packs the members into the first slots, in order along the axis on which they are most spread out.
     #[inline(never)]
     fn sort(&mut self, roster: &Roster<S>) {
         let mut order = [0; SLOTS];
         let order = &mut order[..self.region.len()];
-        self.find_order(order);
+        let center_and_id = |slot| (self.region.get(slot).center(), self.region.ids[slot]);
+        self.region.axis = sort_along_widest::<S>(ones(self.region.live), center_and_id, order);
         if self.region.moved != 0 {
             self.record_history(self.region.live);
             self.history.iter_mut().for_each(|history| permute(history, order));
@@ -233,25 +246,31 @@ impl<S: Space> RegionMut<'_, S> {
         self.summarize(was_live | self.region.live);
         self.region.sorted_spread = self.region.spread();
     }
+}
 
-    /// Chooses the axis, and lists the live slots in order along it.
-    fn find_order(&mut self, order: &mut [u8]) {
-        let region = &mut *self.region;
-        let corners = Aabb::<S>::of_points(ones(region.live).map(|slot| region.get(slot).min));
-        let axis = widest_axis(&corners);
-        let mut keys = [0; SLOTS];
-        let keys = &mut keys[..order.len()];
-        for (key, slot) in keys.iter_mut().zip(ones(region.live)) {
-            // The bits of a float that is not negative rise with it. The id breaks ties.
-            let offset = (region.blocks[slot / LANES].min(axis)[slot % LANES] - corners.min[axis]).at_least(0.0);
-            *key = u64::from(offset.to_bits() >> 6) << 38 | u64::from(region.ids[slot]) << 6 | slot as u64;
-        }
-        keys.sort_unstable();
-        for (slot, key) in order.iter_mut().zip(keys) {
-            *slot = (*key % SLOTS as u64) as u8;
-        }
-        region.axis = axis as u8;
+/// Writes `items`, which are below [`SLOTS`], to `order` by where their centres lie along the axis on which those are
+/// most spread out, and gives that axis.
+#[inline(always)]
+fn sort_along_widest<S: Space>(
+    items: impl Iterator<Item = usize> + Clone,
+    center_and_id: impl Fn(usize) -> (Vect<S>, u32),
+    order: &mut [u8],
+) -> u8 {
+    let centers = Aabb::<S>::of_points(items.clone().map(|item| center_and_id(item).0));
+    let axis = widest_axis(&centers);
+    let mut keys = [0; SLOTS];
+    let keys = &mut keys[..order.len()];
+    for (key, item) in keys.iter_mut().zip(items) {
+        // The bits of a float that is not negative rise with it. The id breaks ties.
+        let (center, id) = center_and_id(item);
+        let offset = (center[axis] - centers.min[axis]).at_least(0.0);
+        *key = u64::from(offset.to_bits() >> 6) << 38 | u64::from(id) << 6 | item as u64;
     }
+    keys.sort_unstable();
+    for (item, key) in order.iter_mut().zip(keys) {
+        *item = (*key % SLOTS as u64) as u8;
+    }
+    axis as u8
 }
 
 /// Puts the box from slot `order[i]` in slot `i`, and empties the rest.

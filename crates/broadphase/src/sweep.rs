@@ -25,7 +25,15 @@ use std::cmp::Ordering;
 pub(crate) struct Sweep<'a, S: Space> {
     pub broadphase: &'a Broadphase<S>,
     pub place: Place,
+    pub packed: &'a mut Option<Packed<S>>,
     pub pairs: &'a mut Vec<(u32, u32)>,
+}
+
+/// Room to gather a region's scattered seekers in as few blocks as hold them.
+#[derive(Default)]
+pub(crate) struct Packed<S: Space> {
+    region: Region<S>,
+    history: History<S>,
 }
 
 /// A region, as one side of a sweep.
@@ -41,6 +49,25 @@ impl<'a, S: Space> Side<'a, S> {
     fn new(tier: &'a Tier<S>, number: usize) -> Self {
         let (region, place) = (&tier.regions[number], Place::new(tier.number, number));
         Self { region, history: tier.histories.get(number), place, seekers: region.seekers() }
+    }
+
+    /// Whether packing would spare enough blocks to pay.
+    #[inline(always)]
+    fn is_scattered(&self) -> bool {
+        blocks_of(self.seekers).count_ones() > self.seekers.count_ones().div_ceil(LANES as u32) + 1
+    }
+
+    /// The seekers alone, in order, in the first slots.
+    #[inline(always)]
+    fn pack<'b>(&self, Packed { region, history }: &'b mut Packed<S>) -> Side<'b, S> {
+        (region.moved, region.fresh) = (u64::MAX, 0);
+        for (to, from) in ones(self.seekers).enumerate() {
+            region.blocks[to / LANES].set(to, &self.region.get(from));
+            history[to / LANES].set(to, &self.region.before(self.history, from / LANES).get(from));
+            region.ids[to] = self.region.ids[from];
+            region.fresh |= (self.region.fresh >> from & 1) << to;
+        }
+        Side { region, history: Some(history), place: self.place, seekers: first(self.seekers.count_ones() as usize) }
     }
 
     /// The bounds of the seekers.
@@ -72,9 +99,10 @@ impl<S: Space> Kernel for Sweep<'_, S> {
 
     #[inline(always)]
     fn run<W: Wide>(self) {
-        let Self { broadphase, place, pairs } = self;
+        let Self { broadphase, place, packed, pairs } = self;
         let own = Side::new(broadphase.tier(place), place.region());
         let reach = Boxes::<S, W>::splat(&own.reach());
+        let packed = if own.is_scattered() { Some(own.pack(packed.get_or_insert_default())) } else { None };
         let layers = if place.tier() / 2 == STATIC { &broadphase.layers[..STATIC] } else { &broadphase.layers };
         for layer in layers {
             for tier in &layer.tiers {
@@ -82,7 +110,9 @@ impl<S: Space> Kernel for Sweep<'_, S> {
                     &reach,
                     #[inline(always)]
                     |region, bounds| {
-                        sweep(&own, &Side::new(tier, region), &bounds, &reach, pairs);
+                        let other = Side::new(tier, region);
+                        let own = packed.as_ref().filter(|_| other.place != place).unwrap_or(&own);
+                        sweep(own, &other, &bounds, &reach, pairs);
                         true
                     },
                 );
@@ -109,6 +139,10 @@ fn sweep<S: Space, W: Wide>(
     if near == 0 {
         return;
     }
+    let mut own_before = [&own.region.summary; LANES];
+    for block in 0..LANES {
+        own_before[block] = own.region.before(own.history, block);
+    }
     for block in ones(reach.meets(&other.region.summary) & blocks_of(targets)) {
         // Within a region, seekers look back only for boxes that will not look forward for them.
         let looks_only_forward = order == Ordering::Equal && lanes_of(resting, block) == 0;
@@ -119,7 +153,7 @@ fn sweep<S: Space, W: Wide>(
         let (lanes, old_lanes) = (lanes_of(targets, block), !lanes_of(other.region.fresh, block));
         for slot in ones(active) {
             let overlaps = now.overlaps(&Boxes::splat(&own.region.get(slot)));
-            let overlapped = before.overlaps(&Boxes::splat(&own.region.before(own.history, slot / LANES).get(slot)));
+            let overlapped = before.overlaps(&Boxes::splat(&own_before[slot / LANES % LANES].get(slot)));
             let known = if own.region.fresh >> slot & 1 == 0 { overlapped & old_lanes } else { 0 };
             let mut new = overlaps & !known & lanes;
             if new != 0 {

@@ -7,8 +7,8 @@ use crate::partition::{Runs, partition, partition_with};
 use crate::region::{History, Region, RegionMut, SLOTS};
 use crate::roster::{Member, Past, Place, Roster};
 use crate::share::Share;
-use scruff_math::clone_in_place;
 use scruff_math::prelude::*;
+use scruff_math::{Aabb, clone_in_place};
 use scruff_tasks::Team;
 
 /// The most members that a rebuild gives a region, which leaves room for newcomers.
@@ -36,6 +36,8 @@ clone_in_place! {
         free: Vec<u32>,
         /// The changes to regions since the index was built.
         index_age: usize,
+        /// The region that the last box joined. Boxes tend to come in rows.
+        latest: usize,
     }
 }
 
@@ -54,12 +56,14 @@ impl<S: Space> Tier<S> {
             self.keep_history();
         }
         let bounds = roster.sound_bounds(member.id);
-        match self.index.best_region(&bounds) {
+        let latest = Some(self.latest).filter(|&latest| self.index.nearly_holds(latest, &bounds));
+        match latest.or_else(|| self.index.best_region(&bounds)) {
             None => self.open_region(&[member], None, roster),
             Some(region) if self.regions[region].live == u64::MAX => self.split(region, member, roster, loose),
             Some(region) => {
                 self.edit(region).push(&member, roster);
                 self.index.widen(region, &bounds);
+                self.latest = region;
             }
         }
     }
@@ -168,10 +172,41 @@ impl<S: Space> Tier<S> {
         self.regions[region].settled_girth = girth(&self.index.bounds_of(region));
     }
 
+    /// Partitions afresh each cluster of condemned regions that overlap each other.
+    pub fn repartition_condemned(&mut self, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
+        for seed in 0..self.changed.len() {
+            self.chosen.push(self.changed[seed]);
+            while let Some(region) = self.chosen.pop().map(|region| region as usize) {
+                if std::mem::take(&mut self.regions[region].condemned) {
+                    self.index.overlapping(&self.index.bounds_of(region), &mut self.chosen);
+                    self.copy_members(region, self.regions[region].live, roster, loose);
+                    self.vacate(region, self.regions[region].live);
+                }
+            }
+            if !loose.is_empty() {
+                self.open_regions(loose, roster, team);
+                loose.clear();
+            }
+        }
+        if self.index.height() > MAX_HEIGHT {
+            self.rebuild_index(loose);
+        }
+    }
+
+    fn open_regions(&mut self, members: &mut [Member<S>], roster: &Roster<S>, team: &mut Team) {
+        let runs = runs_for(members.len());
+        partition_with(team, members, runs);
+        for run in (0..runs.count).map(|run| &members[runs.range(run)]) {
+            let centers = Aabb::of_points(run.iter().map(|member| member.center));
+            self.open_region(run, self.index.best_region(&centers), roster);
+            self.index_age += INDEX_LIFE / 2;
+        }
+    }
+
     /// Replaces the contents with the members of `loose` from `start` on, and removes those from it.
     pub fn rebuild(&mut self, loose: &mut Vec<Member<S>>, start: usize, roster: &Roster<S>, team: &mut Team) {
         let members = &mut loose[start..];
-        let runs = Runs::of_at_most(if members.len() <= SLOTS { SLOTS } else { FILL }, members.len());
+        let runs = runs_for(members.len());
         partition_with(team, members, runs);
         self.resize(runs.count);
         if members.iter().any(|member| roster.recall(member.past).is_some()) {
@@ -186,15 +221,21 @@ impl<S: Space> Tier<S> {
         self.changed.clear();
         self.changed.append(&mut self.chosen);
         loose.truncate(start);
-        self.rebuild_index(loose);
+        self.index_regions(loose, |_| ());
     }
 
     fn rebuild_index(&mut self, loose: &mut Vec<Member<S>>) {
+        self.index_regions(loose, |regions| partition(regions, Runs::of_at_most(1, regions.len())));
+    }
+
+    /// Builds the index over the regions in use, once `arrange` has put them in the order of median splits.
+    fn index_regions(&mut self, loose: &mut Vec<Member<S>>, arrange: impl FnOnce(&mut [Member<S>])) {
         let (start, bounds_of) = (loose.len(), |region: usize| self.regions[region].summary.union());
         let in_use = (0..self.regions.len()).filter(|&region| self.regions[region].live != 0);
         let as_member = |region| Member { center: bounds_of(region).center(), id: region as u32, past: Past::STILL };
         loose.extend(in_use.map(as_member));
-        self.index.rebuild(&mut loose[start..], &bounds_of);
+        arrange(&mut loose[start..]);
+        self.index.rebuild(&loose[start..], &bounds_of);
         loose.truncate(start);
         self.index_age = 0;
     }
@@ -237,4 +278,8 @@ impl<S: Space> Tier<S> {
             self.histories.resize_with(self.regions.len().max(1), History::default);
         }
     }
+}
+
+fn runs_for(members: usize) -> Runs {
+    Runs::of_at_most(if members <= SLOTS { SLOTS } else { FILL }, members)
 }

@@ -64,6 +64,19 @@ fn travellers_meet_what_they_cross_in_a_sleeping_field() {
 }
 
 #[test]
+fn swarms_in_a_sleeping_field_keep_their_pairs_as_they_mix() {
+    let (mut model, mut random) = (Model::new(Simd::detect(), 3), Rng::with_seed(4));
+    (0..2000).for_each(|id| model.insert(id, cube([id % 20, 0, id / 20], 0.4), Class::Moving));
+    let swarming = (0..2000).filter(|id| id % 1000 < 250);
+    let velocities: Vec<_> = swarming.map(|id| (id, random_vector::<D3>(&mut random, 0.3))).collect();
+    for _ in 0..40 {
+        let moved = |&(id, velocity): &(u32, Vec3)| (id, model.broadphase.bounds(id).shifted(velocity));
+        model.set_many(&velocities.iter().map(moved).collect::<Vec<_>>());
+        assert!(model.check_pairs() > 0);
+    }
+}
+
+#[test]
 fn boxes_that_are_not_numbers_meet_nothing_and_hide_nothing() {
     let mut model = Model::new(Simd::detect(), 1);
     let broken = Aabb::new(Vec3::new(0.0, f32::NAN, 0.0), Vec3::splat(9.0));
