@@ -7,6 +7,9 @@
 
 mod constructors;
 mod convex;
+mod description;
+mod distance;
+mod draw;
 mod error;
 mod geometry;
 mod hull;
@@ -15,10 +18,12 @@ mod mass;
 mod outline;
 mod pieces;
 mod precise;
+pub mod query;
 mod space;
 mod surface;
 mod tree;
 
+pub use description::Description;
 pub use error::GeometryError;
 pub use geometry::Geometry;
 pub use mass::MassProperties;
@@ -26,6 +31,7 @@ pub use space::ShapeSpace;
 #[doc(hidden)]
 pub use {
     convex::{Convex, Core},
+    distance::{Separation, separation},
     geometry::{Form, Kind},
     hull::{Block, EdgeBlock, Hull, HullEdge, Plane, PlaneBlock},
     pieces::{Piece, Pieces},

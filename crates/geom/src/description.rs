@@ -1,0 +1,274 @@
+//! A shape as plain data, for saving.
+
+use crate::error::{GeometryError, Result, check_count, check_sizes};
+use crate::geometry::Kind;
+use crate::hull::Hull;
+use crate::limits::MAX_PIECES;
+use crate::pieces::Pieces;
+use crate::surface::Layout;
+use crate::{Geometry, ShapeSpace};
+use scruff_math::{D2, D3, Linear, Vect};
+use std::sync::Arc;
+
+/// The arguments that make a [`Geometry`] again. Lengths are in metres, and in 2D every `z` is 0.
+///
+/// Its serde form is stable: later releases only add variants at the end.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case", deny_unknown_fields)
+)]
+#[non_exhaustive]
+pub enum Description {
+    /// See [`Geometry::ball`].
+    Ball {
+        /// Its radius.
+        radius: f32,
+    },
+    /// See [`Geometry::cuboid`].
+    Cuboid {
+        /// Half its size, before rounding.
+        half_extents: [f32; 3],
+        /// The radius that is added all around.
+        rounding: f32,
+    },
+    /// See [`Geometry::capsule`].
+    Capsule {
+        /// Half the length of its segment.
+        half_height: f32,
+        /// Its radius.
+        radius: f32,
+    },
+    /// See [`Geometry::ellipsoid`].
+    Ellipsoid {
+        /// Its radius along each axis.
+        radii: [f32; 3],
+    },
+    /// See [`Geometry::convex`].
+    Convex {
+        /// The hull's corners, before rounding.
+        points: Vec<[f32; 3]>,
+        /// The radius that is added all around.
+        rounding: f32,
+    },
+    /// See [`Geometry::half_space`].
+    HalfSpace {
+        /// The direction out of it.
+        normal: [f32; 3],
+    },
+    /// See [`Geometry::polygon`].
+    Polygon {
+        /// Its outline.
+        points: Vec<[f32; 3]>,
+    },
+    /// See [`Geometry::chain`].
+    Chain {
+        /// The ends of its segments.
+        points: Vec<[f32; 3]>,
+        /// Whether the last point is joined to the first.
+        closed: bool,
+    },
+    /// See [`Geometry::cylinder`].
+    Cylinder {
+        /// Half its height.
+        half_height: f32,
+        /// Its radius.
+        radius: f32,
+    },
+    /// See [`Geometry::cone`].
+    Cone {
+        /// Half its height.
+        half_height: f32,
+        /// The radius of its base.
+        radius: f32,
+    },
+    /// See [`Geometry::mesh`].
+    Mesh {
+        /// The vertices, as they were given.
+        vertices: Vec<[f32; 3]>,
+        /// The number of corners of each face.
+        face_sizes: Vec<u32>,
+        /// The vertex indices of all the faces, end to end.
+        corners: Vec<u32>,
+    },
+    /// See [`Geometry::heightfield`].
+    Heightfield {
+        /// The heights, row by row.
+        heights: Vec<f32>,
+        /// The length of a row.
+        columns: u32,
+        /// Its length in x and z.
+        size: [f32; 2],
+        /// The `[row, column]` of each missing cell.
+        holes: Vec<[u32; 2]>,
+    },
+    /// A solid of convex pieces in 3D, as a decomposition gives.
+    Pieces {
+        /// The points of each piece's hull.
+        hulls: Vec<Vec<[f32; 3]>>,
+    },
+}
+
+fn padded<V: Linear<f32>>(vector: &V) -> [f32; 3] {
+    [0, 1, 2].map(|i| if i < V::LEN { vector[i] } else { 0.0 })
+}
+
+fn all_padded<V: Linear<f32>>(vectors: &[V]) -> Vec<[f32; 3]> {
+    vectors.iter().map(padded).collect()
+}
+
+fn vector<V: Linear<f32>>(components: &[f32; 3]) -> Result<V> {
+    if V::LEN == 2 && components[2] != 0.0 {
+        return Err(GeometryError::OutOfRange { argument: "z in 2D", value: components[2], least: 0.0, most: 0.0 });
+    }
+    Ok(V::from_fn(|i| components[i]))
+}
+
+fn vectors<V: Linear<f32>>(list: &[[f32; 3]]) -> Result<Vec<V>> {
+    list.iter().map(vector).collect()
+}
+
+impl<S: ShapeSpace> Geometry<S> {
+    /// The shape as plain data, from which [`from_description`](Self::from_description) makes it again bit for bit.
+    pub fn describe(&self) -> Description {
+        match self.0 {
+            Kind::Ball { radius } => Description::Ball { radius },
+            Kind::Cuboid { half_extents, radius } => {
+                Description::Cuboid { half_extents: padded(&half_extents), rounding: radius }
+            }
+            Kind::Capsule { half_height, radius } => Description::Capsule { half_height, radius },
+            Kind::Ellipsoid { radii } => Description::Ellipsoid { radii: padded(&radii) },
+            Kind::Cylinder { half_height, radius } => Description::Cylinder { half_height, radius },
+            Kind::Cone { half_height, radius } => Description::Cone { half_height, radius },
+            Kind::Hull { ref hull, radius } => {
+                Description::Convex { points: all_padded(&hull.vertices), rounding: radius }
+            }
+            Kind::HalfSpace { normal } => Description::HalfSpace { normal: padded(&normal) },
+            Kind::Pieces(ref pieces) if S::DIM == 2 => Description::Polygon { points: all_padded(&pieces.outline) },
+            Kind::Pieces(ref pieces) => {
+                let mut hulls = vec![Vec::new(); pieces.pieces.len()];
+                pieces.pieces.iter().for_each(|piece| hulls[piece.source as usize] = all_padded(&piece.hull.vertices));
+                Description::Pieces { hulls }
+            }
+            Kind::Surface(ref surface) => describe_surface(&surface.0),
+        }
+    }
+
+    /// The shape that `description` stands for, checked as its constructor would.
+    pub fn from_description(description: &Description) -> Result<Self> {
+        match *description {
+            Description::Ball { radius } => Self::ball(radius),
+            Description::Cuboid { ref half_extents, rounding } => {
+                Self::cuboid(vector::<Vect<S>>(half_extents)?)?.rounded(rounding)
+            }
+            Description::Capsule { half_height, radius } => Self::capsule(half_height, radius),
+            Description::Ellipsoid { ref radii } => Self::ellipsoid(vector::<Vect<S>>(radii)?),
+            Description::Convex { ref points, rounding } => {
+                Self::convex(vectors::<Vect<S>>(points)?)?.rounded(rounding)
+            }
+            Description::HalfSpace { ref normal } => Self::half_space(vector::<Vect<S>>(normal)?),
+            _ => S::own_shape(description),
+        }
+    }
+
+    /// A copy that is stretched by positive `factors` along its own axes.
+    ///
+    /// A ball may become an ellipsoid. A capsule or a rounded shape needs equal factors, and a cylinder or a cone
+    /// needs them equal in x and z.
+    pub fn scaled(&self, factors: impl Into<Vect<S>>) -> Result<Self> {
+        let factors = check_sizes("factors", factors.into())?;
+        if factors == Linear::splat(1.0) {
+            return Ok(self.clone());
+        }
+        let (mut description, [x, y, z]) = (self.describe(), padded(&factors));
+        let is_even = factors == Linear::splat(x);
+        let stretch = |point: &mut [f32; 3]| *point = [point[0] * x, point[1] * y, point[2] * z];
+        match &mut description {
+            Description::Ball { radius } if is_even => *radius *= x,
+            Description::Ball { radius } => return Self::ellipsoid(factors * *radius),
+            Description::Cuboid { half_extents, rounding } if is_even || *rounding == 0.0 => {
+                stretch(half_extents);
+                *rounding *= x;
+            }
+            Description::Convex { points, rounding } if is_even || *rounding == 0.0 => {
+                points.iter_mut().for_each(stretch);
+                *rounding *= x;
+            }
+            Description::Capsule { half_height, radius } if is_even => {
+                (*half_height, *radius) = (*half_height * y, *radius * x)
+            }
+            Description::Cylinder { half_height, radius } | Description::Cone { half_height, radius } if x == z => {
+                (*half_height, *radius) = (*half_height * y, *radius * x);
+            }
+            Description::Ellipsoid { radii } => stretch(radii),
+            Description::HalfSpace { normal } => (0..S::DIM).for_each(|i| normal[i] /= factors[i]),
+            Description::Polygon { points }
+            | Description::Chain { points, .. }
+            | Description::Mesh { vertices: points, .. } => {
+                points.iter_mut().for_each(stretch);
+            }
+            Description::Heightfield { heights, size, .. } => {
+                heights.iter_mut().for_each(|height| *height *= y);
+                *size = [size[0] * x, size[1] * z];
+            }
+            Description::Pieces { hulls } => hulls.iter_mut().flatten().for_each(stretch),
+            _ => return Err(self.unsupported("scaled by these unequal factors")),
+        }
+        Self::from_description(&description)
+    }
+}
+
+fn describe_surface<S: ShapeSpace>(layout: &Layout<S>) -> Description {
+    match layout {
+        Layout::Chain { mesh, closed } => Description::Chain { points: all_padded(&mesh.vertices), closed: *closed },
+        Layout::Mesh { mesh, faces } => Description::Mesh {
+            vertices: all_padded(&mesh.vertices),
+            face_sizes: faces.iter().map(|face| face.len() as u32).collect(),
+            corners: faces.iter().flatten().copied().collect(),
+        },
+        Layout::Heightfield(field) => Description::Heightfield {
+            heights: field.heights.clone(),
+            columns: field.cells[0] + 1,
+            size: field.size,
+            holes: field.holes().collect(),
+        },
+    }
+}
+
+/// The shapes that exist only in the plane.
+pub(crate) fn planar_shape(description: &Description) -> Result<Geometry<D2>> {
+    match description {
+        Description::Polygon { points } => Geometry::polygon(vectors::<Vect<D2>>(points)?),
+        Description::Chain { points, closed } => Geometry::chain(vectors::<Vect<D2>>(points)?, *closed),
+        _ => Err(GeometryError::Unsupported { shape: "3D shape", operation: "used in 2D" }),
+    }
+}
+
+/// The shapes that exist only in space.
+pub(crate) fn spatial_shape(description: &Description) -> Result<Geometry<D3>> {
+    match description {
+        Description::Cylinder { half_height, radius } => Geometry::cylinder(*half_height, *radius),
+        Description::Cone { half_height, radius } => Geometry::cone(*half_height, *radius),
+        Description::Mesh { vertices, face_sizes, corners } => {
+            let total = face_sizes.iter().map(|&size| u64::from(size)).sum::<u64>();
+            let total = usize::try_from(total).unwrap_or(usize::MAX);
+            check_count("corners for these face sizes", corners.len(), total, total)?;
+            let mut rest = corners.as_slice();
+            Geometry::mesh(
+                vertices.iter().copied(),
+                face_sizes.iter().filter_map(|&size| rest.split_off(..size as usize)),
+            )
+        }
+        Description::Heightfield { heights, columns, size, holes } => {
+            let holes: Vec<_> = holes.iter().map(|cell| cell.map(|i| i as usize)).collect();
+            Geometry::from_heights(heights, *columns as usize, *size, &holes)
+        }
+        Description::Pieces { hulls } => {
+            check_count("pieces", hulls.len(), 1, MAX_PIECES)?;
+            let hulls = hulls.iter().map(|points| Hull::new(vectors(points)?)).collect::<Result<_>>()?;
+            Ok(Geometry(Kind::Pieces(Arc::new(Pieces::from_hulls(hulls)?))))
+        }
+        _ => Err(GeometryError::Unsupported { shape: "2D shape", operation: "used in 3D" }),
+    }
+}

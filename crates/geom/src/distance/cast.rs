@@ -1,0 +1,67 @@
+//! One convex shape moving in a line against another: a ray cast at their difference (van den Bergen, 2004).
+
+use super::simplex::Simplex;
+use super::{MAX_ITERATIONS, Pair};
+use crate::convex::Convex;
+use crate::precise::Precise;
+use scruff_math::{Pose, Space, Vect};
+
+/// The sine of an approach so shallow that it may be rounding, and counts as sliding.
+const GRAZING: f64 = 1e-6;
+
+pub(crate) enum Cast<S: Space> {
+    Miss,
+    /// They start within the gap of each other.
+    Touching,
+    /// `point` is on `a`, and `normal` points out of it.
+    Hit {
+        fraction: f32,
+        point: Vect<S>,
+        normal: Vect<S>,
+    },
+}
+
+/// Moves `b` from `pose` by up to `max_fraction` of `travel`, until it is `gap` from `a`.
+pub(crate) fn cast<S: Space>(
+    a: &Convex<'_, S>,
+    b: &Convex<'_, S>,
+    pose: &Pose<S>,
+    travel: Vect<S>,
+    max_fraction: f32,
+    gap: f32,
+) -> Cast<S> {
+    let (pair, travel) = (Pair::new(a, b, pose), Precise::<S>::of(travel));
+    let (margin, tolerance) = (pair.radii[0] + pair.radii[1] + f64::from(gap), 8.0 * pair.tolerance);
+    let least_closing = GRAZING * travel.length();
+    let (mut simplex, mut fraction) = (Simplex::default(), 0.0);
+    let mut direction = pair.first_guess();
+    let mut normal = direction;
+    for _ in 0..MAX_ITERATIONS {
+        let vertex = pair.support(direction);
+        let clearance = direction.dot(travel * fraction - vertex.point) - margin;
+        if clearance > 0.0 {
+            let closing = -direction.dot(travel);
+            fraction += clearance / closing;
+            if closing <= least_closing || fraction > f64::from(max_fraction) {
+                return Cast::Miss;
+            }
+            normal = direction;
+        }
+        if !simplex.push(vertex) && clearance <= 0.0 {
+            break;
+        }
+        let nearest = simplex.reduce(travel * fraction);
+        let distance = nearest.length();
+        direction = nearest * (-1.0 / distance);
+        if distance <= margin + tolerance {
+            // Between rounded shapes the nearest points give a finer normal than the last separating plane.
+            normal = if distance > 100.0 * tolerance { direction } else { normal };
+            break;
+        }
+    }
+    if fraction == 0.0 {
+        return Cast::Touching;
+    }
+    let point = simplex.point_on_a() + normal * pair.radii[0];
+    Cast::Hit { fraction: fraction as f32, point: point.rounded(), normal: normal.rounded() }
+}

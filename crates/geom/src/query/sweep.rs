@@ -1,0 +1,193 @@
+//! Continuous collision: when two shapes that move and turn first touch, and when one must be stopped.
+
+use super::advance::{Motion, Mover, Outcome};
+use super::parts::Part;
+use super::{Hit, Sweep, is_sound, is_sound_pose};
+use crate::convex::{Convex, Core, hypotenuse};
+use crate::geometry::Form;
+use crate::precise::best_of;
+use crate::{Geometry, ShapeSpace};
+use scruff_math::prelude::*;
+use scruff_math::{Aabb, Vect};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Goal {
+    Touch,
+    Impact,
+}
+
+/// The first event between a mover and a target.
+pub(crate) fn first_event<S: ShapeSpace>(
+    goal: Goal,
+    [mover, target]: [&Geometry<S>; 2],
+    [sweep, target_sweep]: [&Sweep<S>; 2],
+    max_fraction: f32,
+    slop: f32,
+) -> Option<Hit<S>> {
+    if !mover.can_be_dynamic() {
+        let hit = target
+            .can_be_dynamic()
+            .then(|| first_event(goal, [target, mover], [target_sweep, sweep], max_fraction, slop))??;
+        return Some(Hit { normal: -hit.normal, face: 0, ..hit });
+    }
+    let frame_turns = target_sweep.turn != Linear::zero()
+        && target.turning_reach(target_sweep.local.untransform(Linear::zero())) > 0.0;
+    let motion = Motion::new(sweep, target_sweep, frame_turns);
+    let moves_soundly = |sweep: &Sweep<S>| is_sound(sweep.travel) && is_sound(sweep.turn);
+    let is_placed = is_sound_pose(&motion.pose_at(0.0));
+    if !(is_placed && moves_soundly(sweep) && moves_soundly(target_sweep) && max_fraction >= 0.0 && slop > 0.0) {
+        return None;
+    }
+    let mut search = Search { goal, target, motion, slop, limit: max_fraction.at_most(1.0), best: None };
+    match mover.form() {
+        Form::Pieces(pieces) => {
+            // A sliver between stouter pieces has no depth to spare, and they guard it well enough.
+            let thickest = pieces.pieces.iter().map(|piece| piece.hull.inner_radius).fold(0.0, Real::at_least);
+            let counts = |inner_radius: f32| goal == Goal::Touch || inner_radius > 0.01 * thickest;
+            for piece in pieces.pieces.iter().filter(|piece| counts(piece.hull.inner_radius)) {
+                search.sweep(Convex::sharp(Core::Hull(&piece.hull)));
+            }
+        }
+        _ => search.sweep(mover.as_convex()?),
+    }
+    let hit = search.best?;
+    let turn = if frame_turns { target_sweep.turn } else { Linear::zero() };
+    Some(hit.placed(&Sweep { turn, ..*target_sweep }.pose_at(hit.fraction)))
+}
+
+struct Search<'a, S: ShapeSpace> {
+    goal: Goal,
+    target: &'a Geometry<S>,
+    motion: Motion<S>,
+    slop: f32,
+    /// No event after this fraction matters.
+    limit: f32,
+    /// In the target's frame.
+    best: Option<Hit<S>>,
+}
+
+impl<S: ShapeSpace> Search<'_, S> {
+    fn sweep(&mut self, convex: Convex<'_, S>) {
+        let (center, inner_radius) = (convex.core.center(), convex.inner_radius());
+        let middle = self.motion.shifted(center);
+        let (start, chord, stray) = middle.chord();
+        let depth = if self.goal == Goal::Touch { 0.0 } else { (2.0 * self.slop).at_most(0.25 * inner_radius) };
+        let (eroded, offset) = eroded(convex, depth);
+        let eroded = Mover::new(eroded, self.motion.shifted(offset));
+        let margin = stray + self.slop;
+        let path = || (Aabb::around(start, Linear::splat(convex.reach(center) + margin)), chord);
+        self.target.parts_along(path, self.limit, |part| {
+            let axis = likely_axis(&part, start, chord);
+            let found = match self.goal {
+                Goal::Touch => self.touch(&part, &convex, &eroded, axis),
+                Goal::Impact if part.is_seen_from_behind(start) => None,
+                Goal::Impact => match eroded.approach(&part, axis, self.limit, 0.125 * depth) {
+                    Outcome::Touching => self.guard_centroid(&part, middle, axis, inner_radius),
+                    outcome => outcome.hit().map(|sunk| self.back_off(&part, convex, axis, sunk)),
+                },
+            };
+            if let Some(hit) = found.filter(|hit| self.best.is_none() || hit.fraction < self.limit) {
+                (self.limit, self.best) = (hit.fraction, Some(Hit { face: part.face(), ..hit }));
+            }
+            self.limit
+        });
+    }
+
+    fn touch(&self, part: &Part<'_, S>, convex: &Convex<'_, S>, mover: &Mover<'_, S>, axis: Vect<S>) -> Option<Hit<S>> {
+        match mover.approach(part, axis, self.limit, self.slop / 16.0) {
+            Outcome::Touching => {
+                let start = part.separation(convex, &mover.start, f32::MAX);
+                Some(Hit { fraction: 0.0, point: start.points[0], normal: start.normal, face: 0 })
+            }
+            outcome => outcome.hit(),
+        }
+    }
+
+    /// Where the whole shape arrives at a part that its eroded form hits, unless it starts there.
+    fn back_off(&self, part: &Part<'_, S>, convex: Convex<'_, S>, axis: Vect<S>, sunk: Hit<S>) -> Hit<S> {
+        Mover::new(convex, self.motion).approach(part, axis, sunk.fraction, self.slop).hit().unwrap_or(sunk)
+    }
+
+    /// For a shape that is already deep in a part, sweeps a ball about its centroid that is small enough to be clear.
+    /// A ball, unlike a ray, cannot slip between two faces.
+    fn guard_centroid(
+        &self,
+        part: &Part<'_, S>,
+        middle: Motion<S>,
+        axis: Vect<S>,
+        inner_radius: f32,
+    ) -> Option<Hit<S>> {
+        let room = part.shallow_separation(&Convex::sharp(Core::Point), &middle.pose_at(0.0), axis, f32::MAX)?;
+        if room.distance <= 0.0 {
+            return None;
+        }
+        let radius = (0.25 * inner_radius).at_most(0.5 * room.distance);
+        let hit = Mover::new(Convex { core: Core::Point, radius }, middle)
+            .approach(part, room.normal, self.limit, 0.25 * radius)
+            .hit()?;
+        // Closing half the room in every step would end at a distance that rounding can jump.
+        Some(if room.distance < 0.125 * inner_radius {
+            Hit { fraction: 0.0, point: room.points[0], normal: room.normal, face: 0 }
+        } else {
+            hit
+        })
+    }
+}
+
+impl<S: Space> Outcome<S> {
+    fn hit(self) -> Option<Hit<S>> {
+        if let Self::Hit { fraction, point, normal } = self {
+            Some(Hit { fraction, point, normal, face: 0 })
+        } else {
+            None
+        }
+    }
+}
+
+/// The direction out of `part` that is likeliest to keep it apart from a shape whose middle takes this path.
+#[inline]
+fn likely_axis<S: Space>(part: &Part<'_, S>, start: Vect<S>, chord: Vect<S>) -> Vect<S> {
+    match *part {
+        Part::HalfSpace(normal) => normal,
+        Part::Facet(_) => part.normal_towards(start),
+        Part::Solid(Convex { core: Core::Cuboid { half_extents }, .. }) => {
+            let side = |i: usize| if start[i] < 0.0 { -1.0 } else { 1.0 };
+            let clearance = |i: usize| start[i].abs() + (side(i) * chord[i]).at_most(0.0) - half_extents[i];
+            // A side that the middle starts behind separates nothing, however little it sinks.
+            let score = |i: usize| if start[i].abs() > half_extents[i] { f64::from(clearance(i)) } else { f64::MIN };
+            let (axis, _) = best_of(S::DIM, score);
+            Vect::<S>::axis(axis) * side(axis)
+        }
+        Part::Solid(convex) => {
+            let offset = start - convex.core.center();
+            let nearest = (-offset.dot(chord) * chord.length_squared().inverse_or_zero()).clamped(0.0, 1.0);
+            (offset + chord * nearest).normalized_or(Linear::zero())
+        }
+    }
+}
+
+/// The shape with its surface moved in by `depth`, at most a quarter of its inner radius, and where its origin lies.
+#[inline]
+fn eroded<S: Space>(convex: Convex<'_, S>, depth: f32) -> (Convex<'_, S>, Vect<S>) {
+    if depth <= convex.radius {
+        return (Convex { radius: convex.radius - depth, ..convex }, Linear::zero());
+    }
+    let (depth, mut offset) = (depth - convex.radius, Vect::<S>::zero());
+    let core = match convex.core {
+        Core::Cuboid { half_extents } => Core::Cuboid { half_extents: half_extents - Linear::splat(depth) },
+        Core::Ellipsoid { radii } => Core::Ellipsoid { radii: radii - Linear::splat(depth) },
+        Core::Cylinder { half_height, radius } => {
+            Core::Cylinder { half_height: half_height - depth, radius: radius - depth }
+        }
+        Core::Cone { half_height, radius } => {
+            // It shrinks towards the centre of the ball that touches its base and its side.
+            let inradius = 2.0 * half_height * radius / (radius + hypotenuse(2.0 * half_height, radius));
+            let loss = depth / inradius;
+            offset[1] = (inradius - half_height) * loss;
+            Core::Cone { half_height: half_height * (1.0 - loss), radius: radius * (1.0 - loss) }
+        }
+        Core::Hull(hull) => Core::ErodedHull(hull, depth),
+        core => core,
+    };
+    (Convex::sharp(core), offset)
+}
