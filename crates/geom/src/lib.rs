@@ -7,10 +7,13 @@
 
 mod constructors;
 mod convex;
+#[cfg(feature = "decompose")]
+mod decompose;
 mod description;
 mod distance;
 mod draw;
 mod error;
+mod files;
 mod geometry;
 mod hull;
 pub mod limits;

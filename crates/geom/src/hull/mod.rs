@@ -241,7 +241,7 @@ pub(crate) fn dots<V: Linear<f32>>(block: &Block, direction: V) -> [f32; LANES] 
     sums
 }
 
-pub(crate) fn coordinate_order(a: &[f32], b: &[f32]) -> Ordering {
+fn coordinate_order(a: &[f32], b: &[f32]) -> Ordering {
     a.iter().zip(b).map(|(a, b)| a.total_cmp(b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 

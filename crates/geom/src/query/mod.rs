@@ -1,14 +1,18 @@
-//! Rays, distances, overlaps and sweeps, for every kind of shape against every other. None of them allocates.
+//! Rays, distances, overlaps and sweeps, for every kind of shape against every other. None of these functions
+//! allocates.
 //!
 //! Poses, points and directions share one frame, and results come back in it. A query with an argument that is not
 //! finite finds nothing. A chain, mesh or heightfield is only its surface. Casts pass through a chain from behind.
 
-pub(crate) mod advance;
+mod advance;
+mod boxes;
 pub(crate) mod nearest;
 mod parts;
 pub(crate) mod ray;
 pub(crate) mod shape_cast;
 pub(crate) mod sweep;
+
+pub use boxes::BoxTest;
 
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;

@@ -11,7 +11,7 @@ const FLIPPED: u32 = 1 << 31;
 const MAX_SHARING: usize = 32;
 
 /// For each vertex, the index of the first that is equal to it.
-pub(super) fn weld<V: Linear<f32>>(vertices: &[V]) -> Vec<u32> {
+pub(crate) fn weld<V: Linear<f32>>(vertices: &[V]) -> Vec<u32> {
     // Adding zero turns -0 into 0.
     let bits = |vertex: V| [0, 1, 2].map(|i| if i < V::LEN { (vertex[i] + 0.0).to_bits() } else { 0 });
     let mut sorted: Vec<_> = vertices.iter().zip(0u32..).map(|(&vertex, index)| (bits(vertex), index)).collect();

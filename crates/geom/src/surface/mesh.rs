@@ -118,6 +118,10 @@ impl<S: Space> Mesh<S> {
         Self { vertices, tree, dropped, facets, links }
     }
 
+    pub fn facet_count(&self) -> u32 {
+        self.facets.labels.len() as u32
+    }
+
     #[inline]
     pub fn facet(&self, index: u32) -> Facet<S> {
         let (normal, face) = self.facets.labels[index as usize];

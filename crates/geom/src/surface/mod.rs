@@ -4,6 +4,7 @@ mod adjacency;
 mod heightfield;
 mod mesh;
 
+pub(crate) use adjacency::weld;
 pub(crate) use heightfield::Heightfield;
 pub(crate) use mesh::{FaceList, Mesh};
 
@@ -130,6 +131,14 @@ impl<S: Space> Surface<S> {
     #[inline]
     pub fn is_one_sided(&self) -> bool {
         S::DIM == 2
+    }
+
+    /// The number of facets, counting those that a heightfield's holes leave out.
+    pub(crate) fn facet_count(&self) -> u32 {
+        match &self.0 {
+            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.facet_count(),
+            Layout::Heightfield(field) => 2 * field.cells[0] * field.cells[1],
+        }
     }
 
     /// The facet with an index that this surface gave.

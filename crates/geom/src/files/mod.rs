@@ -1,0 +1,75 @@
+//! Reads meshes from the files that modelling tools write.
+
+mod obj;
+mod stl;
+
+use crate::Geometry;
+use crate::error::{GeometryError, Result, check_count, is_coordinate};
+use crate::limits::{MAX_FILE_BYTES, MAX_SIZE};
+use scruff_math::{D3, Vec3};
+use std::borrow::Cow;
+
+impl Geometry<D3> {
+    /// The [mesh](Self::mesh) in a Wavefront OBJ file: all of its objects and groups, without their materials,
+    /// normals, lines or curves.
+    pub fn from_obj(bytes: &[u8]) -> Result<Self> {
+        check_size(bytes)?;
+        let (vertices, faces) = obj::read(&decode(bytes))?;
+        Self::from_faces(vertices, faces)
+    }
+
+    /// The [mesh](Self::mesh) in an STL file, text or binary.
+    pub fn from_stl(bytes: &[u8]) -> Result<Self> {
+        check_size(bytes)?;
+        let (vertices, faces) = stl::read(bytes)?;
+        Self::from_faces(vertices, faces)
+    }
+}
+
+fn check_size(bytes: &[u8]) -> Result<()> {
+    if bytes.is_empty() {
+        return Err(fault(None, "the file is empty"));
+    }
+    check_count("bytes in the file", bytes.len(), 0, MAX_FILE_BYTES)
+}
+
+fn fault(line: impl Into<Option<usize>>, problem: impl Into<String>) -> GeometryError {
+    GeometryError::File { line: line.into(), problem: problem.into() }
+}
+
+/// The start of a word, fit to show in a message.
+fn quoted(word: &str) -> String {
+    format!("{:?}", word.chars().take(24).collect::<String>())
+}
+
+fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+}
+
+/// The text without its byte order mark. Names and comments may be in any encoding, since they are not used.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if !is_utf16(bytes) {
+        return String::from_utf8_lossy(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
+    }
+    let unit = if bytes[0] == 0xff { u16::from_le_bytes } else { u16::from_be_bytes };
+    let units = bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair));
+    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// Each line with its number from 1, whichever way it ends.
+fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+}
+
+/// The next three words as a point.
+fn read_point<'a>(words: &mut impl Iterator<Item = &'a str>, line: usize) -> Result<Vec3> {
+    let mut coordinate = || {
+        let word = words.next().ok_or_else(|| fault(line, "a vertex needs three coordinates"))?;
+        match word.parse() {
+            Ok(value) if is_coordinate(value) => Ok(value),
+            Ok(_) => Err(fault(line, format!("coordinate {} must be finite and within ±{MAX_SIZE:e}", quoted(word)))),
+            Err(_) => Err(fault(line, format!("expected a number, but found {}", quoted(word)))),
+        }
+    };
+    Ok(Vec3::new(coordinate()?, coordinate()?, coordinate()?))
+}
