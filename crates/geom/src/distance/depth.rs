@@ -44,7 +44,7 @@ pub(super) fn penetration<S: Space>(pair: &Pair<'_, S>, mut simplex: Simplex<S>,
         let vertex = pair.support(side.normal);
         let depth = vertex.point.dot(side.normal);
         if depth - side.offset <= 4.0 * pair.tolerance {
-            let point = polytope.point_on_a(side.offset + pair.tolerance);
+            let point = polytope.point_on_a(side.normal * side.offset, side.offset + pair.tolerance);
             return Nearest { distance: -depth, normal: side.normal, point };
         }
         if -depth > best.distance {
@@ -145,15 +145,15 @@ impl<S: Space> Polytope<S> {
         true
     }
 
-    /// The point of `a` behind the nearest point of the sides within `reach`, of which several may be coplanar.
-    fn point_on_a(&self, reach: f64) -> Precise<S> {
+    /// The point of `a` behind `target`, which lies on one of the sides within `reach`. Several may be coplanar.
+    fn point_on_a(&self, target: Precise<S>, reach: f64) -> Precise<S> {
         let mut best = (f64::INFINITY, self.vertices[0].on_a);
         for side in self.sides[..self.side_count].iter().filter(|side| side.offset <= reach) {
             let mut simplex = Simplex::default();
             for &corner in &side.corners[..S::DIM] {
                 simplex.push(self.vertices[usize::from(corner)]);
             }
-            let square = simplex.reduce(Precise::ZERO).length_squared();
+            let square = simplex.reduce(target).length_squared();
             if square < best.0 {
                 best = (square, simplex.point_on_a());
             }

@@ -121,12 +121,12 @@ impl<S: ShapeSpace> Search<'_, S> {
         if room.distance <= 0.0 {
             return None;
         }
-        let radius = (0.25 * inner_radius).at_most(0.5 * room.distance);
+        let radius = (0.25 * inner_radius).at_most(0.75 * room.distance);
         let hit = Mover::new(Convex { core: Core::Point, radius }, middle)
-            .approach(part, room.normal, self.limit, 0.25 * radius)
+            .approach(part, room.normal, self.limit, 0.125 * radius)
             .hit()?;
-        // Closing half the room in every step would end at a distance that rounding can jump.
-        Some(if room.distance < 0.125 * inner_radius {
+        // Closing part of the room in every step would end at a distance that rounding can jump.
+        Some(if room.distance < 0.25 * inner_radius {
             Hit { fraction: 0.0, point: room.points[0], normal: room.normal, face: 0 }
         } else {
             hit

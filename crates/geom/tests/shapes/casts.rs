@@ -1,0 +1,157 @@
+use crate::{assert_near, random};
+use fastrand::Rng;
+use scruff_geom::{Geometry, ShapeSpace, query};
+use scruff_math::prelude::*;
+use scruff_math::{D2, D3, Pose, Vec2, Vec3, Vect};
+
+/// Walks by the distance that is left, which can never pass a surface. Gives the fraction at which that falls to
+/// `near`, or infinity.
+fn march(speed: f32, near: f32, distance: impl Fn(f32) -> f32) -> f32 {
+    let mut fraction = 0.0;
+    while fraction <= 1.0 {
+        match distance(fraction) - near {
+            left if left <= 2e-5 => return fraction,
+            left => fraction += left / speed,
+        }
+    }
+    f32::INFINITY
+}
+
+fn check_ray<S: ShapeSpace>(rng: &mut Rng, target: &Geometry<S>) -> bool {
+    let (pose, origin) = (random::pose::<S>(rng, 0.5), random::vector::<Vect<S>>(rng, 3.5));
+    let mut travel = (random::vector::<Vect<S>>(rng, 1.0) - origin) * 1.5;
+    if rng.u8(..4) == 0 {
+        travel[rng.usize(..S::DIM)] = 0.0;
+    }
+    let nearest = |fraction: f32| query::closest_point(target, &pose, origin + travel * fraction);
+    let (hit, case) = (query::cast_ray(target, &pose, origin, travel, 1.0), (target.describe(), pose, origin, travel));
+    let marched = march(travel.length(), 0.0, |fraction| nearest(fraction).distance);
+    let is_head_on =
+        marched <= 0.999 && nearest((marched - 1e-3).at_least(0.0)).normal.dot(travel) < -0.2 * travel.length();
+    let Some(hit) = hit else {
+        assert!(!is_head_on, "{case:?}");
+        return false;
+    };
+    if hit.fraction == 0.0 {
+        assert!(query::contains_point(target, &pose, origin), "{case:?}");
+        return false;
+    }
+    assert_near(nearest(hit.fraction).distance, 0.0, 1e-4, &case);
+    assert!(
+        hit.normal.dot(travel) <= 0.0 && (!is_head_on || (hit.fraction - marched).abs() < 1e-3),
+        "{hit:?} {case:?}"
+    );
+    if target.as_convex().is_some() {
+        assert_near(random::extent(target, &pose, hit.normal), hit.point.dot(hit.normal), 1e-4, &case);
+    }
+    assert_eq!(query::cast_ray(target, &pose, origin, travel, 0.99 * hit.fraction), None);
+    assert_near(
+        query::cast_ray(target, &pose, origin, travel, f32::INFINITY).unwrap().fraction,
+        hit.fraction,
+        1e-4,
+        &case,
+    );
+    true
+}
+
+#[test]
+fn rays_stop_where_the_distance_runs_out() {
+    let (rng, mut hits) = (&mut Rng::with_seed(1), 0);
+    for _ in 0..1500 {
+        let (planar, spatial) = (random::convex::<D2>(rng, 1.5), random::convex::<D3>(rng, 1.5));
+        hits += usize::from(check_ray(rng, &planar)) + usize::from(check_ray(rng, &spatial));
+    }
+    let (planar, spatial) = (random::planar_composites(rng), random::spatial_composites(rng));
+    for _ in 0..200 {
+        hits += planar.iter().filter(|target| target.name() != "chain" && check_ray(rng, target)).count();
+        hits += spatial.iter().filter(|target| check_ray(rng, target)).count();
+    }
+    assert!(hits > 1500, "{hits}");
+}
+
+fn check_cast<S: ShapeSpace>(rng: &mut Rng, shape: &Geometry<S>, target: &Geometry<S>) -> bool {
+    let (pose, place, gap) = (random::pose::<S>(rng, 7.0), random::pose::<S>(rng, 0.5), [0.0, 0.02][rng.usize(..2)]);
+    let travel = (random::vector::<Vect<S>>(rng, 1.5) - pose.position) * 1.5;
+    let nearest = |fraction: f32| {
+        let moved = Pose::new(pose.position + travel * fraction, pose.rotation);
+        query::closest(target, &place, shape, &moved, f32::INFINITY).unwrap()
+    };
+    if nearest(0.0).distance <= gap + 1e-3 {
+        return false;
+    }
+    let case = (shape.describe(), target.describe(), pose, place, travel, gap);
+    let marched = march(travel.length(), gap + 1e-3, |fraction| nearest(fraction).distance);
+    let is_head_on = marched <= 0.99 && nearest(marched).normal.dot(travel) < -0.3 * travel.length();
+    let Some(hit) = query::cast_shape(shape, &pose, travel, target, &place, 1.0, gap) else {
+        assert!(!is_head_on, "{case:?}");
+        return false;
+    };
+    assert_near(nearest(hit.fraction).distance, gap, 1e-4, &case);
+    assert_near(query::closest_point(target, &place, hit.point).distance, 0.0, 1e-3, &case);
+    let moved = Pose::new(pose.position + travel * hit.fraction, pose.rotation);
+    assert_near(query::closest_point(shape, &moved, hit.point + hit.normal * gap).distance, 0.0, 1e-3, &case);
+    assert!(hit.normal.dot(travel) < 0.0 && (!is_head_on || (hit.fraction - marched).abs() < 2e-3), "{hit:?} {case:?}");
+    true
+}
+
+#[test]
+fn shape_casts_stop_where_the_distance_falls_to_the_gap() {
+    fn check<S: ShapeSpace>(rng: &mut Rng, mut kinds: Vec<Geometry<S>>) -> usize {
+        kinds.retain(|kind| kind.name() != "chain");
+        kinds.extend((0..10).map(|_| random::convex(rng, 1.0)));
+        kinds.iter().flat_map(|a| kinds.iter().map(move |b| (a, b))).filter(|(a, b)| check_cast(rng, a, b)).count()
+    }
+    let (rng, mut hits) = (&mut Rng::with_seed(2), 0);
+    for _ in 0..6 {
+        let (planar, spatial) = (random::planar_composites(rng), random::spatial_composites(rng));
+        hits += check(rng, planar) + check(rng, spatial);
+    }
+    assert!(hits > 1000, "{hits}");
+}
+
+#[test]
+fn a_shape_within_the_gap_is_stopped_only_when_it_moves_in() {
+    let rng = &mut Rng::with_seed(3);
+    let floors = [
+        Geometry::<D3>::cuboid([50.0, 1.0, 50.0]).unwrap(),
+        Geometry::heightfield(&[1.0; 4], 2, [400.0, 100.0]).unwrap(),
+    ];
+    for floor in floors.iter().cycle().take(400) {
+        let (shape, mut pose) = (random::convex::<D3>(rng, 0.5), random::pose::<D3>(rng, 5.0));
+        pose.position += Vec3::new(30.0, 0.0, 20.0);
+        pose.position[1] += 1.005 + random::extent(&shape, &pose, -Vec3::axis(1));
+        let cast =
+            |travel: [f32; 3]| query::cast_shape(&shape, &pose, travel.into(), floor, &Pose::default(), 1.0, 0.01);
+        assert_eq!((cast([1.0, 0.0, 2.0]), cast([1.0, 0.1, 0.0])), (None, None));
+        assert_eq!(cast([1.0, -0.01, 0.0]).map(|hit| hit.fraction), Some(0.0));
+    }
+}
+
+#[test]
+fn no_ray_leaks_through_the_edges_or_corners_of_a_closed_surface() {
+    let rng = &mut Rng::with_seed(4);
+    let triangles = random::triangles(&Geometry::<D3>::ellipsoid([3.0, 2.0, 5.0]).unwrap());
+    let mesh = random::mesh(&triangles);
+    for target in triangles.iter().flat_map(|&[a, b, _]| [a, a.lerp(b, 0.5)]) {
+        let origin = if rng.bool() { Vec3::zero() } else { random::vector(rng, 1.0) };
+        let hit = query::cast_ray(&mesh, &Pose::default(), origin, (target - origin) * 2.0, 1.0);
+        assert_near(hit.unwrap().fraction, 0.5, 1e-5, &target);
+    }
+    let outline = random::star(rng, 500, 3.0);
+    let chain = Geometry::chain(outline.clone(), true).unwrap();
+    for target in outline {
+        assert!(query::cast_ray(&chain, &Pose::default(), Vec2::zero(), target, 2.0).is_some());
+    }
+}
+
+#[test]
+fn a_chain_stops_casts_only_from_its_left() {
+    let (chain, ball) =
+        (Geometry::chain([[-9.0, 0.0], [-1.0, 0.0], [1.0, 0.0]], false).unwrap(), Geometry::ball(0.5).unwrap());
+    for (height, expected) in [(2.0, Some((1, Vec2::axis(1)))), (-2.0, None)] {
+        let (start, travel, still) = (Vec2::new(0.0, height), Vec2::new(0.0, -2.0 * height), Pose::default());
+        assert_eq!(query::cast_ray(&chain, &still, start, travel, 1.0).map(|hit| (hit.face, hit.normal)), expected);
+        let hit = query::cast_shape(&ball, &Pose::at(start), travel, &chain, &still, 1.0, 0.0);
+        assert_eq!(hit.map(|hit| (hit.face, hit.normal)), expected);
+    }
+}
