@@ -1,0 +1,181 @@
+//! Boxes, polygons and capsules in the plane, rounded or not, by their separating axis.
+
+use super::ball::way;
+use crate::job::{Job, Witness};
+use crate::lanes::{Peak, best_face, load};
+use crate::manifold::Manifold;
+use crate::segment::Segment;
+use crate::solid::sign;
+use crate::tuning::{BIAS, OVERHANG, TIGHT};
+use scruff_geom::{Convex, Hull};
+use scruff_math::prelude::*;
+use scruff_math::{D2, Kernel, Pose, Vec2, Wide};
+
+/// A face, whose ends run counter-clockwise about its shape.
+#[derive(Clone, Copy)]
+struct Side {
+    ends: [Vec2; 2],
+    vertices: [u32; 2],
+    radius: f32,
+}
+
+/// The face that separates two cores best, and the other shape's face that looks at it.
+struct Axis {
+    /// Which shape has the reference face.
+    owner: usize,
+    normal: Vec2,
+    /// The separation of the cores along the best axis of all.
+    gap: f32,
+    reference: Side,
+    incident: Side,
+}
+
+/// Which shape gets the reference face: the one that had it, until the other's is clearly better.
+#[inline(always)]
+fn owner(gaps: [f32; 2], last: u64, slop: f32) -> usize {
+    usize::from(gaps[1] > gaps[0] + if last == 1 { -BIAS } else { BIAS } * slop)
+}
+
+#[inline]
+pub fn boxes(half_extents: [Vec2; 2], poses: [&Pose<D2>; 2], radii: [f32; 2], job: &mut Job<D2>) -> f32 {
+    let offset = poses[1].position - poses[0].position;
+    let [cos, sin] = (poses[0].rotation.inverse() * poses[1].rotation).parts().abs().0;
+    let reach = |half: Vec2| Vec2::new(cos * half[0] + sin * half[1], sin * half[0] + cos * half[1]);
+    let offsets = [poses[0].rotation.unrotate(offset), poses[1].rotation.unrotate(-offset)];
+    let gaps = [0, 1].map(|i| offsets[i].abs() - half_extents[i] - reach(half_extents[1 - i]));
+    let best = [gaps[0].greatest(), gaps[1].greatest()];
+    let gap = best[0].at_least(best[1]);
+    if gap - (radii[0] + radii[1]) > job.speculative {
+        return gap - (radii[0] + radii[1]);
+    }
+
+    // The side of box `i` that faces along x or y, forwards or backwards, and its normal.
+    let side = |i: usize, along_y: bool, toward: Vec2| {
+        let (x, Vec2 { 0: [width, height] }) = (poses[i].rotation.parts(), half_extents[i]);
+        let (axis, depth, half_length, way) =
+            if along_y { (x.perp(), height, width, toward[1]) } else { (x, width, height, toward[0]) };
+        let normal = axis * sign(way);
+        let (middle, half_span) = (poses[i].position + normal * depth, normal.perp() * half_length);
+        let face = u32::from(along_y) + 2 * u32::from(way < 0.0);
+        (
+            Side { ends: [middle - half_span, middle + half_span], vertices: [face, (face + 1) % 4], radius: radii[i] },
+            normal,
+        )
+    };
+    let owner = owner(best, *job.cache, job.slop);
+    let (reference, normal) = side(owner, gaps[owner][1] >= gaps[owner][0], offsets[owner]);
+    let back = poses[1 - owner].rotation.unrotate(-normal);
+    let (incident, _) = side(1 - owner, back[1].abs() >= back[0].abs(), back);
+    report(&Axis { owner, normal, gap, reference, incident }, job)
+}
+
+pub fn collide(shapes: [&Convex<D2>; 2], poses: [&Pose<D2>; 2], job: &mut Job<D2>) -> f32 {
+    let [first, second] = &mut job.work.boxes;
+    let search = Search {
+        hulls: [first.view(&shapes[0].core), second.view(&shapes[1].core)],
+        poses,
+        radii: [shapes[0].radius, shapes[1].radius],
+        speculative: job.speculative,
+        slop: job.slop,
+        last: *job.cache,
+    };
+    job.work.simd.run(search).map_or_else(|bound| bound, |axis| report(&axis, job))
+}
+
+struct Search<'a> {
+    hulls: [&'a Hull<D2>; 2],
+    poses: [&'a Pose<D2>; 2],
+    radii: [f32; 2],
+    speculative: f32,
+    slop: f32,
+    last: u64,
+}
+
+impl Kernel for Search<'_> {
+    type Output = Result<Axis, f32>;
+
+    #[inline(always)]
+    fn run<W: Wide>(self) -> Self::Output {
+        let Self { hulls, poses, radii, .. } = self;
+        let (mut faces, mut gaps) = ([0; 2], [0.0; 2]);
+        for i in 0..2 {
+            let other = poses[i].localize(poses[1 - i]);
+            (faces[i], gaps[i]) = best_face::<D2, W>(
+                hulls[i],
+                &hulls[1 - i].vertices,
+                #[inline(always)]
+                |vertex| other.transform(vertex),
+            );
+            if gaps[i] - (radii[0] + radii[1]) > self.speculative {
+                return Err(gaps[i] - (radii[0] + radii[1]));
+            }
+        }
+        let owner = owner(gaps, self.last, self.slop);
+        let normal = poses[owner].rotation.rotate(hulls[owner].planes[faces[owner]].normal);
+        let (mut peak, back) = (Peak::<W>::new(), Linear::broadcast(poses[1 - owner].rotation.unrotate(-normal)));
+        for (index, planes) in hulls[1 - owner].plane_blocks.iter().enumerate() {
+            peak.offer(index, load::<D2, W>(&planes.normals).dot(back));
+        }
+        let reference = self.side(owner, faces[owner]);
+        let incident = self.side(1 - owner, peak.finish(hulls[1 - owner].planes.len()).0);
+        Ok(Axis { owner, normal, gap: gaps[0].at_least(gaps[1]), reference, incident })
+    }
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn side(&self, shape: usize, face: usize) -> Side {
+        let (vertices, pose) = (&self.hulls[shape].vertices, self.poses[shape]);
+        let next = if face + 1 == vertices.len() { 0 } else { face + 1 };
+        let ends = [pose.transform(vertices[face]), pose.transform(vertices[next])];
+        Side { ends, vertices: [face as u32, next as u32], radius: self.radii[shape] }
+    }
+}
+
+/// Clips the incident side to the reference side. Where corners are nearest, reports their true distance instead.
+#[inline(always)]
+fn report(axis: &Axis, job: &mut Job<D2>) -> f32 {
+    let Axis { owner, normal, gap, reference, incident } = *axis;
+    let (tangent, radii) = (normal.perp(), reference.radius + incident.radius);
+    let length = (reference.ends[1] - reference.ends[0]).dot(tangent);
+    // The incident side runs the other way, so its second end is the lower along the tangent.
+    let (low, high) = (incident.ends[1] - reference.ends[0], incident.ends[0] - reference.ends[0]);
+    let (from, to, overhang) = (low.dot(tangent), high.dot(tangent), OVERHANG * job.slop);
+    let mut manifold = Manifold::empty(if owner == 0 { normal } else { -normal });
+    let mut deepest = f32::INFINITY;
+    if to >= -overhang && from <= length + overhang {
+        let slope = (high - low) * (to - from).inverse_or_zero();
+        let ends = [low - slope * from.at_most(0.0), high - slope * (to - length).at_least(0.0)];
+        for i in 0..if to > from && length > 0.0 { 2 } else { 1 } {
+            let separation = ends[i].dot(normal) - radii;
+            if separation <= job.speculative {
+                let vertices = [reference.vertices[i], incident.vertices[1 - i]];
+                let id = vertices[owner] << 16 | vertices[1 - owner];
+                let on_incident = reference.ends[0] + ends[i] - normal * incident.radius;
+                manifold.push(Witness::<D2>::new(normal, on_incident, separation, id).point);
+                deepest = separation.at_most(deepest);
+            }
+        }
+    }
+    *job.cache = owner as u64;
+    if deepest > gap - radii + TIGHT * job.slop && (gap > 0.0 || manifold.count == 0) {
+        return report_corners(axis, job);
+    }
+    job.out.push(manifold);
+    0.0
+}
+
+#[inline(never)]
+fn report_corners(axis: &Axis, job: &mut Job<D2>) -> f32 {
+    let (sides, normal) = match axis.owner {
+        0 => ([axis.reference, axis.incident], axis.normal),
+        _ => ([axis.incident, axis.reference], -axis.normal),
+    };
+    let segments = sides.map(|side| Segment::<D2>::between(side.ends[0], side.ends[1]));
+    let fractions = segments[0].closest_fractions(&segments[1]);
+    let on_second = segments[1].at(fractions[1]);
+    let (normal, distance) = way(on_second - segments[0].at(fractions[0]), normal);
+    let [first, second] = [0, 1].map(|i| sides[i].vertices[usize::from(fractions[i] > 0.5)]);
+    let separation = distance - (sides[0].radius + sides[1].radius);
+    job.report_point(Witness::new(normal, on_second - normal * sides[1].radius, separation, first << 16 | second))
+}

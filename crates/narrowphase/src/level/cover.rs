@@ -1,0 +1,137 @@
+//! Whether the shapes around a level shape hide a contact on it.
+//!
+//! A probe steps off the surface along the contact's normal. If the nearest point of another shape is then as near as
+//! the contact, faces another way, and has the contact on or behind it, that shape is what the world sees there.
+
+use crate::Neighbours;
+use crate::job::Job;
+use crate::manifold::Manifold;
+use crate::space::Dimension;
+use crate::tuning::{FLUSH, PROBE, RISE_COSINE, SKEW, STEEP, SUNK};
+use scruff_geom::{Convex, Core, Form, Pieces, query, separation};
+use scruff_math::prelude::*;
+use scruff_math::{Aabb, Pose, Vect};
+
+/// The cosine within which two probes have found the same flat face.
+const SAME_FACE: f32 = 0.999_95;
+
+#[derive(Clone, Copy)]
+pub struct Cover<'a, S: Dimension> {
+    neighbours: Option<Neighbours<'a, S>>,
+    /// A concave solid, its pose, and the piece whose contacts are judged.
+    siblings: Option<(&'a Pieces<S>, &'a Pose<S>, u32)>,
+}
+
+/// A step off a surface.
+struct Probe<S: Space> {
+    point: Vect<S>,
+    normal: Vect<S>,
+    length: f32,
+    flush: f32,
+    /// The cosine below which another normal counts as different.
+    alike: f32,
+}
+
+impl<S: Space> Probe<S> {
+    #[inline]
+    fn tip(&self) -> Vect<S> {
+        self.point + self.normal * self.length
+    }
+
+    /// The normal of a shape where it hides the point. `nearest` gives a point's way out of it and distance from it.
+    #[inline(always)]
+    fn hidden_by(&self, nearest: impl Fn(Vect<S>) -> (Vect<S>, f32)) -> Option<Vect<S>> {
+        let (normal, distance) = nearest(self.tip());
+        let cosine = normal.dot(self.normal);
+        let height = distance - self.length * cosine;
+        if distance > self.length + self.flush || height > self.flush || (cosine >= self.alike && distance >= 0.0) {
+            return None;
+        }
+        // Beside the border of a flush shape the normal leans too, but unlike a face's it changes with the height.
+        let is_face = || nearest(self.tip() + self.normal * self.length).0.dot(normal) > SAME_FACE;
+        (distance < self.length - self.flush || is_face()).then_some(normal)
+    }
+}
+
+impl<'a, S: Dimension> Cover<'a, S> {
+    pub fn of(neighbours: Option<Neighbours<'a, S>>) -> Self {
+        Self { neighbours, siblings: None }
+    }
+
+    pub fn with_siblings(self, pieces: &'a Pieces<S>, pose: &'a Pose<S>, own: u32) -> Self {
+        Self { siblings: Some((pieces, pose, own)), ..self }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.neighbours.is_none() && self.siblings.is_none()
+    }
+
+    /// Whether the normal at a point of an edge or a corner leans over another shape.
+    pub fn hides_edge(&self, point: Vect<S>, normal: Vect<S>, slop: f32) -> bool {
+        self.hider(point, normal, RISE_COSINE, slop).is_some()
+    }
+
+    /// Whether a manifold on the job's reference face is buried, with no exposed part of the face close by. `center`
+    /// is that of the other shape.
+    pub fn hides_face(&self, manifold: &Manifold<S>, center: Vect<S>, job: &Job<S>) -> bool {
+        let normal = manifold.normal;
+        let along_face = |vector: Vect<S>| vector - normal * vector.dot(normal);
+        let mut point =
+            manifold.least_by(|point| along_face(center - point.position).length_squared()).on_first(normal);
+        // Walk out from under whatever covers the point: up a kerb or a ramp, or away from the foot of a wall.
+        for _ in 0..3 {
+            let Some(way_out) = self.hider(point, normal, STEEP, job.slop) else { return false };
+            let (way_out, inward) = (along_face(way_out), along_face(center - point));
+            let leads_out = way_out.length_squared() > SKEW * SKEW && way_out.dot(inward) > 0.0;
+            let reach = SUNK * job.slop;
+            let step = if leads_out { way_out.normalized_or(way_out) * reach } else { inward.capped(reach) };
+            let next = job.work.patch.over_reference(point + step, normal);
+            if (next - point).length() < FLUSH * FLUSH * job.slop {
+                break;
+            }
+            point = next;
+        }
+        true
+    }
+
+    fn hider(&self, point: Vect<S>, normal: Vect<S>, alike: f32, slop: f32) -> Option<Vect<S>> {
+        let probe = Probe::<S> { point, normal, length: PROBE * slop, flush: FLUSH * slop, alike };
+        let around =
+            |pose: &Pose<S>| Aabb::around(pose.untransform(probe.tip()), Linear::splat(probe.length + probe.flush));
+        let mut found = None;
+        if let Some((pieces, pose, own)) = self.siblings {
+            pieces.pieces_in(&around(pose), &mut |index| {
+                let (piece, dot) =
+                    (Convex::sharp(Core::Hull(&pieces.pieces[index as usize].hull)), Convex::sharp(Core::Point));
+                if index != own {
+                    found = probe.hidden_by(|point| {
+                        let apart =
+                            separation(&piece, &dot, &Pose::at(pose.untransform(point)), Linear::zero(), f32::MAX);
+                        (pose.rotation.rotate(apart.normal), apart.distance)
+                    });
+                }
+                found.is_none()
+            });
+        }
+        if let (None, Some(neighbours)) = (found, self.neighbours) {
+            neighbours(&mut |other| {
+                let bounds = match other.geometry.form() {
+                    Form::Convex(Convex { core: Core::Cuboid { half_extents }, radius }) => {
+                        Aabb::around(Linear::zero(), half_extents).grown(radius)
+                    }
+                    Form::Convex(Convex { core: Core::Hull(hull), radius }) => hull.bounds.grown(radius),
+                    _ => other.geometry.bounds(&Pose::default()),
+                };
+                if bounds.overlaps(&around(&other.pose)) {
+                    found = probe.hidden_by(|point| {
+                        let closest = query::closest_point(other.geometry, &other.pose, point);
+                        (closest.normal, closest.distance)
+                    });
+                }
+                found.is_some()
+            });
+        }
+        found
+    }
+}

@@ -1,0 +1,72 @@
+//! What the narrow phase gives the solver.
+
+use scruff_math::Vect;
+use scruff_math::prelude::*;
+
+/// One point of contact.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ManifoldPoint<S: Space> {
+    /// Midway between the two surfaces, in the frame of the poses.
+    pub position: Vect<S>,
+    /// The gap (m) along the normal; negative where the shapes overlap.
+    pub separation: f32,
+    /// Names the features that make the point, and stays the same while they do.
+    pub id: u32,
+}
+
+/// A patch of contact with one normal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Manifold<S: Space> {
+    /// The unit direction from the first shape to the second.
+    pub normal: Vect<S>,
+    /// The first `count` are used.
+    pub points: [ManifoldPoint<S>; 4],
+    /// 1 or 2 in the plane, and 1 to 4 in space.
+    pub count: usize,
+}
+
+impl<S: Space> ManifoldPoint<S> {
+    /// The point on the first shape's surface.
+    #[inline(always)]
+    pub(crate) fn on_first(&self, normal: Vect<S>) -> Vect<S> {
+        self.position - normal * (0.5 * self.separation)
+    }
+}
+
+impl<S: Space> Manifold<S> {
+    /// The points that are used.
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint<S>] {
+        &self.points[..self.count.min(4)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn empty(normal: Vect<S>) -> Self {
+        Self { normal, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, point: ManifoldPoint<S>) {
+        self.points[self.count] = point;
+        self.count += 1;
+    }
+
+    /// The first point with the least `cost`.
+    #[inline]
+    pub(crate) fn least_by(&self, cost: impl Fn(&ManifoldPoint<S>) -> f32) -> ManifoldPoint<S> {
+        self.points()
+            .iter()
+            .fold(self.points[0], |least, point| if cost(point) < cost(&least) { *point } else { least })
+    }
+
+    #[inline]
+    pub(crate) fn deepest(&self) -> ManifoldPoint<S> {
+        self.least_by(|point| point.separation)
+    }
+}
+
+/// Makes manifolds from the second shape to the first.
+#[inline]
+pub(crate) fn flip<S: Space>(manifolds: &mut [Manifold<S>]) {
+    manifolds.iter_mut().for_each(|manifold| manifold.normal = -manifold.normal);
+}

@@ -1,0 +1,71 @@
+//! Picks the few points of a patch that hold it best: the deepest, and then those that span the most.
+
+use crate::manifold::{Manifold, ManifoldPoint};
+use crate::space::Dimension;
+use crate::tuning::{BIAS, LEVEL};
+use scruff_math::Vect;
+use scruff_math::prelude::*;
+
+/// A direction that regular shapes are unlikely to have an edge across, so that one corner clearly leads along it.
+const ASKEW: [f32; 3] = [0.851, 0.437, 0.291];
+/// A point must beat an earlier one by this factor, so that symmetric patches do not flicker between equal choices.
+const HANDICAP: f32 = 1.02;
+
+/// At most 2 of `points` in the plane and 4 in space, none of them twice. There must be some.
+pub fn reduce<S: Dimension>(points: &[ManifoldPoint<S>], normal: Vect<S>, slop: f32) -> Manifold<S> {
+    let (mut manifold, apart) = (Manifold::empty(normal), BIAS * slop);
+    let first = leading_deep_point(points, slop);
+    manifold.push(first);
+
+    let flat_square = |offset: Vect<S>| offset.length_squared() - offset.dot(normal) * offset.dot(normal);
+    let Some(second) = best(points, apart * apart, |point| flat_square(point - first.position)) else {
+        return manifold;
+    };
+    manifold.push(second);
+    if S::DIM == 2 {
+        return manifold;
+    }
+
+    // Heights over an edge that are scaled by its length measure the area that a point adds.
+    let (a, b) = (first.position, second.position);
+    let across = S::outward(b - a, normal);
+    let least = apart * across.length();
+    let Some(third) = best(points, least, |point| (point - a).dot(across).abs()) else { return manifold };
+    manifold.push(third);
+
+    let (c, facing) = (third.position, if (third.position - a).dot(across) > 0.0 { -normal } else { normal });
+    let sides = [S::outward(b - a, facing), S::outward(c - b, facing), S::outward(a - c, facing)];
+    let added = |point: Vect<S>| {
+        (point - a).dot(sides[0]).at_least((point - b).dot(sides[1])).at_least((point - c).dot(sides[2]))
+    };
+    if let Some(fourth) = best(points, least, added) {
+        manifold.push(fourth);
+    }
+    manifold
+}
+
+/// Of the points that are about as deep as the deepest, the one at a fixed side of the patch.
+fn leading_deep_point<S: Space>(points: &[ManifoldPoint<S>], slop: f32) -> ManifoldPoint<S> {
+    let level = points.iter().fold(f32::INFINITY, |least, point| point.separation.at_most(least)) + LEVEL * slop;
+    let askew = Vect::<S>::from_fn(|i| ASKEW[i]);
+    let mut leader = (points[0], f32::NEG_INFINITY);
+    for point in points {
+        if point.separation <= level && point.position.dot(askew) > leader.1 {
+            leader = (*point, point.position.dot(askew));
+        }
+    }
+    leader.0
+}
+
+/// The point that scores highest, if any scores above `least`.
+#[inline(always)]
+fn best<S: Space>(points: &[ManifoldPoint<S>], least: f32, score: impl Fn(Vect<S>) -> f32) -> Option<ManifoldPoint<S>> {
+    let (mut best, mut bar) = (None, least);
+    for point in points {
+        let score = score(point.position);
+        if score > bar {
+            (best, bar) = (Some(point), score * HANDICAP);
+        }
+    }
+    best.copied()
+}
