@@ -23,6 +23,7 @@ mod pieces;
 mod precise;
 pub mod query;
 mod space;
+mod submersion;
 mod surface;
 mod tree;
 
@@ -31,6 +32,7 @@ pub use error::GeometryError;
 pub use geometry::Geometry;
 pub use mass::MassProperties;
 pub use space::ShapeSpace;
+pub use submersion::{Submersion, SubmersionScratch, submersion};
 #[doc(hidden)]
 pub use {
     convex::{Convex, Core},

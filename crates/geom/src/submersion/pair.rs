@@ -1,0 +1,238 @@
+//! The overlap of two convex shapes: the smaller is the *solid*, and the larger cuts it.
+
+use super::cut::lathe::Lathe;
+use super::planes::{Collector, Cut};
+use super::tessellate::Detail;
+use super::{Submersion, SubmersionScratch, cut, unit_ball};
+use crate::convex::{Convex, Core};
+use crate::mass;
+use crate::precise::Precise;
+use scruff_math::prelude::*;
+use scruff_math::{Pose, Vect};
+use std::f32::consts::PI;
+
+/// How deep a second plane cuts, as a share of the solid's inner radius, before clipping wholly replaces quadrature.
+const BLEND: f32 = 0.01;
+/// A cutter with less than this many times a solid's inner radius is of like size.
+const LIKE_SIZE: f32 = 2.5;
+/// An ellipsoid this many times a solid's reach is flat to it, and too large for `unit_ball`'s precision.
+const VAST: f32 = 1000.0;
+/// The share of a solid's volume below which clipping leaves only rounding errors.
+const CLIPPING_NOISE: f64 = 1e-12;
+/// The same, as a volume in the unit ball.
+const BALL_NOISE: f64 = 1e-14;
+
+pub(super) enum Medium<'a, S: Space> {
+    Convex(Convex<'a, S>),
+    HalfSpace { normal: Vect<S> },
+}
+
+/// The overlap in the frame of `immersed`, which lies at `pose` in the medium's frame.
+#[inline]
+pub(super) fn overlap<S: Space>(
+    immersed: &Convex<S>,
+    pose: &Pose<S>,
+    medium: &Medium<S>,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    match medium {
+        Medium::HalfSpace { normal } => {
+            Collector::new(immersed, pose, &mut scratch.cuts).add(*normal, 0.0)?;
+            apply_cuts(immersed, Detail::Coarse, up, scratch)
+        }
+        Medium::Convex(medium) if should_cut(immersed, medium) => {
+            let (medium_pose, up) = (pose.inverse(), pose.rotation.rotate(up));
+            Some(cut_by(medium, &medium_pose, immersed, up, scratch)?.complement(up).placed(&medium_pose))
+        }
+        Medium::Convex(medium) => cut_by(immersed, pose, medium, up, scratch),
+    }
+}
+
+/// Whether the immersed shape is to be the cutter. An approximate solid errs by a share of its own volume, and a
+/// solid within its cutter is exact, so the smaller must be the solid unless the result is exact anyway.
+#[inline]
+fn should_cut<S: Space>(immersed: &Convex<S>, medium: &Convex<S>) -> bool {
+    let is_exact = is_flat(medium) && (is_flat(immersed) || radii_of(immersed).is_some());
+    !is_exact && volume_of(medium) < volume_of(immersed)
+}
+
+#[inline]
+fn is_flat<S: Space>(shape: &Convex<S>) -> bool {
+    matches!(shape.core, Core::Cuboid { .. } | Core::Hull(_)) && shape.radius == 0.0
+}
+
+/// The radii of a ball or an ellipsoid.
+#[inline]
+fn radii_of<S: Space>(shape: &Convex<S>) -> Option<Vect<S>> {
+    match shape.core {
+        Core::Point => Some(Linear::splat(shape.radius)),
+        Core::Ellipsoid { radii } => Some(radii),
+        _ => None,
+    }
+}
+
+#[inline]
+pub(super) fn volume_of<S: Space>(shape: &Convex<S>) -> f32 {
+    let (radius, is_sharp) = (shape.radius, shape.radius == 0.0);
+    match shape.core {
+        Core::Cuboid { half_extents } if is_sharp => (half_extents * 2.0).as_ref().iter().product(),
+        Core::Segment { half_height } if S::DIM == 2 => radius * (PI * radius + 4.0 * half_height),
+        Core::Segment { half_height } => PI * radius * radius * (4.0 / 3.0 * radius + 2.0 * half_height),
+        Core::Hull(hull) if is_sharp => hull.mass.mass,
+        _ => mass::of_convex(shape, 1.0).mass,
+    }
+}
+
+#[inline]
+fn detail_for<S: Space>(solid: &Convex<S>, cutters_inner_radius: f32) -> Detail {
+    if cutters_inner_radius < LIKE_SIZE * solid.inner_radius() { Detail::Fine } else { Detail::Coarse }
+}
+
+fn whole<S: Space>(solid: &Convex<S>) -> Submersion<S> {
+    let is_lopsided = matches!(solid.core, Core::Hull(_)) && solid.radius > 0.0;
+    let centroid = if is_lopsided { mass::of_convex(solid, 1.0).center } else { solid.core.center() };
+    Submersion::solid(volume_of(solid), centroid)
+}
+
+/// The overlap in the frame of `solid`, with the cutter's surface for its waterplane.
+#[inline]
+fn cut_by<S: Space>(
+    solid: &Convex<S>,
+    pose: &Pose<S>,
+    cutter: &Convex<S>,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    if let Some(radii) = radii_of(cutter) {
+        return cut_by_ellipsoid(solid, pose, radii, up, scratch);
+    }
+    Collector::new(solid, pose, &mut scratch.cuts).add_cutter(cutter)?;
+    apply_cuts(solid, detail_for(solid, cutter.inner_radius()), up, scratch)
+}
+
+/// The part of `solid` that lies behind all of the scratch's cuts.
+fn apply_cuts<S: Space>(
+    solid: &Convex<S>,
+    detail: Detail,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    if scratch.cuts.len() > 1 {
+        scratch.cuts.retain_mut(|Cut { plane, depth }| {
+            *depth = plane.normal.dot(solid.support(plane.normal)) - plane.offset;
+            *depth > 0.0
+        });
+    }
+    match (&scratch.cuts[..], radii_of(solid), solid.core) {
+        ([], ..) => Some(whole(solid)),
+        ([only], Some(radii), _) => cut::ball::cut(radii, &only.plane, up),
+        ([only], _, Core::Cuboid { half_extents }) if is_flat(solid) => cut::cuboid::cut(half_extents, &only.plane, up),
+        ([only], _, Core::Hull(hull)) if is_flat(solid) => cut::hull::cut(hull, &only.plane, up, &mut scratch.heights),
+        (_, Some(radii), _) => clip_ellipsoid(radii, up, scratch),
+        _ => match Lathe::of(solid) {
+            Some(lathe) => cut_lathe(solid, &lathe, detail, up, scratch),
+            None => clip(solid, detail, up, scratch),
+        },
+    }
+}
+
+/// Quadrature serves for one plane, and gives way to clipping by degrees as a second one bites.
+fn cut_lathe<S: Space>(
+    solid: &Convex<S>,
+    lathe: &Lathe,
+    detail: Detail,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    let (mut deepest, mut second_depth) = (scratch.cuts[0], 0.0);
+    for &cut in &scratch.cuts[1..] {
+        second_depth = cut.depth.at_most(deepest.depth).at_least(second_depth);
+        deepest = if cut.depth > deepest.depth { cut } else { deepest };
+    }
+    if second_depth == 0.0 {
+        return lathe.cut(&deepest.plane, up);
+    }
+    let share = (second_depth / deepest.depth.at_most(BLEND * solid.inner_radius())).at_most(1.0);
+    let summed = lathe.cut(&deepest.plane, up).map(|wet| wet.weighted(1.0 - share));
+    clip(solid, detail, up, scratch).map(|wet| wet.weighted(share)).into_iter().chain(summed).reduce(Submersion::joined)
+}
+
+#[inline(never)]
+fn clip<S: Space>(
+    solid: &Convex<S>,
+    detail: Detail,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    let stand_in = StandIn::new(solid, detail, scratch)?;
+    scratch.cuts.iter().for_each(|cut| scratch.polytope.clip(&cut.plane));
+    Some(stand_in.correct(scratch.polytope.integrate(up, CLIPPING_NOISE * f64::from(stand_in.volume))?))
+}
+
+/// Clips a box around the ellipsoid, and overlaps what is left with it.
+#[inline(never)]
+fn clip_ellipsoid<S: Space>(radii: Vect<S>, up: Vect<S>, scratch: &mut SubmersionScratch<S>) -> Option<Submersion<S>> {
+    let (polytope, shrink) = (&mut scratch.polytope, Precise::<S>::from_fn(|axis| 1.0 / f64::from(radii[axis])));
+    polytope.clear();
+    polytope.add_box(Precise::of(radii) * 1.125);
+    scratch.cuts.iter().for_each(|cut| polytope.clip(&cut.plane));
+    polytope.transform(|point| point.times(shrink));
+    let wet = unit_ball::overlap(polytope, Precise::of(up).times(shrink)).finish(Precise::ZERO, BALL_NOISE)?;
+    Some(Submersion { centroid: wet.centroid.capped(1.0), ..wet }.stretched(radii))
+}
+
+#[inline(never)]
+fn cut_by_ellipsoid<S: Space>(
+    solid: &Convex<S>,
+    pose: &Pose<S>,
+    radii: Vect<S>,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    // In the space where the cutter is the unit ball, the solid lies within `reach` of `center`.
+    let (local_center, shrink) = (solid.core.center(), Precise::<S>::from_fn(|axis| 1.0 / f64::from(radii[axis])));
+    let center = Precise::of(pose.transform(local_center)).times(shrink);
+    let reach = f64::from(solid.reach(local_center)) / f64::from(radii.least());
+    (center.length() < 1.0 + reach).then_some(())?;
+    if center.length() + reach <= 1.0 {
+        return Some(whole(solid));
+    }
+    if matches!(solid.core, Core::Point) && radii.least() == radii.greatest() {
+        return cut::ball::lens(solid.radius, pose.untransform(Linear::zero()), radii[0], up);
+    }
+    if reach < f64::from(1.0 / VAST) {
+        let normal = center.normalized().times(shrink);
+        let offset = (1.0 / normal.length()) as f32;
+        Collector::new(solid, pose, &mut scratch.cuts).add(normal.normalized().rounded(), offset)?;
+        return apply_cuts(solid, Detail::Coarse, up, scratch);
+    }
+    let stand_in = StandIn::new(solid, detail_for(solid, radii.least()), scratch)?;
+    let axes = [0, 1, 2].map(|axis| Precise::<S>::of(pose.rotation.rotate(Linear::axis(axis))).times(shrink));
+    let turn = |vector: Precise<S>| (0..S::DIM).fold(Precise::ZERO, |sum, axis| sum + axes[axis] * vector[axis]);
+    scratch.polytope.transform(|point| turn(point - Precise::of(local_center)) + center);
+    let wet = unit_ball::overlap(&scratch.polytope, turn(Precise::of(up))).finish(-center, BALL_NOISE)?;
+    let wet = Submersion { centroid: wet.centroid.capped(reach as f32), ..wet }.stretched(radii);
+    Some(stand_in.correct(wet.placed(&Pose::new(local_center, pose.rotation.inverse())).complement(up)))
+}
+
+/// What makes up for the difference between a solid and the polytope that stands in for it.
+struct StandIn<S: Space> {
+    volume: f32,
+    weight: f32,
+    shift: Vect<S>,
+}
+
+impl<S: Space> StandIn<S> {
+    /// Puts the polytope in the scratch.
+    fn new(solid: &Convex<S>, detail: Detail, scratch: &mut SubmersionScratch<S>) -> Option<Self> {
+        scratch.polytope.set(solid, detail);
+        let exact = whole(solid);
+        let own = if is_flat(solid) { exact } else { scratch.polytope.integrate(Linear::zero(), 0.0)? };
+        Some(Self { volume: own.volume, weight: exact.volume / own.volume, shift: exact.centroid - own.centroid })
+    }
+
+    fn correct(&self, wet: Submersion<S>) -> Submersion<S> {
+        Submersion { centroid: wet.centroid + self.shift, ..wet }.weighted(self.weight)
+    }
+}

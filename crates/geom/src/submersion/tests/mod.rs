@@ -1,0 +1,19 @@
+//! Overlaps against closed forms, brute-force integration and finite differences.
+
+mod closed_forms;
+mod oracle;
+mod properties;
+
+use super::{Submersion, SubmersionScratch, submersion};
+use crate::{Geometry, ShapeSpace};
+use scruff_math::Pose;
+use scruff_math::prelude::*;
+
+fn overlap<S: ShapeSpace>(a: &Geometry<S>, pose: &Pose<S>, b: &Geometry<S>, medium_pose: &Pose<S>) -> Submersion<S> {
+    submersion(a, pose, b, medium_pose, Linear::axis(1), &mut SubmersionScratch::default()).unwrap_or_default()
+}
+
+#[track_caller]
+fn assert_near(found: f32, expected: f32, tolerance: f32, what: &str) {
+    assert!((found - expected).abs() <= tolerance, "{what}: {found} is not within {tolerance} of {expected}");
+}

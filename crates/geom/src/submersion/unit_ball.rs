@@ -1,0 +1,129 @@
+//! The exact overlap of a polytope and the unit ball.
+//!
+//! A face meets the ball in part of a disc. Seen from the disc's centre, each edge adds a triangle where it runs
+//! inside the disc, and a sector where it runs outside. The volume is that of the cones from the ball's centre to those
+//! flat parts, and to the parts of the sphere that hide the rest of each face. The first moment is the flux of
+//! `(|x|² - 1) / 2`, which is zero on the sphere.
+
+use super::integrals::{Integrals, Patch};
+use super::polytope::{Edge, Polytope};
+use crate::precise::{Precise, at_least, at_most};
+use scruff_math::{Space, libm};
+
+/// A face narrower than this has no normal to speak of, and adds nothing.
+const SLIVER: f64 = 1e-11;
+
+/// The overlap's integrals about the ball's centre, with the polytope's faces for its waterplane. They must be flat.
+pub(super) fn overlap<S: Space>(polytope: &Polytope<S>, up: Precise<S>) -> Integrals<S> {
+    let mut sums = Integrals::default();
+    for face in polytope.faces() {
+        if S::DIM == 2 { add_polygon(face, up, &mut sums) } else { add_face(face, up, &mut sums) }
+    }
+    sums
+}
+
+fn add_polygon<S: Space>(sides: &[Edge<S>], up: Precise<S>, sums: &mut Integrals<S>) {
+    let mut disc = Disc::new(Precise::ZERO, 0.0);
+    for side in sides {
+        if let Some([from, to]) = disc.add_edge(side.from, side.to) {
+            sums.waterplane.add_simplex([from, to], (to - from).right().dot(up));
+        }
+    }
+    (sums.volume, sums.first) = (disc.flat.sum, disc.flat.first);
+}
+
+fn add_face<S: Space>(edges: &[Edge<S>], up: Precise<S>, sums: &mut Integrals<S>) {
+    let pivot = edges[0].from;
+    let area = edges.iter().fold(Precise::ZERO, |area, edge| area + (edge.from - pivot).cross(edge.to - pivot));
+    if area.length_squared() <= SLIVER * SLIVER * (edges[0].to - pivot).length_squared() {
+        return;
+    }
+    let normal = area.normalized();
+    let height = normal.dot(pivot);
+    let (mut disc, foot) = (Disc::new(normal, height), normal * height);
+    for edge in edges {
+        disc.add_edge(edge.from - foot, edge.to - foot);
+    }
+    let Disc { flat, solid_angle, radius_squared, .. } = disc;
+    let polar_moment = flat.second[0][0] + flat.second[1][1] + flat.second[2][2];
+    sums.volume += (height * flat.sum + solid_angle) / 3.0;
+    sums.first += normal * (0.5 * (polar_moment - radius_squared * flat.sum));
+    sums.waterplane.add_at(foot, &flat, normal.dot(up));
+}
+
+/// The ball's section by a face's plane. Points are measured from its centre.
+struct Disc<S: Space> {
+    normal: Precise<S>,
+    /// The plane's distance from the ball's centre, along the normal.
+    height: f64,
+    radius_squared: f64,
+    /// The part of the face that lies inside.
+    flat: Patch<S>,
+    /// The part that lies outside, as seen from the ball's centre.
+    solid_angle: f64,
+}
+
+impl<S: Space> Disc<S> {
+    fn new(normal: Precise<S>, height: f64) -> Self {
+        let radius_squared = at_least(1.0 - height * height, 0.0);
+        Self { normal, height, radius_squared, flat: Patch::default(), solid_angle: 0.0 }
+    }
+
+    /// Adds an edge, and gives the part of it that lies inside.
+    fn add_edge(&mut self, from: Precise<S>, to: Precise<S>) -> Option<[Precise<S>; 2]> {
+        let span = to - from;
+        let nearest = -from.dot(span) / span.length_squared();
+        let half = (at_least(self.radius_squared - (from + span * nearest).length_squared(), 0.0)
+            / span.length_squared())
+        .sqrt();
+        let [enter, leave] = [nearest - half, nearest + half].map(|at| at_most(at_least(at, 0.0), 1.0));
+        if enter >= leave {
+            self.add_outside(from, to);
+            return None;
+        }
+        let inside = [from + span * enter, from + span * leave];
+        if enter > 0.0 {
+            self.add_outside(from, inside[0]);
+        }
+        if leave < 1.0 {
+            self.add_outside(inside[1], to);
+        }
+        self.flat.add_simplex([Precise::ZERO, inside[0], inside[1]], 0.5 * self.wedge(inside[0], inside[1]));
+        Some(inside)
+    }
+
+    fn add_outside(&mut self, from: Precise<S>, to: Precise<S>) {
+        let (wedge, distance) = (self.wedge(from, to), self.height.abs());
+        let angle = if self.radius_squared > 0.0 { self.add_sector(from, to, wedge) } else { 0.0 };
+        if S::DIM == 3 {
+            // The triangle from the disc's centre (Van Oosterom and Strackee, 1983), less the sector.
+            let [a, b] = [from, to].map(|point| (point.length_squared() + distance * distance).sqrt());
+            let triangle = 2.0 * libm::atan2(wedge, (a + distance) * (b + distance) + from.dot(to));
+            self.solid_angle += (triangle - angle * (1.0 - distance)) * if self.height < 0.0 { -1.0 } else { 1.0 };
+        }
+    }
+
+    /// Adds the sector between two directions, and gives its angle.
+    fn add_sector(&mut self, from: Precise<S>, to: Precise<S>, wedge: f64) -> f64 {
+        let (angle, square) = (libm::atan2(wedge, from.dot(to)), self.radius_squared);
+        let [from, to] = [from, to].map(Precise::normalized);
+        let [from_tangent, to_tangent] = [from, to].map(|radial| self.quarter_turn(radial));
+        self.flat.sum += 0.5 * square * angle;
+        self.flat.first += (from_tangent - to_tangent) * (square * square.sqrt() / 3.0);
+        if S::DIM == 3 {
+            let weight = square * square / 8.0;
+            self.flat.add_product(from, from_tangent + from * angle, weight);
+            self.flat.add_product(from_tangent, from_tangent, weight * angle);
+            self.flat.add_product(to, to_tangent, -weight);
+        }
+        angle
+    }
+
+    fn wedge(&self, a: Precise<S>, b: Precise<S>) -> f64 {
+        self.quarter_turn(a).dot(b)
+    }
+
+    fn quarter_turn(&self, vector: Precise<S>) -> Precise<S> {
+        if S::DIM == 2 { -vector.right() } else { self.normal.cross(vector) }
+    }
+}
