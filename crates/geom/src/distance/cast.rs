@@ -21,7 +21,8 @@ pub(crate) enum Cast<S: Space> {
     },
 }
 
-/// Moves `b` from `pose` by up to `max_fraction` of `travel`, until it is `gap` from `a`.
+/// Moves `b` from `pose` by up to `max_fraction` of `travel`, until it is `gap` from `a`. `hint` is a guess at
+/// the normal, or zero.
 pub(crate) fn cast<S: Space>(
     a: &Convex<'_, S>,
     b: &Convex<'_, S>,
@@ -29,12 +30,13 @@ pub(crate) fn cast<S: Space>(
     travel: Vect<S>,
     max_fraction: f32,
     gap: f32,
+    hint: Vect<S>,
 ) -> Cast<S> {
     let (pair, travel) = (Pair::new(a, b, pose), Precise::<S>::of(travel));
     let (margin, tolerance) = (pair.radii[0] + pair.radii[1] + f64::from(gap), 8.0 * pair.tolerance);
     let least_closing = GRAZING * travel.length();
     let (mut simplex, mut fraction) = (Simplex::default(), 0.0);
-    let mut direction = pair.first_guess();
+    let mut direction = pair.first_guess(Precise::of(hint));
     let mut normal = direction;
     for _ in 0..MAX_ITERATIONS {
         let vertex = pair.support(direction);

@@ -12,7 +12,7 @@ pub(crate) use cast::{Cast, cast};
 use crate::convex::{Convex, Core};
 use crate::precise::{Precise, at_least, at_most, best_of};
 use scruff_math::prelude::*;
-use scruff_math::{Pose, Vect};
+use scruff_math::{Pose, Vec2, Vect};
 use simplex::{Simplex, Vertex};
 
 /// Polytopes need a handful. Round shapes need more, to reach the tolerance.
@@ -52,8 +52,9 @@ pub fn separation<S: Space>(
     pair.between_surfaces(cores.unwrap_or_else(|simplex| depth::penetration(&pair, simplex, Precise::of(hint))))
 }
 
-/// The same without the search for a depth: nothing if the cores themselves overlap.
-pub(crate) fn shallow_separation<S: Space>(
+/// The same in rough, and without the search for a depth: nothing if the cores themselves overlap. A distance may
+/// be a tenth too long, and the gap along the normal that much shorter, but its sign is right.
+pub(crate) fn rough_separation<S: Space>(
     a: &Convex<'_, S>,
     b: &Convex<'_, S>,
     pose: &Pose<S>,
@@ -61,32 +62,41 @@ pub(crate) fn shallow_separation<S: Space>(
     max_distance: f32,
 ) -> Option<Separation<S>> {
     closed_form(a, b, pose).or_else(|| {
-        let pair = Pair::new(a, b, pose);
+        let pair = Pair { leeway: 0.1, ..Pair::new(a, b, pose) };
         Some(pair.between_surfaces(pair.distance(Precise::of(hint), f64::from(max_distance)).ok()?))
     })
 }
 
-/// A ball against a ball, a capsule or a box.
+/// A ball against a ball, a capsule, a box or a cylinder.
 #[inline]
 fn closed_form<S: Space>(a: &Convex<'_, S>, b: &Convex<'_, S>, pose: &Pose<S>) -> Option<Separation<S>> {
-    let half = match (a.core, b.core) {
-        (Core::Point, Core::Point) => Linear::zero(),
-        (Core::Segment { half_height }, Core::Point) => Vect::<S>::axis(1) * half_height,
-        (Core::Cuboid { half_extents }, Core::Point) => half_extents,
+    let (Core::Point, center) = (b.core, pose.position) else { return None };
+    let up = Vect::<S>::axis(1);
+    let (distance, normal) = match a.core {
+        Core::Point => from_box(Linear::zero(), center),
+        Core::Segment { half_height } => from_box(up * half_height, center),
+        Core::Cuboid { half_extents } => from_box(half_extents, center),
+        Core::Cylinder { half_height, radius } => {
+            let across = center - up * center[1];
+            let (distance, normal) = from_box(Vec2::new(radius, half_height), Vec2::new(across.length(), center[1]));
+            (distance, across.normalized_or(Linear::axis(0)) * normal[0] + up * normal[1])
+        }
         _ => return None,
     };
-    let center = pose.position;
-    let mut nearest = center.max(-half).min(half);
-    let mut distance = (center - nearest).length();
-    let mut normal = (center - nearest) * distance.inverse_or_zero();
-    if distance < 1e-18 {
-        let (axis, beyond) = best_of(S::DIM, |i| f64::from(center[i].abs() - half[i]));
-        normal = Vect::<S>::axis(axis) * if center[axis] < 0.0 { -1.0 } else { 1.0 };
-        distance = beyond as f32;
-        nearest -= normal * distance;
-    }
-    let points = [nearest + normal * a.radius, center - normal * b.radius];
+    let points = [center - normal * (distance - a.radius), center - normal * b.radius];
     Some(Separation { distance: distance - a.radius - b.radius, normal, points })
+}
+
+/// The signed distance of `point` from a box about the origin, and the direction away from that.
+#[inline]
+fn from_box<V: Linear<f32>>(half: V, point: V) -> (f32, V) {
+    let outside = point - point.max(-half).min(half);
+    let distance = outside.length();
+    if distance > 1e-18 {
+        return (distance, outside / distance);
+    }
+    let (axis, beyond) = best_of(V::LEN, |i| f64::from(point[i].abs() - half[i]));
+    (beyond as f32, V::axis(axis) * if point[axis] < 0.0 { -1.0 } else { 1.0 })
 }
 
 /// How two cores stand to each other.
@@ -108,6 +118,8 @@ struct Pair<'a, S: Space> {
     /// About the size of the smaller shape.
     size: f64,
     tolerance: f64,
+    /// The error allowed besides, as a share of the distance.
+    leeway: f64,
 }
 
 impl<'a, S: Space> Pair<'a, S> {
@@ -124,6 +136,7 @@ impl<'a, S: Space> Pair<'a, S> {
             axes: [axis(0), axis(1), axis(2)],
             offset: Precise::of(pose.position),
             size,
+            leeway: 0.0,
             tolerance: TOLERANCE * size + 1e-12 * (large + f64::from(pose.position.abs().greatest())),
         }
     }
@@ -137,9 +150,12 @@ impl<'a, S: Space> Pair<'a, S> {
         Vertex { point: on_a - on_b, on_a }
     }
 
-    /// The direction from the middle of `a` to that of `b`.
+    /// `hint`, or if that is zero, the direction from the middle of `a` to that of `b`.
     #[inline]
-    fn first_guess(&self) -> Precise<S> {
+    fn first_guess(&self, hint: Precise<S>) -> Precise<S> {
+        if hint.length_squared() > 0.0 {
+            return hint.normalized();
+        }
         let local = Precise::<S>::of(self.cores[1].center());
         let center = (0..S::DIM).fold(self.offset, |sum, i| sum + self.axes[i] * local[i]);
         (center - Precise::of(self.cores[0].center())).normalized()
@@ -149,7 +165,7 @@ impl<'a, S: Space> Pair<'a, S> {
     #[expect(clippy::result_large_err, reason = "boxing would allocate")]
     fn distance(&self, hint: Precise<S>, max_distance: f64) -> Result<Nearest<S>, Simplex<S>> {
         let far_enough = at_least(max_distance + self.radii[0] + self.radii[1], 0.0) + 2.0 * self.tolerance;
-        let mut normal = if hint.length_squared() > 0.0 { hint.normalized() } else { self.first_guess() };
+        let mut normal = self.first_guess(hint);
         let (mut simplex, mut distance) = (Simplex::default(), f64::INFINITY);
         for _ in 0..MAX_ITERATIONS {
             let vertex = self.support(normal);
@@ -157,7 +173,8 @@ impl<'a, S: Space> Pair<'a, S> {
             if gap > far_enough {
                 return Ok(Nearest { distance: gap, normal, point: vertex.on_a });
             }
-            if distance - gap <= self.tolerance || !simplex.push(vertex) {
+            let leeway = self.leeway * at_least(gap - self.radii[0] - self.radii[1], 0.0);
+            if distance - gap <= self.tolerance + leeway || !simplex.push(vertex) {
                 break;
             }
             let nearest = simplex.reduce(Precise::ZERO);

@@ -3,8 +3,8 @@
 //! It works in the part's frame. Each round finds the nearest points, and then follows only the gap along their
 //! normal, which needs one support point a step and can only understate the distance.
 
-use super::Sweep;
 use super::parts::Part;
+use super::{Hit, Sweep};
 use crate::convex::{Convex, Core};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Pose, Vect};
@@ -61,6 +61,12 @@ impl<S: Space> Motion<S> {
         Pose::new(back.rotate(pose.position - self.pivot) + self.pivot, back * pose.rotation)
     }
 
+    /// A bound on the angle (rad) that the mover turns through.
+    #[inline]
+    pub fn turn(&self) -> f32 {
+        self.sweep.turn.length() + self.frame_turn.length()
+    }
+
     /// Where the mover's origin starts, its chord for the whole motion, and how far it can stray from that.
     #[inline]
     pub fn chord(&self) -> (Vect<S>, Vect<S>, f32) {
@@ -87,16 +93,18 @@ impl<S: Space> Motion<S> {
     }
 }
 
-/// How an approach ends. `point` and `normal` are on the part.
+/// How an approach ends.
 pub(super) enum Outcome<S: Space> {
     Clear,
-    /// It starts within the tolerance.
+    /// It is within the tolerance at fraction 0.
     Touching,
-    Hit {
-        fraction: f32,
-        point: Vect<S>,
-        normal: Vect<S>,
-    },
+    Hit(Hit<S>),
+}
+
+impl<S: Space> Outcome<S> {
+    pub fn hit(self) -> Option<Hit<S>> {
+        if let Self::Hit(hit) = self { Some(hit) } else { None }
+    }
 }
 
 /// A convex shape in motion.
@@ -116,13 +124,22 @@ impl<'a, S: Space> Mover<'a, S> {
         Self { convex, motion, start: motion.pose_at(0.0), arm }
     }
 
-    /// When, up to `limit`, it first comes within `tolerance` of `part`. It is never nearer than half that before.
+    /// Whether one look along `axis` shows that it stays more than `tolerance` from `part` up to `limit`.
+    #[inline]
+    pub fn stays_above(&self, part: &Part<'_, S>, axis: Vect<S>, limit: f32, tolerance: f32) -> bool {
+        let level = top(part, axis) + tolerance;
+        let gap = self.height(&self.start, axis) - level;
+        axis != Linear::zero() && gap > 0.0 && self.advance(axis, level, 0.0, gap, limit).is_none()
+    }
+
+    /// When, within `span`, it first comes within `tolerance` of `part`. It is never nearer than half that before.
     /// `axis` is a unit vector out of the part that may well separate the two, or zero.
-    pub fn approach(&self, part: &Part<'_, S>, mut axis: Vect<S>, limit: f32, tolerance: f32) -> Outcome<S> {
-        let (mut fraction, mut pose, mut point) = (0.0, self.start, None);
-        let mut is_guess = true;
+    pub fn approach(&self, part: &Part<'_, S>, mut axis: Vect<S>, span: [f32; 2], tolerance: f32) -> Outcome<S> {
+        let [mut fraction, limit] = span;
+        let mut pose = if fraction == 0.0 { self.start } else { self.motion.pose_at(fraction) };
+        let (mut point, mut is_guess) = (None, true);
         for _ in 0..MAX_ROUNDS {
-            let level = part.convex().map_or(0.0, |convex| convex.support(axis).dot(axis)) + 0.5 * tolerance;
+            let level = top(part, axis) + 0.5 * tolerance;
             let gap = if axis == Linear::zero() { 0.0 } else { self.height(&pose, axis) - level };
             if gap > if is_guess { 0.5 * tolerance } else { 0.0 } {
                 let Some(next) = self.advance(axis, level, fraction, gap, limit) else { return Outcome::Clear };
@@ -131,7 +148,7 @@ impl<'a, S: Space> Mover<'a, S> {
                 break;
             }
             is_guess = false;
-            let Some(nearest) = part.shallow_separation(&self.convex, &pose, axis, f32::MAX) else { break };
+            let Some(nearest) = part.rough_separation(&self.convex, &pose, axis, f32::MAX) else { break };
             point = Some(nearest.points[0]);
             axis = nearest.normal;
             if nearest.distance <= tolerance {
@@ -142,7 +159,7 @@ impl<'a, S: Space> Mover<'a, S> {
             return Outcome::Touching;
         }
         let point = point.unwrap_or_else(|| pose.transform(self.convex.support(pose.rotation.unrotate(-axis))));
-        Outcome::Hit { fraction, point, normal: axis }
+        Outcome::Hit(Hit { fraction, point, normal: axis, face: 0 })
     }
 
     /// The least coordinate of the shape along `axis`.
@@ -204,4 +221,10 @@ impl<'a, S: Space> Mover<'a, S> {
         };
         (spin * sweep.local.position.length() + own).at_most(spin * self.arm)
     }
+}
+
+/// The greatest coordinate of `part` along `axis`, which for a half-space is its normal.
+#[inline]
+fn top<S: Space>(part: &Part<'_, S>, axis: Vect<S>) -> f32 {
+    part.convex().map_or(0.0, |convex| convex.support(axis).dot(axis))
 }

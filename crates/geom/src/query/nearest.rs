@@ -91,7 +91,7 @@ fn holds<S: Space>(convex: &Convex<'_, S>, point: Vect<S>) -> bool {
 
 #[inline]
 fn touches<S: Space>(part: &Part<'_, S>, other: &Convex<'_, S>, pose: &Pose<S>) -> bool {
-    let separation = part.shallow_separation(other, pose, part.normal_towards(pose.position), 0.0);
+    let separation = part.rough_separation(other, pose, part.normal_towards(pose.position), 0.0);
     separation.is_none_or(|separation| separation.distance <= 0.0)
 }
 

@@ -59,9 +59,9 @@ impl<'a, S: Space> Part<'a, S> {
         }
     }
 
-    /// See [`distance::shallow_separation`].
+    /// See [`distance::rough_separation`].
     #[inline]
-    pub fn shallow_separation(
+    pub fn rough_separation(
         &self,
         other: &Convex<'_, S>,
         pose: &Pose<S>,
@@ -69,7 +69,7 @@ impl<'a, S: Space> Part<'a, S> {
         max_distance: f32,
     ) -> Option<Separation<S>> {
         match self.convex() {
-            Ok(convex) => distance::shallow_separation(&convex, other, pose, hint, max_distance),
+            Ok(convex) => distance::rough_separation(&convex, other, pose, hint, max_distance),
             Err(normal) => Some(above_half_space(normal, other, pose)),
         }
     }

@@ -72,6 +72,25 @@ fn entry<S: Space>(t: f64, outward: Precise<S>) -> Entry<S> {
     Some((t as f32, if t == 0.0 { Linear::zero() } else { outward.normalized().rounded() }))
 }
 
+/// The same as [`distance::cast`], for a ball against a ball or a capsule: a ray against a fatter one.
+#[inline]
+pub(super) fn cast_ball<S: ShapeSpace>(
+    host: &Convex<'_, S>,
+    center: Vect<S>,
+    reach: f32,
+    travel: Vect<S>,
+    limit: f32,
+) -> Cast<S> {
+    let fatter = Convex { radius: host.radius + reach, ..*host };
+    match (Ray::<S> { origin: center, travel }).convex(&fatter, limit) {
+        Some((0.0, _)) => Cast::Touching,
+        Some((fraction, normal)) if fraction <= limit => {
+            Cast::Hit { fraction, point: center + travel * fraction - normal * reach, normal }
+        }
+        _ => Cast::Miss,
+    }
+}
+
 impl<S: ShapeSpace> Ray<S> {
     #[inline(always)]
     fn convex(&self, convex: &Convex<'_, S>, limit: f32) -> Entry<S> {
@@ -90,6 +109,7 @@ impl<S: ShapeSpace> Ray<S> {
                 self.travel,
                 limit,
                 0.0,
+                Linear::zero(),
             ) {
                 Cast::Miss => None,
                 Cast::Touching => Some((0.0, Linear::zero())),

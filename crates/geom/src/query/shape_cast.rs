@@ -2,8 +2,9 @@
 
 use super::nearest::between_half_spaces;
 use super::parts::{Part, above_half_space};
+use super::ray::cast_ball;
 use super::{Hit, is_sound, is_sound_pose};
-use crate::convex::Convex;
+use crate::convex::{Convex, Core};
 use crate::distance::{self, Cast, Separation};
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
@@ -71,7 +72,7 @@ fn cast_guest<S: ShapeSpace>(
 
 /// The hit on `part`, and the distance between the two then.
 #[inline]
-fn cast_part<S: Space>(
+fn cast_part<S: ShapeSpace>(
     part: &Part<'_, S>,
     guest: &Convex<'_, S>,
     pose: &Pose<S>,
@@ -86,7 +87,13 @@ fn cast_part<S: Space>(
     if S::DIM == 2 && part.is_seen_from_behind(pose.transform(guest.core.center())) {
         return None;
     }
-    match distance::cast(&convex, guest, pose, travel, limit, gap) {
+    let cast = match (convex.core, guest.core) {
+        (Core::Point | Core::Segment { .. }, Core::Point) => {
+            cast_ball(&convex, pose.position, guest.radius + gap, travel, limit)
+        }
+        _ => distance::cast(&convex, guest, pose, travel, limit, gap, part.normal_towards(pose.position)),
+    };
+    match cast {
         Cast::Miss => None,
         Cast::Hit { fraction, point, normal } => Some((Hit { fraction, point, normal, face: 0 }, gap)),
         Cast::Touching => at_start(&part.separation(guest, pose, f32::MAX), travel),

@@ -38,7 +38,8 @@ pub(crate) fn first_event<S: ShapeSpace>(
     if !(is_placed && moves_soundly(sweep) && moves_soundly(target_sweep) && max_fraction >= 0.0 && slop > 0.0) {
         return None;
     }
-    let mut search = Search { goal, target, motion, slop, limit: max_fraction.at_most(1.0), best: None };
+    let end = max_fraction.at_most(1.0);
+    let mut search = Search { goal, target, motion, slop, end, limit: end, best: None };
     match mover.form() {
         Form::Pieces(pieces) => {
             // A sliver between stouter pieces has no depth to spare, and they guard it well enough.
@@ -60,10 +61,22 @@ struct Search<'a, S: ShapeSpace> {
     target: &'a Geometry<S>,
     motion: Motion<S>,
     slop: f32,
-    /// No event after this fraction matters.
+    /// Where the motion ends.
+    end: f32,
+    /// No event after this fraction can be the first.
     limit: f32,
     /// In the target's frame.
     best: Option<Hit<S>>,
+}
+
+/// One convex piece of the mover.
+struct Body<'a, S: Space> {
+    convex: Convex<'a, S>,
+    /// The shape less the depth that it may sink, and how near that must come to hit.
+    eroded: Mover<'a, S>,
+    tolerance: f32,
+    /// The motion of its centroid.
+    middle: Motion<S>,
 }
 
 impl<S: ShapeSpace> Search<'_, S> {
@@ -73,74 +86,73 @@ impl<S: ShapeSpace> Search<'_, S> {
         let (start, chord, stray) = middle.chord();
         let depth = if self.goal == Goal::Touch { 0.0 } else { (2.0 * self.slop).at_most(0.25 * inner_radius) };
         let (eroded, offset) = eroded(convex, depth);
-        let eroded = Mover::new(eroded, self.motion.shifted(offset));
-        let margin = stray + self.slop;
-        let path = || (Aabb::around(start, Linear::splat(convex.reach(center) + margin)), chord);
+        let body =
+            Body { convex, eroded: Mover::new(eroded, self.motion.shifted(offset)), tolerance: 0.125 * depth, middle };
+        let (margin, turn) = (stray + self.slop, self.motion.turn());
+        let path = || {
+            let reach = convex.reach(center);
+            let turned = convex.bounds(&body.eroded.start).grown(turn * convex.core.reach(center) + offset.length());
+            let ball = Aabb::<S>::around(start, Linear::splat(reach));
+            (Aabb::new(ball.min.max(turned.min), ball.max.min(turned.max)).grown(margin), chord)
+        };
         self.target.parts_along(path, self.limit, |part| {
             let axis = likely_axis(&part, start, chord);
             let found = match self.goal {
-                Goal::Touch => self.touch(&part, &convex, &eroded, axis),
+                Goal::Touch => self.touch(&part, &body, axis),
                 Goal::Impact if part.is_seen_from_behind(start) => None,
-                Goal::Impact => match eroded.approach(&part, axis, self.limit, 0.125 * depth) {
-                    Outcome::Touching => self.guard_centroid(&part, middle, axis, inner_radius),
-                    outcome => outcome.hit().map(|sunk| self.back_off(&part, convex, axis, sunk)),
-                },
+                Goal::Impact if body.eroded.stays_above(&part, axis, self.end, body.tolerance) => None,
+                Goal::Impact => self.impact(&part, &body, axis),
             };
-            if let Some(hit) = found.filter(|hit| self.best.is_none() || hit.fraction < self.limit) {
+            let is_first =
+                |hit: &Hit<S>| hit.fraction < self.limit || (self.best.is_none() && hit.fraction == self.limit);
+            if let Some(hit) = found.filter(is_first) {
                 (self.limit, self.best) = (hit.fraction, Some(Hit { face: part.face(), ..hit }));
             }
             self.limit
         });
     }
 
-    fn touch(&self, part: &Part<'_, S>, convex: &Convex<'_, S>, mover: &Mover<'_, S>, axis: Vect<S>) -> Option<Hit<S>> {
-        match mover.approach(part, axis, self.limit, self.slop / 16.0) {
+    fn touch(&self, part: &Part<'_, S>, body: &Body<'_, S>, axis: Vect<S>) -> Option<Hit<S>> {
+        match body.eroded.approach(part, axis, [0.0, self.limit], self.slop / 16.0) {
             Outcome::Touching => {
-                let start = part.separation(convex, &mover.start, f32::MAX);
+                let start = part.separation(&body.convex, &body.eroded.start, f32::MAX);
                 Some(Hit { fraction: 0.0, point: start.points[0], normal: start.normal, face: 0 })
             }
             outcome => outcome.hit(),
         }
     }
 
-    /// Where the whole shape arrives at a part that its eroded form hits, unless it starts there.
-    fn back_off(&self, part: &Part<'_, S>, convex: Convex<'_, S>, axis: Vect<S>, sunk: Hit<S>) -> Hit<S> {
-        Mover::new(convex, self.motion).approach(part, axis, sunk.fraction, self.slop).hit().unwrap_or(sunk)
+    /// Where the whole shape arrives, if its eroded form then goes on to hit too.
+    fn impact(&self, part: &Part<'_, S>, body: &Body<'_, S>, axis: Vect<S>) -> Option<Hit<S>> {
+        match Mover::new(body.convex, self.motion).approach(part, axis, [0.0, self.limit], self.slop) {
+            Outcome::Clear => None,
+            Outcome::Touching => match body.eroded.approach(part, axis, [0.0, self.limit], body.tolerance) {
+                Outcome::Touching => self.guard_centroid(part, body, axis),
+                outcome => outcome.hit(),
+            },
+            Outcome::Hit(hit) => {
+                body.eroded.approach(part, hit.normal, [hit.fraction, self.end], body.tolerance).hit().and(Some(hit))
+            }
+        }
     }
 
     /// For a shape that is already deep in a part, sweeps a ball about its centroid that is small enough to be clear.
     /// A ball, unlike a ray, cannot slip between two faces.
-    fn guard_centroid(
-        &self,
-        part: &Part<'_, S>,
-        middle: Motion<S>,
-        axis: Vect<S>,
-        inner_radius: f32,
-    ) -> Option<Hit<S>> {
-        let room = part.shallow_separation(&Convex::sharp(Core::Point), &middle.pose_at(0.0), axis, f32::MAX)?;
+    fn guard_centroid(&self, part: &Part<'_, S>, body: &Body<'_, S>, axis: Vect<S>) -> Option<Hit<S>> {
+        let room = part.rough_separation(&Convex::sharp(Core::Point), &body.middle.pose_at(0.0), axis, f32::MAX)?;
         if room.distance <= 0.0 {
             return None;
         }
-        let radius = (0.25 * inner_radius).at_most(0.75 * room.distance);
-        let hit = Mover::new(Convex { core: Core::Point, radius }, middle)
-            .approach(part, room.normal, self.limit, 0.125 * radius)
-            .hit()?;
+        let core = 0.25 * body.convex.inner_radius();
+        let radius = core.at_most(0.75 * room.distance);
+        let ball = Mover::new(Convex { core: Core::Point, radius }, body.middle);
+        let hit = ball.approach(part, room.normal, [0.0, self.limit], 0.125 * radius).hit()?;
         // Closing part of the room in every step would end at a distance that rounding can jump.
-        Some(if room.distance < 0.25 * inner_radius {
+        Some(if room.distance < core {
             Hit { fraction: 0.0, point: room.points[0], normal: room.normal, face: 0 }
         } else {
             hit
         })
-    }
-}
-
-impl<S: Space> Outcome<S> {
-    fn hit(self) -> Option<Hit<S>> {
-        if let Self::Hit { fraction, point, normal } = self {
-            Some(Hit { fraction, point, normal, face: 0 })
-        } else {
-            None
-        }
     }
 }
 

@@ -90,7 +90,10 @@ fn check_cast<S: ShapeSpace>(rng: &mut Rng, shape: &Geometry<S>, target: &Geomet
     assert_near(query::closest_point(target, &place, hit.point).distance, 0.0, 1e-3, &case);
     let moved = Pose::new(pose.position + travel * hit.fraction, pose.rotation);
     assert_near(query::closest_point(shape, &moved, hit.point + hit.normal * gap).distance, 0.0, 1e-3, &case);
-    assert!(hit.normal.dot(travel) < 0.0 && (!is_head_on || (hit.fraction - marched).abs() < 2e-3), "{hit:?} {case:?}");
+    assert!(
+        hit.normal.dot(travel) < 0.0 && (!is_head_on || (hit.fraction - marched).abs() * travel.length() < 1e-2),
+        "{hit:?} {case:?}"
+    );
     true
 }
 

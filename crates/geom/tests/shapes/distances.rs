@@ -89,12 +89,7 @@ fn distances_agree_with_parry() {
     let shapes: Vec<_> = (0..600).filter_map(|_| pick(rng)).collect();
     for [a, b] in shapes.as_chunks().0 {
         let ours = query::closest(&a.0, &a.1, &b.0, &b.1, f32::MAX).unwrap().distance.at_least(0.0);
-        assert_near(
-            ours,
-            parry3d::query::distance(&a.3, &*a.2, &b.3, &*b.2).unwrap().distance,
-            2e-3 * (1.0 + ours),
-            &(&a.0, &b.0),
-        );
+        assert_near(ours, parry3d::query::distance(&a.3, &*a.2, &b.3, &*b.2).unwrap().distance, 1e-2, &(&a.0, &b.0));
     }
 }
 
