@@ -7,13 +7,13 @@ use scruff_math::{Matrix, Pose, Vect};
 
 impl<S: Space> Submersion<S> {
     /// A volume with no waterplane.
-    #[inline]
+    #[inline(always)]
     pub(super) fn solid(volume: f32, centroid: Vect<S>) -> Self {
         Self { volume, centroid, ..Self::default() }
     }
 
     /// This volume with a waterplane whose sums are measured from `origin`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_waterplane(self, origin: Vect<S>, sum: f32, moment: Vect<S>, spread: Matrix<S>) -> Self {
         let shift = origin - self.centroid;
         let waterplane_moment = moment + shift * sum;
@@ -36,7 +36,7 @@ impl<S: Space> Submersion<S> {
     }
 
     /// Every sum times `weight`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn weighted(self, weight: f32) -> Self {
         Self {
             volume: self.volume * weight,
@@ -63,7 +63,7 @@ impl<S: Space> Submersion<S> {
     }
 
     /// Scaled along each axis, as `up` must be taken to have been.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stretched(self, factors: Vect<S>) -> Self {
         let spread = |row, column| self.waterplane_spread.get(row, column) * factors[row] * factors[column];
         let stretched = Self {
@@ -76,7 +76,7 @@ impl<S: Space> Submersion<S> {
     }
 
     /// Seen from outside a frame that lies at `pose`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn placed(self, pose: &Pose<S>) -> Self {
         let mut rows = [Vect::<S>::zero(); 3];
         let mut images = rows;

@@ -3,7 +3,7 @@
 //! | overlap | method | error |
 //! | --- | --- | --- |
 //! | one plane through a box, hull, ball or ellipsoid; two balls | closed forms, in `cut` | none |
-//! | one plane through a capsule, cylinder or cone | quadrature, in `cut` | 0.1% |
+//! | one plane through a capsule, cylinder or cone, in space | quadrature, in `cut` | far under 1% |
 //! | polytope and polytope | clipping, in `polytope` | none |
 //! | polytope and ball or ellipsoid | the divergence theorem, in `unit_ball` | none |
 //! | other curved shapes | the smaller as a polytope inside it, the larger as planes around it | 1% |
@@ -83,20 +83,22 @@ pub fn submersion<S: ShapeSpace>(
     scratch: &mut SubmersionScratch<S>,
 ) -> Option<Submersion<S>> {
     let (relative, up) = (medium_pose.localize(pose), pose.rotation.unrotate(up));
-    let mut in_medium = |solid: &Convex<S>| convex_in(solid, &relative, medium.form(), up, scratch);
-    let wet = match immersed.form() {
-        Form::Convex(solid) => in_medium(&solid),
-        Form::Pieces(solid) => {
-            let parts = solid.pieces.iter().filter_map(|piece| in_medium(&Convex::sharp(Core::Hull(&piece.hull))));
-            parts.reduce(Submersion::joined)
+    let wet = match (immersed.form(), medium.form()) {
+        (Form::Convex(solid), Form::Convex(medium)) => {
+            pair::overlap(&solid, &relative, &Medium::Convex(medium), up, scratch)
         }
-        Form::HalfSpace { .. } | Form::Surface(_) => None,
-    };
-    Some(wet?.placed(pose)).filter(|wet| wet.volume > 0.0 && wet.centroid.is_finite())
+        (Form::Convex(solid), medium) => convex_in(&solid, &relative, medium, up, scratch),
+        (Form::Pieces(solid), medium) => {
+            let hulls = solid.pieces.iter().map(|piece| Convex::sharp(Core::Hull(&piece.hull)));
+            hulls.filter_map(|hull| convex_in(&hull, &relative, medium, up, scratch)).reduce(Submersion::joined)
+        }
+        (Form::HalfSpace { .. } | Form::Surface(_), _) => None,
+    }?;
+    let wet = wet.placed(pose);
+    (wet.volume > 0.0 && wet.centroid.is_finite()).then_some(wet)
 }
 
 /// The overlap in the frame of `solid`, which lies at `pose` in the medium's frame.
-#[inline]
 fn convex_in<S: Space>(
     solid: &Convex<S>,
     pose: &Pose<S>,

@@ -28,7 +28,7 @@ pub(super) enum Medium<'a, S: Space> {
 }
 
 /// The overlap in the frame of `immersed`, which lies at `pose` in the medium's frame.
-#[inline]
+#[inline(always)]
 pub(super) fn overlap<S: Space>(
     immersed: &Convex<S>,
     pose: &Pose<S>,
@@ -37,24 +37,46 @@ pub(super) fn overlap<S: Space>(
     scratch: &mut SubmersionScratch<S>,
 ) -> Option<Submersion<S>> {
     match medium {
-        Medium::HalfSpace { normal } => {
-            Collector::new(immersed, pose, &mut scratch.cuts).add(*normal, 0.0)?;
-            apply_cuts(immersed, Detail::Coarse, up, scratch)
-        }
         Medium::Convex(medium) if should_cut(immersed, medium) => {
-            let (medium_pose, up) = (pose.inverse(), pose.rotation.rotate(up));
-            Some(cut_by(medium, &medium_pose, immersed, up, scratch)?.complement(up).placed(&medium_pose))
+            return cut_medium(immersed, pose, medium, up, scratch);
         }
-        Medium::Convex(medium) => cut_by(immersed, pose, medium, up, scratch),
+        Medium::Convex(medium) if !is_flat(medium) => return cut_by(immersed, pose, medium, up, scratch),
+        Medium::Convex(medium) => Collector::new(immersed, pose, &mut scratch.cuts).add_cutter(medium)?,
+        Medium::HalfSpace { normal } => Collector::new(immersed, pose, &mut scratch.cuts).add(*normal, 0.0)?,
     }
+    // The commonest cases take the shortest way.
+    match (&scratch.cuts[..], immersed.core, medium) {
+        ([only], Core::Cuboid { half_extents }, _) if is_flat(immersed) => {
+            cut::cuboid::cut(half_extents, &only.plane, up)
+        }
+        ([only], Core::Point, _) => cut::ball::cut(immersed.radius, &only.plane, up),
+        (.., Medium::Convex(medium)) => apply_cuts(immersed, detail_for(immersed, medium.inner_radius()), up, scratch),
+        _ => apply_cuts(immersed, Detail::COARSE, up, scratch),
+    }
+}
+
+/// The overlap, worked out with the medium for the solid.
+#[inline(never)]
+fn cut_medium<S: Space>(
+    immersed: &Convex<S>,
+    pose: &Pose<S>,
+    medium: &Convex<S>,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    let (medium_pose, up) = (pose.inverse(), pose.rotation.rotate(up));
+    Some(cut_by(medium, &medium_pose, immersed, up, scratch)?.complement(up).placed(&medium_pose))
 }
 
 /// Whether the immersed shape is to be the cutter. An approximate solid errs by a share of its own volume, and a
 /// solid within its cutter is exact, so the smaller must be the solid unless the result is exact anyway.
-#[inline]
+#[inline(always)]
 fn should_cut<S: Space>(immersed: &Convex<S>, medium: &Convex<S>) -> bool {
     let is_exact = is_flat(medium) && (is_flat(immersed) || radii_of(immersed).is_some());
-    !is_exact && volume_of(medium) < volume_of(immersed)
+    // Working out a volume can cost more than the overlap, and a roomy medium settles the matter without.
+    !is_exact
+        && medium.inner_radius() < immersed.reach(immersed.core.center())
+        && volume_of(medium) < volume_of(immersed)
 }
 
 #[inline]
@@ -86,17 +108,19 @@ pub(super) fn volume_of<S: Space>(shape: &Convex<S>) -> f32 {
 
 #[inline]
 fn detail_for<S: Space>(solid: &Convex<S>, cutters_inner_radius: f32) -> Detail {
-    if cutters_inner_radius < LIKE_SIZE * solid.inner_radius() { Detail::Fine } else { Detail::Coarse }
+    if cutters_inner_radius < LIKE_SIZE * solid.inner_radius() { Detail::FINE } else { Detail::COARSE }
 }
 
 fn whole<S: Space>(solid: &Convex<S>) -> Submersion<S> {
-    let is_lopsided = matches!(solid.core, Core::Hull(_)) && solid.radius > 0.0;
-    let centroid = if is_lopsided { mass::of_convex(solid, 1.0).center } else { solid.core.center() };
-    Submersion::solid(volume_of(solid), centroid)
+    if matches!(solid.core, Core::Hull(_)) && solid.radius > 0.0 {
+        let mass = mass::of_convex(solid, 1.0);
+        return Submersion::solid(mass.mass, mass.center);
+    }
+    Submersion::solid(volume_of(solid), solid.core.center())
 }
 
 /// The overlap in the frame of `solid`, with the cutter's surface for its waterplane.
-#[inline]
+#[inline(never)]
 fn cut_by<S: Space>(
     solid: &Convex<S>,
     pose: &Pose<S>,
@@ -126,7 +150,7 @@ fn apply_cuts<S: Space>(
     }
     match (&scratch.cuts[..], radii_of(solid), solid.core) {
         ([], ..) => Some(whole(solid)),
-        ([only], Some(radii), _) => cut::ball::cut(radii, &only.plane, up),
+        ([only], Some(radii), _) => cut::ball::cut_ellipsoid(radii, &only.plane, up),
         ([only], _, Core::Cuboid { half_extents }) if is_flat(solid) => cut::cuboid::cut(half_extents, &only.plane, up),
         ([only], _, Core::Hull(hull)) if is_flat(solid) => cut::hull::cut(hull, &only.plane, up, &mut scratch.heights),
         (_, Some(radii), _) => clip_ellipsoid(radii, up, scratch),
@@ -205,7 +229,7 @@ fn cut_by_ellipsoid<S: Space>(
         let normal = center.normalized().times(shrink);
         let offset = (1.0 / normal.length()) as f32;
         Collector::new(solid, pose, &mut scratch.cuts).add(normal.normalized().rounded(), offset)?;
-        return apply_cuts(solid, Detail::Coarse, up, scratch);
+        return apply_cuts(solid, Detail::COARSE, up, scratch);
     }
     let stand_in = StandIn::new(solid, detail_for(solid, radii.least()), scratch)?;
     let axes = [0, 1, 2].map(|axis| Precise::<S>::of(pose.rotation.rotate(Linear::axis(axis))).times(shrink));

@@ -36,14 +36,18 @@ pub(super) struct Collector<'a, S: Space> {
 }
 
 impl<'a, S: Space> Collector<'a, S> {
-    #[inline]
+    #[inline(always)]
     pub fn new(solid: &'a Convex<'a, S>, pose: &'a Pose<S>, cuts: &'a mut Vec<Cut<S>>) -> Self {
         cuts.clear();
-        let center = solid.core.center();
-        Self { solid, pose, center: pose.transform(center), reach: solid.reach(center), cuts }
+        let (center, reach) = match solid.core {
+            Core::Point => (pose.position, solid.radius),
+            Core::Cuboid { half_extents } => (pose.position, half_extents.length() + solid.radius),
+            core => (pose.transform(core.center()), solid.reach(core.center())),
+        };
+        Self { solid, pose, center, reach, cuts }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, normal: Vect<S>, offset: f32) -> Option<()> {
         self.add_if_near(offset - normal.dot(self.center), || (normal, offset))
     }
@@ -56,11 +60,11 @@ impl<'a, S: Space> Collector<'a, S> {
                 Plane { normal: self.pose.rotation.unrotate(normal), offset: offset - normal.dot(self.pose.position) };
             self.cuts.push(Cut { plane, depth: 0.0 });
         }
-        // A pose that is not finite ends here too.
+        // A position that is not finite ends here too.
         (clearance > -self.reach).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_cutter(&mut self, cutter: &Convex<S>) -> Option<()> {
         match cutter.core {
             Core::Cuboid { half_extents } => self.add_box(half_extents + Linear::splat(cutter.radius))?,
@@ -77,11 +81,14 @@ impl<'a, S: Space> Collector<'a, S> {
         if cutter.radius > 0.0 { self.add_rounding(cutter) } else { Some(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_box(&mut self, half_extents: Vect<S>) -> Option<()> {
         for axis in 0..S::DIM {
-            for sign in [-1.0, 1.0] {
-                let half = half_extents[axis];
+            let (half, toward) = (half_extents[axis], 1.0_f32.copysign(self.center[axis]));
+            if half - self.center[axis].abs() >= self.reach {
+                continue;
+            }
+            for sign in [toward, -toward] {
                 self.add_if_near(half - sign * self.center[axis], || (Vect::<S>::axis(axis) * sign, half))?;
             }
         }

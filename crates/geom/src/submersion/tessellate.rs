@@ -4,7 +4,7 @@ use super::polytope::Polytope;
 use crate::convex::{Convex, Core};
 use crate::hull::Hull;
 use crate::precise::Precise;
-use scruff_math::Space;
+use scruff_math::prelude::*;
 use std::f64::consts::FRAC_1_SQRT_2;
 
 /// The most steps in a quarter of a circle.
@@ -28,20 +28,25 @@ const SINES: [f64; STEPS + 1] = [
 /// The most halvings of an arc, which is less than half a circle.
 const HALVINGS: u32 = 5;
 
-/// How closely the polytope follows a curve, as the steps that it takes at a time.
+/// How closely the polytope follows a curve: the steps that it takes at a time, which divide [`STEPS`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Detail {
-    /// For a cutter of like size, which can trim the solid on all sides. A ball falls 0.7% short.
-    Fine = 1,
-    /// For a much larger one. A ball falls 2.8% short, nearly all of which a weight makes up for.
-    #[default]
-    Coarse = 2,
-}
+pub(super) struct Detail(usize);
 
 impl Detail {
+    /// For a cutter of like size, which can trim the solid on all sides. A ball falls 0.7% short.
+    pub const FINE: Self = Self(1);
+    /// For a much larger one. A ball falls 2.8% short, nearly all of which a weight makes up for.
+    pub const COARSE: Self = Self(2);
+
+    /// The detail that loses no more of a solid than this one does of a ball: a slight rounding needs few steps.
+    fn suited_to<S: Space>(self, solid: &Convex<S>) -> Self {
+        let stride = self.0 as f32 * solid.inner_radius() * solid.radius.inverse_or_zero();
+        Self([6, 4, 3, 2].into_iter().find(|&longer| longer as f32 <= stride).unwrap_or(self.0))
+    }
+
     /// The steps from 0 to [`STEPS`].
     fn steps(self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..STEPS + 1).step_by(self as usize)
+        (0..STEPS + 1).step_by(self.0)
     }
 }
 
@@ -49,7 +54,7 @@ impl<S: Space> Polytope<S> {
     /// Replaces the polytope with `solid`.
     pub fn set(&mut self, solid: &Convex<S>, detail: Detail) {
         self.clear();
-        self.detail = detail;
+        self.detail = detail.suited_to(solid);
         let rounding = f64::from(solid.radius);
         match solid.core {
             Core::Point | Core::Points(_) => self.add_rounded_box(Precise::ZERO, rounding),
@@ -204,7 +209,7 @@ struct Arc<S> {
 
 impl<S: Space> Arc<S> {
     fn between(from: Precise<S>, to: Precise<S>, detail: Detail) -> Self {
-        let chord = 1.05 * SINES[detail as usize];
+        let chord = 1.1 * SINES[detail.0];
         let mut arc = Self { normals: [to; (1 << HALVINGS) + 1], steps: 1 };
         arc.normals[0] = from;
         while arc.steps < 1 << HALVINGS && (arc.normals[1] - from).length_squared() > chord * chord {

@@ -7,13 +7,21 @@ use scruff_math::prelude::*;
 use scruff_math::{Matrix, Vect, libm};
 use std::f64::consts::PI;
 
+#[inline(always)]
+pub fn cut<S: Space>(radius: f32, plane: &Plane<S>, up: Vect<S>) -> Option<Submersion<S>> {
+    let (level, normal) = (plane.offset.at_most(radius), plane.normal);
+    if level > -radius {
+        Some(cap(radius.into(), f64::from(radius) + f64::from(level), normal * level, normal, up))
+    } else {
+        None
+    }
+}
+
 /// An ellipsoid is a stretched unit ball.
-#[inline]
-pub fn cut<S: Space>(radii: Vect<S>, plane: &Plane<S>, up: Vect<S>) -> Option<Submersion<S>> {
+pub fn cut_ellipsoid<S: Space>(radii: Vect<S>, plane: &Plane<S>, up: Vect<S>) -> Option<Submersion<S>> {
     let (normal, up) = (plane.normal.times(radii), Vect::<S>::from_fn(|axis| up[axis] / radii[axis]));
     let scale = 1.0 / normal.length();
-    let (normal, level) = (normal * scale, (plane.offset * scale).at_most(1.0));
-    (level > -1.0).then(|| cap::<S>(1.0, 1.0 + f64::from(level), normal * level, normal, up).stretched(radii))
+    Some(cut(1.0, &Plane { normal: normal * scale, offset: plane.offset * scale }, up)?.stretched(radii))
 }
 
 /// The overlap of a ball at the origin and a medium's ball at `center`, neither of which lies wholly in the other.
@@ -29,7 +37,7 @@ pub fn lens<S: Space>(radius: f32, center: Vect<S>, medium_radius: f32, up: Vect
 }
 
 /// A cap of `height`, whose flat side is centred on `base` and faces along `normal`.
-#[inline]
+#[inline(always)]
 fn cap<S: Space>(radius: f64, height: f64, base: Vect<S>, normal: Vect<S>, up: Vect<S>) -> Submersion<S> {
     let height = at_most(at_least(height, 0.0), 2.0 * radius);
     let (rim_squared, rise) = (height * (2.0 * radius - height), radius - height);

@@ -53,6 +53,9 @@ fn common_samples<S: ShapeSpace>(size: f32) -> Vec<Sample<S>> {
         sample("rounded box", Geometry::cuboid(half * 0.5).and_then(|sharp| sharp.rounded(radius)), move |p| {
             outside_box(p, half * 0.5) <= radius
         }),
+        sample("bevelled box", Geometry::cuboid(half).and_then(|sharp| sharp.rounded(0.25 * size)), move |p| {
+            outside_box(p, half) <= 0.25 * size
+        }),
         sample("rounded hull", block.and_then(|sharp| sharp.rounded(radius)), move |p| {
             outside_box(p - off_center, half * 0.5) <= radius
         }),

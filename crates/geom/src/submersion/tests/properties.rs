@@ -131,12 +131,12 @@ fn a_shape_wholly_in_another_is_exact() {
     is_whole_inside::<D3>();
 }
 
-/// Follows a path out of the medium, and halves its way into the step whose change is the least like its neighbours'.
+/// Follows a path out of the medium, and closes in on the step whose change is the least like its neighbours'.
 fn has_no_jump<S: TestSpace>() {
     const STEPS: usize = 16;
-    for_each_pair::<S>(&[2.0], |solid, pose, medium, what| {
+    for_each_pair::<S>(&[6.0], |solid, pose, medium, what| {
         let volume = |share: f32| {
-            let pose = Pose::new(pose.position * (2.5 * share), pose.rotation);
+            let pose = Pose::new(pose.position * (0.3 + 1.3 * share), pose.rotation);
             overlap(&solid.geometry, &pose, &medium.geometry, &Pose::default()).volume
         };
         let (mut start, mut stride, mut surprise) = (0.0, 1.0 / STEPS as f32, 0.0);
