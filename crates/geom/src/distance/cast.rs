@@ -37,10 +37,14 @@ pub(crate) fn cast<S: Space>(
     let least_closing = GRAZING * travel.length();
     let (mut simplex, mut fraction) = (Simplex::default(), 0.0);
     let mut direction = pair.first_guess(Precise::of(hint));
-    let mut normal = direction;
+    let (mut normal, mut has_arrived) = (direction, false);
     for _ in 0..MAX_ITERATIONS {
         let vertex = pair.support(direction);
         let clearance = direction.dot(travel * fraction - vertex.point) - margin;
+        if has_arrived && clearance >= -tolerance {
+            normal = direction;
+            break;
+        }
         if clearance > 0.0 {
             let closing = -direction.dot(travel);
             fraction += clearance / closing;
@@ -55,9 +59,9 @@ pub(crate) fn cast<S: Space>(
         let nearest = simplex.reduce(travel * fraction);
         let distance = nearest.length();
         direction = nearest * (-1.0 / distance);
-        if distance <= margin + tolerance {
-            // Between rounded shapes the nearest points give a finer normal than the last separating plane.
-            normal = if distance > 100.0 * tolerance { direction } else { normal };
+        has_arrived = distance <= margin + tolerance;
+        // Between rounded shapes the nearest points give a finer normal, once the next support point bears it out.
+        if has_arrived && (fraction == 0.0 || distance <= 100.0 * tolerance) {
             break;
         }
     }

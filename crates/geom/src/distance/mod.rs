@@ -127,7 +127,7 @@ impl<'a, S: Space> Pair<'a, S> {
     fn new(a: &'a Convex<'a, S>, b: &'a Convex<'a, S>, pose: &Pose<S>) -> Self {
         let axis =
             |i: usize| if i < S::DIM { Precise::of(pose.rotation.rotate(Linear::axis(i))) } else { Precise::ZERO };
-        let sizes = [a, b].map(|convex| f64::from(rough_size(&convex.core) + convex.radius));
+        let sizes = [f64::from(rough_size(&a.core) + a.radius), f64::from(rough_size(&b.core) + b.radius)];
         let (small, large) = (at_most(sizes[0], sizes[1]), at_least(sizes[0], sizes[1]));
         let size = if small > 0.0 { small } else { large };
         Self {
@@ -194,7 +194,10 @@ impl<'a, S: Space> Pair<'a, S> {
         Separation {
             distance: (distance - self.radii[0] - self.radii[1]) as f32,
             normal: normal.rounded(),
-            points: [self.radii[0], distance - self.radii[1]].map(|along| (point + normal * along).rounded()),
+            points: [
+                (point + normal * self.radii[0]).rounded(),
+                (point + normal * (distance - self.radii[1])).rounded(),
+            ],
         }
     }
 }

@@ -35,7 +35,8 @@ impl<S: Space> Simplex<S> {
     /// Gives the vector from `origin` to the nearest point, and keeps only the vertices that it needs.
     #[inline]
     pub fn reduce(&mut self, origin: Precise<S>) -> Precise<S> {
-        let points = [0, 1, 2, 3].map(|i| self.vertices[i].point - origin);
+        let point = |i: usize| self.vertices[i].point - origin;
+        let points = [point(0), point(1), point(2), point(3)];
         let (nearest, weights) = match self.len {
             2 => on_segment(&points, 0, 1),
             3 => on_triangle(&points, [0, 1, 2]),
@@ -75,7 +76,7 @@ fn on_segment<S: Space>(points: &[Precise<S>; 4], from: usize, to: usize) -> Ble
 
 #[inline]
 fn on_triangle<S: Space>(points: &[Precise<S>; 4], corners: [usize; 3]) -> Blend<S> {
-    let [a, b, c] = corners.map(|i| points[i]);
+    let (a, b, c) = (points[corners[0]], points[corners[1]], points[corners[2]]);
     let (ab, ac) = (b - a, c - a);
     let (normal, area) = (ab.cross(ac), ab.wedge(ac));
     // Each share is the area of a corner's opposite part, times that of the whole.
@@ -94,7 +95,7 @@ fn on_triangle<S: Space>(points: &[Precise<S>; 4], corners: [usize; 3]) -> Blend
 
 fn on_tetrahedron<S: Space>(points: &[Precise<S>; 4]) -> Blend<S> {
     const OPPOSITE: [[usize; 3]; 4] = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]];
-    let [u, v, w] = [1, 2, 3].map(|i| points[i] - points[0]);
+    let (u, v, w) = (points[1] - points[0], points[2] - points[0], points[3] - points[0]);
     let normals = [v.cross(w), w.cross(u), u.cross(v)];
     let volume = u.dot(normals[0]);
     let is_sound = volume * volume > DEGENERATE * u.length_squared() * v.length_squared() * w.length_squared();

@@ -119,8 +119,12 @@ pub(super) struct Mover<'a, S: Space> {
 
 impl<'a, S: Space> Mover<'a, S> {
     #[inline]
-    pub fn new(convex: Convex<'a, S>, motion: Motion<S>) -> Self {
+    pub fn new(convex: Convex<'a, S>, mut motion: Motion<S>) -> Self {
         let arm = convex.core.reach(motion.sweep.local.untransform(Linear::zero()));
+        if arm == 0.0 {
+            // Spin does not move a ball about its own centre, and following it would cost trigonometry.
+            motion.sweep.turn = Linear::zero();
+        }
         Self { convex, motion, start: motion.pose_at(0.0), arm }
     }
 

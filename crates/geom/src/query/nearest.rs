@@ -15,8 +15,8 @@ const STOP: f32 = -1.0;
 
 impl<S: Space> Closest<S> {
     fn placed(separation: Separation<S>, face: u32, pose: &Pose<S>) -> Self {
-        let Separation { distance, normal, points } = separation;
-        Self { distance, points: points.map(|point| pose.transform(point)), normal: pose.rotation.rotate(normal), face }
+        let Separation { distance, normal, points: [a, b] } = separation;
+        Self { distance, points: [pose.transform(a), pose.transform(b)], normal: pose.rotation.rotate(normal), face }
     }
 }
 

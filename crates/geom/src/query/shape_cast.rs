@@ -6,6 +6,7 @@ use super::ray::cast_ball;
 use super::{Hit, is_sound, is_sound_pose};
 use crate::convex::{Convex, Core};
 use crate::distance::{self, Cast, Separation};
+use crate::geometry::Kind;
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
@@ -23,6 +24,14 @@ pub(crate) fn cast_shape<S: ShapeSpace>(
     max_fraction: f32,
     gap: f32,
 ) -> Option<Hit<S>> {
+    if let (Kind::Ball { radius }, Kind::Ball { radius: target_radius }) = (shape.kind(), target.kind()) {
+        // Two balls need no change of axes, which would cost more than the cast.
+        let [guest, host] = [radius, target_radius].map(|&radius| Convex { core: Core::Point, radius });
+        let start = Pose::<S>::at(pose.position - target_pose.position);
+        let (limit, gap) = checked(&start, travel, max_fraction, gap)?;
+        let (hit, _) = cast_part(&Part::Solid(host), &guest, &start, travel, limit, gap)?;
+        return Some(Hit { point: hit.point + target_pose.position, ..hit });
+    }
     if shape.rank() > target.rank() {
         // Seen from the shape, the target comes the other way.
         let (hit, (face, distance)) = cast_guest(shape, pose, target, target_pose, -travel, max_fraction, gap)?;
@@ -30,6 +39,13 @@ pub(crate) fn cast_shape<S: ShapeSpace>(
         return Some(Hit { fraction: hit.fraction, point, normal: -hit.normal, face });
     }
     cast_guest(target, target_pose, shape, pose, travel, max_fraction, gap).map(|(hit, _)| hit)
+}
+
+/// The greatest fraction and the gap within their ranges, if the cast makes sense.
+#[inline]
+fn checked<S: Space>(pose: &Pose<S>, travel: Vect<S>, max_fraction: f32, gap: f32) -> Option<(f32, f32)> {
+    let is_sensible = is_sound_pose(pose) && is_sound(travel) && max_fraction >= 0.0 && gap.is_finite();
+    is_sensible.then(|| (max_fraction.at_most(f32::MAX), gap.at_least(0.0)))
 }
 
 /// The hit on `host`, with the guest's face and its distance then.
@@ -43,10 +59,7 @@ fn cast_guest<S: ShapeSpace>(
     gap: f32,
 ) -> Option<(Hit<S>, (u32, f32))> {
     let (pose, travel) = (host_pose.localize(guest_pose), host_pose.rotation.unrotate(travel));
-    if !(is_sound_pose(&pose) && is_sound(travel) && max_fraction >= 0.0 && gap.is_finite()) {
-        return None;
-    }
-    let (gap, mut limit) = (gap.at_least(0.0), max_fraction.at_most(f32::MAX));
+    let (mut limit, gap) = checked(&pose, travel, max_fraction, gap)?;
     let planes = between_half_spaces(host, guest, &pose).and_then(|start| towards_plane(&start, travel, limit, gap));
     let mut best = planes.map(|(hit, distance)| (hit, (0, distance)));
     let host_path = || (host.bounds(&pose.inverse()).grown(gap), pose.rotation.unrotate(-travel));
