@@ -79,9 +79,7 @@ impl<S: Dimension> Job<'_, S> {
     #[inline(always)]
     pub fn report_point(&mut self, Witness { normal, point }: Witness<S>) -> f32 {
         if point.separation <= self.speculative {
-            let mut manifold = Manifold::empty(normal);
-            manifold.push(point);
-            self.out.push(manifold);
+            self.out.push(Manifold::single(normal, point));
         }
         point.separation
     }

@@ -46,6 +46,12 @@ impl<S: Space> Manifold<S> {
     }
 
     #[inline(always)]
+    pub(crate) fn single(normal: Vect<S>, point: ManifoldPoint<S>) -> Self {
+        let unused = ManifoldPoint::default();
+        Self { normal, points: [point, unused, unused, unused], count: 1 }
+    }
+
+    #[inline(always)]
     pub(crate) fn push(&mut self, point: ManifoldPoint<S>) {
         self.points[self.count] = point;
         self.count += 1;

@@ -1,5 +1,6 @@
 //! Merges the manifolds of many faces or pieces into a few, by their normals.
 
+use crate::convex::ball::way;
 use crate::job::Job;
 use crate::manifold::Manifold;
 use crate::reduce::reduce;
@@ -72,6 +73,6 @@ impl<S: Dimension> Merger<S> {
             let nearness = job.speculative - manifold.deepest().separation;
             sum += manifold.normal * (nearness * nearness);
         }
-        job.out.push(reduce(points, sum.normalized_or(self.seeds[cluster]), job.slop));
+        job.out.push(reduce(points, way(sum, self.seeds[cluster]).0, job.slop));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::manifold::{Manifold, ManifoldPoint};
 use crate::space::Dimension;
-use crate::tuning::{BIAS, LEVEL};
+use crate::tuning::{BIAS, LEVEL, OVERHANG};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 
@@ -44,9 +44,12 @@ pub fn reduce<S: Dimension>(points: &[ManifoldPoint<S>], normal: Vect<S>, slop: 
     manifold
 }
 
-/// Of the points that are about as deep as the deepest, the one at a fixed side of the patch.
+/// Of the points that are as deep as the deepest, the one at a fixed side. On a level patch, nearly as deep will do.
 fn leading_deep_point<S: Space>(points: &[ManifoldPoint<S>], slop: f32) -> ManifoldPoint<S> {
-    let level = points.iter().fold(f32::INFINITY, |least, point| point.separation.at_most(least)) + LEVEL * slop;
+    let [least, most] = points.iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], point| {
+        [point.separation.at_most(least), point.separation.at_least(most)]
+    });
+    let level = least + if most - least <= 2.0 * LEVEL * slop { LEVEL } else { OVERHANG } * slop;
     let askew = Vect::<S>::from_fn(|i| ASKEW[i]);
     let mut leader = (points[0], f32::NEG_INFINITY);
     for point in points {

@@ -1,6 +1,7 @@
 //! Boxes, polygons and capsules in the plane, rounded or not, by their separating axis.
 
 use super::ball::way;
+use super::general::by_distance;
 use crate::job::{Job, Witness};
 use crate::lanes::{Peak, best_face, load};
 use crate::manifold::Manifold;
@@ -66,7 +67,8 @@ pub fn boxes(half_extents: [Vec2; 2], poses: [&Pose<D2>; 2], radii: [f32; 2], jo
     let (reference, normal) = side(owner, gaps[owner][1] >= gaps[owner][0], offsets[owner]);
     let back = poses[1 - owner].rotation.unrotate(-normal);
     let (incident, _) = side(1 - owner, back[1].abs() >= back[0].abs(), back);
-    report(&Axis { owner, normal, gap, reference, incident }, job)
+    let axis = Axis { owner, normal, gap, reference, incident };
+    if report_sides(&axis, job) { 0.0 } else { job.report_point(nearest_corners(&axis)) }
 }
 
 pub fn collide(shapes: [&Convex<D2>; 2], poses: [&Pose<D2>; 2], job: &mut Job<D2>) -> f32 {
@@ -79,7 +81,20 @@ pub fn collide(shapes: [&Convex<D2>; 2], poses: [&Pose<D2>; 2], job: &mut Job<D2
         slop: job.slop,
         last: *job.cache,
     };
-    job.work.simd.run(search).map_or_else(|bound| bound, |axis| report(&axis, job))
+    match job.work.simd.run(search) {
+        Err(bound) => bound,
+        Ok(axis) if report_sides(&axis, job) => 0.0,
+        Ok(axis) => {
+            // Among short sides, the nearest corners may belong to others.
+            let (witness, [a, b]) = (nearest_corners(&axis), [0, 1].map(|i| job.solid(shapes[i], poses[i])));
+            let gap = b.gap(a.support(witness.normal), witness.normal) - a.radius;
+            if gap >= witness.point.separation - OVERHANG * job.slop {
+                job.report_point(witness)
+            } else {
+                by_distance(&a, &b, job)
+            }
+        }
+    }
 }
 
 struct Search<'a> {
@@ -132,9 +147,9 @@ impl Search<'_> {
     }
 }
 
-/// Clips the incident side to the reference side. Where corners are nearest, reports their true distance instead.
+/// Clips the incident side to the reference side. Reports nothing where corners are nearer than the clipped points.
 #[inline(always)]
-fn report(axis: &Axis, job: &mut Job<D2>) -> f32 {
+fn report_sides(axis: &Axis, job: &mut Job<D2>) -> bool {
     let Axis { owner, normal, gap, reference, incident } = *axis;
     let (tangent, radii) = (normal.perp(), reference.radius + incident.radius);
     let length = (reference.ends[1] - reference.ends[0]).dot(tangent);
@@ -158,15 +173,15 @@ fn report(axis: &Axis, job: &mut Job<D2>) -> f32 {
         }
     }
     *job.cache = owner as u64;
-    if deepest > gap - radii + TIGHT * job.slop && (gap > 0.0 || manifold.count == 0) {
-        return report_corners(axis, job);
+    if manifold.count == 0 || (gap > 0.0 && deepest > gap - radii + TIGHT * job.slop) {
+        return false;
     }
     job.out.push(manifold);
-    0.0
+    true
 }
 
 #[inline(never)]
-fn report_corners(axis: &Axis, job: &mut Job<D2>) -> f32 {
+fn nearest_corners(axis: &Axis) -> Witness<D2> {
     let (sides, normal) = match axis.owner {
         0 => ([axis.reference, axis.incident], axis.normal),
         _ => ([axis.incident, axis.reference], -axis.normal),
@@ -177,5 +192,5 @@ fn report_corners(axis: &Axis, job: &mut Job<D2>) -> f32 {
     let (normal, distance) = way(on_second - segments[0].at(fractions[0]), normal);
     let [first, second] = [0, 1].map(|i| sides[i].vertices[usize::from(fractions[i] > 0.5)]);
     let separation = distance - (sides[0].radius + sides[1].radius);
-    job.report_point(Witness::new(normal, on_second - normal * sides[1].radius, separation, first << 16 | second))
+    Witness::new(normal, on_second - normal * sides[1].radius, separation, first << 16 | second)
 }

@@ -49,7 +49,7 @@ impl<S: Space> Probe<S> {
         }
         // Beside the border of a flush shape the normal leans too, but unlike a face's it changes with the height.
         let is_face = || nearest(self.tip() + self.normal * self.length).0.dot(normal) > SAME_FACE;
-        (distance < self.length - self.flush || is_face()).then_some(normal)
+        (distance < self.length * RISE_COSINE || is_face()).then_some(normal)
     }
 }
 
@@ -77,13 +77,13 @@ impl<'a, S: Dimension> Cover<'a, S> {
     pub fn hides_face(&self, manifold: &Manifold<S>, center: Vect<S>, job: &Job<S>) -> bool {
         let normal = manifold.normal;
         let along_face = |vector: Vect<S>| vector - normal * vector.dot(normal);
-        let mut point =
-            manifold.least_by(|point| along_face(center - point.position).length_squared()).on_first(normal);
+        let nearest = manifold.least_by(|point| along_face(center - point.position).length_squared());
+        let mut point = job.work.patch.over_reference(nearest.on_first(normal), normal);
         // Walk out from under whatever covers the point: up a kerb or a ramp, or away from the foot of a wall.
         for _ in 0..3 {
             let Some(way_out) = self.hider(point, normal, STEEP, job.slop) else { return false };
+            let leads_out = along_face(way_out).length_squared() > SKEW * SKEW && way_out.dot(center - point) > 0.0;
             let (way_out, inward) = (along_face(way_out), along_face(center - point));
-            let leads_out = way_out.length_squared() > SKEW * SKEW && way_out.dot(inward) > 0.0;
             let reach = SUNK * job.slop;
             let step = if leads_out { way_out.normalized_or(way_out) * reach } else { inward.capped(reach) };
             let next = job.work.patch.over_reference(point + step, normal);

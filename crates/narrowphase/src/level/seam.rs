@@ -6,7 +6,7 @@ use crate::job::Job;
 use crate::manifold::{Manifold, flip};
 use crate::solid::Solid;
 use crate::space::Dimension;
-use crate::tuning::{PARALLEL, SAME, SUNK, TIGHT};
+use crate::tuning::{BIAS, FLUSH, PARALLEL, RISE, SAME, SUNK, TIGHT};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 
@@ -66,8 +66,9 @@ impl<'a, S: Dimension> Tile<'a, S> {
         }
         if normal.dot(manifold.normal) <= SAME {
             let point = manifold.deepest().on_first(manifold.normal);
-            let is_ghost =
-                (cosine > PARALLEL && self.is_inner(face)) || self.cover.hides_edge(point, manifold.normal, job.slop);
+            let is_ghost = (cosine > PARALLEL && self.is_inner(face))
+                || leans_over_reference(point, manifold.normal, normal, job)
+                || self.cover.hides_edge(point, manifold.normal, job.slop);
             return if is_ghost { self.way_out(None, other, job).manifold } else { Some(manifold) };
         }
         if !self.is_inner(face) && !self.cover.hides_face(&manifold, center, job) {
@@ -103,6 +104,14 @@ impl<'a, S: Dimension> Tile<'a, S> {
         }
         found
     }
+}
+
+/// Whether the reference face itself rises past a contact at `point`, as where a patch on the other shape's face ends.
+fn leans_over_reference<S: Dimension>(point: Vect<S>, contact_normal: Vect<S>, normal: Vect<S>, job: &Job<S>) -> bool {
+    let (patch, uphill) = (&job.work.patch, contact_normal - normal * normal.dot(contact_normal));
+    let ahead = point + uphill.normalized_or(uphill) * job.slop;
+    let is_on_face = patch.reference.iter().any(|corner| (point - corner.point).dot(normal).abs() <= FLUSH * job.slop);
+    uphill.length() > RISE && is_on_face && (patch.over_reference(ahead, normal) - ahead).length() <= BIAS * job.slop
 }
 
 fn is_over_reference<S: Dimension>(point: Vect<S>, normal: Vect<S>, job: &Job<S>) -> bool {

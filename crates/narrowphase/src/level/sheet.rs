@@ -93,7 +93,8 @@ impl<S: Dimension> Sheet<S> {
             && (self.corners().iter().any(rises_to) || self.is_over(point + uphill * (slop / steepness), 0.0))
     }
 
-    fn is_over(&self, point: Vect<S>, margin: f32) -> bool {
+    /// Whether `point` is over it, or within `margin` of that.
+    pub fn is_over(&self, point: Vect<S>, margin: f32) -> bool {
         self.sides().all(|(start, outward)| {
             let beyond = (point - start).dot(outward);
             beyond <= 0.0 || beyond * beyond <= margin * margin * outward.length_squared()

@@ -8,11 +8,12 @@ use super::cover::Cover;
 use super::facet::{self, Touch};
 use super::seam::Tile;
 use super::sheet::Sheet;
+use crate::convex::general::witness;
 use crate::job::{Job, Witness};
 use crate::manifold::{Manifold, ManifoldPoint};
 use crate::solid::Solid;
 use crate::space::Dimension;
-use crate::tuning::{FLUSH, PARALLEL, SHALLOW, STEEP, TIGHT};
+use crate::tuning::{FLUSH, PARALLEL, SHALLOW, STEEP, SUNK, TIGHT};
 use scruff_geom::{Bend, Core, Surface};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
@@ -56,14 +57,28 @@ impl<S: Dimension> SurfaceWork<S> {
         let mut bound = self.gather(surface, pose, &part.solid, job);
         let pair = Pair { surface, sheets: &self.sheets, part, solid: &part.solid, cover };
         self.contacts.clear();
+        let mut lost = (0, 0.0);
         for (index, sheet) in self.sheets.iter().enumerate() {
             match pair.contact(sheet, job) {
-                Ok((manifold, standing)) => {
+                Outcome::Contact(manifold, standing) => {
                     self.contacts.push(Contact { manifold, sheet: index, standing });
                     bound = 0.0;
                 }
-                Err(gap) => bound = gap.at_most(bound),
+                Outcome::Apart(gap) => bound = gap.at_most(bound),
+                Outcome::Lost(gap) => {
+                    bound = gap.at_most(bound);
+                    lost = if gap < lost.1 { (index, gap) } else { lost };
+                }
             }
+        }
+        let is_deeper = |contact: &Contact<S>| contact.manifold.deepest().separation <= lost.1 + TIGHT * job.slop;
+        if lost.1 < 0.0 && !self.contacts.iter().any(is_deeper) {
+            let rescued = pair.last_resort(&self.sheets[lost.0], job);
+            self.contacts.extend(rescued.map(|manifold| Contact {
+                manifold,
+                sheet: lost.0,
+                standing: Standing::StandIn,
+            }));
         }
         self.hide(job.slop);
         let visible = self.contacts.iter().filter(|contact| contact.standing != Standing::Hidden);
@@ -110,7 +125,7 @@ impl<S: Dimension> SurfaceWork<S> {
         if self.contacts.iter().all(|contact| contact.manifold.normal.dot(first.manifold.normal) > PARALLEL) {
             return;
         }
-        // A stand-in that a shallower contact would push the shape off, such as the top of a kerb that is hit from the side.
+        // A stand-in behind the plane of a real contact, such as the top of a kerb that is hit from the side.
         self.hide_where(|_, contact, other| {
             let (normal, lead) = (other.manifold.normal, other.manifold.deepest());
             let height = |point: &ManifoldPoint<S>| {
@@ -119,7 +134,6 @@ impl<S: Dimension> SurfaceWork<S> {
             contact.standing == Standing::StandIn
                 && other.standing != Standing::StandIn
                 && normal.dot(contact.manifold.normal) < PARALLEL
-                && contact.manifold.deepest().separation < lead.separation - SHALLOW * slop
                 && contact.manifold.points().iter().all(|point| height(point) <= FLUSH * slop)
         });
         // A face seen through the one that the shape rests on, such as the inside of a cliff.
@@ -145,8 +159,14 @@ impl<S: Dimension> SurfaceWork<S> {
     }
 }
 
-/// A manifold, or else a bound on the distance.
-type Outcome<S> = Result<(Manifold<S>, Standing), f32>;
+/// What one facet gives.
+enum Outcome<S: Space> {
+    Contact(Manifold<S>, Standing),
+    /// A lower bound on the distance.
+    Apart(f32),
+    /// The separation of a ghost that has no patch to stand in for it.
+    Lost(f32),
+}
 
 struct Pair<'a, S: Dimension> {
     surface: &'a Surface<S>,
@@ -159,7 +179,7 @@ struct Pair<'a, S: Dimension> {
 impl<S: Dimension> Pair<'_, S> {
     fn contact(&self, sheet: &Sheet<S>, job: &mut Job<S>) -> Outcome<S> {
         if !sheet.is_front && self.surface.is_one_sided() {
-            return Err(sheet.gap);
+            return Outcome::Apart(sheet.gap);
         }
         if self.solid.is_round() {
             return self.round_contact(sheet, job);
@@ -168,7 +188,7 @@ impl<S: Dimension> Pair<'_, S> {
             let (beyond, reach) =
                 ((self.solid.support(-outward) - start).dot(outward), self.solid.radius + job.speculative);
             if beyond > 0.0 && beyond * beyond > reach * reach * outward.length_squared() {
-                return Err(beyond / outward.length() - self.solid.radius);
+                return Outcome::Apart(beyond / outward.length() - self.solid.radius);
             }
         }
         let deepest = self.clip(sheet, FLAT * self.solid.curvature_radius(), job);
@@ -183,14 +203,14 @@ impl<S: Dimension> Pair<'_, S> {
         }
         let touch = facet::touch(sheet, self.solid, deepest, job);
         let (normal, gap) = match touch {
-            Touch::Apart(bound) => return Err(bound),
+            Touch::Apart(bound) => return Outcome::Apart(bound),
             Touch::Face => return self.on_face(sheet, if is_lowest { Standing::Resting } else { Standing::Best }, job),
             Touch::OtherFace { normal, gap } => (-normal, gap),
             Touch::Point(witness) => (witness.normal, witness.point.separation),
             Touch::Askew(gap) => (Linear::zero(), gap),
         };
         if gap > job.speculative {
-            return Err(gap);
+            return Outcome::Apart(gap);
         }
         if !is_smooth {
             if normal.dot(sheet.normal) > PARALLEL
@@ -199,32 +219,51 @@ impl<S: Dimension> Pair<'_, S> {
                 return self.on_face(sheet, Standing::Best, job);
             }
             if let Some(manifold) = self.on_edge(sheet, &touch, job) {
-                return Ok((manifold, Standing::Best));
+                return Outcome::Contact(manifold, Standing::Best);
             }
-            if deepest.is_infinite() {
-                return Err(gap);
-            }
-            self.clip(sheet, FLAT * self.solid.curvature_radius(), job);
         }
+        let is_credible =
+            deepest >= gap.at_most(0.0) + shallow || (is_lowest && sheet.is_front && deepest >= -SUNK * job.slop);
+        if deepest.is_infinite() || !(is_credible || self.is_over_ground_like(sheet, job.slop)) {
+            return if is_smooth { Outcome::Apart(gap) } else { Outcome::Lost(gap) };
+        }
+        self.clip(sheet, FLAT * self.solid.curvature_radius(), job);
         self.on_face(sheet, Standing::StandIn, job)
+    }
+
+    /// Whether the shape's centre is over a facet that faces about the same way. If not, a deep patch is no sign of
+    /// sinking: the shape only reaches across the facet's plane.
+    fn is_over_ground_like(&self, sheet: &Sheet<S>, slop: f32) -> bool {
+        let center = self.solid.center();
+        self.sheets.iter().any(|other| other.normal.dot(sheet.normal) > STEEP && other.is_over(center, FLUSH * slop))
     }
 
     fn round_contact(&self, sheet: &Sheet<S>, job: &mut Job<S>) -> Outcome<S> {
         let witness = match S::round_touch(sheet, self.solid, job) {
             Touch::Point(witness) if witness.point.separation <= job.speculative => witness,
-            Touch::Point(witness) => return Err(witness.point.separation),
-            Touch::Apart(bound) => return Err(bound),
-            _ => return Err(0.0),
+            Touch::Point(witness) => return Outcome::Apart(witness.point.separation),
+            Touch::Apart(bound) => return Outcome::Apart(bound),
+            _ => return Outcome::Apart(0.0),
         };
         if witness.normal.dot(sheet.normal) <= PARALLEL {
-            let mut manifold = Manifold::empty(witness.normal);
-            manifold.push(witness.point);
-            return if self.is_real(sheet, &manifold, job.slop) { Ok((manifold, Standing::Best)) } else { Err(0.0) };
+            let manifold = Manifold::single(witness.normal, witness.point);
+            return if self.is_real(sheet, &manifold, job.slop) {
+                Outcome::Contact(manifold, Standing::Best)
+            } else {
+                Outcome::Apart(0.0)
+            };
         }
         let lowest = self.solid.support(-sheet.normal) - sheet.normal * self.solid.radius;
         job.work.patch.points.clear();
         job.work.patch.points.push(Witness::<S>::new(sheet.normal, lowest, sheet.gap, 0).point);
         self.on_face(sheet, Standing::Resting, job)
+    }
+
+    /// A spike can be in a shape while each of its facets would slip out sideways. The deepest then pushes along its normal.
+    fn last_resort(&self, sheet: &Sheet<S>, job: &Job<S>) -> Option<Manifold<S>> {
+        let Witness { normal, point } = witness(&sheet.solid(job), self.solid, 0.0).ok()?;
+        (!self.cover.hides_edge(point.on_first(normal), normal, job.slop))
+            .then(|| Manifold::single(sheet.normal, point))
     }
 
     #[inline]
@@ -243,16 +282,16 @@ impl<S: Dimension> Pair<'_, S> {
     /// The job's patch along the facet's normal, unless it is empty or buried in a neighbour.
     fn on_face(&self, sheet: &Sheet<S>, standing: Standing, job: &mut Job<S>) -> Outcome<S> {
         if job.work.patch.points.is_empty() {
-            return Err(sheet.gap);
+            return Outcome::Apart(sheet.gap);
         }
         let manifold = job.work.patch.manifold(sheet.normal, job.slop);
         if !self.cover.is_empty() {
             sheet.load(job);
             if self.cover.hides_face(&manifold, self.solid.center(), job) {
-                return Err(0.0);
+                return Outcome::Apart(0.0);
             }
         }
-        Ok((manifold, standing))
+        Outcome::Contact(manifold, standing)
     }
 
     /// The manifold at an edge or a corner of the facet, unless it is a ghost.

@@ -1,0 +1,8 @@
+//! The narrow phase, checked against known poses and the distance queries of `scruff-geom`.
+
+mod edges;
+mod kit;
+mod patches;
+mod random;
+mod resting;
+mod sliding;
