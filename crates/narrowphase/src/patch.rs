@@ -153,9 +153,10 @@ impl<S: Dimension> Job<'_, S> {
         let mut manifold = Manifold::empty(normal);
         for (id, fraction) in (1..).zip([low, high]) {
             let on_b = b.at(fraction);
-            let separation =
-                (on_b - a.at((start + fraction * flat_along) / length)).dot(normal) - (radii[0] + radii[1]);
-            if separation <= self.speculative {
+            let offset = on_b - a.at((start + fraction * flat_along) / length);
+            let (separation, aside) =
+                (offset.dot(normal) - (radii[0] + radii[1]), offset - normal * offset.dot(normal));
+            if separation <= self.speculative && aside.length_squared() <= 4.0 * self.slop * self.slop {
                 manifold.push(Witness::<S>::new(normal, on_b - normal * radii[1], separation, id).point);
             }
         }

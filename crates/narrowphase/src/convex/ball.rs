@@ -11,7 +11,7 @@ use scruff_math::prelude::*;
 use scruff_math::{D2, Pose, Simd, Vec2, Vect};
 
 /// The unit direction out of a core towards a point, and the point's distance, which is negative inside.
-type Way<V> = (V, f32);
+pub type Way<V> = (V, f32);
 
 #[inline(always)]
 pub fn balls<S: Dimension>(centers: [Vect<S>; 2], radii: [f32; 2], job: &mut Job<S>) -> f32 {

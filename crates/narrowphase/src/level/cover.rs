@@ -3,12 +3,13 @@
 //! A probe steps off the surface along the contact's normal. If the nearest point of another shape is then as near as
 //! the contact, faces another way, and has the contact on or behind it, that shape is what the world sees there.
 
-use crate::Neighbours;
+use crate::convex::ball::Way;
 use crate::job::Job;
 use crate::manifold::Manifold;
 use crate::space::Dimension;
 use crate::tuning::{FLUSH, PROBE, RISE_COSINE, SKEW, STEEP, SUNK};
-use scruff_geom::{Convex, Core, Form, Pieces, query, separation};
+use crate::{Neighbours, Placed};
+use scruff_geom::{Convex, Core, Form, Kind, Pieces, query, separation};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 
@@ -30,26 +31,76 @@ struct Probe<S: Space> {
     flush: f32,
     /// The cosine below which another normal counts as different.
     alike: f32,
+    /// The centre of the touching shape, which tells the outside of a surface from its inside.
+    center: Vect<S>,
+    sunk: f32,
 }
 
-impl<S: Space> Probe<S> {
+impl<S: Dimension> Probe<S> {
+    #[inline]
+    fn new(point: Vect<S>, normal: Vect<S>, alike: f32, center: Vect<S>, slop: f32) -> Self {
+        Self { point, normal, length: PROBE * slop, flush: FLUSH * slop, alike, center, sunk: SUNK * slop }
+    }
+
+    /// What is within `reach` of the tip, in the frame of `pose`.
+    #[inline]
+    fn around(&self, pose: &Pose<S>, reach: f32) -> Aabb<S> {
+        Aabb::around(pose.untransform(self.tip()), Linear::splat(reach))
+    }
+
+    #[inline]
+    fn hidden_by_shape(&self, other: &Placed<S>) -> Option<Vect<S>> {
+        let is_surface = matches!(other.geometry.form(), Form::Surface(_));
+        let bounds = match other.geometry.kind() {
+            Kind::Cuboid { half_extents, radius } => Aabb::around(Linear::zero(), *half_extents).grown(*radius),
+            Kind::Hull { hull, radius } => hull.bounds.grown(*radius),
+            _ => other.geometry.bounds(&Pose::default()),
+        };
+        if !bounds.overlaps(&self.around(&other.pose, if is_surface { self.sunk } else { self.length + self.flush })) {
+            return None;
+        }
+        let nearest = |point| {
+            let closest = query::closest_point(other.geometry, &other.pose, point);
+            (closest.normal, closest.distance)
+        };
+        let (normal, distance) = nearest(self.tip());
+        // A surface has no inside, but hides what lies a little beyond it.
+        let is_beyond = is_surface
+            && distance <= self.sunk
+            && (self.center - self.tip()).dot(normal) < -distance
+            && normal.dot(self.normal).abs() < STEEP;
+        if is_beyond && self.is_face(normal, nearest) {
+            Some(-normal)
+        } else {
+            self.hidden_at((normal, distance), nearest)
+        }
+    }
+
     #[inline]
     fn tip(&self) -> Vect<S> {
         self.point + self.normal * self.length
     }
 
-    /// The normal of a shape where it hides the point. `nearest` gives a point's way out of it and distance from it.
+    /// The normal of a shape if it hides the point, from the tip's way out of it and distance from it. `nearest` gives
+    /// those for any point.
     #[inline(always)]
-    fn hidden_by(&self, nearest: impl Fn(Vect<S>) -> (Vect<S>, f32)) -> Option<Vect<S>> {
-        let (normal, distance) = nearest(self.tip());
+    fn hidden_at(
+        &self,
+        (normal, distance): Way<Vect<S>>,
+        nearest: impl Fn(Vect<S>) -> Way<Vect<S>>,
+    ) -> Option<Vect<S>> {
         let cosine = normal.dot(self.normal);
         let height = distance - self.length * cosine;
         if distance > self.length + self.flush || height > self.flush || (cosine >= self.alike && distance >= 0.0) {
             return None;
         }
-        // Beside the border of a flush shape the normal leans too, but unlike a face's it changes with the height.
-        let is_face = || nearest(self.tip() + self.normal * self.length).0.dot(normal) > SAME_FACE;
-        (distance < self.length * RISE_COSINE || is_face()).then_some(normal)
+        (distance < self.length * RISE_COSINE || self.is_face(normal, nearest)).then_some(normal)
+    }
+
+    /// Beside the border of a flush shape the normal leans too, but unlike a face's it changes with the height.
+    #[inline(always)]
+    fn is_face(&self, normal: Vect<S>, nearest: impl Fn(Vect<S>) -> Way<Vect<S>>) -> bool {
+        nearest(self.tip() + self.normal * self.length).0.dot(normal) > SAME_FACE
     }
 }
 
@@ -67,13 +118,13 @@ impl<'a, S: Dimension> Cover<'a, S> {
         self.neighbours.is_none() && self.siblings.is_none()
     }
 
-    /// Whether the normal at a point of an edge or a corner leans over another shape.
-    pub fn hides_edge(&self, point: Vect<S>, normal: Vect<S>, slop: f32) -> bool {
-        self.hider(point, normal, RISE_COSINE, slop).is_some()
+    /// Whether the normal at a point of an edge or a corner leans over another shape. `center` is that of the
+    /// shape that touches it.
+    pub fn hides_edge(&self, point: Vect<S>, normal: Vect<S>, center: Vect<S>, slop: f32) -> bool {
+        self.hider(&Probe::new(point, normal, RISE_COSINE, center, slop)).is_some()
     }
 
-    /// Whether a manifold on the job's reference face is buried, with no exposed part of the face close by. `center`
-    /// is that of the other shape.
+    /// Whether a manifold on the job's reference face is buried, with no exposed part of the face close by.
     pub fn hides_face(&self, manifold: &Manifold<S>, center: Vect<S>, job: &Job<S>) -> bool {
         let normal = manifold.normal;
         let along_face = |vector: Vect<S>| vector - normal * vector.dot(normal);
@@ -81,7 +132,7 @@ impl<'a, S: Dimension> Cover<'a, S> {
         let mut point = job.work.patch.over_reference(nearest.on_first(normal), normal);
         // Walk out from under whatever covers the point: up a kerb or a ramp, or away from the foot of a wall.
         for _ in 0..3 {
-            let Some(way_out) = self.hider(point, normal, STEEP, job.slop) else { return false };
+            let Some(way_out) = self.hider(&Probe::new(point, normal, STEEP, center, job.slop)) else { return false };
             let leads_out = along_face(way_out).length_squared() > SKEW * SKEW && way_out.dot(center - point) > 0.0;
             let (way_out, inward) = (along_face(way_out), along_face(center - point));
             let reach = SUNK * job.slop;
@@ -95,40 +146,26 @@ impl<'a, S: Dimension> Cover<'a, S> {
         true
     }
 
-    fn hider(&self, point: Vect<S>, normal: Vect<S>, alike: f32, slop: f32) -> Option<Vect<S>> {
-        let probe = Probe::<S> { point, normal, length: PROBE * slop, flush: FLUSH * slop, alike };
-        let around =
-            |pose: &Pose<S>| Aabb::around(pose.untransform(probe.tip()), Linear::splat(probe.length + probe.flush));
+    /// The normal of the first shape that hides the probe's point.
+    fn hider(&self, probe: &Probe<S>) -> Option<Vect<S>> {
         let mut found = None;
         if let Some((pieces, pose, own)) = self.siblings {
-            pieces.pieces_in(&around(pose), &mut |index| {
-                let (piece, dot) =
-                    (Convex::sharp(Core::Hull(&pieces.pieces[index as usize].hull)), Convex::sharp(Core::Point));
+            pieces.pieces_in(&probe.around(pose, probe.length + probe.flush), &mut |index| {
+                let nearest = |point| {
+                    let (piece, dot) =
+                        (Convex::sharp(Core::Hull(&pieces.pieces[index as usize].hull)), Convex::sharp(Core::Point));
+                    let apart = separation(&piece, &dot, &Pose::at(pose.untransform(point)), Linear::zero(), f32::MAX);
+                    (pose.rotation.rotate(apart.normal), apart.distance)
+                };
                 if index != own {
-                    found = probe.hidden_by(|point| {
-                        let apart =
-                            separation(&piece, &dot, &Pose::at(pose.untransform(point)), Linear::zero(), f32::MAX);
-                        (pose.rotation.rotate(apart.normal), apart.distance)
-                    });
+                    found = probe.hidden_at(nearest(probe.tip()), nearest);
                 }
                 found.is_none()
             });
         }
         if let (None, Some(neighbours)) = (found, self.neighbours) {
             neighbours(&mut |other| {
-                let bounds = match other.geometry.form() {
-                    Form::Convex(Convex { core: Core::Cuboid { half_extents }, radius }) => {
-                        Aabb::around(Linear::zero(), half_extents).grown(radius)
-                    }
-                    Form::Convex(Convex { core: Core::Hull(hull), radius }) => hull.bounds.grown(radius),
-                    _ => other.geometry.bounds(&Pose::default()),
-                };
-                if bounds.overlaps(&around(&other.pose)) {
-                    found = probe.hidden_by(|point| {
-                        let closest = query::closest_point(other.geometry, &other.pose, point);
-                        (closest.normal, closest.distance)
-                    });
-                }
+                found = probe.hidden_by_shape(&other);
                 found.is_some()
             });
         }

@@ -68,7 +68,7 @@ impl<'a, S: Dimension> Tile<'a, S> {
             let point = manifold.deepest().on_first(manifold.normal);
             let is_ghost = (cosine > PARALLEL && self.is_inner(face))
                 || leans_over_reference(point, manifold.normal, normal, job)
-                || self.cover.hides_edge(point, manifold.normal, job.slop);
+                || self.cover.hides_edge(point, manifold.normal, center, job.slop);
             return if is_ghost { self.way_out(None, other, job).manifold } else { Some(manifold) };
         }
         if !self.is_inner(face) && !self.cover.hides_face(&manifold, center, job) {

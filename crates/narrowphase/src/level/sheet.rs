@@ -90,7 +90,7 @@ impl<S: Dimension> Sheet<S> {
         };
         steepness > RISE
             && self.is_over(point, FLUSH * slop)
-            && (self.corners().iter().any(rises_to) || self.is_over(point + uphill * (slop / steepness), 0.0))
+            && (self.corners().iter().any(rises_to) || self.is_over(point + uphill * (FLUSH * slop / steepness), 0.0))
     }
 
     /// Whether `point` is over it, or within `margin` of that.

@@ -262,7 +262,7 @@ impl<S: Dimension> Pair<'_, S> {
     /// A spike can be in a shape while each of its facets would slip out sideways. The deepest then pushes along its normal.
     fn last_resort(&self, sheet: &Sheet<S>, job: &Job<S>) -> Option<Manifold<S>> {
         let Witness { normal, point } = witness(&sheet.solid(job), self.solid, 0.0).ok()?;
-        (!self.cover.hides_edge(point.on_first(normal), normal, job.slop))
+        (!self.cover.hides_edge(point.on_first(normal), normal, self.solid.center(), job.slop))
             .then(|| Manifold::single(sheet.normal, point))
     }
 
@@ -321,6 +321,6 @@ impl<S: Dimension> Pair<'_, S> {
         let point = point.on_first(normal);
         normal.dot(sheet.normal) < -STEEP
             || self.sheets.iter().any(|other| other.rises_past(point, normal, slop))
-            || (!self.cover.is_empty() && self.cover.hides_edge(point, normal, slop))
+            || (!self.cover.is_empty() && self.cover.hides_edge(point, normal, self.solid.center(), slop))
     }
 }
