@@ -87,7 +87,10 @@ impl<S: Dimension> Job<'_, S> {
     /// Reports the points of the last patch, which must have some.
     #[inline]
     pub fn report_patch(&mut self, normal: Vect<S>) -> f32 {
-        self.out.push(self.work.patch.manifold(normal, self.slop));
+        // Filled in place: copying a manifold that was only just written stalls the processor.
+        let index = self.out.len();
+        self.out.push(Manifold::empty(normal));
+        self.work.patch.fill(&mut self.out[index], self.slop);
         0.0
     }
 

@@ -27,6 +27,7 @@ mod pair;
 mod patch;
 mod reduce;
 mod segment;
+mod small;
 mod solid;
 mod space;
 mod tuning;

@@ -69,12 +69,19 @@ impl<S: Dimension> Patch<S> {
 
     #[inline]
     pub fn manifold(&self, normal: Vect<S>, slop: f32) -> Manifold<S> {
-        if self.points.len() > 2 * (S::DIM - 1) {
-            return reduce(&self.points, normal, slop);
-        }
         let mut manifold = Manifold::empty(normal);
-        self.points.iter().for_each(|&point| manifold.push(point));
+        self.fill(&mut manifold, slop);
         manifold
+    }
+
+    /// Gives an empty manifold the best of the points.
+    #[inline(always)]
+    pub fn fill(&self, manifold: &mut Manifold<S>, slop: f32) {
+        if self.points.len() > 2 * (S::DIM - 1) {
+            *manifold = reduce(&self.points, manifold.normal, slop);
+        } else {
+            self.points.iter().for_each(|&point| manifold.push(point));
+        }
     }
 }
 
@@ -120,14 +127,21 @@ impl<S: Dimension> Job<'_, S> {
     /// Reports the broadest patch that two shapes have at their witness: on a face, along a line, or that one point.
     pub fn report_around(&mut self, a: &Solid<S>, b: &Solid<S>, witness: Witness<S>) -> f32 {
         let (normal, separation) = (witness.normal, witness.point.separation);
-        if separation > self.speculative
-            || self.try_face(a, b, normal, separation)
-            || self.flipped(|job| job.try_face(b, a, -normal, separation))
+        if separation > self.speculative {
+            return separation;
+        }
+        let patch = &mut self.work.patch;
+        let features = [a.feature(normal, &mut patch.reference), b.feature(-normal, &mut patch.incident)];
+        let lines = features
+            .iter()
+            .all(Feature::has_edges)
+            .then(|| [leading_edge(&patch.reference, normal), leading_edge(&patch.incident, -normal)]);
+        if (features[0].is_across(normal) && self.try_face(a, b, normal, separation))
+            || (features[1].is_across(-normal) && self.flipped(|job| job.try_face(b, a, -normal, separation)))
         {
             return separation;
         }
-        let corners = &mut self.work.patch.incident;
-        match leading_edge(a, normal, corners).and_then(|first| Some([first, leading_edge(b, -normal, corners)?])) {
+        match lines {
             Some(lines) => self.report_lines(lines, [a.radius, b.radius], witness),
             None => self.report_point(witness),
         }
@@ -169,21 +183,27 @@ impl<S: Dimension> Job<'_, S> {
     }
 }
 
-/// The straight edge of a shape's core that leads along `direction`, if it has one.
-fn leading_edge<S: Dimension>(
-    solid: &Solid<S>,
-    direction: Vect<S>,
-    corners: &mut Vec<Corner<S>>,
-) -> Option<Segment<S>> {
-    if let Feature::Point | Feature::Face { disc: true, .. } = solid.feature(direction, corners) {
-        return None;
+impl<S: Space> Feature<S> {
+    fn has_edges(&self) -> bool {
+        matches!(self, Self::Line | Self::Face { disc: false, .. })
     }
-    let count = corners.len();
-    let height = |i: usize| corners[i].point.dot(direction);
-    let top = (1..count).fold(0, |top, i| if height(i) > height(top) { i } else { top });
-    let [before, after] = [(top + count - 1) % count, (top + 1) % count];
-    let slope = |i: usize| (corners[top].point - corners[i].point).normalized_or(direction).dot(direction);
-    let other = if slope(before) < slope(after) { before } else { after };
+
+    fn is_across(&self, direction: Vect<S>) -> bool {
+        matches!(self, Self::Face { normal, .. } if normal.dot(direction) > PARALLEL)
+    }
+}
+
+/// The edge of a line or a face that leads along `direction`.
+fn leading_edge<S: Space>(corners: &[Corner<S>], direction: Vect<S>) -> Segment<S> {
+    if let [start, end] = corners {
+        return Segment::between(start.point, end.point);
+    }
+    let (last, height) = (corners.len() - 1, |i: usize| corners[i].point.dot(direction));
+    let top = (1..=last).fold(0, |top, i| if height(i) > height(top) { i } else { top });
+    let (before, after) = (if top == 0 { last } else { top - 1 }, if top == last { 0 } else { top + 1 });
+    let fall = |i: usize| (height(top) - height(i)) * (height(top) - height(i));
+    let square = |i: usize| (corners[top].point - corners[i].point).length_squared();
+    let other = if fall(before) * square(after) < fall(after) * square(before) { before } else { after };
     // In the order of the corners, so that the ends keep their ids as the edge rocks.
-    Some(Segment::between(corners[top.min(other)].point, corners[top.max(other)].point))
+    Segment::between(corners[top.min(other)].point, corners[top.max(other)].point)
 }

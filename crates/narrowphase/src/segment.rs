@@ -34,7 +34,7 @@ impl<S: Space> Segment<S> {
     #[inline(always)]
     pub fn closest_fractions(&self, other: &Self) -> [f32; 2] {
         let offset = other.start - self.start;
-        let inverses = [self.span, other.span].map(|span| span.length_squared().inverse_or_zero());
+        let inverses = [self.span.length_squared().inverse_or_zero(), other.span.length_squared().inverse_or_zero()];
         let (shared, ahead) = (self.span.dot(other.span), other.span.dot(offset));
         // Working with the part of this segment that is across the other stays precise when they are near parallel.
         let across = self.span - other.span * (shared * inverses[1]);

@@ -44,14 +44,15 @@ const RESTING_TILT: f32 = 0.02;
 
 #[inline(always)]
 pub fn sign(value: f32) -> f32 {
-    if value < 0.0 { -1.0 } else { 1.0 }
+    // Adding zero makes -0 positive.
+    1f32.copysign(value + 0.0)
 }
 
 /// The axis of the greatest component. A tie goes to y, so that coincident shapes part upwards.
 #[inline(always)]
 pub fn greatest_axis<V: Linear<f32>>(vector: V) -> usize {
     let axis = usize::from(vector[0] <= vector[1]);
-    if V::LEN == 3 && vector[V::LEN - 1] > vector[axis] { 2 } else { axis }
+    std::hint::select_unpredictable(V::LEN == 3 && vector[V::LEN - 1] > vector[0].at_least(vector[1]), 2, axis)
 }
 
 /// The unit direction of a local vector away from the y axis, and its length that way.
@@ -99,7 +100,7 @@ impl<'a, S: Dimension> Solid<'a, S> {
     }
 
     /// A point of the core that lies farthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn support(&self, direction: Vect<S>) -> Vect<S> {
         match self.core {
             Core::Point => self.pose.position,
@@ -109,9 +110,17 @@ impl<'a, S: Dimension> Solid<'a, S> {
             Core::Cuboid { half_extents } => {
                 self.place(Linear::from_fn(|i| half_extents[i].copysign(self.axes[i].dot(direction))))
             }
-            Core::Hull(hull) => self.place(hull.vertices[self.simd.run(Support(hull, self.unrotate(direction)))]),
-            _ => self.place(self.core.support(self.unrotate(direction))),
+            _ => self.searched_support(direction),
         }
+    }
+
+    #[inline(never)]
+    fn searched_support(&self, direction: Vect<S>) -> Vect<S> {
+        let local = self.unrotate(direction);
+        self.place(match self.core {
+            Core::Hull(hull) => hull.vertices[self.simd.run(Support(hull, local))],
+            _ => self.core.support(local),
+        })
     }
 
     /// How far the whole shape is in front of the plane through `point` with this unit `normal`.

@@ -107,6 +107,8 @@ impl Dimension for D2 {
             (Core::Segment { half_height: first }, Core::Segment { half_height: second }) => {
                 capsule::capsules([first, second], [at_a, at_b], [a.radius, b.radius], job)
             }
+            (Core::Cuboid { .. }, Core::Segment { .. }) => capsule::on_box(a, at_a, b, at_b, job),
+            (Core::Segment { .. }, Core::Cuboid { .. }) => job.flipped(|job| capsule::on_box(b, at_b, a, at_a, job)),
             _ => None,
         };
         closed_form.unwrap_or_else(|| polygons::collide([a, b], [at_a, at_b], job))

@@ -2,6 +2,7 @@
 
 use crate::job::{Job, Witness};
 use crate::segment::Segment;
+use crate::small::{both, each_axis};
 use crate::solid::{Corner, greatest_axis, sign};
 use crate::tuning::{BIAS, OVERHANG, PARALLEL, SHALLOW, TIGHT};
 use scruff_math::prelude::*;
@@ -35,7 +36,7 @@ fn dots(vectors: &[Vec3; 3], with: Vec3) -> Vec3 {
 pub fn collide(half_extents: [Vec3; 2], poses: [&Pose<D3>; 2], job: &mut Job<D3>) -> Option<f32> {
     let relative = poses[0].localize(poses[1]);
     let (center, columns) = (relative.position, relative.rotation.axes());
-    let rows = [0, 1, 2].map(|i| Vec3::new(columns[0][i], columns[1][i], columns[2][i]));
+    let rows = each_axis(|i| Vec3::new(columns[0][i], columns[1][i], columns[2][i]));
     let view = |i: usize, other_center, other_axes| View {
         pose: poses[i],
         half_extents: half_extents[i],
@@ -49,12 +50,15 @@ pub fn collide(half_extents: [Vec3; 2], poses: [&Pose<D3>; 2], job: &mut Job<D3>
     if face_gap > job.speculative {
         return Some(face_gap);
     }
-    let (edges, edge_gap) = views[0].best_edges(&rows);
+    let squares = [views[0].edge_gaps(0, &rows), views[0].edge_gaps(1, &rows), views[0].edge_gaps(2, &rows)];
+    let best_squares = Vec3::from_fn(|i| squares[i].greatest());
+    let edge_gap = best_squares.greatest().abs().sqrt().copysign(best_squares.greatest());
     if edge_gap > job.speculative {
         return Some(edge_gap);
     }
 
-    let bias = BIAS * job.slop;
+    let own_edge = greatest_axis(best_squares);
+    let (edges, bias) = ([own_edge, greatest_axis(squares[own_edge])], BIAS * job.slop);
     let (owner, axis) = choose_face(&gaps, *job.cache, bias);
     let (gap, view) = (face_gap.at_least(edge_gap), &views[owner]);
     let edges_lead = edge_gap > face_gap + if *job.cache == EDGES { bias } else { 2.0 * bias };
@@ -92,27 +96,20 @@ impl View<'_> {
         self.other_center.abs() - self.half_extents - (reach(0) + reach(1) + reach(2))
     }
 
-    /// The axis of each box whose edges separate them best, and by how much. `rows` are its axes as the other sees them.
+    /// For the edges along `axis` and those along each axis of the other box, the separation times its magnitude.
+    /// `rows` are this box's axes as the other sees them.
     #[inline(always)]
-    fn best_edges(&self, rows: &[Vec3; 3]) -> ([usize; 2], f32) {
+    fn edge_gaps(&self, axis: usize, rows: &[Vec3; 3]) -> Vec3 {
         let (center, own, other) = (self.other_center, self.half_extents, self.other_half_extents);
-        let (mut best, mut best_square) = ([0, 0], f32::NEG_INFINITY);
-        for i in 0..3 {
-            let [u, v] = others(i);
-            let [x, y, z] = rows[i].abs().0;
-            let other_reach =
-                Vec3::new(other[1] * z + other[2] * y, other[2] * x + other[0] * z, other[0] * y + other[1] * x);
-            let own_reach = rows[v].abs() * own[u] + rows[u].abs() * own[v];
-            let gaps = (rows[u] * center[v] - rows[v] * center[u]).abs() - own_reach - other_reach;
-            let squares = rows[u].times(rows[u]) + rows[v].times(rows[v]);
-            for j in 0..3 {
-                let signed_square = gaps[j] * gaps[j].abs() / squares[j];
-                if (squares[j] > LEAST_CROSSING) & (signed_square > best_square) {
-                    (best, best_square) = ([i, j], signed_square);
-                }
-            }
-        }
-        (best, best_square.abs().sqrt() * sign(best_square))
+        let ([u, v], [x, y, z]) = (others(axis), rows[axis].abs().0);
+        let other_reach =
+            Vec3::new(other[1] * z + other[2] * y, other[2] * x + other[0] * z, other[0] * y + other[1] * x);
+        let own_reach = rows[v].abs() * own[u] + rows[u].abs() * own[v];
+        let gaps = (rows[u] * center[v] - rows[v] * center[u]).abs() - own_reach - other_reach;
+        let squares = rows[u].times(rows[u]) + rows[v].times(rows[v]);
+        Vec3::from_fn(|j| {
+            f32::select(squares[j] > LEAST_CROSSING, gaps[j] * gaps[j].abs() / squares[j], f32::NEG_INFINITY)
+        })
     }
 
     #[inline(always)]
@@ -144,10 +141,10 @@ impl View<'_> {
         // Coordinates along the face's two sides and its normal, in which each cut looks at one number.
         let ([u, v], side) = (others(axis), sign(self.other_center[axis]));
         let flatten = |vector: Vec3| Vec3::new(vector[u], vector[v], vector[axis] * side);
-        let spokes = [0, 1, 2].map(|i| flatten(self.other_axes[i] * self.other_half_extents[i]));
+        let spokes = each_axis(|i| flatten(self.other_axes[i] * self.other_half_extents[i]));
         let facing = greatest_axis(Vec3::from_fn(|i| self.other_axes[i][axis].abs()));
         let middle = flatten(self.other_center) - spokes[facing] * sign(spokes[facing][2]);
-        let [p, q] = others(facing).map(|i| spokes[i]);
+        let [p, q] = both(|i| spokes[others(facing)[i]]);
         let name = 8 * facing as u16 + 4 * u16::from(spokes[facing][2] < 0.0);
         let corner = |point, i: u16| Corner { point, edges: [name + (i + 3) % 4, name + i] };
         let patch = &mut job.work.patch;

@@ -5,6 +5,7 @@
 
 use crate::lanes::{Peak, heights, load, support};
 use crate::segment::Segment;
+use crate::small::both;
 use scruff_geom::Hull;
 use scruff_geom::limits::MAX_HULL_VERTICES;
 use scruff_math::prelude::*;
@@ -85,7 +86,7 @@ impl Ridge {
     #[inline(always)]
     pub fn against_edge(&self, hull: &Hull<D3>, edge: usize) -> (Vec3, f32) {
         let edge = hull.edges[edge];
-        let normals = [0, 1].map(|side| hull.planes[usize::from(edge.faces[side])].normal);
+        let normals = both(|side| hull.planes[usize::from(edge.faces[side])].normal);
         let (normal, gap) = self.against(hull.vertices[usize::from(edge.vertices[0])], normals);
         (normal.normalized_or(normals[0]), gap)
     }
@@ -94,7 +95,7 @@ impl Ridge {
     /// `tolerance`. It is not when the edges' lines cross beyond their ends.
     #[inline]
     pub fn crossing(&self, hull: &Hull<D3>, edge: usize, expected: Vec3, tolerance: f32) -> Option<[Vec3; 2]> {
-        let [start, end] = hull.edges[edge].vertices.map(|vertex| hull.vertices[usize::from(vertex)]);
+        let [start, end] = both(|end| hull.vertices[usize::from(hull.edges[edge].vertices[end])]);
         let points = Segment::<D3>::between(start, end).closest_points(&Segment { start: self.start, span: self.span });
         ((points[1] - points[0] - expected).length_squared() <= tolerance * tolerance).then_some(points)
     }

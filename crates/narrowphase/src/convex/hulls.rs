@@ -2,11 +2,15 @@
 
 use super::hull_axis::{Axis, Found, Frame, Ridge, Search};
 use crate::job::{Job, Witness};
+use crate::small::both;
 use crate::solid::Solid;
 use crate::tuning::{BIAS, PARALLEL, SHALLOW, TIGHT};
 use scruff_geom::{Convex, Hull};
 use scruff_math::prelude::*;
 use scruff_math::{D3, Pose};
+
+/// Set in the cache when corners were nearest, which no search would find.
+const AT_CORNERS: u64 = 1 << 63;
 
 impl Axis {
     fn to_bits(self) -> u64 {
@@ -20,7 +24,7 @@ impl Axis {
     /// The axis that `bits` name, if these hulls have it.
     fn from_bits(bits: u64, hulls: [&Hull<D3>; 2]) -> Option<Self> {
         let (first, second) = (usize::from((bits >> 16) as u16), usize::from(bits as u16));
-        match bits >> 32 {
+        match (bits & !AT_CORNERS) >> 32 {
             1 if second < hulls.get(first)?.planes.len() => Some(Self::Face { owner: first, face: second }),
             2 if first < hulls[0].edges.len() && second < hulls[1].edges.len() => Some(Self::Edges([first, second])),
             _ => None,
@@ -44,30 +48,52 @@ struct Crossing {
 
 /// Gives nothing when corners are nearest, since no axis then measures the distance.
 pub fn collide(shapes: [&Convex<D3>; 2], poses: [&Pose<D3>; 2], job: &mut Job<D3>) -> Option<f32> {
-    let pair = Pair { solids: [0, 1].map(|i| job.solid(shapes[i], poses[i])), frames: Frame::between(poses) };
-    pair.retry(job).or_else(|| pair.search(job))
+    let pair = Pair { solids: both(|i| job.solid(shapes[i], poses[i])), frames: Frame::between(poses) };
+    let gap = match pair.retry(job) {
+        Retry::Settled(gap) => return Some(gap),
+        Retry::StillApart if *job.cache & AT_CORNERS != 0 => return None,
+        _ => pair.search(job),
+    };
+    *job.cache |= if gap.is_none() { AT_CORNERS } else { 0 };
+    gap
+}
+
+/// What last step's axis shows now.
+enum Retry {
+    /// It still keeps the shapes away, or still gives a shallow contact of that depth.
+    Settled(f32),
+    StillApart,
+    Nothing,
 }
 
 impl Pair<'_> {
-    /// Settles the pair if last step's axis still separates it, or still gives a shallow contact of that depth.
-    fn retry(&self, job: &mut Job<D3>) -> Option<f32> {
+    fn retry(&self, job: &mut Job<D3>) -> Retry {
         let [first, second] = &mut job.work.boxes;
         let hulls = [first.view(&self.solids[0].core), second.view(&self.solids[1].core)];
-        let (axis, shallow) = (Axis::from_bits(*job.cache, hulls)?, -SHALLOW * job.slop);
-        match axis {
+        let Some(axis) = Axis::from_bits(*job.cache, hulls) else { return Retry::Nothing };
+        let (gap, witness) = match axis {
             Axis::Face { owner, face } => {
                 let (solid, plane) = (&self.solids[owner], hulls[owner].planes[face]);
-                let gap = self.solids[1 - owner].gap(solid.pose.position, solid.rotate(plane.normal)) - plane.offset;
-                (gap > job.speculative || (gap >= shallow && self.report_face(axis, gap + TIGHT * job.slop, job)))
-                    .then_some(gap)
+                (self.solids[1 - owner].gap(solid.pose.position, solid.rotate(plane.normal)) - plane.offset, None)
             }
-            Axis::Edges(edges) => match self.cross(hulls, edges, job.slop) {
-                Crossing { gap, .. } if gap > job.speculative => Some(gap),
-                Crossing { gap, witness: Some(witness), face: None } if gap >= shallow => {
-                    Some(job.report_point(witness))
-                }
-                _ => None,
-            },
+            Axis::Edges(edges) => {
+                let Crossing { gap, witness, face } = self.cross(hulls, edges, job.slop);
+                (gap, witness.filter(|_| face.is_none()))
+            }
+        };
+        if gap > job.speculative {
+            return Retry::Settled(gap);
+        }
+        if gap < -SHALLOW * job.slop {
+            return Retry::Nothing;
+        }
+        match witness {
+            Some(witness) => Retry::Settled(job.report_point(witness)),
+            None if self.report_face(axis, gap + if gap > 0.0 { SHALLOW } else { TIGHT } * job.slop, job) => {
+                Retry::Settled(gap)
+            }
+            None if gap > 0.0 => Retry::StillApart,
+            None => Retry::Nothing,
         }
     }
 

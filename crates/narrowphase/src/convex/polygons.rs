@@ -6,6 +6,7 @@ use crate::job::{Job, Witness};
 use crate::lanes::{Peak, best_face, load};
 use crate::manifold::Manifold;
 use crate::segment::Segment;
+use crate::small::both;
 use crate::solid::sign;
 use crate::tuning::{BIAS, OVERHANG, TIGHT};
 use scruff_geom::{Convex, Hull};
@@ -43,7 +44,10 @@ pub fn boxes(half_extents: [Vec2; 2], poses: [&Pose<D2>; 2], radii: [f32; 2], jo
     let [cos, sin] = (poses[0].rotation.inverse() * poses[1].rotation).parts().abs().0;
     let reach = |half: Vec2| Vec2::new(cos * half[0] + sin * half[1], sin * half[0] + cos * half[1]);
     let offsets = [poses[0].rotation.unrotate(offset), poses[1].rotation.unrotate(-offset)];
-    let gaps = [0, 1].map(|i| offsets[i].abs() - half_extents[i] - reach(half_extents[1 - i]));
+    let gaps = [
+        offsets[0].abs() - half_extents[0] - reach(half_extents[1]),
+        offsets[1].abs() - half_extents[1] - reach(half_extents[0]),
+    ];
     let best = [gaps[0].greatest(), gaps[1].greatest()];
     let gap = best[0].at_least(best[1]);
     if gap - (radii[0] + radii[1]) > job.speculative {
@@ -54,7 +58,7 @@ pub fn boxes(half_extents: [Vec2; 2], poses: [&Pose<D2>; 2], radii: [f32; 2], jo
     let side = |i: usize, along_y: bool, toward: Vec2| {
         let (x, Vec2 { 0: [width, height] }) = (poses[i].rotation.parts(), half_extents[i]);
         let (axis, depth, half_length, way) =
-            if along_y { (x.perp(), height, width, toward[1]) } else { (x, width, height, toward[0]) };
+            [(x, width, height, toward[0]), (x.perp(), height, width, toward[1])][usize::from(along_y)];
         let normal = axis * sign(way);
         let (middle, half_span) = (poses[i].position + normal * depth, normal.perp() * half_length);
         let face = u32::from(along_y) + 2 * u32::from(way < 0.0);
@@ -86,7 +90,7 @@ pub fn collide(shapes: [&Convex<D2>; 2], poses: [&Pose<D2>; 2], job: &mut Job<D2
         Ok(axis) if report_sides(&axis, job) => 0.0,
         Ok(axis) => {
             // Among short sides, the nearest corners may belong to others.
-            let (witness, [a, b]) = (nearest_corners(&axis), [0, 1].map(|i| job.solid(shapes[i], poses[i])));
+            let (witness, [a, b]) = (nearest_corners(&axis), both(|i| job.solid(shapes[i], poses[i])));
             let gap = b.gap(a.support(witness.normal), witness.normal) - a.radius;
             if gap >= witness.point.separation - OVERHANG * job.slop {
                 job.report_point(witness)
@@ -156,8 +160,9 @@ fn report_sides(axis: &Axis, job: &mut Job<D2>) -> bool {
     // The incident side runs the other way, so its second end is the lower along the tangent.
     let (low, high) = (incident.ends[1] - reference.ends[0], incident.ends[0] - reference.ends[0]);
     let (from, to, overhang) = (low.dot(tangent), high.dot(tangent), OVERHANG * job.slop);
-    let mut manifold = Manifold::empty(if owner == 0 { normal } else { -normal });
-    let mut deepest = f32::INFINITY;
+    let index = job.out.len();
+    job.out.push(Manifold::empty(normal * [1.0, -1.0][owner]));
+    let (manifold, mut deepest) = (&mut job.out[index], f32::INFINITY);
     if to >= -overhang && from <= length + overhang {
         let slope = (high - low) * (to - from).inverse_or_zero();
         let ends = [low - slope * from.at_most(0.0), high - slope * (to - length).at_least(0.0)];
@@ -174,10 +179,9 @@ fn report_sides(axis: &Axis, job: &mut Job<D2>) -> bool {
     }
     *job.cache = owner as u64;
     if manifold.count == 0 || (gap > 0.0 && deepest > gap - radii + TIGHT * job.slop) {
-        return false;
+        job.out.pop();
     }
-    job.out.push(manifold);
-    true
+    job.out.len() > index
 }
 
 #[inline(never)]
@@ -186,11 +190,11 @@ fn nearest_corners(axis: &Axis) -> Witness<D2> {
         0 => ([axis.reference, axis.incident], axis.normal),
         _ => ([axis.incident, axis.reference], -axis.normal),
     };
-    let segments = sides.map(|side| Segment::<D2>::between(side.ends[0], side.ends[1]));
+    let segments = both(|i| Segment::<D2>::between(sides[i].ends[0], sides[i].ends[1]));
     let fractions = segments[0].closest_fractions(&segments[1]);
     let on_second = segments[1].at(fractions[1]);
     let (normal, distance) = way(on_second - segments[0].at(fractions[0]), normal);
-    let [first, second] = [0, 1].map(|i| sides[i].vertices[usize::from(fractions[i] > 0.5)]);
+    let [first, second] = both(|i| sides[i].vertices[usize::from(fractions[i] > 0.5)]);
     let separation = distance - (sides[0].radius + sides[1].radius);
     Witness::new(normal, on_second - normal * sides[1].radius, separation, first << 16 | second)
 }

@@ -52,7 +52,7 @@ impl<S: Dimension> Sheet<S> {
 
     /// A point of each edge, and the direction out across it, which is not of unit length.
     #[inline(always)]
-    pub fn sides(&self) -> impl Iterator<Item = (Vect<S>, Vect<S>)> {
+    fn sides(&self) -> impl Iterator<Item = (Vect<S>, Vect<S>)> {
         edges::<S>(self.corners()).map(|edge| (edge.start, S::outward(edge.span, self.normal)))
     }
 

@@ -11,10 +11,11 @@ use super::sheet::Sheet;
 use crate::convex::general::witness;
 use crate::job::{Job, Witness};
 use crate::manifold::{Manifold, ManifoldPoint};
+use crate::segment::edges;
 use crate::solid::Solid;
 use crate::space::Dimension;
 use crate::tuning::{FLUSH, PARALLEL, SHALLOW, STEEP, SUNK, TIGHT};
-use scruff_geom::{Bend, Core, Surface};
+use scruff_geom::{Bend, Core, Facet, Surface};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
 
@@ -86,10 +87,11 @@ impl<S: Dimension> SurfaceWork<S> {
         bound
     }
 
-    /// Collects the facets whose planes `solid` is near, and gives a bound on its distance from the others.
+    /// Collects the facets that `solid` is near, and gives a bound on its distance from the others.
     fn gather(&mut self, surface: &Surface<S>, pose: &Pose<S>, solid: &Solid<S>, job: &Job<S>) -> f32 {
         let local = pose.localize(&solid.pose);
-        let (bounds, center) = (solid.convex().bounds(&local), local.transform(solid.core.center()));
+        let seen = job.solid(&solid.convex(), &local);
+        let (bounds, center) = (solid.convex().bounds(&local), seen.center());
         // Measuring from the shape keeps a vast surface's corners precise.
         let axes = S::axes(pose.rotation);
         let rotate = |vector: Vect<S>| (1..S::DIM).fold(axes[0] * vector[0], |sum, i| sum + axes[i] * vector[i]);
@@ -98,12 +100,18 @@ impl<S: Dimension> SurfaceWork<S> {
         self.sheets.clear();
         surface.facets_in(&bounds.grown(bound), &mut |facet| {
             let is_front = (center - facet.corners()[0]).dot(facet.normal) >= 0.0;
-            let normal = rotate(if is_front { facet.normal } else { -facet.normal });
-            let gap = solid.gap(place(facet.corners()[0]), normal);
-            if gap > job.speculative {
+            let normal = facet.normal * if is_front { 1.0 } else { -1.0 };
+            if let Some(gap) = clearance(facet, normal, &seen, job.speculative) {
                 bound = gap.at_most(bound);
             } else {
-                self.sheets.push(Sheet::new(facet, is_front, normal, gap, place));
+                let normal = rotate(normal);
+                self.sheets.push(Sheet::new(
+                    facet,
+                    is_front,
+                    normal,
+                    solid.gap(place(facet.corners()[0]), normal),
+                    place,
+                ));
             }
             is_alone = false;
             true
@@ -159,6 +167,21 @@ impl<S: Dimension> SurfaceWork<S> {
     }
 }
 
+/// How far `solid` is clear of a facet's plane or of one of its sides, if that is more than `limit`.
+#[inline(always)]
+fn clearance<S: Dimension>(facet: &Facet<S>, normal: Vect<S>, solid: &Solid<S>, limit: f32) -> Option<f32> {
+    let (gap, reach) = (solid.gap(facet.corners()[0], normal), solid.radius + limit);
+    if gap > limit {
+        return Some(gap);
+    }
+    edges::<S>(facet.corners()).find_map(|edge| {
+        let outward = S::outward(edge.span, facet.normal);
+        let beyond = (solid.support(-outward) - edge.start).dot(outward);
+        (beyond * beyond.abs() > reach * reach * outward.length_squared())
+            .then(|| beyond / outward.length() - solid.radius)
+    })
+}
+
 /// What one facet gives.
 enum Outcome<S: Space> {
     Contact(Manifold<S>, Standing),
@@ -183,13 +206,6 @@ impl<S: Dimension> Pair<'_, S> {
         }
         if self.solid.is_round() {
             return self.round_contact(sheet, job);
-        }
-        for (start, outward) in sheet.sides() {
-            let (beyond, reach) =
-                ((self.solid.support(-outward) - start).dot(outward), self.solid.radius + job.speculative);
-            if beyond > 0.0 && beyond * beyond > reach * reach * outward.length_squared() {
-                return Outcome::Apart(beyond / outward.length() - self.solid.radius);
-            }
         }
         let deepest = self.clip(sheet, FLAT * self.solid.curvature_radius(), job);
         let (is_lowest, shallow) = (deepest <= sheet.gap + TIGHT * job.slop, -SHALLOW * job.slop);
