@@ -75,7 +75,7 @@ pub fn collide(half_extents: [Vec3; 2], poses: [&Pose<D3>; 2], job: &mut Job<D3>
     Some(job.report_point(witness))
 }
 
-/// Last step's face while it is nearly the best; failing that, one of the first box unless the second's is clearly better.
+/// Last step's face while it is nearly the best; or else the first box's, unless the second's is clearly better.
 #[inline(always)]
 fn choose_face(gaps: &[Vec3; 2], last: u64, bias: f32) -> (usize, usize) {
     let best = [gaps[0].greatest(), gaps[1].greatest()];

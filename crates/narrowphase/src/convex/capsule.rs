@@ -51,8 +51,9 @@ pub fn on_box<S: Dimension>(
     }
 
     let core = Segment::<S>::around(at_b.position, half_span);
-    let inner_half_extents = half_extents - Vect::<S>::axis(axis) * f32::MIN;
-    if gaps[axis] > 0.0 && (center.abs() + local_half_span.abs() - inner_half_extents).greatest() <= 0.0 {
+    let mut overhangs = center.abs() + local_half_span.abs() - half_extents;
+    overhangs[axis] = 0.0;
+    if gaps[axis] > 0.0 && overhangs.greatest() <= 0.0 {
         // All of the core is over one face.
         let mut manifold = Manifold::empty(cuboid.rotate(Vect::<S>::axis(axis) * sign(center[axis])));
         for (id, end) in [(1, -1.0), (2, 1.0)] {

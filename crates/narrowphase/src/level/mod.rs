@@ -1,7 +1,8 @@
-//! Half-spaces, surfaces and concave solids, and the removal of the contacts that their inner edges and seams would give.
+//! Half-spaces, surfaces and concave solids, without the contacts that their inner edges and seams would give.
 
 mod cover;
 pub mod facet;
+mod ghost;
 mod seam;
 mod sheet;
 mod surface;

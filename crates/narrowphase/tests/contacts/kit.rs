@@ -1,7 +1,7 @@
 //! Shapes, levels and a way to collide them, shared by the tests.
 
 use fastrand::Rng;
-use scruff_geom::Geometry;
+use scruff_geom::{Description, Geometry};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, D2, D3, Pose, Rot, Vect};
 use scruff_narrowphase::{ContactSpace, Manifold, PairCache, Placed, Scratch, Tolerances, collide};
@@ -116,7 +116,12 @@ impl Kit for D3 {
             [[-3, -3], [-3, 3], [3, 3], [3, 0], [0, 0], [0, -3], [0, -3], [0, 0], [1, 0], [1, -3], [3, 0], [3, -3]];
         let faces: [&[u32]; 3] = [&[0, 1, 2, 3, 4, 5], &[6, 7, 8, 9], &[9, 8, 10, 11]];
         let patchwork = Geometry::mesh(outline.map(|[x, z]| [x as f32, 0.0, z as f32]), faces).unwrap();
-        vec![Geometry::heightfield(&[0.0; 400], 20, [5.0, 5.0]).unwrap(), patchwork]
+        let block = |[x, z]: [f32; 2]| {
+            (0..8u8).map(|i| [x * f32::from(i & 1), -f32::from(i >> 1 & 1), z * f32::from(i >> 2)]).collect()
+        };
+        let hulls = [[2.0, 2.0], [-2.0, 2.0], [2.0, -2.0], [-2.0, -3.0]].map(block).to_vec();
+        let pieces = Geometry::from_description(&Description::Pieces { hulls }).unwrap();
+        vec![Geometry::heightfield(&[0.0; 400], 20, [5.0, 5.0]).unwrap(), patchwork, pieces]
     }
 }
 
@@ -128,6 +133,8 @@ pub struct Bench<S: Space> {
     pub cache: PairCache,
     pub scratch: Scratch<S>,
     pub bound: f32,
+    /// Where [`Bench::level`] puts the whole scene. Its manifolds come back as if it were not moved.
+    pub frame: Pose<S>,
 }
 
 impl<S: ContactSpace> Bench<S> {
@@ -140,16 +147,20 @@ impl<S: ContactSpace> Bench<S> {
     /// The manifolds of `shape` with every part of `level` that is near it.
     pub fn level(&mut self, level: &Level<S>, shape: &Geometry<S>, pose: Pose<S>) -> Vec<Manifold<S>> {
         let bounds = shape.bounds(&pose).grown(2.0 * SPECULATIVE);
-        let placed = level.iter().map(|(geometry, pose)| Placed { geometry, pose: *pose });
-        let near: Vec<_> = placed.filter(|part| part.geometry.bounds(&part.pose).overlaps(&bounds)).collect();
+        let near = level.iter().filter(|(geometry, pose)| geometry.bounds(pose).overlaps(&bounds));
+        let near: Vec<_> = near.map(|(geometry, pose)| Placed { geometry, pose: self.frame * *pose }).collect();
         let (mut all, mut out) = (Vec::new(), Vec::new());
         for (i, &part) in near.iter().enumerate() {
             let others =
                 |visit: &mut dyn FnMut(Placed<'_, S>) -> bool| (0..near.len()).any(|j| j != i && visit(near[j]));
-            let (body, tolerances) = (Placed { geometry: shape, pose }, Tolerances::default());
+            let (body, tolerances) = (Placed { geometry: shape, pose: self.frame * pose }, Tolerances::default());
             let neighbours = (near.len() > 1).then_some(&others as _);
             collide(part, body, tolerances, neighbours, &mut PairCache::default(), &mut self.scratch, &mut out);
             all.append(&mut out);
+        }
+        for manifold in &mut all {
+            manifold.normal = self.frame.rotation.unrotate(manifold.normal);
+            manifold.points.iter_mut().for_each(|point| point.position = self.frame.untransform(point.position));
         }
         all
     }
@@ -163,6 +174,11 @@ pub fn deepest<'a, S: Space>(manifolds: impl IntoIterator<Item = &'a Manifold<S>
 /// The least separation among the manifolds whose normal is within about a degree of `normal`.
 pub fn deepest_along<S: Space>(manifolds: &[Manifold<S>], normal: Vect<S>) -> f32 {
     deepest(manifolds.iter().filter(|manifold| (manifold.normal - normal).length() < 0.02))
+}
+
+/// Whether every manifold is within the angle with this `cosine` of one of `normals`.
+pub fn all_along<S: Space>(manifolds: &[Manifold<S>], normals: &[Vect<S>], cosine: f32) -> bool {
+    manifolds.iter().all(|manifold| normals.iter().any(|&normal| manifold.normal.dot(normal) > cosine))
 }
 
 /// Declares a test that runs a function in the plane and in space.

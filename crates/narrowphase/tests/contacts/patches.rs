@@ -103,7 +103,8 @@ fn crossed_planks_that_are_nearly_level_touch_in_a_patch() {
 
 in_both_spaces! {
     fn flat_shapes_keep_their_ids<S>() {
-        let flat: Vec<_> = S::convex_kinds().into_iter().filter(|kind| ["box", "convex"].contains(&kind.name())).collect();
+        let mut flat = S::convex_kinds();
+        flat.retain(|kind| ["box", "convex"].contains(&kind.name()));
         for (base, shape) in flat.iter().flat_map(|base| flat.iter().map(move |shape| (base, shape))) {
             check_steady(base, shape, Pose::new(at::<S>(0.11, 0.599, 0.03), about_y::<S>(0.2)), 2 * (S::DIM - 1));
         }

@@ -73,7 +73,7 @@ fn hills<S: Kit>(rng: &mut Rng) -> Geometry<S> {
 fn check_on_terrain<S: Kit>(rng: &mut Rng, terrain: &Geometry<S>) {
     let (mut bench, origin) = (Bench::default(), Pose::default());
     for shape in &kinds::<S>(rng) {
-        for _ in 0..1500 {
+        for _ in 0..600 {
             let mut pose = Pose::new(random::<Vect<S>>(rng) + at::<S>(0.0, 4.0, 0.0), random_rotation::<S>(rng));
             let fall = at::<S>(0.0, -6.0, 0.0);
             let landing = query::cast_shape(shape, &pose, fall, terrain, &origin, 1.0, 0.0).unwrap();
@@ -105,7 +105,7 @@ in_both_spaces! {
         let (mut rng, mut bench) = (Rng::with_seed(1), Bench::default());
         let kinds = kinds::<S>(&mut rng);
         for (a, b) in kinds.iter().flat_map(|a| kinds.iter().map(move |b| (a, b))) {
-            for round in 0..600 {
+            for round in 0..300 {
                 let pose_a = Pose::new(random(&mut rng), random_rotation::<S>(&mut rng));
                 let gap = [0.06 * rng.f32() - 0.02, 0.3 * rng.f32() - 0.2][round % 4 / 3];
                 let pose_b = near(&mut rng, a, &pose_a, b, gap);

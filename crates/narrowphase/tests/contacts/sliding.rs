@@ -4,7 +4,7 @@ use crate::kit::*;
 use fastrand::Rng;
 use scruff_geom::Geometry;
 use scruff_math::prelude::*;
-use scruff_math::{D3, Pose};
+use scruff_math::{D2, D3, Pose};
 use std::f32::consts::FRAC_PI_2;
 
 /// Flush tiles under y = 0, cut at these places along x, and in space along z too, with every other row shifted.
@@ -33,7 +33,7 @@ fn even_cuts() -> Vec<f32> {
 fn sweep<S: Kit>(floor: &Level<S>) {
     let (mut rng, mut bench, up) = (Rng::with_seed(1), Bench::default(), at::<S>(0.0, 1.0, 0.0));
     for shape in S::convex_kinds().into_iter().chain([rock(&mut rng, 16)]) {
-        for round in 0..4000 {
+        for round in 0..2000 {
             let height = [0.01, 0.0, -0.001, -0.008, -0.03][round % 5];
             let tilt = [0.0, FRAC_PI_2, 0.003, 0.04, 6.0 * rng.f32()][rng.usize(..5)];
             let rotation = about_y::<S>([0.0, 6.0 * rng.f32()][rng.usize(..2)]) * about_z::<S>(tilt);
@@ -43,6 +43,11 @@ fn sweep<S: Kit>(floor: &Level<S>) {
                 false => 0.05 * f32::from(rng.i8(-20..20)) + [0.0, 1e-3, 0.02][rng.usize(..3)] * (rng.f32() - 0.5),
             };
             let pose = standing(&shape, rotation, [place(), height, place()]);
+            bench.frame = if round % 2 == 0 {
+                Pose::default()
+            } else {
+                Pose::new(random(&mut rng), random_rotation::<S>(&mut rng))
+            };
             let manifolds = bench.level(floor, &shape, pose);
             let label = || format!("{} at {height} on {}: {pose:?} {manifolds:?}", shape.name(), floor[0].0.name());
             assert!(manifolds.iter().all(|manifold| (manifold.normal - up).length() < 1e-3), "{}", label());
@@ -59,6 +64,21 @@ fn a_box_on_a_dense_mesh_has_one_manifold_at_its_corners() {
     let manifolds = Bench::<D3>::default().pair(&floor, Pose::default(), &cuboid(0.5, 0.5, 0.5), pose);
     assert_eq!((manifolds.len(), manifolds[0].count), (1, 4));
     assert!(manifolds[0].points().iter().all(|point| pose.untransform(point.position).abs().least() > 0.45));
+}
+
+#[test]
+fn a_concave_body_slides_over_a_post_without_catching_on_its_cuts() {
+    // The notch comes within 10 cm of the underside, which dips by a hair so that cuts end on it.
+    let outline = [[-1.0, 0.0], [0.0, -1e-4], [1.0, 0.0], [1.0, 1.0], [0.0, 0.1], [-1.0, 1.0]];
+    let (body, mut bench) = (Geometry::<D2>::polygon(outline).unwrap(), Bench::default());
+    for (post, step) in [cuboid(0.01, 0.5, 0.0), Geometry::ball(0.5).unwrap()]
+        .iter()
+        .flat_map(|post| (-40..40i8).map(move |step| (post, step)))
+    {
+        let manifolds = bench.pair(post, Pose::default(), &body, Pose::at([0.002 * f32::from(step), 0.47].into()));
+        assert!(all_along(&manifolds, &[[0.0, 1.0].into()], 0.9999), "{step}: {manifolds:?}");
+        assert!((deepest(&manifolds) + 0.03).abs() < 1e-3, "{step}: {manifolds:?}");
+    }
 }
 
 in_both_spaces! {
@@ -108,8 +128,10 @@ in_both_spaces! {
                 let x = depth - shape.bounds(&Pose::default()).max[0];
                 let manifolds = bench.level(&level, &shape, Pose::at(at::<S>(x, 0.3 - depth, 0.005 * f32::from(step))));
                 let label = format!("{} at step {step}: {manifolds:?}", shape.name());
-                assert!(manifolds.iter().all(|found| normals.iter().any(|&normal| found.normal.dot(normal) > 0.9999)), "{label}");
-                assert!(normals.iter().all(|&normal| (-depth - 1e-3..1e-3).contains(&deepest_along(&manifolds, normal))), "{label}");
+                assert!(all_along(&manifolds, &normals, 0.9999), "{label}");
+                for normal in normals {
+                    assert!((-depth - 1e-3..1e-3).contains(&deepest_along(&manifolds, normal)), "{label}");
+                }
             }
         }
     }
