@@ -33,7 +33,7 @@ pub enum Outcome<S: Space> {
     Contact(Manifold<S>, Standing),
     /// A lower bound on the distance.
     Apart(f32),
-    /// The separation of a ghost that has no patch to stand in for it.
+    /// The separation of a ghost that has no fitting patch to stand in for it.
     Lost(f32),
 }
 
@@ -87,7 +87,8 @@ impl<S: Dimension> Pair<'_, S> {
         }
         let is_credible =
             deepest >= gap.at_most(0.0) + shallow || (is_lowest && sheet.is_front && deepest >= -SUNK * job.slop);
-        if deepest.is_infinite() || !(is_credible || self.is_over_ground_like(sheet, job.slop)) {
+        let misses_overlap = !is_smooth && gap < 0.0 && deepest > gap + TIGHT * job.slop;
+        if deepest.is_infinite() || misses_overlap || !(is_credible || self.is_over_ground_like(sheet, job.slop)) {
             return if is_smooth { Outcome::Apart(gap) } else { Outcome::Lost(gap) };
         }
         self.clip(sheet, FLAT * self.solid.curvature_radius(), job);
