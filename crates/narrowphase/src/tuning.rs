@@ -22,7 +22,7 @@ pub const PARALLEL: f32 = 0.999;
 /// The sine of a slightly wider angle.
 pub const SKEW: f32 = 0.05;
 /// The cosine within which two normals differ only by rounding.
-pub const SAME: f32 = 0.999_999;
+pub const SAME: f32 = 0.999_99;
 /// The cosine (26°) beyond which one face can hide another.
 pub const STEEP: f32 = 0.9;
 /// The sine (1.1°) by which a surface must rise past a contact's plane to make it a ghost. Less than [`PARALLEL`]'s

@@ -60,14 +60,17 @@ impl<S: Dimension> Pair<'_, S> {
             return self.on_face(sheet, Standing::Resting, job);
         }
         // A capsule's closest points cost less than a look at the edges.
-        let is_smooth = !matches!(self.solid.core, Core::Segment { .. }) && self.is_smooth(sheet);
-        if is_smooth && deepest >= shallow {
+        let bend = if let Core::Segment { .. } = self.solid.core { Bend::Convex } else { self.bend(sheet) };
+        // Under a valley there is a wedge that is below neither facet, where a sunken corner escapes both patches.
+        if deepest >= shallow && (bend == Bend::Flat || (bend == Bend::Concave && sheet.gap >= 0.0)) {
             return self.on_face(sheet, Standing::StandIn, job);
         }
         let touch = facet::touch(sheet, self.solid, deepest, job);
         let (normal, gap) = match touch {
             Touch::Apart(bound) => return Outcome::Apart(bound),
-            Touch::Face => return self.on_face(sheet, if is_lowest { Standing::Resting } else { Standing::Best }, job),
+            Touch::Face if is_lowest => return self.on_face(sheet, Standing::Resting, job),
+            Touch::Face if sheet.gap < 0.0 && deepest > sheet.gap - 0.5 * shallow => return Outcome::Lost(sheet.gap),
+            Touch::Face => return self.on_face(sheet, Standing::Best, job),
             Touch::OtherFace { normal, gap } => (-normal, gap),
             Touch::Point(witness) => (witness.normal, witness.point.separation),
             Touch::Askew(gap) => (Linear::zero(), gap),
@@ -75,7 +78,7 @@ impl<S: Dimension> Pair<'_, S> {
         if gap > job.speculative {
             return Outcome::Apart(gap);
         }
-        if !is_smooth {
+        if bend == Bend::Convex {
             if normal.dot(sheet.normal) > PARALLEL
                 && self.clip(sheet, job.straightening_margin(self.solid), job) <= gap + TIGHT * job.slop
             {
@@ -85,14 +88,20 @@ impl<S: Dimension> Pair<'_, S> {
                 return Outcome::Contact(manifold, Standing::Best);
             }
         }
-        let is_credible =
-            deepest >= gap.at_most(0.0) + shallow || (is_lowest && sheet.is_front && deepest >= -SUNK * job.slop);
-        let misses_overlap = !is_smooth && gap < 0.0 && deepest > gap + TIGHT * job.slop;
-        if deepest.is_infinite() || misses_overlap || !(is_credible || self.is_over_ground_like(sheet, job.slop)) {
-            return if is_smooth { Outcome::Apart(gap) } else { Outcome::Lost(gap) };
+        if !self.can_stand_in(sheet, deepest, gap, job.slop) {
+            return if bend == Bend::Flat { Outcome::Apart(gap) } else { Outcome::Lost(gap) };
         }
         self.clip(sheet, FLAT * self.solid.curvature_radius(), job);
         self.on_face(sheet, Standing::StandIn, job)
+    }
+
+    /// Whether a patch whose least separation is `deepest` can replace a ghost whose separation is `gap`.
+    fn can_stand_in(&self, sheet: &Sheet<S>, deepest: f32, gap: f32, slop: f32) -> bool {
+        if deepest.is_infinite() || (gap < 0.0 && deepest > gap + TIGHT * slop) {
+            return false;
+        }
+        let has_sunk_a_little = sheet.is_front && (-SUNK * slop..=sheet.gap + TIGHT * slop).contains(&deepest);
+        deepest >= gap.at_most(0.0) - SHALLOW * slop || has_sunk_a_little || self.is_over_ground_like(sheet, slop)
     }
 
     /// Whether the shape's centre is over a facet that faces about the same way. If not, a deep patch is no sign of
@@ -137,11 +146,18 @@ impl<S: Dimension> Pair<'_, S> {
         job.clip_to_face(sheet.normal, 0.0, self.solid, margin)
     }
 
-    /// Whether the surface goes on level or rising past every edge, so that only the facet's own normal is real.
-    fn is_smooth(&self, sheet: &Sheet<S>) -> bool {
-        let facet = self.surface.facet(sheet.index);
-        let bend = |edge| self.surface.edge(&facet, edge, sheet.is_front).bend;
-        (0..facet.corners().len()).all(|edge| matches!(bend(edge), Bend::Flat | Bend::Concave))
+    /// The most that the surface does past any edge: open edges count as convex, and only they and convex ones have real
+    /// normals of their own.
+    fn bend(&self, sheet: &Sheet<S>) -> Bend {
+        let (facet, mut most) = (self.surface.facet(sheet.index), Bend::Flat);
+        for edge in 0..facet.corners().len() {
+            match self.surface.edge(&facet, edge, sheet.is_front).bend {
+                Bend::Flat => {}
+                Bend::Concave => most = Bend::Concave,
+                Bend::Convex | Bend::Open => return Bend::Convex,
+            }
+        }
+        most
     }
 
     /// The job's patch along the facet's normal, unless it is empty or buried in a neighbour.
