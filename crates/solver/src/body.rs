@@ -21,12 +21,14 @@ lanewise! {
         pub velocity: Vect<S, T>,
         /// The angular velocity.
         pub spin: Ang<S, T>,
+        /// The velocity that the last step began with.
+        pub former_velocity: Vect<S, T>,
+        /// The spin that it began with.
+        pub former_spin: Ang<S, T>,
         /// How far the centre of mass went in the last step.
         pub travel: Vect<S, T>,
         /// How far it turned in the last step (rad).
         pub turn: Ang<S, T>,
-        /// For how long it has been nearly still (s). The solver leaves this to its caller.
-        pub rest_time: T,
         /// 1 if the last step gave numbers that were not finite, and was therefore undone.
         pub failed: T,
     }

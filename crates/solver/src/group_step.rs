@@ -19,11 +19,12 @@ use crate::joint::{AxisRow, JointRow};
 use crate::schedule::{BatchList, Schedule, Stage};
 use crate::settings::Tuning;
 use crate::table::{Slots, Table};
-use crate::{BodyParams, BodyState, Contact, Immersion, Joint, Outcome, Solver, SolverSpace};
+use crate::{BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
 use scruff_math::{LANES, Wide};
 use scruff_tasks::Team;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pass {
@@ -48,11 +49,11 @@ pub(crate) struct Records<'a, S: SolverSpace> {
     pub immersions: Table<'a, Immersion<S>>,
     pub members: &'a [Member],
     pub tuning: &'a Tuning<S>,
-    pub outcome: &'a Outcome,
+    findings: &'a Mutex<Findings>,
 }
 
 impl<'a, S: SolverSpace> Records<'a, S> {
-    pub fn share(solver: &'a mut Solver<S>, tuning: &'a Tuning<S>, outcome: &'a Outcome) -> (Self, &'a Graph) {
+    pub fn share(solver: &'a mut Solver<S>, tuning: &'a Tuning<S>, findings: &'a Mutex<Findings>) -> (Self, &'a Graph) {
         let records = Self {
             states: Table::new(&mut solver.states),
             params: Table::new(&mut solver.params),
@@ -61,9 +62,13 @@ impl<'a, S: SolverSpace> Records<'a, S> {
             immersions: Table::new(&mut solver.immersions),
             members: solver.graph.members(),
             tuning,
-            outcome,
+            findings,
         };
         (records, &solver.graph)
+    }
+
+    pub fn findings(&self) -> MutexGuard<'a, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -76,6 +81,8 @@ pub(crate) struct Context<'a, S: SolverSpace> {
     pub shifts: Table<'a, Motion<S>>,
     pub progress: Table<'a, Progress<S>>,
     pub responses: Table<'a, Response<S>>,
+    /// For each batch of contacts, the lanes that began or ceased to touch.
+    pub touch_changes: Table<'a, u8>,
     pub body_slots: usize,
     pub velocity_slots: usize,
     pub has_joints: bool,
@@ -98,6 +105,7 @@ pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
     shifts: Vec<Motion<S>>,
     progress: Vec<Progress<S>>,
     responses: Vec<Response<S>>,
+    touch_changes: Vec<u8>,
     bodies: Vec<BodyRow<S, W>>,
     joints: Vec<JointRow<S, W>>,
     axes: Vec<AxisRow<S, W>>,
@@ -128,6 +136,7 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             shifts: table(&mut self.shifts, body_slots, Motion::default),
             progress: table(&mut self.progress, body_slots, Progress::default),
             responses: table(&mut self.responses, body_slots, Response::immovable),
+            touch_changes: table(&mut self.touch_changes, contacts, u8::default),
             body_slots,
             velocity_slots,
             has_joints: joints > 0,
@@ -145,6 +154,7 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             fluids: table(&mut self.fluids, fluids, FluidRow::default),
         };
         step.run(team);
+        step.report_touches();
     }
 }
 
@@ -209,6 +219,24 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
             #[inline(always)]
             |row, bodies, slots| row.store(bodies, slots, context),
         );
+    }
+
+    fn report_touches(&self) {
+        let mut findings = None;
+        for stage in &self.schedule.stages {
+            let list = self.list(stage, Kind::Contact, 0);
+            for batch in stage.batches[Kind::Contact as usize].clone() {
+                let changes = *self.context.touch_changes.own(batch);
+                if changes != 0 {
+                    let changed =
+                        list.lanes(batch).entries.iter().enumerate().filter(|(lane, _)| changes >> lane & 1 == 1);
+                    findings
+                        .get_or_insert_with(|| self.context.records.findings())
+                        .touch_changes
+                        .extend(changed.map(|(_, entry)| entry.id));
+                }
+            }
+        }
     }
 
     fn begin_substep(&self, team: &mut Team, first: bool, last: bool) {

@@ -149,7 +149,7 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         self.unconstrained = self.unconstrained.plus(limited.minus(velocity));
         context.velocities.scatter::<W>(slots, &limited);
         let lanes = u32::from(W::bits(too_fast | too_dizzy)) & ((1 << count) - 1);
-        context.records.outcome.count_capped(lanes.count_ones());
+        context.records.findings().speed_limits += lanes.count_ones() as usize;
         limited
     }
 
@@ -167,6 +167,7 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
             velocity.linear.is_finite() & spin.is_finite() & self.progress.travel.is_finite() & self.turn.is_finite();
         // Adding zero turns -0 into +0, whose sign could otherwise depend on a batch's other lanes.
         let (still, unturned) = (Vect::<S, W>::zero(), Ang::<S, W>::zero());
+        (state.former_velocity, state.former_spin) = (state.velocity, state.spin);
         state.velocity = Linear::select(sound, velocity.linear + still, still);
         state.spin = Linear::select(sound, spin + unturned, unturned);
         state.travel = Linear::select(sound, self.progress.travel + still, still);

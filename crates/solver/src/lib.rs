@@ -34,7 +34,6 @@ use scruff_math::{Kernel, Simd, Wide, clone_in_place};
 use scruff_tasks::{PerWorker, Team};
 use settings::Tuning;
 use std::any::Any;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 clone_in_place! {
@@ -76,49 +75,51 @@ impl AnyScratch {
     }
 }
 
-/// What a step found.
+/// What a step found. The lists are in no order, and are the caller's to empty.
 #[derive(Debug, Default)]
-pub struct Outcome {
-    /// Joints loaded past their strength, in no order.
-    pub overloaded: Mutex<Vec<u32>>,
+pub struct Findings {
+    /// Joints loaded past their strength.
+    pub overloaded: Vec<u32>,
+    /// Contacts that began or ceased to touch.
+    pub touch_changes: Vec<u32>,
     /// How often a speed limit slowed a body.
-    pub capped: AtomicU32,
-}
-
-impl Outcome {
-    fn report_overload(&self, joint: u32) {
-        self.overloaded.lock().unwrap_or_else(PoisonError::into_inner).push(joint);
-    }
-
-    fn count_capped(&self, bodies: u32) {
-        self.capped.fetch_add(bodies, Relaxed);
-    }
+    pub speed_limits: usize,
 }
 
 impl<S: SolverSpace> Solver<S> {
     /// Moves every awake body through one step.
-    pub fn step(&mut self, settings: &Settings<S>, simd: Simd, team: &mut Team, workspace: &mut Workspace) -> Outcome {
+    pub fn step(
+        &mut self,
+        settings: &Settings<S>,
+        simd: Simd,
+        team: &mut Team,
+        workspace: &mut Workspace,
+        findings: &mut Findings,
+    ) {
         self.graph.tidy();
-        simd.run(Step { solver: self, tuning: Tuning::new(settings), team, workspace })
+        let shared = Mutex::new(std::mem::take(findings));
+        S::run_step(simd, Step { solver: self, tuning: Tuning::new(settings), team, workspace, findings: &shared });
+        *findings = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
 }
 
-struct Step<'a, S: SolverSpace> {
+/// A step to take.
+pub struct Step<'a, S: SolverSpace> {
     solver: &'a mut Solver<S>,
     tuning: Tuning<S>,
     team: &'a mut Team,
     workspace: &'a mut Workspace,
+    findings: &'a Mutex<Findings>,
 }
 
 impl<S: SolverSpace> Kernel for Step<'_, S> {
-    type Output = Outcome;
+    type Output = ();
 
     /// Large groups are shared by the whole team, one after another. Each small one goes through all its
     /// substeps on one thread, inside that thread's cache and with no waiting.
-    fn run<W: Wide>(self) -> Outcome {
-        let Self { solver, tuning, team, workspace } = self;
-        let outcome = Outcome::default();
-        let (records, graph) = Records::share(solver, &tuning, &outcome);
+    fn run<W: Wide>(self) {
+        let Self { solver, tuning, team, workspace, findings } = self;
+        let (records, graph) = Records::share(solver, &tuning, findings);
         let total_work: usize = graph.groups().iter().map(|group| group.work()).sum();
 
         workspace.small_groups.clear();
@@ -138,6 +139,5 @@ impl<S: SolverSpace> Kernel for Step<'_, S> {
                 }
             });
         });
-        outcome
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Pair<S: SolverSpace, W: Wide> {
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<'a> {
     pub entries: &'a [Entry],
+    /// Its index among the batches of its kind.
+    pub batch: usize,
     /// A slot that only this batch writes.
     pub spare_slot: u32,
 }

@@ -29,8 +29,10 @@ pub struct Settings<S: Space> {
     pub push_speed: f32,
     /// Slower impacts do not bounce.
     pub bounce_threshold: f32,
-    /// The gap under which a contact point bears friction in full.
+    /// The gap at which bodies begin to touch.
     pub slop: f32,
+    /// The gap at which they cease to.
+    pub release: f32,
     /// The limit on a dynamic body's speed.
     pub max_speed: f32,
     /// The limit on its spin (rad/s).

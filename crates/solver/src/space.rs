@@ -1,6 +1,7 @@
 //! The sizes that differ between 2D and 3D.
 
-use scruff_math::{D2, D3, Linear, Real, Space, Symmetric, Tensor, Vect, Vector};
+use crate::Step;
+use scruff_math::{D2, D3, Linear, Real, Simd, Space, Symmetric, Tensor, Vect, Vector};
 use std::fmt::Debug;
 use std::ops::{Index, IndexMut};
 
@@ -36,6 +37,9 @@ pub trait SolverSpace: Space {
 
     /// Unit vectors at right angles to `normal` and to each other.
     fn tangents<T: Real>(normal: Vect<Self, T>) -> Self::PerTangent<Vect<Self, T>>;
+
+    /// Not generic, so that the kernels are compiled once, in this crate.
+    fn run_step(simd: Simd, step: Step<Self>);
 }
 
 impl SolverSpace for D2 {
@@ -54,6 +58,11 @@ impl SolverSpace for D2 {
     fn tangents<T: Real>(normal: Vector<T, 2>) -> [Vector<T, 2>; 1] {
         [normal.perp()]
     }
+
+    #[inline(never)]
+    fn run_step(simd: Simd, step: Step<Self>) {
+        simd.run(step);
+    }
 }
 
 impl SolverSpace for D3 {
@@ -71,6 +80,11 @@ impl SolverSpace for D3 {
     #[inline(always)]
     fn tangents<T: Real>(normal: Vector<T, 3>) -> [Vector<T, 3>; 2] {
         normal.tangents()
+    }
+
+    #[inline(never)]
+    fn run_step(simd: Simd, step: Step<Self>) {
+        simd.run(step);
     }
 }
 

@@ -57,6 +57,8 @@ lanewise! {
         pub rolling: Ang<S, T>,
         /// The linear impulse of the whole last step.
         pub total: Vect<S, T>,
+        /// 1 from when the bodies meet or push until they are clearly apart, else 0.
+        pub touching: T,
     }
 }
 
@@ -82,6 +84,7 @@ pub(crate) struct ContactRow<S: SolverSpace, W: Wide> {
     pair: Pair<S, W>,
     normal: Normal<S, W>,
     friction: Friction<S, W>,
+    touching: W,
 }
 
 /// The parts that most contacts do without, kept apart so that they take no cache.
@@ -148,6 +151,8 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
         self.normal.prepare::<N>(&contact, &self.pair, &scales);
         self.friction.prepare::<N>(&contact, &self.pair, &scales, context.records.tuning.settings.slop);
 
+        self.touching = contact.impulses.touching;
+
         let mut velocities = self.pair.velocities(context);
         self.normal.warm_start::<N>(&self.pair, &mut velocities);
         self.friction.warm_start::<N>(&self.pair, &mut velocities);
@@ -184,6 +189,12 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
         if self.rolls {
             impulses.rolling = extras.rolling.impulse;
         }
+        let (settings, was_touching) = (&context.records.tuning.settings, self.touching.above(W::zero()));
+        let reach = W::select(was_touching, W::splat(settings.release), W::splat(settings.slop));
+        let touching = self.normal.total.above(W::zero()) | self.normal.least_gap::<N>().not_above(reach);
+        impulses.touching = W::select(touching, W::one(), W::zero());
+        *context.touch_changes.own(lanes.batch) = W::bits(touching) ^ W::bits(was_touching);
+
         let contacts = &context.records.contacts;
         contacts.write::<Impulses<S>, W>(&lanes.ids(), lanes.entries.len(), &impulses, |contact| &mut contact.impulses);
     }

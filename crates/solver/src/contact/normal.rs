@@ -16,6 +16,9 @@ use crate::softness::Softness;
 use scruff_math::prelude::*;
 use scruff_math::{Vect, Wide};
 
+/// The gap at a point that is not in use.
+const UNUSED_GAP: f32 = 1e12;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Point<S: SolverSpace, W: Wide> {
     levers: Levers<S, W>,
@@ -55,7 +58,8 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
             let compliance = linear + pair.angular_coupling(&levers, &levers);
             self.coupling.set(i, i, compliance);
             let mass = W::select(patch.uses(i), compliance.inverse_or_zero(), W::zero());
-            self.points[i] = Point { levers, mass, separation: impulses.separations[i], impulse: impulses.normal[i] };
+            let separation = W::select(patch.uses(i), impulses.separations[i], W::splat(UNUSED_GAP));
+            self.points[i] = Point { levers, mass, separation, impulse: impulses.normal[i] };
         }
     }
 
@@ -128,6 +132,15 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
             }
         }
         self.apply(changes, pair, velocities);
+    }
+
+    #[inline(always)]
+    pub fn least_gap<const N: usize>(&self) -> W {
+        let mut least = self.points[0].separation;
+        for i in 1..N {
+            least = least.at_most(self.points[i].separation);
+        }
+        least
     }
 
     /// How fast each gap opens.

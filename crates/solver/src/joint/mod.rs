@@ -196,9 +196,8 @@ impl<S: SolverSpace, W: Wide> JointRow<S, W> {
             reaction.force.length().above(strength.break_force) | reaction.torque.length().above(strength.break_torque),
         );
         if overloaded != 0 {
-            (0..count)
-                .filter(|lane| overloaded >> lane & 1 == 1)
-                .for_each(|lane| records.outcome.report_overload(ids[lane]));
+            let lanes = (0..count).filter(|lane| overloaded >> lane & 1 == 1);
+            records.findings().overloaded.extend(lanes.map(|lane| ids[lane]));
         }
     }
 }

@@ -1,0 +1,6 @@
+//! The engine in two dimensions. Rotations are angles in radians, counter-clockwise.
+
+crate::aliases!(D2);
+
+/// A point or direction.
+pub type Vector = nalgebra::Vector2<f32>;

@@ -1,0 +1,222 @@
+//! Changing a body.
+
+use super::{Aim, BodySpec};
+use crate::state::State;
+use crate::{BodyRef, BodyType, CompoundId, Dim, Error, GroupId, Locks, Pose, Tag, check};
+use scruff_math::prelude::*;
+use scruff_math::{Ang, Vect};
+
+/// A body in a world, to change. A change wakes it; setting what it already has does nothing.
+pub struct BodyMut<'a, D: Dim> {
+    pub(crate) state: &'a mut State<D>,
+    pub(crate) index: u32,
+}
+
+impl<D: Dim> BodyMut<'_, D> {
+    /// The body, to read.
+    pub fn get(&self) -> BodyRef<'_, D> {
+        BodyRef { state: self.state, index: self.index }
+    }
+
+    /// Puts it at `pose` at once, with its velocity kept and nothing swept. What it held wakes.
+    pub fn set_pose(&mut self, pose: Pose<D>) -> Result<(), Error> {
+        (D::entries().teleport)(self.state, self.index, check::pose(pose.0)?);
+        Ok(())
+    }
+
+    /// As [`BodyMut::set_pose`], with its rotation kept.
+    pub fn set_position(&mut self, position: impl Into<D::Point>) -> Result<(), Error> {
+        self.set_pose(Pose(scruff_math::Pose::new(D::vector_in(position), self.get().motion().pose.rotation)))
+    }
+
+    /// As [`BodyMut::set_pose`], with its origin kept.
+    pub fn set_rotation(&mut self, rotation: impl Into<D::Orientation>) -> Result<(), Error> {
+        let rotation = rotation.into();
+        if rotation == self.get().rotation() {
+            Ok(())
+        } else {
+            self.set_pose(Pose(scruff_math::Pose::new(self.get().motion().pose.position, D::rotation_in(rotation))))
+        }
+    }
+
+    /// Has a kinematic body travel to `pose` through the next step, pushing and carrying what it meets. It stops
+    /// there unless it is given another.
+    pub fn move_to(&mut self, pose: Pose<D>) -> Result<(), Error> {
+        if self.get().body_type() != BodyType::Kinematic {
+            return Err(Error::NotKinematic(self.get().id()));
+        }
+        if std::mem::replace(&mut self.state.bodies[self.index].aim, Aim::At(check::pose(pose.0)?)) == Aim::None {
+            self.state.agenda.aiming.push(self.index);
+        }
+        Ok(())
+    }
+
+    /// Sets the velocity of its centre of mass (m/s). A static body and a locked axis take none.
+    pub fn set_velocity(&mut self, velocity: impl Into<D::Point>) -> Result<(), Error> {
+        self.set_velocities(D::vector_in(velocity), self.get().motion().spin)
+    }
+
+    /// Sets its angular velocity (rad/s). A static body and a locked axis take none.
+    pub fn set_angular_velocity(&mut self, spin: impl Into<D::Spin>) -> Result<(), Error> {
+        self.set_velocities(self.get().motion().velocity, D::spin_in(spin.into()))
+    }
+
+    /// Applies an impulse (N s) at its centre of mass, at once. Only a dynamic body answers.
+    pub fn apply_impulse(&mut self, impulse: impl Into<D::Point>) -> Result<(), Error> {
+        self.kick(check::force("impulse", D::vector_in(impulse))?, Linear::zero())
+    }
+
+    /// Applies an impulse (N s) at a point in the world, at once.
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<D::Point>, point: impl Into<D::Point>) -> Result<(), Error> {
+        let impulse = check::force("impulse", D::vector_in(impulse))?;
+        self.kick(impulse, self.moment(impulse, D::vector_in(point))?)
+    }
+
+    /// Applies an angular impulse (N m s), at once.
+    pub fn apply_angular_impulse(&mut self, impulse: impl Into<D::Spin>) -> Result<(), Error> {
+        self.kick(Linear::zero(), check::force("impulse", D::spin_in(impulse.into()))?)
+    }
+
+    /// Adds a force (N) at its centre of mass, for the next step only. Only a dynamic body answers.
+    pub fn apply_force(&mut self, force: impl Into<D::Point>) -> Result<(), Error> {
+        self.push(D::vector_in(force), Linear::zero())
+    }
+
+    /// Adds a force (N) at a point in the world, for the next step only.
+    pub fn apply_force_at(&mut self, force: impl Into<D::Point>, point: impl Into<D::Point>) -> Result<(), Error> {
+        let force = D::vector_in(force);
+        self.push(force, self.moment(force, D::vector_in(point))?)
+    }
+
+    /// Adds a torque (N m), for the next step only.
+    pub fn apply_torque(&mut self, torque: impl Into<D::Spin>) -> Result<(), Error> {
+        self.push(Linear::zero(), D::spin_in(torque.into()))
+    }
+
+    /// Wakes it, and its island.
+    pub fn wake(&mut self) {
+        (D::entries().wake)(self.state, self.index);
+    }
+
+    /// Changes how it moves. A body made static stops; any other keeps its velocity.
+    pub fn set_type(&mut self, body_type: BodyType) -> Result<(), Error> {
+        self.change(|spec| spec.body_type = body_type)
+    }
+
+    /// See [`Body::linear_damping`](crate::Body::linear_damping).
+    pub fn set_linear_damping(&mut self, damping: f32) -> Result<(), Error> {
+        self.change(|spec| spec.linear_damping = damping)
+    }
+
+    /// See [`Body::angular_damping`](crate::Body::angular_damping).
+    pub fn set_angular_damping(&mut self, damping: f32) -> Result<(), Error> {
+        self.change(|spec| spec.angular_damping = damping)
+    }
+
+    /// See [`Body::gravity_scale`](crate::Body::gravity_scale).
+    pub fn set_gravity_scale(&mut self, scale: f32) -> Result<(), Error> {
+        self.change(|spec| spec.gravity_scale = scale)
+    }
+
+    /// See [`Body::locks`](crate::Body::locks).
+    pub fn set_locks(&mut self, locks: Locks) -> Result<(), Error> {
+        self.change(|spec| spec.locks = locks)
+    }
+
+    /// See [`Body::bullet`](crate::Body::bullet).
+    pub fn set_bullet(&mut self, bullet: bool) -> Result<(), Error> {
+        self.change(|spec| spec.bullet = bullet)
+    }
+
+    /// See [`Body::can_sleep`](crate::Body::can_sleep).
+    pub fn set_can_sleep(&mut self, can_sleep: bool) -> Result<(), Error> {
+        self.change(|spec| spec.can_sleep = can_sleep)
+    }
+
+    /// See [`Body::mass`](crate::Body::mass). `None` goes back to its shapes' mass.
+    pub fn set_mass(&mut self, mass: Option<f32>) -> Result<(), Error> {
+        self.change(|spec| spec.given.mass = mass)
+    }
+
+    /// Takes the mass, centre of mass and inertia that were given to `model`, and its shapes' own for the rest:
+    /// `set_mass_properties(&Body::dynamic().mass(2.0).center_of_mass([0.0, -0.1]))`.
+    pub fn set_mass_properties(&mut self, model: &crate::Body<D>) -> Result<(), Error> {
+        self.change(|spec| spec.given = model.spec.given)
+    }
+
+    /// See [`Body::group`](crate::Body::group). It wakes only if it gains or loses a collision or a fluid.
+    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<(), Error> {
+        self.change(|spec| spec.group = group)
+    }
+
+    /// Moves it into a compound, or out of any.
+    pub fn set_compound(&mut self, compound: Option<CompoundId>) -> Result<(), Error> {
+        let compound = self.state.optional_compound(compound)?;
+        self.state.move_body_to_compound(self.index, compound);
+        Ok(())
+    }
+
+    /// Puts a tag on it or takes one off. It does not wake.
+    pub fn set_tag(&mut self, tag: Tag, present: bool) {
+        self.state.bodies[self.index].spec.tags.set(tag, present);
+        self.get().record().shapes.clone().iter().for_each(|&shape| self.state.inherit(shape));
+    }
+
+    /// Sets your own number. It does not wake.
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.state.bodies[self.index].spec.user_data = user_data;
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut BodySpec<D>)) -> Result<(), Error> {
+        let mut spec = self.get().record().spec.clone();
+        change(&mut spec);
+        (D::entries().change_body)(self.state, self.index, spec)
+    }
+
+    fn moment(&self, force: Vect<D>, point: Vect<D>) -> Result<Ang<D>, Error> {
+        Ok(D::cross(-self.get().motion().center_from(check::vector("point", point)?), force))
+    }
+
+    fn set_velocities(&mut self, velocity: Vect<D>, spin: Ang<D>) -> Result<(), Error> {
+        let before = *self.get().motion();
+        self.state.set_velocities(
+            self.index,
+            check::vector("velocity", velocity)?,
+            check::vector("angular_velocity", spin)?,
+        );
+        self.state.bodies[self.index].aim = Aim::None;
+        if *self.get().motion() != before {
+            self.wake();
+        }
+        Ok(())
+    }
+
+    fn kick(&mut self, impulse: Vect<D>, angular: Ang<D>) -> Result<(), Error> {
+        let (motion, params) = (self.get().motion(), self.get().params());
+        if params.dynamic == 0.0 {
+            return Ok(());
+        }
+        let spin = motion.spin + params.world_inertia(motion.pose.rotation).inverse().apply(angular);
+        self.set_velocities(motion.velocity + impulse.times(params.inverse_mass), spin)
+    }
+
+    fn push(&mut self, force: Vect<D>, torque: Ang<D>) -> Result<(), Error> {
+        let params = &mut self.state.solver.params[self.index as usize];
+        let before = (params.force, params.torque);
+        let after = (check::force("force", before.0 + force)?, check::force("torque", before.1 + torque)?);
+        if params.dynamic > 0.0 && after != before {
+            (params.force, params.torque) = after;
+            if before == Default::default() {
+                self.state.agenda.forced.push(self.index);
+            }
+            self.wake();
+        }
+        Ok(())
+    }
+}
+
+impl<D: Dim> std::fmt::Debug for BodyMut<'_, D> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.get().fmt(formatter)
+    }
+}

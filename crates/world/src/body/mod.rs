@@ -1,0 +1,91 @@
+//! Bodies.
+
+mod builder;
+mod edit;
+mod lifecycle;
+mod mass;
+mod read;
+
+pub use builder::{Body, BodyType, Locks};
+pub use edit::BodyMut;
+pub use read::BodyRef;
+
+pub(crate) use builder::{BodySpec, GivenMass};
+pub(crate) use mass::weigh;
+pub(crate) use read::mix;
+
+use crate::Dim;
+use crate::constants::NONE;
+use crate::roster::Roster;
+use scruff_math::Pose;
+
+/// What the world keeps of a body, beside the solver's records.
+#[derive(Clone, Debug)]
+pub(crate) struct BodyRecord<D: Dim> {
+    pub spec: BodySpec<D>,
+    pub shapes: Roster,
+    pub joints: Roster,
+    pub compound: Option<u32>,
+    /// 0 unless it is dynamic.
+    pub mass: f32,
+    pub aim: Aim<D>,
+}
+
+/// A kinematic body's target pose.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Aim<D: Dim> {
+    #[default]
+    None,
+    At(Pose<D>),
+    /// It got there in the last step, and stops before the next.
+    Arrived,
+}
+
+/// What every step reads of an awake body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tracker {
+    /// A bound on how far any of its surface has ever moved. Pairs and bounds note the reading up to which they
+    /// are sure to hold, and cost nothing until then.
+    pub odometer: f64,
+    /// The reading up to which its shapes stay inside their broad-phase bounds.
+    pub bounds_deadline: f64,
+    /// In 2D, its angle with whole turns counted.
+    pub winding: f64,
+    /// From its centre of mass to its farthest point.
+    pub reach: f32,
+    /// How far its surface moves for each radian.
+    pub turning_reach: f32,
+    /// It is swept if it moves farther in a step.
+    pub fast_travel: f32,
+    /// For how long it has been at rest (s).
+    pub rest_time: f32,
+    /// Its place among the awake bodies.
+    pub place: u32,
+    pub dynamic: bool,
+    pub may_sleep: bool,
+    pub bullet: bool,
+}
+
+impl Default for Tracker {
+    fn default() -> Self {
+        Self {
+            odometer: 0.0,
+            bounds_deadline: -1.0,
+            winding: 0.0,
+            reach: 0.0,
+            turning_reach: 0.0,
+            fast_travel: f32::MAX,
+            rest_time: 0.0,
+            place: NONE,
+            dynamic: false,
+            may_sleep: true,
+            bullet: false,
+        }
+    }
+}
+
+impl Tracker {
+    pub fn is_awake(&self) -> bool {
+        self.place != NONE
+    }
+}

@@ -1,0 +1,155 @@
+//! Reading and changing a compound.
+
+use super::CompoundRecord;
+use crate::state::State;
+use crate::{Arbiter, BodyId, CompoundId, Dim, Error, GroupId, JointId, Tag, check};
+use scruff_math::{Linear, Pose};
+use std::fmt;
+
+/// A compound in a world, to read.
+#[derive(Clone, Copy)]
+pub struct CompoundRef<'a, D: Dim> {
+    pub(crate) state: &'a State<D>,
+    pub(crate) index: u32,
+}
+
+impl<'a, D: Dim> CompoundRef<'a, D> {
+    fn record(&self) -> &'a CompoundRecord {
+        &self.state.compounds[self.index]
+    }
+
+    /// Its id.
+    pub fn id(&self) -> CompoundId {
+        self.state.compound_id(self.index)
+    }
+
+    /// The compound that it is directly in.
+    pub fn parent(&self) -> Option<CompoundId> {
+        self.record().parent.map(|parent| self.state.compound_id(parent))
+    }
+
+    /// The bodies directly in it, in the order they joined.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyId> + use<'a, D> {
+        let state = self.state;
+        self.record().bodies.iter().map(|&body| state.body_id(body))
+    }
+
+    /// The joints directly in it, in the order they joined.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointId> + use<'a, D> {
+        let state = self.state;
+        self.record().joints.iter().map(|&joint| state.joint_id(joint))
+    }
+
+    /// The compounds directly in it, in the order they joined.
+    pub fn compounds(&self) -> impl ExactSizeIterator<Item = CompoundId> + use<'a, D> {
+        let state = self.state;
+        self.record().children.iter().map(|&child| state.compound_id(child))
+    }
+
+    /// Its own interaction group.
+    pub fn group(&self) -> Option<GroupId> {
+        self.record().group
+    }
+
+    /// Whether it carries `tag`.
+    pub fn has_tag(&self, tag: Tag) -> bool {
+        self.record().tags.has(Tag::ANY_COMPOUND, tag)
+    }
+
+    /// Your own number.
+    pub fn user_data(&self) -> u64 {
+        self.record().user_data
+    }
+
+    /// Its interactions with what is outside it as of the last step, each with its own shape first.
+    pub fn arbiters(&self) -> Vec<Arbiter<D>> {
+        (D::entries().arbiters_of)(self.state, self.id().into())
+    }
+}
+
+/// A compound in a world, to change.
+pub struct CompoundMut<'a, D: Dim> {
+    pub(crate) state: &'a mut State<D>,
+    pub(crate) index: u32,
+}
+
+impl<D: Dim> CompoundMut<'_, D> {
+    /// The compound, to read.
+    pub fn get(&self) -> CompoundRef<'_, D> {
+        CompoundRef { state: self.state, index: self.index }
+    }
+
+    /// Moves every body in it by `offset` (m), at once.
+    pub fn translate(&mut self, offset: impl Into<D::Point>) -> Result<(), Error> {
+        self.state.transform_compound(
+            self.index,
+            Linear::zero(),
+            Pose::at(check::vector("offset", D::vector_in(offset))?),
+        )
+    }
+
+    /// Turns every body in it about `pivot`, at once. Their velocities turn too.
+    pub fn rotate(&mut self, pivot: impl Into<D::Point>, rotation: impl Into<D::Orientation>) -> Result<(), Error> {
+        let rotation = check::rotation::<D>(D::rotation_in(rotation.into()))?;
+        self.state.transform_compound(
+            self.index,
+            check::vector("pivot", D::vector_in(pivot))?,
+            Pose::new(Linear::zero(), rotation),
+        )
+    }
+
+    /// Adds a copy of it and of all in it, in the same place and the same parent. A joint of its own that leads
+    /// out of it is copied onto the same outside body.
+    pub fn copy(&mut self) -> Result<CompoundId, Error> {
+        self.state.copy_compound(self.index)
+    }
+
+    /// Removes the compound alone. What was in it passes to its parent.
+    pub fn break_apart(self) {
+        self.state.break_apart(self.index);
+    }
+
+    /// Moves it into another compound, or out of any. A cycle is refused.
+    pub fn set_parent(&mut self, parent: Option<CompoundId>) -> Result<(), Error> {
+        let parent = self.state.optional_compound(parent)?;
+        if self.state.compounds_from(parent).any(|ancestor| ancestor == self.index) {
+            return Err(Error::CompoundCycle(self.get().id()));
+        }
+        self.state.move_compound_to_compound(self.index, parent);
+        Ok(())
+    }
+
+    /// See [`Compound::group`](crate::Compound::group).
+    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<(), Error> {
+        self.state.check_group(group)?;
+        self.relabel(|record| record.group = group);
+        Ok(())
+    }
+
+    /// Puts a tag on it or takes one off.
+    pub fn set_tag(&mut self, tag: Tag, present: bool) {
+        self.relabel(|record| record.tags.set(tag, present));
+    }
+
+    /// Sets your own number.
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.state.compounds[self.index].user_data = user_data;
+    }
+
+    fn relabel(&mut self, change: impl FnOnce(&mut CompoundRecord)) {
+        change(&mut self.state.compounds[self.index]);
+        self.state.shapes_under(self.index).into_iter().for_each(|shape| self.state.inherit(shape));
+    }
+}
+
+impl<D: Dim> fmt::Debug for CompoundRef<'_, D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("CompoundRef").field("id", &self.id()).finish_non_exhaustive()
+    }
+}
+
+impl<D: Dim> fmt::Debug for CompoundMut<'_, D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(formatter)
+    }
+}

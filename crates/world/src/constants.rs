@@ -1,0 +1,59 @@
+//! The engine's fixed numbers. Lengths are in metres, and are multiplied by the world's length unit.
+
+/// No index.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// Shapes this close touch (m). It is small enough not to be seen, and far above rounding.
+pub(crate) const SLOP: f32 = 0.005;
+
+/// Contact points are made this far ahead (m), so that a slow body is stopped before it overlaps.
+pub(crate) const SPECULATIVE_SLOPS: f32 = 4.0;
+
+/// A manifold serves until its shapes have shifted by this many slops against each other. No point that it left
+/// out can have closed in by then.
+pub(crate) const RECYCLE_SLOPS: f32 = 4.0;
+
+/// Or until they have shifted by this share of the smaller one's inner radius, which bounds its normal's error.
+pub(crate) const RECYCLE_SHARE: f32 = 0.2;
+
+/// The normal between two balls turns as soon as they shift, so their manifolds serve this share as long.
+pub(crate) const BALL_RECYCLE_SHARE: f32 = 0.1;
+
+/// Broad-phase bounds have this much room (m), so that a body that barely moves does no work there.
+pub(crate) const BOUNDS_MARGIN: f32 = 0.05;
+
+/// The room is at most this share of a shape's reach, or small shapes would pair with far too many.
+pub(crate) const BOUNDS_MARGIN_SHARE: f32 = 0.25;
+
+/// Bounds also reach this many steps ahead of a moving body.
+pub(crate) const BOUNDS_LOOKAHEAD: f32 = 2.0;
+
+/// A shape is swept when it moves by more than this share of its inner radius in a step.
+pub(crate) const FAST_SHARE: f32 = 0.5;
+
+/// Overlap is pushed out at no more than this speed (m/s).
+pub(crate) const PUSH_SPEED: f32 = 3.0;
+
+/// A body is at rest while none of its points moves faster (m/s).
+pub(crate) const SLEEP_SPEED: f32 = 0.05;
+
+/// An island sleeps when all its bodies have been at rest for this long (s).
+pub(crate) const SLEEP_TIME: f32 = 0.5;
+
+/// A one-way shape holds what meets it within 60° of its direction: the cosine.
+pub(crate) const ONE_WAY_COSINE: f32 = 0.5;
+
+/// The greatest coordinate, speed, or other plain quantity. Its fourth power is still an `f32`.
+pub(crate) const MAX_VALUE: f32 = 1e9;
+
+/// The greatest force, torque or impulse.
+pub(crate) const MAX_FORCE: f32 = 1e18;
+
+/// A body's mass is from the inverse of this to this (kg), unless it has none.
+pub(crate) const MAX_MASS: f32 = 1e18;
+
+/// The most substeps in a step.
+pub(crate) const MAX_SUBSTEPS: u32 = 1024;
+
+/// The shortest and longest step (s).
+pub(crate) const STEP_RANGE: [f32; 2] = [1e-7, 1e3];

@@ -1,0 +1,252 @@
+//! What a listener asks to hear, and where its callback is kept.
+
+use super::{Answer, Event, Phase, Pre, Status, StatusEvent};
+use crate::{Dim, Interaction, ListenerId, Selector, Tag, World};
+use scruff_filter::Arena;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// What listeners of interactions have in common.
+#[derive(Clone, Debug)]
+pub(super) struct Scope {
+    pub kind: Option<Interaction>,
+    pub selectors: [Selector; 2],
+    pub digests: [u64; 2],
+}
+
+impl Scope {
+    fn new(kind: Option<Interaction>, selectors: [Selector; 2]) -> Self {
+        Self { kind, digests: selectors.each_ref().map(Selector::digest), selectors }
+    }
+
+    fn between_bodies(kind: Option<Interaction>) -> Self {
+        Self::new(kind, [Tag::ANY_BODY.into(), Tag::ANY_BODY.into()])
+    }
+
+    /// Rules out most pairs from their tags' digests alone.
+    pub fn may_cover(&self, kind: Interaction, digests: [u64; 2]) -> bool {
+        self.kind.is_none_or(|own| own == kind) && super::levels::may_match(self.digests, digests)
+    }
+}
+
+/// Which interactions a callback hears of. By default, those between any two bodies.
+///
+/// Each constructor takes an [`Interaction`], or `None` for any kind.
+#[derive(Clone, Debug)]
+#[must_use = "a listener hears nothing until it is given to `World::listen`"]
+pub struct Listener {
+    pub(super) phase: Phase,
+    pub(super) scope: Scope,
+    pub(super) while_asleep: bool,
+    precedence: i32,
+}
+
+impl Listener {
+    fn new(phase: Phase, kind: Option<Interaction>) -> Self {
+        Self { phase, scope: Scope::between_bodies(kind), while_asleep: false, precedence: 0 }
+    }
+
+    /// Hears when two interactors gain their first arbiter: once, however many shapes touch.
+    pub fn begin(kind: impl Into<Option<Interaction>>) -> Self {
+        Self::new(Phase::Begin, kind.into())
+    }
+
+    /// Hears in every step from the begin's on, except while the two sleep.
+    pub fn ongoing(kind: impl Into<Option<Interaction>>) -> Self {
+        Self::new(Phase::Ongoing, kind.into())
+    }
+
+    /// Hears when two interactors lose their last arbiter, by parting, by a change or by removal.
+    pub fn end(kind: impl Into<Option<Interaction>>) -> Self {
+        Self::new(Phase::End, kind.into())
+    }
+
+    /// The shapes, bodies or compounds on each side. Events give them in this order.
+    pub fn between(self, first: impl Into<Selector>, second: impl Into<Selector>) -> Self {
+        Self { scope: Scope::new(self.scope.kind, [first.into(), second.into()]), ..self }
+    }
+
+    /// Has an ongoing listener hear of sleeping pairs too.
+    pub fn while_asleep(self) -> Self {
+        Self { while_asleep: true, ..self }
+    }
+
+    /// Listeners of one event are called by rising precedence, 0 by default, and then in order of creation.
+    pub fn precedence(self, precedence: i32) -> Self {
+        Self { precedence, ..self }
+    }
+}
+
+/// Which interactions a callback is asked about before they are solved. By default, those between any two bodies.
+#[derive(Clone, Debug)]
+#[must_use = "a listener hears nothing until it is given to `World::listen_pre`"]
+pub struct PreListener {
+    pub(super) scope: Scope,
+    pub(super) pure: bool,
+    pub(super) precedence: i32,
+}
+
+impl PreListener {
+    /// For one kind of interaction, or with `None` for any.
+    pub fn new(kind: impl Into<Option<Interaction>>) -> Self {
+        Self { scope: Scope::between_bodies(kind.into()), pure: false, precedence: 0 }
+    }
+
+    /// The shapes, bodies or compounds on each side. The callback gets them in this order.
+    pub fn between(self, first: impl Into<Selector>, second: impl Into<Selector>) -> Self {
+        Self { scope: Scope::new(self.scope.kind, [first.into(), second.into()]), ..self }
+    }
+
+    /// Promises that the answer does not change while the two lie still, which lets them sleep.
+    pub fn pure(self) -> Self {
+        Self { pure: true, ..self }
+    }
+
+    /// Within a level, listeners are asked by rising precedence, 0 by default. The last answer holds.
+    pub fn precedence(self, precedence: i32) -> Self {
+        Self { precedence, ..self }
+    }
+}
+
+/// Which bodies and joints a callback hears of when they wake, sleep or break. By default, all.
+#[derive(Clone, Debug)]
+#[must_use = "a listener hears nothing until it is given to `World::listen_status`"]
+pub struct StatusListener {
+    pub(super) status: Status,
+    pub(super) selector: Selector,
+    precedence: i32,
+}
+
+impl StatusListener {
+    /// For breaking, waking or sleeping.
+    pub fn new(status: Status) -> Self {
+        Self { status, selector: [Tag::ANY_BODY, Tag::ANY_JOINT].into(), precedence: 0 }
+    }
+
+    /// The bodies and joints to hear of.
+    pub fn of(self, selector: impl Into<Selector>) -> Self {
+        Self { selector: selector.into(), ..self }
+    }
+
+    /// Listeners of one event are called by rising precedence, 0 by default, and then in order of creation.
+    pub fn precedence(self, precedence: i32) -> Self {
+        Self { precedence, ..self }
+    }
+}
+
+/// Callbacks for one call of [`World::step_with`]. Unlike a listener's closure, it may borrow your own state.
+/// It is called after the listeners of the same event.
+#[expect(unused_variables, reason = "the names document the arguments")]
+pub trait Handler<D: Dim> {
+    /// Hears each begin and end between two shapes.
+    fn event(&mut self, world: &mut World<D>, event: &Event<D>) {}
+
+    /// Hears each break, wake and sleep.
+    fn status(&mut self, world: &mut World<D>, event: &StatusEvent) {}
+
+    /// Which interactions [`Handler::pre`] is asked about; none by default.
+    fn pre_listener(&self) -> Option<PreListener> {
+        None
+    }
+
+    /// As the callback of [`World::listen_pre`].
+    fn pre(&mut self, world: &World<D>, pre: &mut Pre<D>) -> Option<Answer> {
+        None
+    }
+}
+
+type EventCallback<D> = Box<dyn FnMut(&mut World<D>, &Event<D>) + Send + Sync>;
+type StatusCallback<D> = Box<dyn FnMut(&mut World<D>, &StatusEvent) + Send + Sync>;
+type PreCallback<D> = Box<dyn FnMut(&World<D>, &mut Pre<D>) -> Option<Answer> + Send + Sync>;
+
+pub(super) enum Callback<D: Dim> {
+    Event(EventCallback<D>),
+    Status(StatusCallback<D>),
+    Pre(PreCallback<D>),
+}
+
+/// A listener's terms, with its place in the order of calling.
+pub(super) struct Entry<T> {
+    pub terms: T,
+    pub id: ListenerId,
+    pub precedence: i32,
+}
+
+/// Each list is in the order of calling.
+#[derive(Default)]
+pub(crate) struct Listeners<D: Dim> {
+    /// A callback is taken out while it runs.
+    callbacks: Arena<Option<Callback<D>>>,
+    pub(super) events: Vec<Entry<Listener>>,
+    pub(super) statuses: Vec<Entry<StatusListener>>,
+    pub(super) pre: Vec<Entry<PreListener>>,
+}
+
+fn enter<T>(list: &mut Vec<Entry<T>>, terms: T, precedence: i32, id: ListenerId) -> ListenerId {
+    list.insert(list.partition_point(|entry| entry.precedence <= precedence), Entry { terms, id, precedence });
+    id
+}
+
+impl<D: Dim> Listeners<D> {
+    pub fn remove(&mut self, id: ListenerId) -> bool {
+        self.events.retain(|entry| entry.id != id);
+        self.statuses.retain(|entry| entry.id != id);
+        self.pre.retain(|entry| entry.id != id);
+        self.callbacks.remove(id.0).is_some()
+    }
+
+    fn keep(&mut self, callback: Callback<D>) -> ListenerId {
+        ListenerId(self.callbacks.insert(Some(callback)))
+    }
+}
+
+impl<D: Dim> World<D> {
+    /// Has `callback` hear of interactions after each step: sensor, then fluid, then collision. It may change the
+    /// world, and remove what it was told about, or itself. Pairs that touch already are not replayed.
+    pub fn listen(
+        &mut self,
+        listener: Listener,
+        callback: impl FnMut(&mut Self, &Event<D>) + Send + Sync + 'static,
+    ) -> ListenerId {
+        let (id, precedence) = (self.listeners.keep(Callback::Event(Box::new(callback))), listener.precedence);
+        enter(&mut self.listeners.events, listener, precedence, id)
+    }
+
+    /// Has `callback` hear of breaks, wakes or sleeps, after each step's interactions.
+    pub fn listen_status(
+        &mut self,
+        listener: StatusListener,
+        callback: impl FnMut(&mut Self, &StatusEvent) + Send + Sync + 'static,
+    ) -> ListenerId {
+        let (id, precedence) = (self.listeners.keep(Callback::Status(Box::new(callback))), listener.precedence);
+        enter(&mut self.listeners.statuses, listener, precedence, id)
+    }
+
+    /// Has `callback` asked inside each step, once overlap is found and before it is solved, whether two
+    /// interactors are to act on each other. With no answer the present one holds, which at first is to accept once.
+    pub fn listen_pre(
+        &mut self,
+        listener: PreListener,
+        callback: impl FnMut(&Self, &mut Pre<D>) -> Option<Answer> + Send + Sync + 'static,
+    ) -> ListenerId {
+        let (id, precedence) = (self.listeners.keep(Callback::Pre(Box::new(callback))), listener.precedence);
+        enter(&mut self.listeners.pre, listener, precedence, id)
+    }
+
+    /// Runs a listener's callback, unless it has been removed.
+    pub(super) fn call(&mut self, id: ListenerId, run: impl FnOnce(&mut Self, &mut Callback<D>)) {
+        let Some(mut callback) = self.listeners.callbacks.get_mut(id.0).and_then(Option::take) else { return };
+        self.run_user_code(|world| run(world, &mut callback));
+        if let Some(slot) = self.listeners.callbacks.get_mut(id.0) {
+            *slot = Some(callback);
+        }
+    }
+
+    /// Keeps a panic for the end of the step.
+    pub(crate) fn run_user_code(&mut self, run: impl FnOnce(&mut Self)) {
+        self.in_callback = true;
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| run(self))) {
+            self.scratch.panic.get_or_insert(panic.into());
+        }
+        self.in_callback = false;
+    }
+}

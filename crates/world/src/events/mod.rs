@@ -1,0 +1,18 @@
+//! Events, and the listeners that hear them.
+
+mod arbiter;
+mod deliver;
+mod event;
+mod levels;
+mod listener;
+mod pre;
+mod record;
+
+pub use arbiter::{Arbiter, ContactPoint};
+pub use event::{Event, Phase, Status, StatusEvent, Subject};
+pub use listener::{Handler, Listener, PreListener, StatusListener};
+pub use pre::{Answer, Pre};
+
+pub(crate) use listener::Listeners;
+pub(crate) use pre::{PreScratch, Verdict};
+pub(crate) use record::{History, Outbox};

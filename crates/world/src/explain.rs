@@ -1,0 +1,44 @@
+//! Why two shapes do or do not interact.
+
+use crate::{Dim, Error, GroupId, Interaction, Reason, ShapeId, World};
+use scruff_filter::Decision;
+use std::fmt;
+
+/// Which rule decides what two shapes do when they overlap. It prints as a sentence.
+#[derive(Clone, Copy, Debug)]
+pub struct Explanation {
+    decision: Decision,
+    shapes: [ShapeId; 2],
+}
+
+impl Explanation {
+    /// What they do, if anything.
+    pub fn interaction(&self) -> Option<Interaction> {
+        self.decision.interaction()
+    }
+
+    /// The rule that decided.
+    pub fn reason(&self) -> Reason {
+        self.decision.reason()
+    }
+
+    /// The sentence, with your own names for the two shapes and for groups.
+    pub fn with_names(&self, shapes: [&str; 2], group: impl Fn(GroupId) -> String) -> String {
+        self.decision.describe(shapes, &group)
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [first, second] = self.shapes.map(|shape| shape.to_string());
+        formatter.write_str(&self.with_names([&first, &second], |group| format!("{group:?}")))
+    }
+}
+
+impl<D: Dim> World<D> {
+    /// Says which rule decides what two shapes do when they overlap, wherever they are now.
+    pub fn explain(&self, a: ShapeId, b: ShapeId) -> Result<Explanation, Error> {
+        let decision = self.state.decide([self.state.shape_index(a)?, self.state.shape_index(b)?]);
+        Ok(Explanation { decision, shapes: [a, b] })
+    }
+}

@@ -1,0 +1,47 @@
+//! The world of the scruff physics engine, generic over its dimension. Depend on the `scruff` crate, whose
+//! modules `d2` and `d3` name these types for you.
+//!
+//! Items hidden from this documentation serve the other scruff crates and are no part of the API.
+
+mod body;
+mod check;
+mod compound;
+mod constants;
+mod dim;
+mod entries;
+mod error;
+mod events;
+mod explain;
+mod groups;
+mod ids;
+mod joint;
+mod pairs;
+mod roster;
+mod settings;
+mod shape;
+mod state;
+mod step;
+mod tags;
+mod validate;
+mod world;
+
+pub use body::{Body, BodyMut, BodyRef, BodyType, Locks};
+pub use compound::{Compound, CompoundMut, CompoundRef};
+pub use dim::{Dim, Pose};
+pub use error::Error;
+pub use events::{
+    Answer, Arbiter, ContactPoint, Event, Handler, Listener, Phase, Pre, PreListener, Status, StatusEvent,
+    StatusListener, Subject,
+};
+pub use explain::Explanation;
+pub use ids::{BodyId, CompoundId, Interactor, JointId, ListenerId, ShapeId};
+pub use joint::{Drive, Joint, JointAxis, JointMut, JointRef, JointType};
+pub use settings::Settings;
+pub use shape::{Combine, Fluid, Material, Shape, ShapeMut, ShapeRef};
+pub use step::{StepPhase, StepReport};
+pub use tags::{Selector, Tag};
+pub use world::{Addable, Removable, World};
+
+pub use scruff_filter::{GroupError, GroupId, Interaction, InteractionFilter, IntoLayers, Layers, Reason};
+pub use scruff_geom::{Geometry, GeometryError};
+pub use scruff_math::{D2, D3};

@@ -1,0 +1,127 @@
+//! From a pair's fresh manifolds to its contacts, with the impulses that they had before.
+
+use super::narrow::{Subject, Survey, Worker};
+use crate::Dim;
+use crate::constants::{NONE, ONE_WAY_COSINE};
+use crate::pairs::{ContactHead, PairState, some};
+use scruff_math::prelude::*;
+use scruff_narrowphase::Manifold;
+use scruff_solver::{Contact, Impulses, Patch, Surface};
+
+/// A contact passes its impulses to a manifold whose normal is within about 25° of its own: the cosine.
+const SAME_NORMAL: f32 = 0.9;
+
+impl<D: Dim> Survey<'_, D> {
+    /// A one-way shape lets through what meets it from another side, until that is clear of it on the solid one.
+    pub fn passes_through(&self, subject: &Subject<D>, state: &mut PairState<D>, manifolds: &[Manifold<D>]) -> bool {
+        let ups = [0, 1]
+            .map(|side| subject.shapes[side].spec.one_way().map(|up| subject.bodies[side].pose.rotation.rotate(up)));
+        if ups == [None; 2] {
+            state.passing = false;
+            return false;
+        }
+        let holds = |manifold: &Manifold<D>| {
+            let sunk =
+                manifold.points[..manifold.count].iter().any(|point| point.separation < -2.0 * self.tolerances.slop);
+            let from_solid_side = |side: usize, outward| ups[side].is_none_or(|up| up.dot(outward) > ONE_WAY_COSINE);
+            from_solid_side(0, manifold.normal) && from_solid_side(1, -manifold.normal) && !(state.passing && sunk)
+        };
+        state.passing = !manifolds.iter().any(holds);
+        state.passing
+    }
+
+    /// Has each of the pair's contacts take over the manifold most like it. The rest are dropped, or made.
+    pub fn renew_contacts(&self, subject: &Subject<D>, state: &mut PairState<D>, worker: &mut Worker<D>) {
+        let (pair, manifolds) = (subject.pair, &mut worker.manifolds);
+        state.customized &= state.first != NONE;
+        let mut surface = surface_of(subject, manifolds.first());
+        let mut next = some(state.first);
+        if next.is_none() && manifolds.is_empty() {
+            worker.candidates.push(pair);
+        }
+        while let Some(id) = next {
+            let (head, contact) = self.records().contact(id);
+            next = some(head.next);
+            if state.customized {
+                (surface.friction, surface.restitution) = (contact.surface.friction, contact.surface.restitution);
+            }
+            let likeness = |place: usize| manifolds[place].normal.dot(contact.patch.normal);
+            let best =
+                (0..manifolds.len()).reduce(|best, place| if likeness(place) > likeness(best) { place } else { best });
+            match best.filter(|&best| next.is_none() || likeness(best) > SAME_NORMAL) {
+                Some(best) => self.fill(head, contact, &manifolds.swap_remove(best), subject, surface),
+                None => {
+                    worker.dropped.push((pair, id));
+                    worker.candidates.extend(state.touching.then_some(pair));
+                }
+            }
+        }
+        for manifold in manifolds.iter() {
+            let (mut head, mut contact) = (ContactHead { pair, ..ContactHead::default() }, Contact::default());
+            contact.impulses.touching = if state.touching { 1.0 } else { 0.0 };
+            self.fill(&mut head, &mut contact, manifold, subject, surface);
+            worker.new_contacts.push((head, contact));
+        }
+    }
+
+    #[inline]
+    fn fill(
+        &self,
+        head: &mut ContactHead,
+        contact: &mut Contact<D>,
+        manifold: &Manifold<D>,
+        subject: &Subject<D>,
+        surface: Surface<D>,
+    ) {
+        let (old, old_ids) = (*contact, head.ids);
+        let inherits = old.patch.normal.dot(manifold.normal) > SAME_NORMAL;
+        let mut unclaimed: u32 = if inherits { (1 << old.patch.count as u32) - 1 } else { 0 };
+        let offset = subject.centers[1] - subject.centers[0];
+        let mut patch =
+            Patch::<D> { normal: manifold.normal, offset, count: manifold.count as f32, ..Patch::default() };
+        let mut impulses = Impulses::<D> { touching: old.impulses.touching, ..Impulses::default() };
+        if inherits {
+            (impulses.friction, impulses.twist, impulses.rolling) =
+                (old.impulses.friction, old.impulses.twist, old.impulses.rolling);
+        }
+
+        (head.new_points, head.made_at) = (0, self.step);
+        let near = self.tolerances.speculative * self.tolerances.speculative;
+        for (index, point) in manifold.points.iter().enumerate().take(manifold.count.min(D::POINTS)) {
+            let anchor = point.position - subject.centers[1];
+            (patch.anchors[index], impulses.separations[index], head.ids[index]) = (anchor, point.separation, point.id);
+            let open = (0..D::POINTS).filter(|former| unclaimed >> former & 1 == 1);
+            let by_id = open.clone().find(|&former| old_ids[former] == point.id);
+            match by_id
+                .or_else(|| open.clone().find(|&former| (old.patch.anchors[former] - anchor).length_squared() < near))
+            {
+                Some(former) => {
+                    impulses.normal[index] = old.impulses.normal[former];
+                    unclaimed &= !(1 << former);
+                }
+                None => head.new_points |= 1 << index,
+            }
+        }
+        *contact = Contact { patch, surface, impulses };
+    }
+}
+
+fn surface_of<D: Dim>(subject: &Subject<D>, manifold: Option<&Manifold<D>>) -> Surface<D> {
+    let Some(manifold) = manifold else { return Surface::default() };
+    let [first, second] = subject.shapes.map(|shape| &shape.spec);
+    let (friction, restitution) = first.material.against(&second.material);
+    let mut surface = Surface { friction, restitution, ..Surface::default() };
+    let resistance = first.material.rolling_resistance.at_least(second.material.rolling_resistance);
+    if resistance > 0.0 {
+        // The smaller shape does the rolling, on the distance from its own origin to the contact.
+        let roller = usize::from(subject.shapes[1].reach <= subject.shapes[0].reach);
+        surface.rolling = resistance
+            * (manifold.points[0].position - subject.placed[roller].pose.position).dot(manifold.normal).abs();
+    }
+    if first.extras.is_some() || second.extras.is_some() {
+        let belt =
+            |side: usize| subject.bodies[side].pose.rotation.rotate(subject.shapes[side].spec.surface_velocity());
+        surface.velocity = belt(0) - belt(1);
+    }
+    surface
+}

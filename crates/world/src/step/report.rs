@@ -1,0 +1,85 @@
+//! What a step did, and how long it took.
+
+use crate::BodyId;
+use std::time::Duration;
+
+/// A part of the step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StepPhase {
+    /// Finding and deciding new pairs.
+    BroadPhase,
+    /// Measuring pairs, and asking pre listeners.
+    NarrowPhase,
+    /// Colouring constraints, waking and sleeping.
+    Islands,
+    /// The substeps.
+    Solver,
+    /// Following the bodies that moved with their bounds.
+    Bounds,
+    /// Sweeping fast bodies.
+    Sweeps,
+    /// Recording events, and calling listeners.
+    Events,
+}
+
+impl StepPhase {
+    /// Every phase, in the order of a step.
+    pub const ALL: &[Self] =
+        &[Self::BroadPhase, Self::NarrowPhase, Self::Islands, Self::Solver, Self::Bounds, Self::Sweeps, Self::Events];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["broad phase", "narrow phase", "islands", "solver", "bounds", "sweeps", "events"][self as usize]
+    }
+}
+
+/// A step's counts, and its time by phase.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The dynamic and kinematic bodies that took part.
+    pub awake_bodies: usize,
+    /// The pairs of shapes that are near each other, asleep or not.
+    pub pairs: usize,
+    /// Those that were measured afresh; the others kept their last result.
+    pub pairs_measured: usize,
+    /// The manifolds that were solved.
+    pub contacts: usize,
+    /// The joints that were solved.
+    pub joints: usize,
+    /// The bodies that were fast enough to be swept.
+    pub swept_bodies: usize,
+    /// How often a body was slowed to the world's greatest speed or spin.
+    pub speed_limits: usize,
+    /// Bodies whose numbers ceased to be finite. Each has been made static where it last was.
+    pub set_aside: Vec<BodyId>,
+    times: [Duration; StepPhase::ALL.len()],
+}
+
+impl StepReport {
+    /// The wall time of one phase; zero on WebAssembly, which has no clock.
+    pub fn time(&self, phase: StepPhase) -> Duration {
+        self.times[phase as usize]
+    }
+
+    /// The wall time of the whole step.
+    pub fn total_time(&self) -> Duration {
+        self.times.iter().sum()
+    }
+}
+
+pub(super) struct Stopwatch(Option<std::time::Instant>);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self(cfg!(not(target_family = "wasm")).then(std::time::Instant::now))
+    }
+
+    /// Charges the time since the last lap to `phase`.
+    pub fn lap(&mut self, phase: StepPhase, report: &mut StepReport) {
+        if let (Some(before), Some(now)) = (std::mem::replace(self, Self::start()).0, self.0) {
+            report.times[phase as usize] += now - before;
+        }
+    }
+}

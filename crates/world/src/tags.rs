@@ -1,0 +1,96 @@
+//! Tags, by which listeners choose what they hear of.
+
+use crate::roster::Roster;
+
+/// A label on a shape, body, compound or joint. Each may carry any number, and none is inherited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tag(pub(crate) u32);
+
+impl Tag {
+    /// Every shape has it.
+    pub const ANY_SHAPE: Self = Self(0);
+    /// Every body has it.
+    pub const ANY_BODY: Self = Self(1);
+    /// Every compound has it.
+    pub const ANY_COMPOUND: Self = Self(2);
+    /// Every joint has it.
+    pub const ANY_JOINT: Self = Self(3);
+
+    const BUILT_IN: u32 = 4;
+
+    /// Your tag with this number.
+    pub const fn new(number: u16) -> Self {
+        Self(Self::BUILT_IN + number as u32)
+    }
+}
+
+/// The tags that were put on something.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Tags(pub Roster);
+
+impl Tags {
+    pub fn set(&mut self, tag: Tag, present: bool) {
+        self.0.remove(tag.0);
+        if present {
+            self.0.push(tag.0);
+        }
+    }
+
+    pub fn has(&self, built_in: Tag, tag: Tag) -> bool {
+        tag == built_in || self.0.contains(&tag.0)
+    }
+
+    /// A bit for each tag, shared with others. Two sets with no bit in common have no tag in common.
+    pub fn digest(&self) -> u64 {
+        self.0.iter().fold(0, |digest, &tag| digest | digest_bit(Tag(tag)))
+    }
+}
+
+pub(crate) fn digest_bit(tag: Tag) -> u64 {
+    1 << tag.0.checked_sub(Tag::BUILT_IN).map_or(tag.0, |number| Tag::BUILT_IN + number % (64 - Tag::BUILT_IN))
+}
+
+/// Matches what has at least one of its included tags, and none of its excluded ones.
+/// A [`Tag`], or an array of them, converts into one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selector {
+    included: Tags,
+    excluded: Tags,
+}
+
+impl Selector {
+    /// Also matches what has `tag`.
+    #[must_use]
+    pub fn including(mut self, tag: Tag) -> Self {
+        self.included.set(tag, true);
+        self
+    }
+
+    /// Never matches what has `tag`.
+    #[must_use]
+    pub fn excluding(mut self, tag: Tag) -> Self {
+        self.excluded.set(tag, true);
+        self
+    }
+
+    pub(crate) fn matches(&self, built_in: Tag, tags: &Tags) -> bool {
+        let shares_one = |set: &Tags| set.0.iter().any(|&tag| tags.has(built_in, Tag(tag)));
+        shares_one(&self.included) && !shares_one(&self.excluded)
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        self.included.digest()
+    }
+}
+
+impl From<Tag> for Selector {
+    fn from(tag: Tag) -> Self {
+        Self::default().including(tag)
+    }
+}
+
+impl<const N: usize> From<[Tag; N]> for Selector {
+    fn from(tags: [Tag; N]) -> Self {
+        tags.into_iter().fold(Self::default(), Self::including)
+    }
+}

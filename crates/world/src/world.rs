@@ -1,0 +1,259 @@
+//! The world, and the calls that put things into it and take them out.
+
+use crate::events::{History, Listeners};
+use crate::state::State;
+use crate::step::Scratch;
+use crate::{Body, BodyId, BodyMut, BodyRef, Compound, CompoundId, CompoundMut, CompoundRef, Dim, Error, GroupId};
+use crate::{Joint, JointId, JointMut, JointRef, ListenerId, Settings, Shape, ShapeId, ShapeMut, ShapeRef};
+use scruff_math::Simd;
+use scruff_tasks::Team;
+use std::fmt;
+
+/// Bodies, the joints between them, and the listeners that hear of their interactions.
+///
+/// The same calls give the same bits on any platform and any number of threads. A call that returns an error
+/// has changed nothing.
+#[derive(Default)]
+pub struct World<D: Dim> {
+    pub(crate) state: State<D>,
+    pub(crate) listeners: Listeners<D>,
+    pub(crate) history: History<D>,
+    pub(crate) scratch: Scratch<D>,
+    pub(crate) team: Team,
+    pub(crate) simd: Simd,
+    /// Whether a step is calling user code.
+    pub(crate) in_callback: bool,
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// What [`World::add`] takes: a [`Body`], a [`Joint`] or a [`Compound`].
+pub trait Addable<D: Dim>: sealed::Sealed {
+    /// Its id in the world.
+    type Id;
+
+    #[doc(hidden)]
+    fn add_to(self, world: &mut World<D>) -> Result<Self::Id, Error>;
+}
+
+/// What [`World::remove`] takes: any id.
+pub trait Removable: sealed::Sealed + Copy {
+    #[doc(hidden)]
+    fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool;
+}
+
+macro_rules! member {
+    ($($thing:ident $id:ident: $add:ident, $index:ident, $remove:ident;)*) => {$(
+        impl<D: Dim> sealed::Sealed for $thing<D> {}
+
+        impl<D: Dim> Addable<D> for $thing<D> {
+            type Id = $id;
+
+            fn add_to(self, world: &mut World<D>) -> Result<$id, Error> {
+                (D::entries().$add)(&mut world.state, self)
+            }
+        }
+
+        member!($id: $index, $remove);
+    )*};
+    ($id:ident: $index:ident, $remove:ident) => {
+        impl sealed::Sealed for $id {}
+
+        impl Removable for $id {
+            fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool {
+                world.state.$index(self).map(|index| (D::entries().$remove)(&mut world.state, index)).is_ok()
+            }
+        }
+    };
+}
+
+member! {
+    Body BodyId: add_body, body_index, remove_body;
+    Joint JointId: add_joint, joint_index, remove_joint;
+    Compound CompoundId: add_compound, compound_index, remove_compound;
+}
+member!(ShapeId: shape_index, remove_shape);
+
+impl sealed::Sealed for ListenerId {}
+
+impl Removable for ListenerId {
+    fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool {
+        world.listeners.remove(self)
+    }
+}
+
+impl sealed::Sealed for GroupId {}
+
+impl Removable for GroupId {
+    fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool {
+        world.state.remove_group(self)
+    }
+}
+
+impl<D: Dim> World<D> {
+    /// An empty world with the default [`Settings`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty world with these settings.
+    pub fn with_settings(settings: Settings<D>) -> Result<Self, Error> {
+        let mut world = Self::new();
+        world.set_settings(settings)?;
+        Ok(world)
+    }
+
+    /// The present settings.
+    pub fn settings(&self) -> Settings<D> {
+        self.state.settings
+    }
+
+    /// Replaces the settings. If they differ, every body wakes.
+    pub fn set_settings(&mut self, settings: Settings<D>) -> Result<(), Error> {
+        settings.check()?;
+        if std::mem::replace(&mut self.state.settings, settings) != settings {
+            self.state.rouse_everything();
+        }
+        Ok(())
+    }
+
+    /// Changes the acceleration of free fall (m/s²). If it differs, every body wakes.
+    pub fn set_gravity(&mut self, gravity: impl Into<D::Point>) -> Result<(), Error> {
+        self.set_settings(self.settings().gravity(gravity))
+    }
+
+    /// Has up to `threads` share a step, the caller's included. The count never changes a result.
+    ///
+    /// By default it is the size of the rayon pool that the step is called in. The world makes a pool of its
+    /// own if that one is too small, and a small world uses no thread at all. Without the `parallel` feature
+    /// this does nothing.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.team = Team::new(Some(threads));
+    }
+
+    /// The threads that share a large step.
+    pub fn threads(&self) -> usize {
+        self.team.threads()
+    }
+
+    /// Whether to keep to the instructions that the program was compiled for, rather than the fastest that the
+    /// processor has. It never changes a result.
+    pub fn set_baseline_simd(&mut self, baseline: bool) {
+        self.simd = if baseline { Simd::BASELINE } else { Simd::detect() };
+    }
+
+    /// The instructions in use, such as `avx2`, `sse2` or `neon`.
+    pub fn simd(&self) -> &'static str {
+        self.simd.name()
+    }
+
+    /// Adds a [`Body`], a [`Joint`] or a [`Compound`], and gives its id.
+    pub fn add<T: Addable<D>>(&mut self, thing: T) -> Result<T::Id, Error> {
+        thing.add_to(self)
+    }
+
+    /// Adds a shape to a body.
+    pub fn add_shape(&mut self, body: BodyId, shape: Shape<D>) -> Result<ShapeId, Error> {
+        (D::entries().add_shape)(&mut self.state, body, shape)
+    }
+
+    /// Removes a body, shape, joint, compound, group or listener, and says whether it was there. A stale id is
+    /// harmless.
+    ///
+    /// A body takes its shapes and joints along, and a compound everything in it. What rested on them wakes,
+    /// and the next step delivers the ends of their interactions. A group's children and members pass to its
+    /// parent.
+    pub fn remove(&mut self, id: impl Removable) -> bool {
+        id.remove_from(self)
+    }
+
+    /// Removes every body, joint, compound and group. Listeners and settings stay.
+    pub fn clear(&mut self) {
+        let compounds: Vec<_> = self.compounds().map(|compound| compound.id()).collect();
+        compounds.into_iter().for_each(|id| _ = self.remove(id));
+        let bodies: Vec<_> = self.bodies().map(|body| body.id()).collect();
+        bodies.into_iter().rev().for_each(|id| _ = self.remove(id));
+        self.state.groups.clear();
+    }
+
+    /// A body, to read.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_, D>, Error> {
+        Ok(BodyRef { index: self.state.body_index(id)?, state: &self.state })
+    }
+
+    /// A body, to change.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_, D>, Error> {
+        Ok(BodyMut { index: self.state.body_index(id)?, state: &mut self.state })
+    }
+
+    /// Every body, in the order of their ids.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_, D>> {
+        self.state.bodies.iter().map(|(key, _)| BodyRef { index: key.index, state: &self.state })
+    }
+
+    /// A shape, to read.
+    pub fn shape(&self, id: ShapeId) -> Result<ShapeRef<'_, D>, Error> {
+        Ok(ShapeRef { index: self.state.shape_index(id)?, state: &self.state })
+    }
+
+    /// A shape, to change.
+    pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_, D>, Error> {
+        Ok(ShapeMut { index: self.state.shape_index(id)?, state: &mut self.state })
+    }
+
+    /// Every shape, in the order of their ids.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'_, D>> {
+        self.state.shapes.iter().map(|(key, _)| ShapeRef { index: key.index, state: &self.state })
+    }
+
+    /// A joint, to read.
+    pub fn joint(&self, id: JointId) -> Result<JointRef<'_, D>, Error> {
+        Ok(JointRef { index: self.state.joint_index(id)?, state: &self.state })
+    }
+
+    /// A joint, to change.
+    pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_, D>, Error> {
+        Ok(JointMut { index: self.state.joint_index(id)?, state: &mut self.state })
+    }
+
+    /// Every joint, in the order of their ids.
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'_, D>> {
+        self.state.joints.iter().map(|(key, _)| JointRef { index: key.index, state: &self.state })
+    }
+
+    /// A compound, to read.
+    pub fn compound(&self, id: CompoundId) -> Result<CompoundRef<'_, D>, Error> {
+        Ok(CompoundRef { index: self.state.compound_index(id)?, state: &self.state })
+    }
+
+    /// A compound, to change.
+    pub fn compound_mut(&mut self, id: CompoundId) -> Result<CompoundMut<'_, D>, Error> {
+        Ok(CompoundMut { index: self.state.compound_index(id)?, state: &mut self.state })
+    }
+
+    /// Every compound, in the order of their ids.
+    pub fn compounds(&self) -> impl Iterator<Item = CompoundRef<'_, D>> {
+        self.state.compounds.iter().map(|(key, _)| CompoundRef { index: key.index, state: &self.state })
+    }
+
+    /// A digest of the exact bits of every body's id, pose and velocity.
+    pub fn state_hash(&self) -> u64 {
+        self.bodies().fold(0, |hash, body| crate::body::mix(hash, body.state_hash()))
+    }
+
+    /// The steps taken so far.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
+    }
+}
+
+impl<D: Dim> fmt::Debug for World<D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let State { steps, bodies, shapes, joints, .. } = &self.state;
+        let mut fields = formatter.debug_struct("World");
+        fields.field("steps", steps).field("bodies", &bodies.len()).field("shapes", &shapes.len());
+        fields.field("joints", &joints.len()).finish_non_exhaustive()
+    }
+}
