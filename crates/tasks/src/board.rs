@@ -142,3 +142,34 @@ impl Patience {
         if self.rounds < Self::SPINS { std::hint::spin_loop() } else { std::thread::yield_now() }
     }
 }
+
+#[cfg(all(test, loom))]
+mod tests {
+    use super::Board;
+    use loom::cell::UnsafeCell;
+    use loom::sync::Arc;
+
+    struct Counter(UnsafeCell<u32>);
+
+    // SAFETY: loom fails the test if two threads touch one without synchronising.
+    unsafe impl Sync for Counter {}
+
+    #[test]
+    fn each_stage_sees_all_of_the_last_one_whenever_a_helper_turns_up() {
+        loom::model(|| {
+            let board = Arc::new(Board::new(2));
+            let helper = loom::thread::spawn({
+                let board = Arc::clone(&board);
+                move || (board.help(1, false), board.help(1, true))
+            });
+            let counters = [Counter(UnsafeCell::new(0)), Counter(UnsafeCell::new(0))];
+            // SAFETY: only this thread leads, and each block has a counter of its own.
+            unsafe {
+                board.lead(2, &|block, _| counters[block].0.with_mut(|count| *count += 1));
+                board.lead(2, &|block, _| counters[1 - block].0.with_mut(|count| *count *= 3));
+                assert!(counters.iter().all(|counter| counter.0.with(|count| *count) == 3));
+            }
+            helper.join().unwrap();
+        });
+    }
+}

@@ -1,0 +1,74 @@
+//! Closed forms, and lanes against plain `f32`.
+
+use scruff_math::prelude::*;
+use scruff_math::{D3, Kernel, LANES, Quat, Rot2, Simd, Symmetric, Vec3, Vector, Wide, atan2, gather};
+
+fn random_vector(random: &mut fastrand::Rng) -> Vec3 {
+    Vec3::from_fn(|_| 2.0 * random.f32() - 1.0)
+}
+
+#[test]
+fn angle_of_agrees_with_libm_all_round_the_circle() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for Vector([x, y, _]) in (0..10_000).map(|_| random_vector(&mut random)) {
+        assert!((f32::angle_of(y, x) - atan2(y, x)).abs() < 1e-6, "at ({x}, {y})");
+    }
+    assert_eq!(f32::angle_of(0.0, 0.0), 0.0);
+}
+
+#[test]
+fn small_turns_agree_with_trigonometry() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for turn in (0..1000).map(|_| random_vector(&mut random).capped(0.8)) {
+        assert!((Quat::from_small_turn(turn).scaled_axis() - turn).length() < 1e-5);
+        assert!((Rot2::from_small_turn(Vector([turn[0]])).angle() - turn[0]).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn a_turned_inertia_has_the_turned_principal_axes() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for rotation in (0..100).map(|_| Quat::from_scaled_axis(random_vector(&mut random) * 2.0)) {
+        let inertia = D3::rotate_inertia(rotation, Symmetric::diagonal(Vector([1.0, 2.0, 4.0])));
+        for (axis, moment) in rotation.axes().into_iter().zip([1.0, 2.0, 4.0]) {
+            assert!((inertia.apply(axis) - axis * moment).length() < 1e-5);
+            assert!((inertia.inverse().apply(axis) - axis / moment).length() < 1e-5);
+        }
+    }
+}
+
+#[test]
+fn inverting_leaves_out_an_axis_that_is_zero() {
+    let inverse = Symmetric::<f32, 3, 6>::diagonal(Vector([2.0, 0.0, 4.0])).inverse();
+    assert_eq!(inverse.apply(Vec3::splat(1.0)), Vector([0.5, 0.0, 0.25]));
+}
+
+/// Most of `Real`, with ties between zeros of both signs.
+#[inline(always)]
+fn exercise<T: Real>(Vector([a, b, c, d, e]): Vector<T, 5>) -> T {
+    T::angle_of(a.at_least(b), c.at_most(-d)) * (e * T::splat(9.0)).nearest_whole()
+        + (a.abs().sqrt() - b).inverse_or_zero()
+}
+
+struct InLanes([Vector<f32, 5>; LANES]);
+
+impl Kernel for InLanes {
+    type Output = [f32; LANES];
+
+    #[inline(always)]
+    fn run<W: Wide>(self) -> Self::Output {
+        exercise(gather::<Vector<f32, 5>, W>(self.0.each_ref())).to_array()
+    }
+}
+
+#[test]
+fn each_lane_has_the_bits_of_f32_on_every_instruction_set() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..if cfg!(miri) { 3 } else { 1000 } {
+        let records =
+            [(); LANES].map(|()| Vector::from_fn(|_| [0.0, -0.0, random.f32(), -random.f32()][random.usize(..4)]));
+        for simd in [Simd::BASELINE, Simd::detect()] {
+            assert_eq!(simd.run(InLanes(records)).map(f32::to_bits), records.map(|record| exercise(record).to_bits()));
+        }
+    }
+}
