@@ -29,6 +29,8 @@ pub mod d3;
 
 pub use nalgebra;
 pub use scruff_geom as geom;
+#[cfg(feature = "scene")]
+pub use scruff_scene as scene;
 pub use scruff_world::*;
 
 /// Trigonometry with the same bits on every platform, for game code that must be as deterministic as the engine.
@@ -38,6 +40,8 @@ pub mod math {
 
 /// What is the same in both dimensions.
 mod common {
+    #[cfg(feature = "serde")]
+    pub use scruff_world::LoadError;
     pub use scruff_world::{
         Answer, BodyId, BodyType, Combine, CompoundId, Drive, Error, Explanation, GeometryError, GroupError, GroupId,
         Handler, Interaction, InteractionFilter, Interactor, JointAxis, JointId, JointType, Layers, Listener,
@@ -54,7 +58,8 @@ macro_rules! aliases {
 
         crate::aliases!($dimension:
             Arbiter Body BodyMut<'a> BodyRef<'a> Compound CompoundMut<'a> CompoundRef<'a> ContactPoint Event Fluid Geometry
-            Joint JointMut<'a> JointRef<'a> Pose Pre Settings Shape ShapeMut<'a> ShapeRef<'a> World
+            Joint JointMut<'a> JointRef<'a> Pose Pre Settings Shape ShapeMut<'a> ShapeRef<'a> Snapshot World
+            Hit Nearest QueryFilter<'a> Separation
         );
     };
     ($dimension:ident: $($name:ident $(<$lifetime:lifetime>)?)*) => {$(

@@ -9,18 +9,19 @@ use crate::joint::JointSpec;
 use crate::shape::ShapeSpec;
 use crate::state::State;
 use crate::{Arbiter, Body, BodyId, Compound, CompoundId, Dim, Error, Handler, Interactor, Joint, JointId};
+use crate::{Geometry, Hit, Nearest, QueryFilter, Separation};
 use crate::{Shape, ShapeId, StepReport, World};
-use scruff_math::Pose;
+use scruff_math::{Pose, Vect};
 
 macro_rules! entries {
-    ($($name:ident: fn($($argument:ty),*) $(-> $output:ty)? = $function:path;)*) => {
+    ($($(#[$attribute:meta])* $name:ident: fn($($argument:ty),*) $(-> $output:ty)? = $function:path;)*) => {
         #[doc(hidden)]
         pub struct Entries<D: Dim> {
-            $(pub(crate) $name: fn($($argument),*) $(-> $output)?,)*
+            $($(#[$attribute])* pub(crate) $name: fn($($argument),*) $(-> $output)?,)*
         }
 
         impl<D: Dim> Entries<D> {
-            pub(crate) const ALL: Self = Self { $($name: $function,)* };
+            pub(crate) const ALL: Self = Self { $($(#[$attribute])* $name: $function,)* };
         }
     };
 }
@@ -36,9 +37,23 @@ entries! {
     remove_joint: fn(&mut State<D>, u32) = State::remove_joint;
     remove_compound: fn(&mut State<D>, u32) = State::remove_compound;
     change_body: fn(&mut State<D>, u32, BodySpec<D>) -> Result<(), Error> = State::change_body;
-    change_shape: fn(&mut State<D>, u32, Option<crate::Geometry<D>>, ShapeSpec<D>) -> Result<(), Error> = State::change_shape;
+    change_shape: fn(&mut State<D>, u32, Option<Geometry<D>>, ShapeSpec<D>) -> Result<(), Error> = State::change_shape;
     change_joint: fn(&mut State<D>, u32, JointSpec<D>) -> Result<(), Error> = State::change_joint;
     teleport: fn(&mut State<D>, u32, Pose<D>) = State::teleport;
+    shift_origin: fn(&mut State<D>, Vect<D>) -> Result<(), Error> = State::shift_origin;
+    copy_state: fn(&mut State<D>, &State<D>) = State::clone_from;
+    #[cfg(feature = "serde")]
+    to_bytes: fn(&World<D>) -> Vec<u8> = crate::save::write;
+    #[cfg(feature = "serde")]
+    from_bytes: fn(&[u8]) -> Result<World<D>, crate::LoadError> = crate::save::read;
     wake: fn(&mut State<D>, u32) = State::wake;
+    first_on_ray: fn(&World<D>, Vect<D>, Vect<D>, &QueryFilter<D>) -> Result<Option<Hit<D>>, Error> = World::first_on_ray;
+    any_on_ray: fn(&World<D>, Vect<D>, Vect<D>, &QueryFilter<D>) -> Result<bool, Error> = World::any_on_ray;
+    all_on_ray: fn(&World<D>, Vect<D>, Vect<D>, &QueryFilter<D>) -> Result<Vec<Hit<D>>, Error> = World::all_on_ray;
+    first_in_way: fn(&World<D>, &Geometry<D>, Pose<D>, Vect<D>, &QueryFilter<D>) -> Result<Option<Hit<D>>, Error> = World::first_in_way;
+    containing: fn(&World<D>, Vect<D>, &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> = World::containing;
+    overlapping: fn(&World<D>, &Geometry<D>, Pose<D>, &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> = World::overlapping;
+    nearest: fn(&World<D>, Vect<D>, f32, &QueryFilter<D>) -> Result<Option<Nearest<D>>, Error> = World::nearest;
+    separation: fn(&State<D>, [u32; 2]) -> Option<Separation<D>> = State::separation;
     arbiters_of: fn(&State<D>, Interactor) -> Vec<Arbiter<D>> = State::arbiters_of;
 }

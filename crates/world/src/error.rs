@@ -64,6 +64,10 @@ pub enum Error {
     /// The compound would be its own ancestor.
     #[error("{0} would be its own ancestor, which makes a cycle")]
     CompoundCycle(CompoundId),
+    /// Bytes are not a saved world.
+    #[cfg(feature = "serde")]
+    #[error(transparent)]
+    Load(#[from] crate::LoadError),
     /// The named call was made from inside a callback.
     #[error("`{0}` cannot be called from inside a callback")]
     InsideCallback(&'static str),

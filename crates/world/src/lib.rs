@@ -15,10 +15,15 @@ mod explain;
 mod groups;
 mod ids;
 mod joint;
+mod origin;
 mod pairs;
+mod query;
 mod roster;
+#[cfg(feature = "serde")]
+mod save;
 mod settings;
 mod shape;
+mod snapshot;
 mod state;
 mod step;
 mod tags;
@@ -36,8 +41,12 @@ pub use events::{
 pub use explain::Explanation;
 pub use ids::{BodyId, CompoundId, Interactor, JointId, ListenerId, ShapeId};
 pub use joint::{Drive, Joint, JointAxis, JointMut, JointRef, JointType};
+pub use query::{Hit, IntoQueryFilter, Nearest, QueryFilter, Separation};
+#[cfg(feature = "serde")]
+pub use save::LoadError;
 pub use settings::Settings;
 pub use shape::{Combine, Fluid, Material, Shape, ShapeMut, ShapeRef};
+pub use snapshot::Snapshot;
 pub use step::{StepPhase, StepReport};
 pub use tags::{Selector, Tag};
 pub use world::{Addable, Removable, World};

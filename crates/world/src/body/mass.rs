@@ -60,6 +60,14 @@ impl<D: Dim> State<D> {
         })
     }
 
+    /// [`weigh`], where nothing can be refused. Losing a shape can make a given mass's inertia overflow, and the
+    /// body then weighs as if it had none.
+    pub fn weight_of(&self, body: u32) -> (f32, Vect<D>, Inertia<D>) {
+        let spec = &self.bodies[body].spec;
+        let weight = weigh(spec, self.parts_of(body).map(|(_, part)| part));
+        weight.or_else(|_| weigh(spec, std::iter::empty())).unwrap_or_default()
+    }
+
     /// Gives the solver and the tracker what follows from the body's properties and from [`weigh`].
     pub fn set_mass(&mut self, body: u32, (mass, center, inertia): (f32, Vect<D>, Inertia<D>)) {
         let record = &mut self.bodies[body];

@@ -6,7 +6,7 @@
 use super::event::Meeting;
 use super::levels::{Chains, Level, Match, for_matches};
 use super::listener::Callback;
-use super::record::Outbox;
+use super::record::{Notice, Outbox};
 use super::{Event, Listener, Phase, Subject};
 use crate::state::State;
 use crate::{Dim, Handler, ListenerId, Tag, World};
@@ -111,7 +111,12 @@ impl<D: Dim> World<D> {
                 }
             };
 
-        let notices = state.outbox.notices.iter().map(|notice| (&notice.meeting, notice.chains.as_ref()));
+        // One that was noted before a snapshot or a save may have lost a shape since, and with it its chains.
+        let has_chains = |notice: &&Notice<D>| {
+            notice.chains.is_some() || notice.meeting.shapes.iter().all(|shape| state.shapes.contains(shape.0))
+        };
+        let notices =
+            state.outbox.notices.iter().filter(has_chains).map(|notice| (&notice.meeting, notice.chains.as_ref()));
         for (meeting, kept) in
             notices.chain(self.history.meetings[self.history.step_start..].iter().map(|meeting| (meeting, None)))
         {

@@ -16,3 +16,5 @@ pub use pre::{Answer, Pre};
 pub(crate) use listener::Listeners;
 pub(crate) use pre::{PreScratch, Verdict};
 pub(crate) use record::{History, Outbox};
+#[cfg(feature = "serde")]
+pub(crate) use {event::Meeting, levels::Level, record::Notice};

@@ -113,7 +113,7 @@ impl JointType {
         }
     }
 
-    pub(super) fn coordinate<D: Dim>(self, axis: JointAxis) -> Result<Coordinate, Error> {
+    pub(crate) fn coordinate<D: Dim>(self, axis: JointAxis) -> Result<Coordinate, Error> {
         let found = self.axes::<D>().iter().find(|(own, _)| *own == axis);
         found.map(|(_, coordinate)| *coordinate).ok_or(Error::NoSuchAxis(self.name(), axis))
     }

@@ -82,10 +82,7 @@ impl<D: Dim> State<D> {
     pub fn remove_shape(&mut self, shape: u32) {
         let body = self.shapes[shape].body;
         self.discard_shape(shape);
-        // Fewer shapes can only be too heavy for a given mass's inertia; the body then keeps what it had.
-        if let Ok(weight) = weigh(&self.bodies[body].spec, self.parts_of(body).map(|(_, part)| part)) {
-            self.reweigh(body, weight);
-        }
+        self.reweigh(body, self.weight_of(body));
     }
 
     /// Leaves the body's mass to the caller.

@@ -100,7 +100,7 @@ mod records {
 }
 
 impl<D: Dim> World<D> {
-    pub(super) fn measure_pairs(&mut self, report: &mut StepReport) {
+    pub(crate) fn measure_pairs(&mut self, report: &mut StepReport) {
         let Self { state, scratch, team, simd, .. } = self;
         let survey = Survey {
             shapes: &state.shapes,

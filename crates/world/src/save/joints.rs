@@ -1,0 +1,132 @@
+//! Joints, as saved.
+
+use super::bodies::SavedBody;
+use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, saved_enum, vector};
+use super::{Checked, ensure};
+use crate::joint::{JointRecord, JointSpec};
+use crate::state::State;
+use crate::{Dim, Drive, JointAxis, JointType};
+use scruff_solver::{JointLayout, Transmission};
+use serde::{Deserialize, Serialize};
+
+saved_enum!(SavedJointType for JointType: Weld Revolute Prismatic Distance Spherical Wheel Target Gear Pulley Generic);
+saved_enum!(SavedAxis for JointAxis: Angle Travel Swing Steering X Y Z TurnX TurnY TurnZ);
+
+/// The axes whose values count whole turns, which the bodies' poses do not tell.
+const WINDING_AXES: [JointAxis; 4] = [JointAxis::Angle, JointAxis::TurnX, JointAxis::TurnY, JointAxis::TurnZ];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedJoint {
+    joint_type: SavedJointType,
+    bodies: [u32; 2],
+    /// In each body's frame.
+    frames: [SavedPose; 2],
+    drives: Vec<SavedDrive>,
+    angles: Vec<(SavedAxis, f32)>,
+    sheaves: [Triple; 2],
+    ratio: f32,
+    break_force: f32,
+    break_torque: f32,
+    collide: bool,
+    first_length: f32,
+    first_winding: f64,
+    asleep: bool,
+    labels: SavedLabels,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedDrive {
+    axis: SavedAxis,
+    limits: Option<[f32; 2]>,
+    motor: Option<[f32; 2]>,
+    spring: Option<[f32; 2]>,
+    target: Option<f32>,
+    max_spring_force: Option<f32>,
+}
+
+/// Where the solver has an axis of a joint, if it does.
+fn row_of<D: Dim>(record: &JointRecord<D>, axis: JointAxis) -> Option<usize> {
+    record.layout.find(record.spec.joint_type.coordinate::<D>(axis).ok()?)
+}
+
+impl SavedJoint {
+    pub fn of<D: Dim>(state: &State<D>, joint: u32) -> Self {
+        let (record, rows) = (&state.joints[joint], &state.solver.joints[joint as usize].axes);
+        let spec = &record.spec;
+        let drive = |&(axis, Drive { limits, motor, spring, target, max_spring_force }): &(JointAxis, Drive)| {
+            SavedDrive { axis: SavedAxis::of(axis), limits, motor, spring, target, max_spring_force }
+        };
+        let angle = |axis| Some((SavedAxis::of(axis), rows[row_of(record, axis)?].state.value));
+        Self {
+            joint_type: SavedJointType::of(spec.joint_type),
+            bodies: record.bodies,
+            frames: spec.frames.map(SavedPose::of),
+            drives: spec.drives().iter().map(drive).collect(),
+            angles: WINDING_AXES.into_iter().filter_map(angle).collect(),
+            sheaves: spec.transmission.sheaves.map(padded),
+            ratio: spec.transmission.ratio,
+            break_force: spec.break_force,
+            break_torque: spec.break_torque,
+            collide: spec.collide,
+            first_length: record.first_length,
+            first_winding: record.first_winding,
+            asleep: record.asleep,
+            labels: SavedLabels::of(&spec.tags, spec.user_data),
+        }
+    }
+
+    fn spec<D: Dim>(&self) -> Checked<JointSpec<D>> {
+        let sheaves = [vector(self.sheaves[0])?, vector(self.sheaves[1])?];
+        let mut spec = JointSpec {
+            joint_type: self.joint_type.read(),
+            frames: [self.frames[0].read()?, self.frames[1].read()?],
+            drives: None,
+            transmission: Transmission { sheaves, ratio: self.ratio },
+            break_force: self.break_force,
+            break_torque: self.break_torque,
+            collide: self.collide,
+            tags: self.labels.tags()?,
+            user_data: self.labels.user_data,
+        };
+        for &SavedDrive { axis, limits, motor, spring, target, max_spring_force } in &self.drives {
+            spec.change_drive(axis.read(), |_| Drive { limits, motor, spring, target, max_spring_force });
+        }
+        spec.check()?;
+        Ok(spec)
+    }
+
+    fn record<D: Dim>(&self, state: &State<D>) -> Checked<JointRecord<D>> {
+        let Self { bodies, first_length, first_winding, asleep, .. } = *self;
+        ensure(existing(&state.bodies, bodies[0])? != existing(&state.bodies, bodies[1])?, "a joint has one body")?;
+        let is_torn = state.moves_any(bodies) && bodies.iter().any(|&body| state.is_asleep(body));
+        ensure(!is_torn, "a joint holds an awake body and a sleeping one")?;
+        ensure(first_length.is_finite() && first_winding.is_finite(), "a number is not finite")?;
+        let (spec, layout) = (self.spec()?, JointLayout::default());
+        Ok(JointRecord { spec, bodies, compound: None, layout, first_length, first_winding, asleep })
+    }
+}
+
+/// Once the bodies are there.
+pub(super) fn read<D: Dim>(state: &mut State<D>, joints: &Slots<SavedJoint>, bodies: &Slots<SavedBody>) -> Checked {
+    state.joints = joints.map(|joint| joint).try_map(|joint| joint.record(state))?;
+
+    let ends = joints.iter().flat_map(|(key, joint)| joint.bodies.map(|body| (body, key.index)));
+    let listed = bodies.iter().flat_map(|(key, body)| body.joints.iter().map(move |&joint| (key.index, joint)));
+    let (mut ends, mut listed): (Vec<_>, Vec<_>) = (ends.collect(), listed.collect());
+    ends.sort_unstable();
+    listed.sort_unstable();
+    ensure(ends == listed, "the bodies do not list the joints that they have")?;
+
+    state.solver.joints.resize(joints.slots(), scruff_solver::Joint::default());
+    for (key, joint) in joints.iter() {
+        state.compile_joint(key.index);
+        state.agenda.unlinked_joints.push(key.index);
+        for &(axis, angle) in &joint.angles {
+            finite(&[angle])?;
+            if let Some(row) = row_of(&state.joints[key.index], axis.read()) {
+                state.solver.joints[key.index as usize].axes[row].state.value = angle;
+            }
+        }
+    }
+    Ok(())
+}

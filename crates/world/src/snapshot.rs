@@ -1,0 +1,90 @@
+//! Snapshots, for rolling a world back, and forks.
+
+use crate::state::State;
+use crate::{BodyId, Dim, Error, World};
+use std::fmt;
+
+/// A world at one moment, without its listeners. Meshes and hulls are shared with the world, not copied.
+///
+/// The default is that of an empty world, and serves as a buffer for [`World::save_into`].
+#[derive(Default)]
+pub struct Snapshot<D: Dim>(State<D>);
+
+impl<D: Dim> Snapshot<D> {
+    /// The steps that the world had taken.
+    pub fn steps(&self) -> u64 {
+        self.0.steps
+    }
+}
+
+impl<D: Dim> Clone for Snapshot<D> {
+    fn clone(&self) -> Self {
+        Self(copy_of(&self.0))
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        (D::entries().copy_state)(&mut self.0, &source.0);
+    }
+}
+
+impl<D: Dim> fmt::Debug for Snapshot<D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Snapshot");
+        fields.field("steps", &self.0.steps).field("bodies", &self.0.bodies.len()).finish_non_exhaustive()
+    }
+}
+
+fn copy_of<D: Dim>(state: &State<D>) -> State<D> {
+    let mut copy = State::default();
+    (D::entries().copy_state)(&mut copy, state);
+    copy
+}
+
+impl<D: Dim> World<D> {
+    /// A copy of all that decides the world's future. Take it between steps: inside a pre listener it would
+    /// hold half a step.
+    pub fn snapshot(&self) -> Snapshot<D> {
+        Snapshot(copy_of(&self.state))
+    }
+
+    /// As [`World::snapshot`], in the memory of an earlier one. It allocates only where the world has outgrown that.
+    pub fn save_into(&self, snapshot: &mut Snapshot<D>) {
+        (D::entries().copy_state)(&mut snapshot.0, &self.state);
+    }
+
+    /// Puts the world back as it was, so that the same calls give the same bits, ids and events again.
+    ///
+    /// Listeners and threads stay as they are, no event tells of the change, and [`World::events`] is emptied.
+    /// Drop the ids that were handed out since the snapshot, for they will be handed out again.
+    pub fn restore(&mut self, snapshot: &Snapshot<D>) -> Result<(), Error> {
+        if self.in_callback {
+            return Err(Error::InsideCallback("restore"));
+        }
+        (D::entries().copy_state)(&mut self.state, &snapshot.0);
+        self.history.clear();
+        Ok(())
+    }
+
+    /// A new world that goes on from a snapshot, with no listeners and the default threads.
+    pub fn from_snapshot(snapshot: &Snapshot<D>) -> Self {
+        Self { state: copy_of(&snapshot.0), ..Self::default() }
+    }
+
+    /// A new world that goes on from where this one is, with no listeners and the default threads. Ids name the
+    /// same things in both.
+    pub fn fork(&self) -> Self {
+        Self { state: copy_of(&self.state), ..Self::default() }
+    }
+
+    /// The first body, in the order of [`World::bodies`], that one of the two worlds lacks or whose pose or
+    /// velocity differs by any bit.
+    pub fn first_difference(&self, other: &Self) -> Option<BodyId> {
+        let [mut ours, mut theirs] = [self, other].map(|world| world.bodies());
+        loop {
+            match (ours.next(), theirs.next()) {
+                (Some(a), Some(b)) if (a.id(), a.state_hash()) == (b.id(), b.state_hash()) => {}
+                (a, b) => return a.into_iter().chain(b).map(|body| body.id()).min(),
+            }
+        }
+    }
+}
