@@ -1,0 +1,130 @@
+//! The command line, and its help.
+
+use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use scruff::scene::Output;
+use scruff::scene::limits::MAX_STEPS;
+use std::path::{Path, PathBuf};
+
+const MAX_THREADS: i64 = 1024;
+
+const EXAMPLES: &str = "\
+Examples:
+  scruff run raft.json                     run a scene and check what it expects
+  scruff run scenes/ --junit report.xml    run a folder of them in CI
+  scruff run raft.json --replay raft.html  see what happened
+  scruff explain raft.json raft pool       say why two things do or do not collide
+  scruff schema > scene.schema.json        let an editor complete scene files
+
+Exit status: 0 if every expectation holds, 1 if one does not, 2 for bad input or a failed write.";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  scruff run raft.json --trace - --every 60
+  scruff run raft.json --set bodies.raft.shapes.0.density=0.1..0.9:0.1 --csv floats.csv
+  scruff run raft.json --steps 300 --save half.bin && scruff run raft.json --resume half.bin
+  scruff run scenes/ --junit report.xml --replay 'replays/{}.html'
+
+A FILE of `-` is standard output. With several runs, `{}` in a FILE stands for each run's name.
+SCRUFF_SIMD=baseline uses only the instructions that the command was compiled for.
+
+Exit status: 0 if every expectation holds, 1 if one does not, 2 for bad input or a failed write.";
+
+/// Runs 2D and 3D physics scenes without a window, and checks what they expect.
+#[derive(Debug, Parser)]
+#[command(name = "scruff", version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Step scenes and check their expectations
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(Box<Run>),
+    /// Read scenes and build their worlds, without stepping them
+    Check {
+        /// Scene files, or folders to search for them
+        #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::AnyPath)]
+        scenes: Vec<PathBuf>,
+    },
+    /// Say how two shapes or bodies interact, and which rule decides it
+    Explain {
+        /// The scene file
+        scene: PathBuf,
+        /// The name of a shape or a body
+        a: String,
+        /// The name of another
+        b: String,
+        /// Answer for the world after this step
+        #[arg(long, value_name = "N", default_value_t = 0, value_parser = step_number())]
+        step: u32,
+    },
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Run {
+    /// Scene files, or folders to search for them
+    #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::AnyPath)]
+    pub scenes: Vec<PathBuf>,
+    /// Run to this step, in place of the scene's `steps`
+    #[arg(long, value_name = "N", value_parser = step_number())]
+    pub steps: Option<u32>,
+    /// Threads for each world [default: every core for one run, 1 for several]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    pub threads: Option<u16>,
+    /// How many runs go at once [default: as many as fill the cores]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS))]
+    pub jobs: Option<u16>,
+    /// Change a value in the scene. A list `a,b` or a range `first..last:step` makes a run for each
+    #[arg(long, value_name = "PATH=VALUES")]
+    pub set: Vec<String>,
+
+    /// Write every body's state and the events, step by step, as JSON Lines
+    #[arg(long, value_name = "FILE", help_heading = "For each run")]
+    pub trace: Option<PathBuf>,
+    /// Trace only every Nth step, and the last
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    #[arg(help_heading = "For each run")]
+    pub every: u64,
+    /// Write the world after the last step as a scene
+    #[arg(long, value_name = "FILE.json", help_heading = "For each run")]
+    pub export: Option<PathBuf>,
+    /// Print the time that each phase of a step took
+    #[arg(long, help_heading = "For each run")]
+    pub profile: bool,
+
+    /// Write a JUnit report, with a test for each expectation
+    #[arg(long, value_name = "FILE.xml", help_heading = "For all runs")]
+    pub junit: Option<PathBuf>,
+    /// Write a table with a row for each run, and the value that each expectation saw
+    #[arg(long, value_name = "FILE.csv", help_heading = "For all runs")]
+    pub csv: Option<PathBuf>,
+}
+
+impl Run {
+    /// What each run is to write: the option, its meaning and its file.
+    pub fn outputs(&self) -> impl Iterator<Item = (&'static str, Output, &Path)> {
+        [("--trace", Output::Trace, &self.trace), ("--export", Output::Scene, &self.export)]
+            .into_iter()
+            .filter_map(|(option, output, path)| Some((option, output, path.as_deref()?)))
+    }
+
+    /// Every option that names a file to write, and the file.
+    pub fn destinations(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let reports = [("--junit", &self.junit), ("--csv", &self.csv)];
+        let reports = reports.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)));
+        self.outputs().map(|(option, _, path)| (option, path)).chain(reports)
+    }
+}
+
+fn step_number() -> impl clap::builder::TypedValueParser<Value = u32> {
+    value_parser!(u32).range(0..=MAX_STEPS.into())
+}

@@ -1,0 +1,58 @@
+//! The `scruff` command.
+
+mod arguments;
+mod console;
+mod error;
+mod jobs;
+mod junit;
+mod output_file;
+mod run;
+mod search;
+mod table;
+
+use arguments::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+use console::Console;
+use error::{Error, Result, Status};
+use scruff::scene::Scene;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let status = execute(Arguments::parse().command).unwrap_or_else(|error| {
+        console::complain(&error);
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+fn execute(command: Command) -> Result<Status> {
+    match command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Check { scenes } => check(&scenes),
+        Command::Explain { scene, a, b, step } => print(Scene::load(scene)?.explain(&a, &b, step)?.as_bytes()),
+        Command::Schema => print(scruff::scene::schema().as_bytes()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "scruff", &mut script);
+            print(&script)
+        }
+    }
+}
+
+fn check(paths: &[PathBuf]) -> Result<Status> {
+    let (console, mut status) = (Console::new(false), Status::Passed);
+    for path in search::scenes(paths)? {
+        let outcome = Scene::load(&path).and_then(|scene| scene.check()).map_err(Error::from);
+        console.checked(&path, outcome.as_ref().err())?;
+        status = status.max(outcome.map_or(Status::Error, |()| Status::Passed));
+    }
+    Ok(status)
+}
+
+fn print(bytes: &[u8]) -> Result<Status> {
+    let mut out = std::io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).map_err(Error::writing(Path::new("-")))?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,118 @@
+//! What can be measured of a body. It is worked out in `f64` from the numbers as a trace shows them, so that a
+//! reader of the trace comes to the same verdict.
+
+use crate::json::decimal;
+use crate::state::{BodyState, Numbers, Stance};
+use scruff_math::libm;
+use std::f64::consts::TAU;
+
+/// A number, a vector, or 0 or 1 for a flag.
+pub(super) type Value = Numbers<f64>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ValueType {
+    Number,
+    Vector,
+    Flag,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Quantity {
+    Whole(Field),
+    Component(Field, usize),
+    Length(Field),
+    Displacement,
+    Turn,
+    Tilt,
+    Mass,
+    Asleep,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Field {
+    Position,
+    Velocity,
+    AngularVelocity,
+}
+
+impl Field {
+    fn of(self, body: &BodyState) -> &[f32] {
+        match self {
+            Self::Position => &body.stance.position,
+            Self::Velocity => &body.velocity,
+            Self::AngularVelocity => &body.angular_velocity,
+        }
+    }
+}
+
+impl Quantity {
+    pub fn named(name: &str, dimensions: usize) -> Option<Self> {
+        let (name, axis) = name.split_once('.').unwrap_or((name, ""));
+        let field = match name {
+            "position" => Field::Position,
+            "velocity" => Field::Velocity,
+            "angular_velocity" => Field::AngularVelocity,
+            "speed" => return Some(Self::Length(Field::Velocity)),
+            "angular_speed" => return Some(Self::Length(Field::AngularVelocity)),
+            "displacement" => return Some(Self::Displacement),
+            "turn" => return Some(Self::Turn),
+            "tilt" => return Some(Self::Tilt),
+            "mass" => return Some(Self::Mass),
+            "asleep" => return Some(Self::Asleep),
+            _ => return None,
+        };
+        let axis = ["x", "y", "z"][..dimensions].iter().position(|&name| name == axis);
+        Some(axis.map_or(Self::Whole(field), |axis| Self::Component(field, axis)))
+    }
+
+    pub fn value_type(self, dimensions: usize) -> ValueType {
+        match self {
+            Self::Whole(Field::AngularVelocity) if dimensions == 2 => ValueType::Number,
+            Self::Whole(_) => ValueType::Vector,
+            Self::Asleep => ValueType::Flag,
+            _ => ValueType::Number,
+        }
+    }
+
+    pub fn measure(self, body: &BodyState, first: &Stance) -> Value {
+        scalar(match self {
+            Self::Whole(field) => return shown(field.of(body)),
+            Self::Component(field, axis) => field.of(body).get(axis).map_or(f64::NAN, |&value| decimal(value)),
+            Self::Length(field) => length(&shown(field.of(body))),
+            Self::Displacement => distance(&shown(&body.stance.position), &shown(&first.position)),
+            Self::Turn => turn(&shown(&body.stance.rotation), &shown(&first.rotation)),
+            Self::Tilt => match shown(&body.stance.rotation)[..] {
+                [x, y, z, w] => 2.0 * libm::atan2(length(&[x, z]), length(&[y, w])),
+                ref angle => turn(angle, &[0.0]),
+            },
+            Self::Mass => decimal(body.mass),
+            Self::Asleep => u8::from(body.asleep).into(),
+        })
+    }
+}
+
+pub(super) fn scalar(value: f64) -> Value {
+    [value].into_iter().collect()
+}
+
+pub(super) fn shown(numbers: &[f32]) -> Value {
+    numbers.iter().copied().map(decimal).collect()
+}
+
+fn length(vector: &[f64]) -> f64 {
+    vector.iter().map(|value| value * value).sum::<f64>().sqrt()
+}
+
+pub(super) fn distance(a: &[f64], b: &[f64]) -> f64 {
+    length(&a.iter().zip(b).map(|(a, b)| a - b).collect::<Value>())
+}
+
+/// The angle between two rotations, from 0 to π.
+fn turn(a: &[f64], b: &[f64]) -> f64 {
+    if let ([a], [b]) = (a, b) {
+        return libm::remainder(a - b, TAU).abs();
+    }
+    let scaled = |quaternion: &[f64], factor: f64| quaternion.iter().map(|part| part * factor).collect::<Value>();
+    let chord = |sign: f64| distance(&scaled(a, 1.0 / length(a)), &scaled(b, sign / length(b)));
+    4.0 * libm::asin(chord(1.0).min(chord(-1.0)) / 2.0)
+}

@@ -1,0 +1,210 @@
+//! Checks expectations as a run goes. A step that none of them names costs two comparisons.
+
+use super::quantity::{Quantity, Value, distance, scalar, shown};
+use super::{Check, Expectation, Extreme, Pair, Subject, Verdict, pair};
+use crate::names::{Names, Sort};
+use crate::state::Moment;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+#[derive(Debug)]
+pub(crate) struct Watch<'a> {
+    names: &'a Names,
+    tallies: Vec<Tally<'a>>,
+    /// The tallies whose first step is still to come, soonest last.
+    waiting: Vec<usize>,
+    /// The tallies that measure bodies at every step just now.
+    measuring: Vec<usize>,
+    /// The tallies that have begun to count a pair's events.
+    counting: HashMap<Pair, Vec<usize>>,
+    /// The last step whose events any of those counts.
+    counting_until: Option<u32>,
+    /// What `*` stands for.
+    dynamic_bodies: Vec<usize>,
+}
+
+/// What has been seen for one expectation.
+#[derive(Debug)]
+struct Tally<'a> {
+    expectation: &'a Expectation,
+    window: [u32; 2],
+    started: bool,
+    /// The sample that decides it so far.
+    telling: Option<Sample>,
+    /// Nothing that follows can save it.
+    failed: bool,
+    events: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sample {
+    /// `None` if the body does not exist.
+    value: Option<Value>,
+    body: Option<usize>,
+    step: u32,
+    /// The lowest is the most telling.
+    rank: f64,
+}
+
+impl<'a> Watch<'a> {
+    /// Watches the expectations that begin at step `start` or later, in a run that ends at step `end`.
+    pub fn new(expectations: &'a [Expectation], names: &'a Names, start: u32, end: u32, scene_end: u32) -> Self {
+        let tally = |expectation: &'a Expectation| {
+            let window = expectation.window(end, scene_end);
+            Tally { expectation, window, started: false, telling: None, failed: false, events: 0 }
+        };
+        let tallies: Vec<Tally> = expectations.iter().map(tally).collect();
+        let mut waiting: Vec<usize> = (0..tallies.len()).filter(|&index| tallies[index].window[0] >= start).collect();
+        waiting.sort_by_key(|&index| Reverse(tallies[index].window[0]));
+        let has_star = expectations.iter().any(|expectation| matches!(expectation.subject, Subject::EveryBody(_)));
+        let dynamic_bodies = if has_star { names.dynamic_bodies().collect() } else { Vec::new() };
+        Self {
+            names,
+            tallies,
+            waiting,
+            measuring: Vec::new(),
+            counting: HashMap::new(),
+            counting_until: None,
+            dynamic_bodies,
+        }
+    }
+
+    pub fn observe(&mut self, moment: &dyn Moment) {
+        let step = moment.step();
+        while let Some(index) = self.waiting.pop_if(|index| self.tallies[*index].window[0] <= step) {
+            let tally = &mut self.tallies[index];
+            tally.started = true;
+            if let Subject::Events(pair, _) = tally.expectation.subject {
+                self.counting.entry(pair).or_default().push(index);
+                self.counting_until = self.counting_until.max(Some(tally.window[1]));
+            } else {
+                self.measuring.push(index);
+            }
+        }
+        self.measuring.retain(|&index| {
+            let tally = &mut self.tallies[index];
+            tally.measure(moment, &self.dynamic_bodies);
+            !tally.failed && step < tally.window[1]
+        });
+        if self.counting_until >= Some(step) {
+            self.count(moment);
+        }
+    }
+
+    fn count(&mut self, moment: &dyn Moment) {
+        moment.events(&mut |event| {
+            let pairs = [pair(Sort::Shape, event.shapes), pair(Sort::Body, event.bodies)];
+            for &index in pairs.iter().filter_map(|pair| self.counting.get(pair)).flatten() {
+                let tally = &mut self.tallies[index];
+                if let Subject::Events(_, filter) = tally.expectation.subject
+                    && moment.step() <= tally.window[1]
+                    && filter.begins == event.begins
+                    && filter.interaction.is_none_or(|interaction| interaction == event.interaction)
+                {
+                    tally.count(moment.step());
+                }
+            }
+        });
+    }
+
+    /// Whether any expectation is already known to have failed, in a run that has reached `step`.
+    pub fn has_failed(&self, step: u32) -> bool {
+        self.tallies.iter().any(|tally| tally.verdict(step) == Verdict::Failed)
+    }
+
+    /// Every expectation's outcome, in a run that reached step `reached`.
+    pub fn checks(&self, reached: u32) -> Vec<Check> {
+        self.tallies.iter().map(|tally| tally.check(self.names, reached)).collect()
+    }
+}
+
+impl Tally<'_> {
+    fn measure(&mut self, moment: &dyn Moment, dynamic_bodies: &[usize]) {
+        let step = moment.step();
+        let measure = |index, quantity: Quantity| {
+            moment.body(index).map(|body| quantity.measure(&body, &moment.first_stance(index)))
+        };
+        match self.expectation.subject {
+            Subject::Body(index, quantity) => self.take(measure(index, quantity), Some(index), step),
+            Subject::EveryBody(quantity) => {
+                for (index, value) in
+                    dynamic_bodies.iter().filter_map(|&index| Some((index, measure(index, quantity)?)))
+                {
+                    self.take(Some(value), Some(index), step);
+                }
+            }
+            Subject::Distance(bodies) => {
+                match bodies.map(|index| moment.body(index).map(|body| shown(&body.stance.position))) {
+                    [Some(a), Some(b)] => self.take(Some(scalar(distance(&a, &b))), None, step),
+                    [first, _] => self.take(None, Some(bodies[usize::from(first.is_some())]), step),
+                }
+            }
+            Subject::Events(..) => {}
+        }
+    }
+
+    fn take(&mut self, value: Option<Value>, body: Option<usize>, step: u32) {
+        if self.failed {
+            return;
+        }
+        let margin = value.map_or(f64::NEG_INFINITY, |value| self.expectation.bound.margin(&value));
+        let rank = match (self.expectation.over, value) {
+            (Some(extreme), Some(value)) if margin.is_finite() => {
+                if extreme == Extreme::Least {
+                    value[0]
+                } else {
+                    -value[0]
+                }
+            }
+            _ => {
+                self.failed = margin < 0.0;
+                margin
+            }
+        };
+        if self.telling.is_none_or(|telling| rank < telling.rank) {
+            self.telling = Some(Sample { value, body, step, rank });
+        }
+    }
+
+    /// Counts an event, and notes the step of the first that is one too many.
+    fn count(&mut self, step: u32) {
+        let margin = |count: u64| self.expectation.bound.margin(&scalar(count as f64));
+        self.events += 1;
+        if margin(self.events) < 0.0 && margin(self.events - 1) >= 0.0 {
+            self.telling = Some(Sample { value: None, body: None, step, rank: 0.0 });
+        }
+    }
+
+    fn value(&self) -> Option<Value> {
+        match self.expectation.subject {
+            Subject::Events(..) => Some(scalar(self.events as f64)),
+            _ => self.telling?.value,
+        }
+    }
+
+    fn verdict(&self, reached: u32) -> Verdict {
+        match self.value() {
+            _ if self.failed => Verdict::Failed,
+            _ if !self.started || reached < self.window[1] => Verdict::Skipped,
+            Some(value) if self.expectation.bound.margin(&value) < 0.0 => Verdict::Failed,
+            _ => Verdict::Held,
+        }
+    }
+
+    fn check(&self, names: &Names, reached: u32) -> Check {
+        let (expectation, [first, last]) = (self.expectation, self.window);
+        let (value, verdict) = (self.value(), self.verdict(reached));
+        let step = self.telling.map_or(last, |sample| sample.step);
+        let (node, subject) = (names.document.node(expectation.node), expectation.subject_words(names));
+        let when = if first == last { format!("at step {last}") } else { format!("in steps {first} to {last}") };
+        Check {
+            expected: format!("{subject} to be {} {when}", expectation.bound),
+            name: node.get("name").map_or(subject, |name| name.text().into()),
+            verdict,
+            seen: value.filter(|_| verdict != Verdict::Skipped).map(|value| expectation.bound.show(&value)),
+            body: self.telling.and_then(|sample| sample.body).map(|body| names.name(Sort::Body, body).into()),
+            step,
+            place: (verdict == Verdict::Failed).then(|| node.place()),
+        }
+    }
+}

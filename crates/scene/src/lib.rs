@@ -1,0 +1,52 @@
+//! Scene files for scruff: a world, what happens to it, and what should come of it.
+//!
+//! In a test, `Scene::load("raft.json")?.run()?` is all it takes. A scene can also be varied, and stepped by hand:
+//!
+//! ```
+//! use scruff_scene::Scene;
+//! use scruff_world::D2;
+//!
+//! let scene: Scene = r#"{
+//!     "dimensions": 2,
+//!     "bodies": [{"name": "ball", "shapes": [{"type": "ball", "radius": 0.5}]}],
+//!     "expect": [{"body": "ball", "of": "velocity.y", "equals": -9.81, "within": 0.01}]
+//! }"#.parse()?;
+//! scene.run()?;
+//!
+//! let mut on_the_moon = scene.with([("gravity", "[0, -1.62]")])?.build::<D2>()?;
+//! on_the_moon.step_to(60)?;
+//! assert!((on_the_moon.body("ball")?.velocity().y + 1.62).abs() < 0.01);
+//! # Ok::<(), scruff_scene::SceneError>(())
+//! ```
+
+mod edit;
+mod error;
+mod expect;
+mod explain;
+mod export;
+mod files;
+mod format;
+mod ids;
+mod json;
+pub mod limits;
+mod names;
+mod read;
+mod report;
+mod runner;
+mod scene;
+mod simulation;
+mod spelling;
+mod state;
+mod stopwatch;
+mod sweep;
+mod trace;
+mod words;
+
+pub use error::{ErrorKind, Place, SceneError};
+pub use expect::{Check, Verdict};
+pub use format::schema;
+pub use report::Report;
+pub use runner::{Output, Runner};
+pub use scene::Scene;
+pub use simulation::Simulation;
+pub use sweep::Sweep;

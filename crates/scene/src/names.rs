@@ -1,0 +1,211 @@
+//! Numbers a scene's bodies, shapes, joints, groups and compounds in file order, and finds them by name.
+
+use crate::error::Result;
+use crate::json::{Document, Node, NodeId};
+use crate::spelling::{advice, quoted};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::{Index, Range};
+
+/// Each sort has its own names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sort {
+    Body,
+    Shape,
+    Joint,
+    Group,
+    Compound,
+}
+
+impl Sort {
+    pub const ALL: [Self; 5] = [Self::Body, Self::Shape, Self::Joint, Self::Group, Self::Compound];
+
+    pub fn noun(self) -> &'static str {
+        ["body", "shape", "joint", "group", "compound"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Item {
+    pub node: NodeId,
+    name: Option<NodeId>,
+}
+
+/// A checked document and its index. The bodies that actions add come after those that it starts with.
+#[derive(Debug)]
+pub(crate) struct Names {
+    pub document: Document,
+    items: [Vec<Item>; 5],
+    /// Only the names that are written out.
+    given: [HashMap<Box<str>, usize>; 5],
+    /// Each body's first shape, and then the number of shapes.
+    first_shapes: Vec<usize>,
+}
+
+impl Index<Sort> for Names {
+    type Output = [Item];
+
+    fn index(&self, sort: Sort) -> &[Item] {
+        &self.items[sort as usize]
+    }
+}
+
+impl Names {
+    pub fn new(document: Document) -> Result<Self> {
+        let root = document.root();
+        let mut items = <[Vec<Item>; 5]>::default();
+        let mut first_shapes = vec![0];
+        let mut add = |sort: Sort, node: Node| {
+            items[sort as usize].push(Item { node: node.id(), name: node.get("name").map(Node::id) });
+            items[sort as usize].len()
+        };
+        for body in root.list("bodies").chain(root.list("actions").filter_map(|action| action.get("add"))) {
+            let end = body.list("shapes").map(|shape| add(Sort::Shape, shape)).last();
+            let index = add(Sort::Body, body) - 1;
+            first_shapes.push(end.unwrap_or(first_shapes[index]));
+        }
+        for (sort, key) in [(Sort::Joint, "joints"), (Sort::Group, "groups"), (Sort::Compound, "compounds")] {
+            for node in root.list(key) {
+                add(sort, node);
+            }
+        }
+        let mut names = Self { document, items, given: Default::default(), first_shapes };
+        for sort in Sort::ALL {
+            names.given[sort as usize] = names.index_of(sort)?;
+        }
+        Ok(names)
+    }
+
+    fn index_of(&self, sort: Sort) -> Result<HashMap<Box<str>, usize>> {
+        let mut given = HashMap::with_capacity(self[sort].iter().filter(|item| item.name.is_some()).count());
+        for (index, item) in self[sort].iter().enumerate() {
+            let Some(node) = item.name.map(|name| self.document.node(name)) else { continue };
+            let name = node.text();
+            if sort == Sort::Body && name == "*" {
+                return Err(node.invalid("no body may be called `*`, which means every dynamic body"));
+            }
+            if let Some(other) = given.insert(name.as_ref().into(), index).or_else(|| self.find_unnamed(sort, &name)) {
+                let other = self.node(sort, other).place();
+                let help = format!("the other is {} on line {}", other.path(), other.line());
+                return Err(node
+                    .invalid(format!("the {} name {} is used twice", sort.noun(), quoted(&name)))
+                    .with_help(help));
+            }
+        }
+        Ok(given)
+    }
+
+    pub fn node(&self, sort: Sort, index: usize) -> Node<'_> {
+        self.document.node(self[sort][index].node)
+    }
+
+    /// The bodies that the scene starts with and that are dynamic then.
+    pub fn dynamic_bodies(&self) -> impl Iterator<Item = usize> {
+        let is_dynamic = |body: Node| body.get("type").is_none_or(|stated| stated.word() == "dynamic");
+        self.document
+            .root()
+            .list("bodies")
+            .enumerate()
+            .filter_map(move |(index, body)| is_dynamic(body).then_some(index))
+    }
+
+    pub fn shapes_of(&self, body: usize) -> Range<usize> {
+        self.first_shapes[body]..self.first_shapes[body + 1]
+    }
+
+    pub fn body_of(&self, shape: usize) -> usize {
+        self.first_shapes.partition_point(|&first| first <= shape) - 1
+    }
+
+    /// Its own name, or else `#N`, or for a shape `BODY/N`.
+    pub fn name(&self, sort: Sort, index: usize) -> Cow<'_, str> {
+        match self[sort][index].name {
+            Some(name) => self.document.node(name).text(),
+            None if sort == Sort::Shape => {
+                let body = self.body_of(index);
+                format!("{}/{}", self.name(Sort::Body, body), index - self.first_shapes[body]).into()
+            }
+            None => format!("#{index}").into(),
+        }
+    }
+
+    pub fn all(&self, sort: Sort) -> impl Iterator<Item = Cow<'_, str>> + Clone {
+        (0..self[sort].len()).map(move |index| self.name(sort, index))
+    }
+
+    pub fn find(&self, sort: Sort, name: &str) -> Option<usize> {
+        self.given[sort as usize].get(name).copied().or_else(|| self.find_unnamed(sort, name))
+    }
+
+    fn find_unnamed(&self, sort: Sort, name: &str) -> Option<usize> {
+        let index = if sort == Sort::Shape {
+            let (body, number) = name.rsplit_once('/')?;
+            self.shapes_of(self.find(Sort::Body, body)?).nth(number.parse().ok()?)?
+        } else {
+            name.strip_prefix('#')?.parse().ok()?
+        };
+        (self[sort].get(index)?.name.is_none() && self.name(sort, index) == name).then_some(index)
+    }
+
+    /// What has this name, or an error with the nearest name there is.
+    pub fn require(&self, sort: Sort, name: &str) -> Result<usize> {
+        self.find(sort, name).ok_or_else(|| {
+            crate::SceneError::invalid(format!("there is no {} called {}", sort.noun(), quoted(name)))
+                .with_help(advice(name, self.all(sort)))
+        })
+    }
+
+    /// What the name in `node` refers to.
+    pub fn resolve(&self, sort: Sort, node: Node) -> Result<usize> {
+        self.require(sort, &node.text()).map_err(|error| error.at(node.place()))
+    }
+
+    /// What the two names in `node` refer to.
+    pub fn resolve_both(&self, sort: Sort, node: Node) -> Result<[usize; 2]> {
+        let [first, second] = node.array(|name| self.resolve(sort, name));
+        Ok([first?, second?])
+    }
+
+    /// What the two names in `node` refer to, which must differ.
+    pub fn resolve_pair(&self, sort: Sort, node: Node) -> Result<[usize; 2]> {
+        let pair = self.resolve_both(sort, node)?;
+        if pair[0] == pair[1] {
+            let name = quoted(&self.name(sort, pair[0]));
+            return Err(node.invalid(format!("the {} {name} is named twice", sort.noun())));
+        }
+        Ok(pair)
+    }
+
+    /// Every group or every compound with its parent, and each after its parent.
+    pub fn parents_first(&self, sort: Sort) -> Result<Vec<(usize, Option<usize>)>> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum State {
+            Unseen,
+            OnTheWayUp,
+            Listed,
+        }
+        let mut states = vec![State::Unseen; self[sort].len()];
+        let mut order = Vec::with_capacity(states.len());
+        for start in 0..states.len() {
+            let (first_new, mut next) = (order.len(), Some(start));
+            while let Some(index) = next.filter(|&index| states[index] == State::Unseen) {
+                states[index] = State::OnTheWayUp;
+                let Some(parent) = self.node(sort, index).get("parent") else {
+                    order.push((index, None));
+                    break;
+                };
+                next = Some(self.resolve(sort, parent)?);
+                if next.is_some_and(|parent| states[parent] == State::OnTheWayUp) {
+                    let (noun, name) = (sort.noun(), quoted(&self.name(sort, index)));
+                    return Err(
+                        parent.invalid(format!("this makes a cycle: the {noun} {name} would be its own ancestor"))
+                    );
+                }
+                order.push((index, next));
+            }
+            order[first_new..].reverse();
+            order[first_new..].iter().for_each(|&(index, _)| states[index] = State::Listed);
+        }
+        Ok(order)
+    }
+}

@@ -1,0 +1,38 @@
+//! Finds the value that an error of the world's is about.
+
+use crate::SceneError;
+use crate::json::{Node, Type};
+use scruff_world::Error;
+
+/// `error`, placed within `node`, which is what the world was given.
+pub(crate) fn refusal(node: Node, error: &Error) -> SceneError {
+    let holds = |value: Node, number: f32| value.items().chain([value]).any(|part| part.number() == number);
+    let culprit = match *error {
+        Error::OutOfRange { name, value, .. } => find(node, name, &|found| holds(found, value)),
+        Error::ZeroDirection(name) => find(node, name, &|found| found.items().all(|part| part.number() == 0.0)),
+        Error::ReversedLimits(low, high) => ["limits", "twist_limits"]
+            .into_iter()
+            .find_map(|key| find(node, key, &|found| holds(found, low) && holds(found, high))),
+        Error::CannotBeDynamic(shape) | Error::CannotBeFluid(shape) => {
+            find(node, "type", &|found| found.word() == shape.replace(['-', '_', ' '], ""))
+        }
+        Error::ImpossibleInertia => node.get("inertia"),
+        Error::StaleCompound(_) => {
+            return node.get("compound").unwrap_or(node).refused("this compound has been removed by then");
+        }
+        _ => None,
+    };
+    culprit.unwrap_or(node).refused(error)
+}
+
+/// The first value of `key` that `fits`, nearest the top.
+fn find<'a>(node: Node<'a>, key: &str, fits: &dyn Fn(Node) -> bool) -> Option<Node<'a>> {
+    match node.json_type() {
+        Type::Object => node
+            .get(key)
+            .filter(|&value| fits(value))
+            .or_else(|| node.fields().find_map(|(_, value)| find(value, key, fits))),
+        Type::List => node.items().find_map(|item| find(item, key, fits)),
+        _ => None,
+    }
+}

@@ -1,0 +1,88 @@
+//! What came of a run.
+
+use crate::error::Result;
+use crate::stopwatch::Stopwatch;
+use crate::{Check, ErrorKind, SceneError, Verdict};
+use std::time::Duration;
+
+/// What came of running a scene.
+#[derive(Clone, Debug)]
+#[must_use = "an expectation may have failed"]
+pub struct Report {
+    pub(crate) steps: u32,
+    pub(crate) building: Stopwatch,
+    pub(crate) stepping: Stopwatch,
+    pub(crate) phases: Vec<(&'static str, Duration)>,
+    pub(crate) threads: usize,
+    pub(crate) simd: &'static str,
+    pub(crate) hash: u64,
+    pub(crate) checks: Vec<Check>,
+}
+
+impl Report {
+    /// Whether no expectation failed.
+    pub fn passed(&self) -> bool {
+        self.failures().next().is_none()
+    }
+
+    /// This report if it [`passed`](Self::passed), and otherwise an error that lists the failures.
+    pub fn ensure(self) -> Result<Self> {
+        if self.passed() {
+            return Ok(self);
+        }
+        let failures: Vec<String> = self.failures().map(Check::to_string).collect();
+        let message =
+            format!("{} of {} expectations failed:\n{}", failures.len(), self.checks.len(), failures.join("\n"));
+        Err(SceneError::new(ErrorKind::Unmet, message))
+    }
+
+    /// Every expectation's outcome, in file order.
+    pub fn checks(&self) -> &[Check] {
+        &self.checks
+    }
+
+    /// The expectations that failed.
+    pub fn failures(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.verdict() == Verdict::Failed)
+    }
+
+    /// The last step taken.
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
+    /// A hash of the exact bits of every body's pose and velocity at the end.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// The time that making the shapes and the world took, without reading the scene.
+    pub fn build_time(&self) -> Duration {
+        self.building.total
+    }
+
+    /// The time inside `World::step`, and nothing else.
+    pub fn step_time(&self) -> Duration {
+        self.stepping.total
+    }
+
+    /// The time of the slowest step.
+    pub fn slowest_step_time(&self) -> Duration {
+        self.stepping.longest
+    }
+
+    /// Each phase of a step, with its time in all the steps together.
+    pub fn phase_times(&self) -> impl Iterator<Item = (&str, Duration)> {
+        self.phases.iter().copied()
+    }
+
+    /// The number of threads that the world was given.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The instruction set that it used, such as `avx2`.
+    pub fn simd(&self) -> &str {
+        self.simd
+    }
+}

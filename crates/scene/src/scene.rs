@@ -1,0 +1,158 @@
+//! A scene that has been read and checked.
+
+use crate::error::Result;
+use crate::expect::Expectation;
+use crate::format::{DEFAULT_DT, DEFAULT_STEPS, check_scene};
+use crate::json::{Document, Node};
+use crate::limits::MAX_FILE_BYTES;
+use crate::names::Names;
+use crate::read::Meshes;
+use crate::{Report, Runner, SceneError, Simulation, edit, explain, export, files};
+use scruff_world::{D2, D3, Dim, World};
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+/// A world, what happens to it, and what should come of it. Clones share their data.
+///
+/// Loading checks the file's form and its expectations. What only a world can judge, such as a flat hull, is
+/// refused when the scene is [built](Self::build), [checked](Self::check) or [run](Self::run).
+#[derive(Clone)]
+pub struct Scene(pub(crate) Arc<Contents>);
+
+pub(crate) struct Contents {
+    pub names: Names,
+    pub expectations: Vec<Expectation>,
+    pub meshes: Arc<Meshes>,
+    dimensions: usize,
+}
+
+impl Scene {
+    /// Reads a scene file. The meshes that it names are relative to it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = files::read(path, MAX_FILE_BYTES).map_err(|error| error.with_help(files::similar_to(path)))?;
+        Self::from_bytes(bytes, path)
+    }
+
+    /// Reads a scene from memory, as if it were the file at `path`. That names it in messages, and the meshes that
+    /// it names are relative to it.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let meshes = Meshes::new(path.parent().unwrap_or(path));
+        Self::new(Document::from_bytes(path.display().to_string(), bytes.into())?, Arc::new(meshes))
+    }
+
+    fn new(document: Document, meshes: Arc<Meshes>) -> Result<Self> {
+        let dimensions = check_scene(document.root())?;
+        let names = Names::new(document)?;
+        let expectations = names.document.root().list("expect").map(|node| Expectation::read(node, &names, dimensions));
+        let expectations = expectations.collect::<Result<_>>()?;
+        Ok(Self(Arc::new(Contents { names, expectations, meshes, dimensions })))
+    }
+
+    /// This scene with a value put at each path, such as `("bodies.ball.shapes.0.friction", 0.2)`.
+    ///
+    /// A path leads through keys and lists. In a list it takes a name, an index, an axis or `*` for every item.
+    /// A key that is not there is added. A value is JSON, or else it is taken as text.
+    pub fn with(&self, changes: impl IntoIterator<Item = (impl AsRef<str>, impl fmt::Display)>) -> Result<Self> {
+        let mut edited = None;
+        for (path, value) in changes {
+            let document = edited.as_ref().unwrap_or(&self.0.names.document);
+            edited = Some(edit::set(document, path.as_ref(), &value.to_string())?);
+        }
+        edited.map_or(Ok(self.clone()), |document| Self::new(document, Arc::clone(&self.0.meshes)))
+    }
+
+    /// Makes its world, as it is before the first step. `D` must have the scene's dimensions.
+    pub fn build<D: Dim>(&self) -> Result<Simulation<D>> {
+        if D::DIM != self.dimensions() {
+            let message = format!("this scene is {}D, and cannot be built in {}D", self.dimensions(), D::DIM);
+            return Err(self.root().get("dimensions").unwrap_or(self.root()).invalid(message));
+        }
+        Simulation::new(self)
+    }
+
+    /// Runs it to its end. An expectation that fails is an error, of the kind [`Unmet`](crate::ErrorKind::Unmet).
+    pub fn run(&self) -> Result<Report> {
+        self.runner().run()?.ensure()
+    }
+
+    /// A run with options, whose failed expectations are not an error.
+    pub fn runner<'a>(&self) -> Runner<'a> {
+        Runner::new(self.clone())
+    }
+
+    /// Finds the mistakes that take no stepping to find: builds its world, and tries its actions on that.
+    pub fn check(&self) -> Result<()> {
+        self.check_times(self.steps())?;
+        match self.dimensions() {
+            2 => self.build::<D2>()?.act_until(u32::MAX),
+            _ => self.build::<D3>()?.act_until(u32::MAX),
+        }
+    }
+
+    pub(crate) fn check_times(&self, end: u32) -> Result<()> {
+        self.0.expectations.iter().try_for_each(|expectation| expectation.check_within(&self.0.names, end))
+    }
+
+    /// Says how two shapes or bodies interact after `step` steps, and why: a line for each pair of shapes.
+    pub fn explain(&self, a: &str, b: &str, step: u32) -> Result<String> {
+        match self.dimensions() {
+            2 => explain::at_step::<D2>(self, [a, b], step),
+            _ => explain::at_step::<D3>(self, [a, b], step),
+        }
+    }
+
+    /// A scene that starts as `world` now is. Set its `dt` and `steps` [`with`](Self::with) your own.
+    ///
+    /// It has every setting, group, compound, body, shape and joint, but not listeners, tags or the solver's
+    /// memory of contacts. So it runs much as the world would, but not bit for bit.
+    pub fn from_world<D: Dim>(world: &World<D>) -> Result<Self> {
+        export::scene(world, &export::Labels::new(), None).to_text().parse()
+    }
+
+    /// 2 or 3.
+    pub fn dimensions(&self) -> usize {
+        self.0.dimensions
+    }
+
+    /// How many steps it runs for.
+    pub fn steps(&self) -> u32 {
+        self.root().get("steps").map_or(DEFAULT_STEPS, Node::whole)
+    }
+
+    /// The length of a step (s).
+    pub fn dt(&self) -> f32 {
+        self.root().get("dt").map_or(DEFAULT_DT, Node::number)
+    }
+
+    /// Its JSON.
+    pub fn text(&self) -> &str {
+        &self.0.names.document.text
+    }
+
+    pub(crate) fn root(&self) -> Node<'_> {
+        self.0.names.document.root()
+    }
+}
+
+/// Reads a scene from text. The meshes that it names are relative to the working directory.
+impl FromStr for Scene {
+    type Err = SceneError;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::from_bytes(text, "scene")
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Scene");
+        fields
+            .field("file", &self.0.names.document.name)
+            .field("dimensions", &self.dimensions())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,245 @@
+//! A scene's world, with its names and the actions that are still to come.
+
+use crate::error::Result;
+use crate::ids::{Id, Ids};
+use crate::names::{Names, Sort};
+use crate::read::{self, Action, Deed, Reader, refusal};
+use crate::spelling::quoted;
+use crate::state::{BodyState, Moment, PairEvent, Stance};
+use crate::stopwatch::Stopwatch;
+use crate::{Scene, SceneError};
+use scruff_math::prelude::*;
+use scruff_world::{
+    BodyId, BodyRef, CompoundId, CompoundRef, Dim, Error, GroupId, JointId, JointRef, Phase, ShapeId, ShapeRef,
+    StepReport, World,
+};
+use std::collections::VecDeque;
+
+/// A scene's world, to step and to look into by name. [`Scene::build`] makes it.
+///
+/// It applies the scene's actions, but checks none of its expectations: a [`Runner`](crate::Runner) does that.
+#[derive(Debug)]
+pub struct Simulation<D: Dim> {
+    pub(crate) scene: Scene,
+    pub(crate) world: World<D>,
+    pub(crate) ids: Ids,
+    /// Those still to come, in order.
+    pub(crate) actions: VecDeque<Action<D>>,
+    /// Where each body stood when it was first seen: at the start, or after the step that added it.
+    pub(crate) first_stances: Vec<Stance>,
+    newcomers: Vec<usize>,
+    dt: f32,
+    pub(crate) building: Stopwatch,
+    pub(crate) stepping: Stopwatch,
+}
+
+impl<D: Dim> Simulation<D> {
+    pub(crate) fn new(scene: &Scene) -> Result<Self> {
+        let (names, root) = (&scene.0.names, scene.root());
+        let mut reader = Reader::new(names, &scene.0.meshes);
+        let mut world = World::with_settings(read::settings(root)).map_err(|error| refusal(root, &error))?;
+        let refused = |sort, number| move |error| refusal(names.node(sort, number), &error);
+
+        for (number, parent) in names.parents_first(Sort::Group)? {
+            let ignore = names.node(Sort::Group, number).get("ignore").is_some_and(|ignore| ignore.is_true());
+            let id = reader.clock.time(|| world.add_group(parent.and_then(|parent| reader.ids.get(parent)), ignore));
+            reader.ids.insert(number, id.map_err(refused(Sort::Group, number))?);
+        }
+        for (number, _) in names.parents_first(Sort::Compound)? {
+            let compound = reader.compound(names.node(Sort::Compound, number))?;
+            reader
+                .ids
+                .insert(number, reader.clock.time(|| world.add(compound)).map_err(refused(Sort::Compound, number))?);
+        }
+        let bodies = root.list("bodies").count();
+        for number in 0..bodies {
+            let body = reader.body(number)?;
+            let id = reader.clock.time(|| world.add(body)).map_err(refused(Sort::Body, number))?;
+            enrol(&mut reader.ids, names, number, id, &world);
+        }
+        for (number, node) in root.list("joints").enumerate() {
+            let joint = reader.joint(node)?;
+            reader.ids.insert(number, reader.clock.time(|| world.add(joint)).map_err(refused(Sort::Joint, number))?);
+        }
+
+        let mut simulation = Self {
+            scene: scene.clone(),
+            world,
+            actions: reader.actions(bodies)?.into(),
+            ids: reader.ids,
+            first_stances: vec![Stance::default(); names[Sort::Body].len()],
+            newcomers: (0..bodies).collect(),
+            dt: scene.dt(),
+            building: reader.clock,
+            stepping: Stopwatch::default(),
+        };
+        simulation.note_newcomers();
+        Ok(simulation)
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World<D> {
+        &self.world
+    }
+
+    /// The world, to change or to listen to.
+    pub fn world_mut(&mut self) -> &mut World<D> {
+        &mut self.world
+    }
+
+    /// The world alone, without the actions that were still to come.
+    pub fn into_world(self) -> World<D> {
+        self.world
+    }
+
+    /// The body with this name.
+    pub fn body(&self, name: &str) -> Result<BodyRef<'_, D>> {
+        self.find(name, |id| self.world.body(id))
+    }
+
+    /// The shape with this name.
+    pub fn shape(&self, name: &str) -> Result<ShapeRef<'_, D>> {
+        self.find(name, |id| self.world.shape(id))
+    }
+
+    /// The joint with this name. One that has broken is gone.
+    pub fn joint(&self, name: &str) -> Result<JointRef<'_, D>> {
+        self.find(name, |id| self.world.joint(id))
+    }
+
+    /// The compound with this name.
+    pub fn compound(&self, name: &str) -> Result<CompoundRef<'_, D>> {
+        self.find(name, |id| self.world.compound(id))
+    }
+
+    /// The group with this name.
+    pub fn group(&self, name: &str) -> Result<GroupId> {
+        self.find(name, |id| self.world.group_ignores(id).map(|_| id))
+    }
+
+    /// Applies the actions of the next step, and takes it.
+    pub fn step(&mut self) -> Result<StepReport> {
+        self.act_until(self.steps().saturating_add(1))?;
+        let report =
+            self.stepping.time(|| self.world.step(self.dt)).map_err(|error| refusal(self.scene.root(), &error))?;
+        self.note_newcomers();
+        Ok(report)
+    }
+
+    /// Steps until `step` steps have been taken in all.
+    pub fn step_to(&mut self, step: u32) -> Result<()> {
+        (self.steps()..step).try_for_each(|_| self.step().map(drop))
+    }
+
+    pub(crate) fn steps(&self) -> u32 {
+        self.world.steps().try_into().unwrap_or(u32::MAX)
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        &self.scene.0.names
+    }
+
+    fn find<I: Id, T>(&self, name: &str, get: impl FnOnce(I) -> std::result::Result<T, Error>) -> Result<T> {
+        let number = self.names().require(I::SORT, name)?;
+        self.ids.get(number).and_then(|id| get(id).ok()).ok_or_else(|| self.absent(I::SORT, number, self.steps()))
+    }
+
+    fn absent(&self, sort: Sort, number: usize, step: u32) -> SceneError {
+        let (noun, name) = (sort.noun(), quoted(&self.names().name(sort, number)));
+        SceneError::new(crate::ErrorKind::Refused, format!("the {noun} {name} does not exist at step {step}"))
+    }
+
+    /// Applies the actions of every step up to `step`.
+    pub(crate) fn act_until(&mut self, step: u32) -> Result<()> {
+        while let Some(action) = self.actions.pop_front_if(|action| action.step <= step) {
+            self.act(action)?;
+        }
+        Ok(())
+    }
+
+    fn act(&mut self, action: Action<D>) -> Result<()> {
+        let (names, Action { step, sort, number, .. }) = (&self.scene.0.names, &action);
+        let (node, step, sort, number) = (names.document.node(action.node), *step, *sort, *number);
+        let done = match (self.ids.bits(sort)[number], action) {
+            (_, Action { deed: Deed::Add(body), .. }) => self.world.add(*body).map(|id| {
+                enrol(&mut self.ids, names, number, id, &self.world);
+                self.newcomers.push(number);
+            }),
+            (Some(bits), Action { deed: Deed::Remove, .. }) => {
+                remove(&mut self.world, sort, bits);
+                Ok(())
+            }
+            (Some(bits), action) => action.change(node, bits, &mut self.world),
+            (None, _) => Err(Error::StaleBody(BodyId::from_bits(0))),
+        };
+        done.map_err(|error| match error {
+            Error::StaleBody(_) | Error::StaleShape(_) | Error::StaleJoint(_) => {
+                self.absent(sort, number, step).at(node.get(sort.noun()).unwrap_or(node).place())
+            }
+            error => refusal(node.get("add").unwrap_or(node), &error),
+        })
+    }
+
+    fn note_newcomers(&mut self) {
+        for number in std::mem::take(&mut self.newcomers) {
+            self.first_stances[number] = self.state_of(number).map(|body| body.stance).unwrap_or_default();
+        }
+    }
+
+    fn state_of(&self, number: usize) -> Option<BodyState> {
+        let body = self.world.body(self.ids.get(number)?).ok()?;
+        let numbers = |numbers: &[f32]| numbers.iter().copied().collect();
+        let scruff_math::Pose { position, rotation } = body.pose().0;
+        let rotation =
+            if D::DIM == 2 { numbers(D::turn_of(rotation).as_ref()) } else { numbers(rotation.parts().as_ref()) };
+        Some(BodyState {
+            stance: Stance { position: numbers(position.as_ref()), rotation },
+            velocity: numbers(D::vector_in(body.velocity()).as_ref()),
+            angular_velocity: numbers(D::spin_in(body.angular_velocity()).as_ref()),
+            mass: body.mass(),
+            asleep: body.is_asleep(),
+        })
+    }
+}
+
+/// Records the ids of a body that has just been added, and of its shapes.
+fn enrol<D: Dim>(ids: &mut Ids, names: &Names, number: usize, id: BodyId, world: &World<D>) {
+    ids.insert(number, id);
+    let shapes = world.body(id).into_iter().flat_map(|body| body.shapes());
+    names.shapes_of(number).zip(shapes).for_each(|(number, id)| ids.insert(number, id));
+}
+
+fn remove<D: Dim>(world: &mut World<D>, sort: Sort, bits: u64) {
+    match sort {
+        Sort::Body => world.remove(BodyId::from_bits(bits)),
+        Sort::Shape => world.remove(ShapeId::from_bits(bits)),
+        Sort::Joint => world.remove(JointId::from_bits(bits)),
+        Sort::Group => world.remove(GroupId::from_bits(bits)),
+        Sort::Compound => world.remove(CompoundId::from_bits(bits)),
+    };
+}
+
+impl<D: Dim> Moment for Simulation<D> {
+    fn step(&self) -> u32 {
+        self.steps()
+    }
+
+    fn body(&self, index: usize) -> Option<BodyState> {
+        self.state_of(index)
+    }
+
+    fn first_stance(&self, index: usize) -> Stance {
+        self.first_stances[index]
+    }
+
+    fn events(&self, visit: &mut dyn FnMut(PairEvent)) {
+        for event in self.world.events() {
+            let (shapes, bodies) =
+                (event.shapes().map(|id| self.ids.number(id)), event.bodies().map(|id| self.ids.number(id)));
+            if let ([Some(a), Some(b)], [Some(of_a), Some(of_b)]) = (shapes, bodies) {
+                let (begins, interaction) = (event.phase() == Phase::Begin, event.interaction());
+                visit(PairEvent { begins, interaction, shapes: [a, b], bodies: [of_a, of_b] });
+            }
+        }
+    }
+}
