@@ -36,6 +36,9 @@ entries! {
     remove_shape: fn(&mut State<D>, u32) = State::remove_shape;
     remove_joint: fn(&mut State<D>, u32) = State::remove_joint;
     remove_compound: fn(&mut State<D>, u32) = State::remove_compound;
+    copy_compound: fn(&mut State<D>, u32) -> Result<CompoundId, Error> = State::copy_compound;
+    transform_compound: fn(&mut State<D>, u32, Vect<D>, Pose<D>) -> Result<(), Error> = State::transform_compound;
+    break_apart: fn(&mut State<D>, u32) = State::break_apart;
     change_body: fn(&mut State<D>, u32, BodySpec<D>) -> Result<(), Error> = State::change_body;
     change_shape: fn(&mut State<D>, u32, Option<Geometry<D>>, ShapeSpec<D>) -> Result<(), Error> = State::change_shape;
     change_joint: fn(&mut State<D>, u32, JointSpec<D>) -> Result<(), Error> = State::change_joint;

@@ -1,0 +1,116 @@
+//! Which shapes a query sees.
+
+use crate::state::State;
+use crate::{BodyId, BodyType, Dim, Interaction, IntoLayers, ShapeRef};
+use scruff_broadphase::Classes;
+use std::fmt;
+
+type Predicate<'a, D> = &'a dyn Fn(ShapeRef<'_, D>) -> bool;
+
+/// Which shapes a query sees: by default every solid one, and no sensor or fluid.
+///
+/// A query also takes a plain mask, such as `!0` or your own flags, in place of `QueryFilter::new().mask(mask)`.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct QueryFilter<'a, D: Dim> {
+    mask: Option<u64>,
+    kinds: [bool; Interaction::ALL.len()],
+    body_type: Option<BodyType>,
+    excluded: Option<BodyId>,
+    predicate: Option<Predicate<'a, D>>,
+}
+
+impl<D: Dim> Default for QueryFilter<'_, D> {
+    fn default() -> Self {
+        let kinds = Interaction::ALL.map(|kind| kind == Interaction::Collision);
+        Self { mask: None, kinds, body_type: None, excluded: None, predicate: None }
+    }
+}
+
+impl<'a, D: Dim> QueryFilter<'a, D> {
+    /// Every solid shape.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only shapes on one of these layers. A sensor's layers are its filter's sensor group, a fluid's are its fluid
+    /// group, and a solid's are its collision group.
+    pub fn mask<M>(self, mask: impl IntoLayers<M>) -> Self {
+        Self { mask: Some(mask.into_layers().bits()), ..self }
+    }
+
+    /// Sees these kinds of shape, in place of solids alone. A solid, which is neither a sensor nor a fluid, is
+    /// [`Interaction::Collision`].
+    pub fn kinds(mut self, kinds: impl IntoIterator<Item = Interaction>) -> Self {
+        self.kinds = Default::default();
+        kinds.into_iter().for_each(|kind| self.kinds[kind as usize] = true);
+        self
+    }
+
+    /// Only the shapes of bodies of this type.
+    pub fn body_type(self, body_type: BodyType) -> Self {
+        Self { body_type: Some(body_type), ..self }
+    }
+
+    /// None of this one body's shapes. A stale id excludes nothing.
+    pub fn excluding(self, body: BodyId) -> Self {
+        Self { excluded: Some(body), ..self }
+    }
+
+    /// Only shapes for which `predicate` is true. It is asked last, about shapes near the query, in no set order and
+    /// perhaps more than once.
+    pub fn matching(self, predicate: &'a dyn Fn(ShapeRef<'_, D>) -> bool) -> Self {
+        Self { predicate: Some(predicate), ..self }
+    }
+
+    pub(super) fn classes(&self) -> Classes {
+        match self.body_type {
+            None => Classes::ALL,
+            Some(BodyType::Dynamic) => Classes::MOVING,
+            Some(_) => Classes::STATIC,
+        }
+    }
+
+    #[inline]
+    pub(super) fn accepts(&self, state: &State<D>, index: u32) -> bool {
+        let shape = &state.shapes[index];
+        let (sensor, fluid) = (shape.spec.sensor, shape.spec.fluid().is_some());
+        let wanted =
+            |kind| self.kinds[kind as usize] && self.mask.is_none_or(|mask| shape.spec.filter.group(kind) & mask != 0);
+        let of_wanted_kind = match sensor || fluid {
+            true => (sensor && wanted(Interaction::Sensor)) || (fluid && wanted(Interaction::Fluid)),
+            false => wanted(Interaction::Collision),
+        };
+        of_wanted_kind
+            && self.excluded.is_none_or(|body| body.0.index != shape.body || body != state.body_id(shape.body))
+            && self.body_type.is_none_or(|body_type| state.bodies[shape.body].spec.body_type == body_type)
+            && self.predicate.is_none_or(|predicate| predicate(ShapeRef { state, index }))
+    }
+}
+
+impl<D: Dim> fmt::Debug for QueryFilter<'_, D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("QueryFilter");
+        fields.field("mask", &self.mask).field("excluded", &self.excluded).finish_non_exhaustive()
+    }
+}
+
+/// What a query takes as its filter: a [`QueryFilter`], or a mask of any type that is [`IntoLayers`].
+///
+/// `Marker` keeps the implementations apart, and is always inferred.
+pub trait IntoQueryFilter<'a, D: Dim, Marker> {
+    /// The filter.
+    fn into_query_filter(self) -> QueryFilter<'a, D>;
+}
+
+impl<'a, D: Dim> IntoQueryFilter<'a, D, ()> for QueryFilter<'a, D> {
+    fn into_query_filter(self) -> Self {
+        self
+    }
+}
+
+impl<'a, D: Dim, M, L: IntoLayers<M>> IntoQueryFilter<'a, D, (M,)> for L {
+    fn into_query_filter(self) -> QueryFilter<'a, D> {
+        QueryFilter::new().mask(self)
+    }
+}
