@@ -10,7 +10,8 @@ use std::fmt::Debug;
 /// [`D2`] or [`D3`]: the dimension of a world. It cannot be implemented elsewhere.
 pub trait Dim: ContactSpace + SolverSpace {
     /// A point or direction: nalgebra's `Vector2` or `Vector3`. Calls also take arrays.
-    type Point: Copy + Debug + PartialEq + Send + Sync + From<Vect<Self>> + Into<Vect<Self>>;
+    // Without `Into<Self::Point>`, inference in generic code takes every `into` to mean the inner vector.
+    type Point: Copy + Debug + PartialEq + Send + Sync + From<Vect<Self>> + Into<Vect<Self>> + Into<Self::Point>;
     /// An angular velocity or a torque: a number in 2D, counter-clockwise, and a vector in 3D.
     type Spin: Copy + Debug + PartialEq + Send + Sync;
     /// A rotation: an angle (rad) in 2D, and nalgebra's `UnitQuaternion` in 3D.

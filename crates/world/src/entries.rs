@@ -9,6 +9,7 @@ use crate::joint::JointSpec;
 use crate::shape::ShapeSpec;
 use crate::state::State;
 use crate::{Arbiter, Body, BodyId, Compound, CompoundId, Dim, Error, Handler, Interactor, Joint, JointId};
+use crate::{Character, CharacterId, DebugDraw, Movement};
 use crate::{Geometry, Hit, Nearest, QueryFilter, Separation};
 use crate::{Shape, ShapeId, StepReport, World};
 use scruff_math::{Pose, Vect};
@@ -58,5 +59,15 @@ entries! {
     overlapping: fn(&World<D>, &Geometry<D>, Pose<D>, &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> = World::overlapping;
     nearest: fn(&World<D>, Vect<D>, f32, &QueryFilter<D>) -> Result<Option<Nearest<D>>, Error> = World::nearest;
     separation: fn(&State<D>, [u32; 2]) -> Option<Separation<D>> = State::separation;
+    add_character: fn(&mut State<D>, Character<D>) -> Result<CharacterId, Error> = State::add_character;
+    remove_character: fn(&mut State<D>, u32) = State::remove_character;
+    move_character: fn(&mut World<D>, u32, Vect<D>, f32) -> Result<Movement<D>, Error> = World::move_character;
+    reshape_character: fn(&mut World<D>, u32, Geometry<D>) -> Result<bool, Error> = World::reshape_character;
+    character_submersion: fn(&State<D>, u32) -> f32 = State::character_submersion;
+    pose_before: fn(&World<D>, u32, f32) -> Pose<D> = World::pose_before;
+    moved_bodies: fn(&World<D>) -> Vec<BodyId> = World::list_moved_bodies;
+    totals: fn(&World<D>) -> (f32, Vect<D>) = World::totals;
+    deepest_penetration: fn(&World<D>) -> f32 = World::measure_penetration;
+    draw: fn(&World<D>, &mut dyn DebugDraw<D>) = World::draw;
     arbiters_of: fn(&State<D>, Interactor) -> Vec<Arbiter<D>> = State::arbiters_of;
 }

@@ -31,7 +31,7 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [first, second] = self.shapes.map(|shape| shape.to_string());
-        formatter.write_str(&self.with_names([&first, &second], |group| format!("{group:?}")))
+        formatter.write_str(&self.with_names([&first, &second], |group| group.to_string()))
     }
 }
 

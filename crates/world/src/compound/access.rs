@@ -81,32 +81,26 @@ impl<D: Dim> CompoundMut<'_, D> {
 
     /// Moves every body in it by `offset` (m), at once.
     pub fn translate(&mut self, offset: impl Into<D::Point>) -> Result<(), Error> {
-        self.state.transform_compound(
-            self.index,
-            Linear::zero(),
-            Pose::at(check::vector("offset", D::vector_in(offset))?),
-        )
+        let offset = check::vector("offset", D::vector_in(offset))?;
+        (D::entries().transform_compound)(self.state, self.index, Linear::zero(), Pose::at(offset))
     }
 
     /// Turns every body in it about `pivot`, at once. Their velocities turn too.
     pub fn rotate(&mut self, pivot: impl Into<D::Point>, rotation: impl Into<D::Orientation>) -> Result<(), Error> {
         let rotation = check::rotation::<D>(D::rotation_in(rotation.into()))?;
-        self.state.transform_compound(
-            self.index,
-            check::vector("pivot", D::vector_in(pivot))?,
-            Pose::new(Linear::zero(), rotation),
-        )
+        let pivot = check::vector("pivot", D::vector_in(pivot))?;
+        (D::entries().transform_compound)(self.state, self.index, pivot, Pose::new(Linear::zero(), rotation))
     }
 
     /// Adds a copy of it and of all in it, in the same place and the same parent. A joint of its own that leads
     /// out of it is copied onto the same outside body.
     pub fn copy(&mut self) -> Result<CompoundId, Error> {
-        self.state.copy_compound(self.index)
+        (D::entries().copy_compound)(self.state, self.index)
     }
 
     /// Removes the compound alone. What was in it passes to its parent.
     pub fn break_apart(self) {
-        self.state.break_apart(self.index);
+        (D::entries().break_apart)(self.state, self.index);
     }
 
     /// Moves it into another compound, or out of any. A cycle is refused.

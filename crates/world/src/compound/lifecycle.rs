@@ -4,7 +4,9 @@ use super::CompoundRecord;
 use super::builder::draft_place;
 use crate::joint::JointRecord;
 use crate::state::State;
-use crate::{Body, Compound, CompoundId, Dim, Error, JointType, Shape};
+use crate::{Body, Compound, CompoundId, Dim, Error, JointType, Shape, check};
+use scruff_math::prelude::*;
+use scruff_math::{Pose, Vect};
 use std::collections::BTreeMap;
 
 impl<D: Dim> State<D> {
@@ -176,21 +178,12 @@ impl<D: Dim> State<D> {
     }
 
     /// Moves everything in a compound rigidly. Velocities, and its pulleys' sheaves, go along.
-    pub fn transform_compound(
-        &mut self,
-        root: u32,
-        pivot: scruff_math::Vect<D>,
-        motion: scruff_math::Pose<D>,
-    ) -> Result<(), Error> {
-        use scruff_math::prelude::*;
+    pub fn transform_compound(&mut self, root: u32, pivot: Vect<D>, motion: Pose<D>) -> Result<(), Error> {
         let moved = |point| motion.transform(point - pivot) + pivot;
         let mut poses = Vec::new();
         for body in self.bodies_under(root) {
             let pose = self.solver.states[body as usize].pose;
-            poses.push((
-                body,
-                crate::check::pose::<D>(scruff_math::Pose::new(moved(pose.position), motion.rotation * pose.rotation))?,
-            ));
+            poses.push((body, check::pose::<D>(Pose::new(moved(pose.position), motion.rotation * pose.rotation))?));
         }
         for (body, pose) in poses {
             let state = self.solver.states[body as usize];

@@ -32,6 +32,7 @@ impl<D: Dim> World<D> {
         self.state.outbox.notices.iter_mut().for_each(|notice| notice.meeting.step = step);
         let mut calls = if self.listeners.events.is_empty() { Vec::new() } else { self.listener_calls() };
 
+        self.state.drop_void_statuses();
         let (Outbox { notices, levels, statuses }, history) = (&mut self.state.outbox, &mut self.history);
         if !notices.is_empty() {
             history.meetings.extend(notices.drain(..).filter(|notice| !notice.silent).map(|notice| notice.meeting));

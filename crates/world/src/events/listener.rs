@@ -222,7 +222,8 @@ impl<D: Dim> World<D> {
     }
 
     /// Has `callback` asked inside each step, once overlap is found and before it is solved, whether two
-    /// interactors are to act on each other. With no answer the present one holds, which at first is to accept once.
+    /// interactors are to act on each other. With no answer, an earlier one from this step holds; if there is
+    /// none, they interact and are asked about again.
     pub fn listen_pre(
         &mut self,
         listener: PreListener,

@@ -35,6 +35,8 @@ clone_in_place! {
 pub(crate) struct History<D: Dim> {
     pub meetings: Vec<Meeting<D>>,
     pub statuses: Vec<StatusEvent>,
+    /// The bodies that came to rest in the earlier steps of a call that takes several.
+    pub settled: Vec<u32>,
     /// Where the present step's meetings start.
     pub step_start: usize,
 }
@@ -43,6 +45,7 @@ impl<D: Dim> History<D> {
     pub fn clear(&mut self) {
         self.meetings.clear();
         self.statuses.clear();
+        self.settled.clear();
     }
 }
 
@@ -121,6 +124,15 @@ impl<D: Dim> State<D> {
         change(self);
         pairs.iter().for_each(|&pair| self.note(pair, Phase::Begin, true, true));
         shapes.iter().for_each(|&shape| self.inherit(shape));
+    }
+
+    /// Removing a sleeper, or changing its type, wakes its island and so itself. That is no news.
+    pub(super) fn drop_void_statuses(&mut self) {
+        let Self { outbox, bodies, joints, trackers, .. } = self;
+        outbox.statuses.retain(|event| match event.subject {
+            Subject::Body(id) => bodies.contains(id.0) && trackers[id.0.index as usize].dynamic,
+            Subject::Joint(id) => joints.contains(id.0) || event.status == Status::Break,
+        });
     }
 
     pub fn note_body(&mut self, body: u32, status: Status) {
