@@ -43,6 +43,18 @@ pub(crate) const SLEEP_TIME: f32 = 0.5;
 /// A one-way shape holds what meets it within 60° of its direction: the cosine.
 pub(crate) const ONE_WAY_COSINE: f32 = 0.5;
 
+/// A character keeps this many slops from what it touches: well above rounding, and near enough for contacts.
+pub(crate) const CHARACTER_SKIN_SLOPS: f32 = 2.0;
+
+/// By default a character walks up steps of this share of its height, which is 0.3 m for a person.
+pub(crate) const CHARACTER_STEP_SHARE: f32 = 1.0 / 6.0;
+
+/// By default a character pushes with its mass times this (m/s²), about twice its weight.
+pub(crate) const CHARACTER_PUSH: f32 = 20.0;
+
+/// A character weighs on a body with at most this many times that body's mass, or soft contacts would give way.
+pub(crate) const CHARACTER_LOAD_RATIO: f32 = 4.0;
+
 /// The greatest coordinate, speed, or other plain quantity. Its fourth power is still an `f32`.
 pub(crate) const MAX_VALUE: f32 = 1e9;
 

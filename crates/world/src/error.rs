@@ -1,6 +1,6 @@
 //! What a call can refuse.
 
-use crate::{BodyId, CompoundId, GeometryError, GroupError, JointAxis, JointId, ShapeId};
+use crate::{BodyId, CharacterId, CompoundId, GeometryError, GroupError, JointAxis, JointId, ShapeId};
 
 /// Why a call was refused. The world is then as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -52,6 +52,12 @@ pub enum Error {
     /// The compound was removed, or belongs to another world.
     #[error("{0} does not exist")]
     StaleCompound(CompoundId),
+    /// The character was removed, or belongs to another world.
+    #[error("{0} does not exist")]
+    StaleCharacter(CharacterId),
+    /// A character's shape must be convex and bounded, and the named kind is not.
+    #[error("a character's shape must be convex and bounded, which this {0} is not")]
+    CannotBeCharacter(&'static str),
     /// A joint needs two different bodies.
     #[error("a joint needs two different bodies, but has {0} twice")]
     JointOnOneBody(BodyId),

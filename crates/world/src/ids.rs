@@ -48,6 +48,10 @@ id!(
     CompoundId, "compound"
 );
 id!(
+    /// Names a character in its world.
+    CharacterId, "character"
+);
+id!(
     /// Names a listener in its world.
     ListenerId, "listener"
 );

@@ -4,14 +4,17 @@
 //! Items hidden from this documentation serve the other scruff crates and are no part of the API.
 
 mod body;
+mod character;
 mod check;
 mod compound;
 mod constants;
 mod dim;
+mod draw;
 mod entries;
 mod error;
 mod events;
 mod explain;
+mod frame;
 mod groups;
 mod ids;
 mod joint;
@@ -27,19 +30,23 @@ mod snapshot;
 mod state;
 mod step;
 mod tags;
+mod totals;
 mod validate;
 mod world;
 
 pub use body::{Body, BodyMut, BodyRef, BodyType, Locks};
+pub use character::{Character, CharacterMut, CharacterRef, Ground, Movement};
 pub use compound::{Compound, CompoundMut, CompoundRef};
 pub use dim::{Dim, Pose};
+pub use draw::{DebugDraw, DebugLine, DebugStyle};
 pub use error::Error;
 pub use events::{
     Answer, Arbiter, ContactPoint, Event, Handler, Listener, Phase, Pre, PreListener, Status, StatusEvent,
     StatusListener, Subject,
 };
 pub use explain::Explanation;
-pub use ids::{BodyId, CompoundId, Interactor, JointId, ListenerId, ShapeId};
+pub use frame::Frame;
+pub use ids::{BodyId, CharacterId, CompoundId, Interactor, JointId, ListenerId, ShapeId};
 pub use joint::{Drive, Joint, JointAxis, JointMut, JointRef, JointType};
 pub use query::{Hit, IntoQueryFilter, Nearest, QueryFilter, Separation};
 #[cfg(feature = "serde")]

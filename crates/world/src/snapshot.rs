@@ -73,7 +73,7 @@ impl<D: Dim> World<D> {
     /// A new world that goes on from where this one is, with no listeners and the default threads. Ids name the
     /// same things in both.
     pub fn fork(&self) -> Self {
-        Self { state: copy_of(&self.state), ..Self::default() }
+        Self { state: copy_of(&self.state), clock: self.clock, ..Self::default() }
     }
 
     /// The first body, in the order of [`World::bodies`], that one of the two worlds lacks or whose pose or

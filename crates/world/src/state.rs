@@ -5,6 +5,7 @@
 //! order could reach a result, they are first sorted by their shapes.
 
 use crate::body::{BodyRecord, Tracker};
+use crate::character::CharacterRecord;
 use crate::compound::CompoundRecord;
 use crate::events::{Outbox, Verdict};
 use crate::joint::JointRecord;
@@ -29,6 +30,7 @@ clone_in_place! {
         pub shapes: Arena<ShapeRecord<D>>,
         pub joints: Arena<JointRecord<D>>,
         pub compounds: Arena<CompoundRecord>,
+        pub characters: Arena<CharacterRecord<D>>,
         pub groups: GroupTree,
         /// The shapes ever added, which tells the older of two.
         pub shapes_born: u64,

@@ -1,9 +1,11 @@
 //! The world, and the calls that put things into it and take them out.
 
 use crate::events::{History, Listeners};
+use crate::frame::Clock;
 use crate::state::State;
 use crate::step::Scratch;
 use crate::{Body, BodyId, BodyMut, BodyRef, Compound, CompoundId, CompoundMut, CompoundRef, Dim, Error, GroupId};
+use crate::{Character, CharacterId};
 use crate::{Joint, JointId, JointMut, JointRef, ListenerId, Settings, Shape, ShapeId, ShapeMut, ShapeRef};
 use scruff_math::Simd;
 use scruff_tasks::Team;
@@ -18,6 +20,7 @@ pub struct World<D: Dim> {
     pub(crate) state: State<D>,
     pub(crate) listeners: Listeners<D>,
     pub(crate) history: History<D>,
+    pub(crate) clock: Clock,
     pub(crate) scratch: Scratch<D>,
     pub(crate) team: Team,
     pub(crate) simd: Simd,
@@ -29,7 +32,7 @@ mod sealed {
     pub trait Sealed {}
 }
 
-/// What [`World::add`] takes: a [`Body`], a [`Joint`] or a [`Compound`].
+/// What [`World::add`] takes: a [`Body`], a [`Joint`], a [`Compound`] or a [`Character`].
 pub trait Addable<D: Dim>: sealed::Sealed {
     /// Its id in the world.
     type Id;
@@ -73,6 +76,7 @@ member! {
     Body BodyId: add_body, body_index, remove_body;
     Joint JointId: add_joint, joint_index, remove_joint;
     Compound CompoundId: add_compound, compound_index, remove_compound;
+    Character CharacterId: add_character, character_index, remove_character;
 }
 member!(ShapeId: shape_index, remove_shape);
 
@@ -149,7 +153,7 @@ impl<D: Dim> World<D> {
         self.simd.name()
     }
 
-    /// Adds a [`Body`], a [`Joint`] or a [`Compound`], and gives its id.
+    /// Adds a [`Body`], a [`Joint`], a [`Compound`] or a [`Character`], and gives its id.
     pub fn add<T: Addable<D>>(&mut self, thing: T) -> Result<T::Id, Error> {
         thing.add_to(self)
     }
@@ -159,7 +163,7 @@ impl<D: Dim> World<D> {
         (D::entries().add_shape)(&mut self.state, body, shape)
     }
 
-    /// Removes a body, shape, joint, compound, group or listener, and says whether it was there. A stale id is
+    /// Removes a body, shape, joint, compound, character, group or listener, and says whether it was there. A stale id is
     /// harmless.
     ///
     /// A body takes its shapes and joints along, and a compound everything in it. What rested on them wakes,

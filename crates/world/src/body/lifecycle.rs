@@ -105,6 +105,8 @@ impl<D: Dim> State<D> {
             self.unlink_body(body);
             self.leave_awake(body);
             self.bodies[body].aim = Aim::None;
+            let state = &mut self.solver.states[body as usize];
+            (state.travel, state.turn) = Default::default();
         }
         self.bodies[body].spec = new;
         if let Some(weight) = weight {
@@ -147,6 +149,7 @@ impl<D: Dim> State<D> {
         state.arm = pose.rotation.rotate(self.solver.params[body as usize].center);
         (state.residue, state.travel, state.turn) = Default::default();
         self.bodies[body].aim = Aim::None;
+        self.uproot_character(body);
         self.disturb(body);
         self.refit(body);
     }

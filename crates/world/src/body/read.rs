@@ -173,7 +173,10 @@ impl<'a, D: Dim> BodyRef<'a, D> {
     /// The share of its shapes' volume that was in fluids at the last step, from 0 to 1. Shapes that are sensors
     /// or fluids themselves do not count.
     pub fn submerged_fraction(&self) -> f32 {
-        self.state.submerged_fraction(self.index)
+        match self.state.character_of(self.index).filter(|_| self.body_type() == BodyType::Kinematic) {
+            Some(character) => (D::entries().character_submersion)(self.state, character),
+            None => self.state.submerged_fraction(self.index),
+        }
     }
 
     /// A digest of the exact bits of its id, pose and velocity.

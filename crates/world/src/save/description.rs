@@ -1,6 +1,7 @@
 //! The first layer: what is in the world.
 
 use super::bodies::{self, SavedBody};
+use super::characters::{self, SavedCharacter};
 use super::compounds::{self, SavedCompound};
 use super::events::SavedEvents;
 use super::joints::{self, SavedJoint};
@@ -29,6 +30,7 @@ pub(super) struct Description {
     bodies: Slots<SavedBody>,
     joints: Slots<SavedJoint>,
     compounds: Slots<SavedCompound>,
+    characters: Slots<SavedCharacter>,
     pairs: Vec<SavedPair>,
     events: SavedEvents,
 }
@@ -47,6 +49,7 @@ impl Description {
             bodies: by_slot(&state.bodies, |body| SavedBody::of(state, body)),
             joints: by_slot(&state.joints, |joint| SavedJoint::of(state, joint)),
             compounds: state.compounds.map(|compound| Box::new(SavedCompound::of(compound))),
+            characters: state.characters.map(|character| Box::new(SavedCharacter::of(character))),
             pairs: pairs.iter().map(|&pair| SavedPair::of(state, pair)).collect(),
             events: SavedEvents::of(state),
         }
@@ -64,6 +67,7 @@ impl Description {
         bodies::read(state, &self.bodies)?;
         joints::read(state, &self.joints, &self.bodies)?;
         compounds::read(state, &self.compounds)?;
+        characters::read(state, &self.characters)?;
         shapes::place(state);
         pairs::read(state, &self.pairs)?;
         self.events.read(state)?;

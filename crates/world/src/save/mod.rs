@@ -10,6 +10,7 @@
 
 mod bodies;
 mod caches;
+mod characters;
 mod compounds;
 mod description;
 mod envelope;

@@ -92,6 +92,7 @@ impl<D: Dim> State<D> {
             state.note_parting(pair, true);
             state.destroy_pair(pair);
         });
+        self.forget_character_with(shape);
         self.broadphase.remove(shape);
         self.bodies[self.shapes[shape].body].shapes.remove(shape);
         self.shapes.remove(self.shapes.key_at(shape));

@@ -12,6 +12,7 @@ pub use report::{StepPhase, StepReport};
 pub(crate) use sweep::Impact;
 
 use crate::body::{Aim, BodySpec};
+use crate::character::Destination;
 use crate::constants::{MAX_VALUE, STEP_RANGE};
 use crate::events::{PreScratch, Status};
 use crate::state::State;
@@ -42,6 +43,7 @@ pub(crate) struct Scratch<D: Dim> {
     pub candidates: Vec<u32>,
     /// Pairs behind the key that they are sorted by.
     pub sorted: Vec<(u64, u32)>,
+    pub destinations: Vec<Destination<D>>,
     pub pre: PreScratch,
     /// The first panic in a callback, kept until the step has ended.
     pub panic: Option<PanicPayload>,
@@ -79,6 +81,7 @@ impl<D: Dim> World<D> {
     pub(crate) fn take_step(&mut self, dt: f32, mut handler: Option<&mut dyn Handler<D>>) -> StepReport {
         let (mut report, mut clock) = (StepReport::default(), Stopwatch::start());
         self.state.begin_step(dt);
+        self.state.launch_characters(dt, &mut self.scratch.destinations);
         self.find_new_pairs();
         clock.lap(StepPhase::BroadPhase, &mut report);
 
@@ -93,6 +96,7 @@ impl<D: Dim> World<D> {
         clock.lap(StepPhase::Solver, &mut report);
 
         self.follow_bodies(dt);
+        self.carry_characters(dt);
         clock.lap(StepPhase::Bounds, &mut report);
 
         self.sweep_fast_bodies(dt, &mut handler, &mut report);
@@ -109,10 +113,15 @@ impl<D: Dim> World<D> {
         self.deliver_events(&mut handler);
         clock.lap(StepPhase::Events, &mut report);
 
+        self.resume_panic();
+        report
+    }
+
+    /// Lets a callback's panic go on to the caller.
+    pub(crate) fn resume_panic(&mut self) {
         if let Some(panic) = self.scratch.panic.take() {
             std::panic::resume_unwind(panic.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner));
         }
-        report
     }
 
     fn find_new_pairs(&mut self) {

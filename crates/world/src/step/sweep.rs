@@ -1,5 +1,6 @@
 //! Continuous collision. A fast body is swept along the path that the solver gave it, and is left where it first
-//! hits something. The next step's contact then stops it or bounces it.
+//! hits something. The next step's contact then stops it or bounces it. So is a slow body in the way of a fast
+//! kinematic one.
 
 use super::StepReport;
 use crate::constants::{FAST_SHARE, ONE_WAY_COSINE};
@@ -28,12 +29,14 @@ pub(crate) struct Impact<D: Dim> {
 
 pub(super) struct BodySweep<D: Dim> {
     body: u32,
+    /// Whether a fast kinematic shape has come by, so that its slow shapes must be swept too.
+    in_the_way: bool,
     impact: Option<Impact<D>>,
 }
 
 impl<D: Dim> BodySweep<D> {
     pub fn of(body: u32) -> Self {
-        Self { body, impact: None }
+        Self { body, in_the_way: false, impact: None }
     }
 }
 
@@ -46,6 +49,13 @@ pub(super) struct Crossing {
 }
 
 impl<D: Dim> World<D> {
+    /// Has a body swept that the solver did not move fast.
+    pub(crate) fn sweep_too(&mut self, body: u32) {
+        if self.scratch.sweeps.iter().all(|sweep| sweep.body != body) {
+            self.scratch.sweeps.push(BodySweep::of(body));
+        }
+    }
+
     pub(super) fn sweep_fast_bodies(
         &mut self,
         dt: f32,
@@ -55,10 +65,11 @@ impl<D: Dim> World<D> {
         let (mut sweeps, mut crossings) =
             (std::mem::take(&mut self.scratch.sweeps), std::mem::take(&mut self.scratch.crossings));
         let Self { state, team, simd, .. } = self;
+        state.add_bodies_in_the_way(&mut sweeps, *simd);
         report.swept_bodies = sweeps.len();
         team.for_chunks_with(&mut sweeps, GRAIN, &mut crossings, |_, sweeps, crossings| {
             for sweep in sweeps {
-                sweep.impact = state.sweep(sweep.body, *simd, &[], crossings);
+                sweep.impact = state.sweep(sweep, *simd, &[], crossings);
             }
         });
         sweeps.retain(|sweep| sweep.impact.is_some());
@@ -69,7 +80,7 @@ impl<D: Dim> World<D> {
                 let mut ignored = Vec::new();
                 while let Some(impact) = sweep.impact.filter(|impact| self.pre_listeners_ignore(impact, handler)) {
                     ignored.push(impact.shapes);
-                    sweep.impact = self.state.sweep(sweep.body, self.simd, &ignored, crossings);
+                    sweep.impact = self.state.sweep(sweep, self.simd, &ignored, crossings);
                 }
             }
         }
@@ -83,7 +94,7 @@ impl<D: Dim> World<D> {
             }
         }
         for sweep in sweeps.drain(..) {
-            sweep.impact.into_iter().for_each(|impact| self.state.stop_at(sweep.body, &impact, dt));
+            sweep.impact.into_iter().for_each(|impact| self.state.stop_at(sweep.body, &impact, dt, self.simd));
         }
         (self.scratch.sweeps, self.scratch.crossings) = (sweeps, crossings);
     }
@@ -109,17 +120,77 @@ impl<D: Dim> State<D> {
         }
     }
 
-    fn sweep(&self, body: u32, simd: Simd, ignored: &[[u32; 2]], crossings: &mut Vec<Crossing>) -> Option<Impact<D>> {
+    /// A bound on how far a shape's surface has moved in this step.
+    fn distance_moved(&self, shape: u32) -> f32 {
+        let shape = &self.shapes[shape];
+        let state = &self.solver.states[shape.body as usize];
+        state.travel.length() + state.turn.length() * shape.turning_reach
+    }
+
+    fn is_fast(&self, shape: u32) -> bool {
+        self.distance_moved(shape) > FAST_SHARE * self.shapes[shape].inner_radius
+    }
+
+    /// Whether the first shape is kinematic, and fast enough to pass through the second.
+    fn overruns(&self, [runner, other]: [u32; 2]) -> bool {
+        let thickness = self.shapes[runner].inner_radius + self.shapes[other].inner_radius;
+        !self.trackers[self.shapes[runner].body as usize].dynamic
+            && self.distance_moved(runner) > FAST_SHARE * thickness
+            && self.decide([runner, other]).interaction() == Some(Interaction::Collision)
+    }
+
+    fn add_bodies_in_the_way(&self, sweeps: &mut Vec<BodySweep<D>>, simd: Simd) {
+        let fast = sweeps.len();
+        for place in 0..fast {
+            let body = sweeps[place].body;
+            if self.trackers[body as usize].dynamic {
+                continue;
+            }
+            for &runner in self.bodies[body].shapes.iter().filter(|&&shape| self.is_fast(shape)) {
+                self.broadphase.query(simd, self.broadphase.bounds(runner), Classes::MOVING, &mut |other| {
+                    if self.overruns([runner, other]) {
+                        sweeps.push(BodySweep { in_the_way: true, ..BodySweep::of(self.shapes[other].body) });
+                    }
+                    true
+                });
+            }
+        }
+        if sweeps.len() > fast {
+            sweeps.sort_unstable_by_key(|sweep| (sweep.body, !sweep.in_the_way));
+            sweeps.dedup_by_key(|sweep| sweep.body);
+        }
+    }
+
+    fn sweep(
+        &self,
+        &BodySweep { body, in_the_way, .. }: &BodySweep<D>,
+        simd: Simd,
+        ignored: &[[u32; 2]],
+        crossings: &mut Vec<Crossing>,
+    ) -> Option<Impact<D>> {
+        let counts = |shapes: [u32; 2]| {
+            !ignored.contains(&shapes) && (!in_the_way || self.is_fast(shapes[1]) || self.overruns(shapes))
+        };
+        self.first_impact_of(body, in_the_way, simd, &counts, crossings)
+    }
+
+    /// `counts` chooses among pairs of another shape and one of the body's own.
+    fn first_impact_of(
+        &self,
+        body: u32,
+        slow_shapes_too: bool,
+        simd: Simd,
+        counts: &dyn Fn([u32; 2]) -> bool,
+        crossings: &mut Vec<Crossing>,
+    ) -> Option<Impact<D>> {
         let (state, tracker) = (&self.solver.states[body as usize], &self.trackers[body as usize]);
         let (origin, slop) = (state.pose.position - state.travel, self.settings.get_slop());
-        let (travel, angle) = (state.travel.length(), state.turn.length());
+        let angle = state.turn.length();
         let classes = if tracker.bullet { Classes::ALL } else { Classes::STATIC };
         let mut first: Option<Impact<D>> = None;
         for &index in self.bodies[body].shapes.iter() {
             let shape = &self.shapes[index];
-            if travel + angle * shape.turning_reach <= FAST_SHARE * shape.inner_radius
-                || !shape.geometry.can_be_dynamic()
-            {
+            if !(slow_shapes_too || self.is_fast(index)) || !shape.geometry.can_be_dynamic() {
                 continue;
             }
             let bounds =
@@ -127,7 +198,7 @@ impl<D: Dim> State<D> {
             let mut own_path = None;
             self.broadphase.query(simd, &bounds, classes, &mut |other| {
                 let kind = self.decide([other, index]).interaction();
-                if matches!(kind, None | Some(Interaction::Fluid)) || ignored.contains(&[other, index]) {
+                if matches!(kind, None | Some(Interaction::Fluid)) || !counts([other, index]) {
                     return true;
                 }
                 let paths = [self.path_of(other, origin), *own_path.get_or_insert_with(|| self.path_of(index, origin))];
@@ -186,10 +257,10 @@ impl<D: Dim> State<D> {
         pair
     }
 
-    fn stop_at(&mut self, body: u32, impact: &Impact<D>, dt: f32) {
+    fn stop_at(&mut self, body: u32, impact: &Impact<D>, dt: f32, simd: Simd) {
         let (state, params) = (&mut self.solver.states[body as usize], &self.solver.params[body as usize]);
         let (lost, free) = (1.0 - impact.fraction, self.bodies[body].spec.locks.freedom::<D>().0);
-        let back = (impact.normal * impact.carry).times(free) - state.travel * lost;
+        let back = state.travel * -lost;
         let rotation = (D::rotation_from_turn(state.turn * -lost) * state.pose.rotation).normalized();
         state.displace(back, rotation, params.center);
         self.trackers[body as usize].winding -= f64::from(state.turn[0] * lost);
@@ -201,7 +272,30 @@ impl<D: Dim> State<D> {
             (state.velocity - state.former_velocity).dot(impact.normal).clamped(fall.at_most(0.0), fall.at_least(0.0));
         state.velocity -= (impact.normal * (gained * lost)).times(free);
 
+        if impact.carry != 0.0 {
+            self.carry(body, (impact.normal * impact.carry).times(free), simd);
+        }
+        self.wake(body);
         self.refit(body);
         self.for_pairs_of_body(body, |state, pair| state.pairs.invalidate(pair));
+    }
+
+    /// Moves a body by `shift` along with what it hit, but through nothing that stands still.
+    fn carry(&mut self, body: u32, shift: Vect<D>, simd: Simd) {
+        let (state, center) = (&mut self.solver.states[body as usize], self.solver.params[body as usize].center);
+        let (travel, turn) = (std::mem::replace(&mut state.travel, shift), std::mem::take(&mut state.turn));
+        state.displace(shift, state.pose.rotation, center);
+
+        let is_fixed = |shapes: [u32; 2]| {
+            !self.trackers[self.shapes[shapes[0]].body as usize].dynamic
+                && self.distance_moved(shapes[0]) == 0.0
+                && self.decide(shapes).interaction() == Some(Interaction::Collision)
+        };
+        let obstacle = self.first_impact_of(body, false, simd, &is_fixed, &mut Vec::new());
+        let excess = shift * obstacle.map_or(0.0, |impact| 1.0 - impact.fraction);
+
+        let state = &mut self.solver.states[body as usize];
+        state.displace(-excess, state.pose.rotation, center);
+        (state.travel, state.turn) = (travel + shift - excess, turn);
     }
 }

@@ -1,0 +1,210 @@
+//! Reading, moving and changing a character.
+
+use super::{CharacterRecord, CharacterSpec, Ground, Movement};
+use crate::{BodyId, BodyRef, CharacterId, Dim, Error, Geometry, ShapeId, World};
+use scruff_math::prelude::*;
+use std::fmt;
+
+impl<D: Dim> World<D> {
+    /// A character, to read.
+    pub fn character(&self, id: CharacterId) -> Result<CharacterRef<'_, D>, Error> {
+        Ok(CharacterRef { index: self.state.character_index(id)?, world: self })
+    }
+
+    /// A character, to move or change.
+    pub fn character_mut(&mut self, id: CharacterId) -> Result<CharacterMut<'_, D>, Error> {
+        Ok(CharacterMut { index: self.state.character_index(id)?, world: self })
+    }
+
+    /// Every character, in the order of their ids.
+    pub fn characters(&self) -> impl Iterator<Item = CharacterRef<'_, D>> {
+        self.state.characters.iter().map(|(key, _)| CharacterRef { index: key.index, world: self })
+    }
+}
+
+/// A character in a world, to read. [`Character`](crate::Character) gives each property's meaning and unit.
+#[derive(Clone, Copy)]
+pub struct CharacterRef<'a, D: Dim> {
+    world: &'a World<D>,
+    index: u32,
+}
+
+impl<'a, D: Dim> CharacterRef<'a, D> {
+    fn record(&self) -> &'a CharacterRecord<D> {
+        &self.world.state.characters[self.index]
+    }
+
+    fn as_body(&self) -> BodyRef<'a, D> {
+        BodyRef { state: &self.world.state, index: self.record().body }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> CharacterId {
+        CharacterId(self.world.state.characters.key_at(self.index))
+    }
+
+    /// Its kinematic body, which events and queries name. Set that body's pose to teleport or turn the character.
+    pub fn body(&self) -> BodyId {
+        self.as_body().id()
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> ShapeId {
+        self.world.state.shape_id(self.record().shape)
+    }
+
+    /// Where its origin is (m).
+    pub fn position(&self) -> D::Point {
+        self.as_body().position()
+    }
+
+    /// What it stood on at the end of its last move, if that still exists.
+    pub fn ground(&self) -> Option<Ground<D>> {
+        self.world.state.ground_of(self.record())
+    }
+
+    /// Whether it has [`ground`](Self::ground).
+    pub fn is_grounded(&self) -> bool {
+        self.ground().is_some()
+    }
+
+    /// Whether its last move or step left it inside something, with no way out.
+    pub fn is_crushed(&self) -> bool {
+        self.record().crushed
+    }
+
+    /// The share of its volume that is in fluids now, from 0 to 1.
+    pub fn submerged_fraction(&self) -> f32 {
+        (D::entries().character_submersion)(&self.world.state, self.index)
+    }
+
+    /// Which way is up for it, as a unit vector.
+    pub fn up(&self) -> D::Point {
+        self.record().spec.up.into()
+    }
+
+    /// The steepest ground that it can stand on.
+    pub fn max_slope(&self) -> f32 {
+        self.record().spec.max_slope
+    }
+
+    /// The highest step that it walks up.
+    pub fn step_height(&self) -> f32 {
+        self.record().spec.step_height
+    }
+
+    /// How far it is drawn down to stay on the ground.
+    pub fn snap_distance(&self) -> f32 {
+        self.record().spec.snap_distance
+    }
+
+    /// The mass that it weighs on a dynamic body with.
+    pub fn mass(&self) -> f32 {
+        self.record().spec.mass
+    }
+
+    /// The greatest force that it pushes with.
+    pub fn push_force(&self) -> f32 {
+        self.record().spec.push_force
+    }
+}
+
+/// A character in a world, to move or change. [`Character`](crate::Character) gives each property's meaning and unit.
+pub struct CharacterMut<'a, D: Dim> {
+    world: &'a mut World<D>,
+    index: u32,
+}
+
+impl<D: Dim> CharacterMut<'_, D> {
+    /// The character, to read.
+    pub fn get(&self) -> CharacterRef<'_, D> {
+        CharacterRef { world: self.world, index: self.index }
+    }
+
+    /// Moves it at once by as much of `travel` (m) as its surroundings allow. It allocates nothing at steady state.
+    ///
+    /// `travel` is relative to what it stands on, and includes its fall; any upward part takes it off the ground.
+    /// `dt` is the time that the move stands for (s), which says how hard it pushes.
+    pub fn move_by(&mut self, travel: impl Into<D::Point>, dt: f32) -> Result<Movement<D>, Error> {
+        (D::entries().move_character)(self.world, self.index, D::vector_in(travel), dt)
+    }
+
+    /// Gives it another convex geometry with its feet kept in place, to crouch or stand up. If there is no room it
+    /// changes nothing, and gives `false`.
+    pub fn try_set_geometry(&mut self, geometry: Geometry<D>) -> Result<bool, Error> {
+        (D::entries().reshape_character)(self.world, self.index, geometry)
+    }
+
+    /// Lets it fall through the one-way shape that it stands on, and any level with that. It gives `false`, and does
+    /// nothing, on any other ground or in the air.
+    pub fn drop_through(&mut self) -> bool {
+        let state = &mut self.world.state;
+        let is_one_way = |id: &ShapeId| state.shapes.get(id.0).is_some_and(|shape| shape.spec.one_way().is_some());
+        let record = &mut state.characters[self.index];
+        let platform = record.footing.map(|footing| footing.shape).filter(is_one_way);
+        if platform.is_some() {
+            (record.dropping, record.footing) = (platform, None);
+        }
+        platform.is_some()
+    }
+
+    /// Changes which way is up, and turns its body about its origin by as much.
+    pub fn set_up(&mut self, up: impl Into<D::Point>) -> Result<(), Error> {
+        let CharacterRecord { body, spec: before, .. } = *self.get().record();
+        self.change(|spec| spec.up = D::vector_in(up))?;
+        let after = self.get().record().spec.up;
+        if after != before.up {
+            let state = &mut self.world.state;
+            let rotation = &mut state.solver.states[body as usize].pose.rotation;
+            *rotation = (D::rotation_between(before.up, after) * *rotation).normalized();
+            state.disturb(body);
+            state.refit(body);
+        }
+        Ok(())
+    }
+
+    /// Sets the steepest ground that it can stand on.
+    pub fn set_max_slope(&mut self, max_slope: f32) -> Result<(), Error> {
+        self.change(|spec| spec.max_slope = max_slope)
+    }
+
+    /// Sets the highest step that it walks up.
+    pub fn set_step_height(&mut self, height: f32) -> Result<(), Error> {
+        self.change(|spec| spec.step_height = height)
+    }
+
+    /// Sets how far it is drawn down to stay on the ground.
+    pub fn set_snap_distance(&mut self, distance: f32) -> Result<(), Error> {
+        self.change(|spec| spec.snap_distance = distance)
+    }
+
+    /// Sets the mass that it weighs on a dynamic body with.
+    pub fn set_mass(&mut self, mass: f32) -> Result<(), Error> {
+        self.change(|spec| spec.mass = mass)
+    }
+
+    /// Sets the greatest force that it pushes with.
+    pub fn set_push_force(&mut self, force: f32) -> Result<(), Error> {
+        self.change(|spec| spec.push_force = force)
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut CharacterSpec<D>)) -> Result<(), Error> {
+        let mut spec = self.get().record().spec;
+        change(&mut spec);
+        self.world.state.characters[self.index].spec = spec.checked()?;
+        Ok(())
+    }
+}
+
+impl<D: Dim> fmt::Debug for CharacterRef<'_, D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("CharacterRef");
+        fields.field("id", &self.id()).field("position", &self.position()).finish_non_exhaustive()
+    }
+}
+
+impl<D: Dim> fmt::Debug for CharacterMut<'_, D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(formatter)
+    }
+}

@@ -1,0 +1,255 @@
+//! The world as one character meets it. Points and offsets are measured from where its origin is now.
+
+use super::{CharacterRecord, CharacterSpec, Footing};
+use crate::constants::{CHARACTER_SKIN_SLOPS, ONE_WAY_COSINE};
+use crate::shape::ShapeRecord;
+use crate::state::State;
+use crate::{Dim, Geometry, Interaction, ShapeId, World};
+use scruff_broadphase::Classes;
+use scruff_filter::Party;
+use scruff_geom::{SubmersionScratch, query, submersion};
+use scruff_math::prelude::*;
+use scruff_math::{Aabb, Pose, Simd, Vect};
+
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a, D: Dim> {
+    pub state: &'a State<D>,
+    pub simd: Simd,
+    pub character: &'a CharacterRecord<D>,
+    pub geometry: &'a Geometry<D>,
+    pub origin: Vect<D>,
+    /// The shape's.
+    pub pose: Pose<D>,
+    /// The gap that it keeps. Casts look for half as much, so that the seams of a floor or wall never catch it.
+    pub skin: f32,
+    /// A body that is no obstacle for now.
+    pub ignored: Option<u32>,
+    /// Whether other bodies have just made their last step's travel, and the character has yet to answer.
+    pub after_step: bool,
+}
+
+/// Where a character meets a shape.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch<D: Dim> {
+    pub shape: u32,
+    /// Where the character then is.
+    pub offset: Vect<D>,
+    pub point: Vect<D>,
+    /// Towards the character.
+    pub normal: Vect<D>,
+    pub face: u32,
+}
+
+/// The least and greatest height of a shape along `up`.
+pub(super) fn span<D: Dim>(geometry: &Geometry<D>, pose: &Pose<D>, up: Vect<D>) -> [f32; 2] {
+    let upright = Pose::new(Linear::zero(), D::rotation_between(up, Linear::axis(1)));
+    let bounds = geometry.bounds(&(upright * *pose));
+    [bounds.min[1], bounds.max[1]]
+}
+
+impl<D: Dim> CharacterSpec<D> {
+    pub fn is_walkable(&self, normal: Vect<D>) -> bool {
+        // A slope of just the greatest angle must not fail by rounding.
+        normal.dot(self.up) >= scruff_math::cos(self.max_slope) - 1e-4
+    }
+
+    /// The part of `vector` that is at right angles to up.
+    pub fn level(&self, vector: Vect<D>) -> Vect<D> {
+        vector - self.up * vector.dot(self.up)
+    }
+}
+
+impl<'a, D: Dim> Surroundings<'a, D> {
+    pub fn of(World { state, simd, .. }: &'a World<D>, index: u32) -> Self {
+        let character = &state.characters[index];
+        let origin = state.solver.states[character.body as usize].pose.position;
+        let (geometry, pose) = state.placed(character.shape, origin);
+        let skin = CHARACTER_SKIN_SLOPS * state.settings.get_slop();
+        Self { state, simd: *simd, character, geometry, origin, pose, skin, ignored: None, after_step: false }
+    }
+
+    /// The height of its lowest point.
+    pub fn feet(&self) -> f32 {
+        span(self.geometry, &self.pose, self.character.spec.up)[0]
+    }
+
+    pub fn is_dynamic(&self, shape: u32) -> bool {
+        self.state.trackers[self.state.shapes[shape].body as usize].dynamic
+    }
+
+    fn pose_at(&self, offset: Vect<D>) -> Pose<D> {
+        Pose::new(self.pose.position + offset, self.pose.rotation)
+    }
+
+    fn bounds_at(&self, offset: Vect<D>) -> Aabb<D> {
+        self.geometry.bounds(&self.pose_at(offset)).grown(self.skin).shifted(self.origin)
+    }
+
+    fn is_obstacle(&self, shape: u32) -> bool {
+        self.ignored != Some(self.state.shapes[shape].body)
+            && self.state.meets(self.character, shape) == Some(Interaction::Collision)
+    }
+
+    /// The first obstacle on the way, with the character stopped its skin short of it. If it is nearer than that
+    /// already, the fraction is negative and the touch's offset is `from`.
+    pub fn cast(&self, from: Vect<D>, travel: Vect<D>) -> Option<(f32, Touch<D>)> {
+        let length = travel.length();
+        if length < 1e-4 * self.skin {
+            return None;
+        }
+        // Looking a little beyond the end keeps a slow character from creeping into its skin.
+        let (gap, stretch) = (0.5 * self.skin, 1.0 + self.skin / length);
+        let (pose, bounds, reach) = (self.pose_at(from), self.bounds_at(from), travel * stretch);
+        let (mut limit, mut first) = (1.0, None::<Touch<D>>);
+        self.state.broadphase.cast(
+            self.simd,
+            bounds.center(),
+            bounds.half_extents(),
+            reach,
+            Classes::ALL,
+            &mut |shape| {
+                let (target, target_pose) = self.state.placed(shape, self.origin);
+                if self.is_obstacle(shape)
+                    && let Some(hit) = query::cast_shape(self.geometry, &pose, reach, target, &target_pose, limit, gap)
+                    && first.is_none_or(|first| (hit.fraction, shape) < (limit, first.shape))
+                {
+                    let touch = Touch { shape, offset: from, point: hit.point, normal: hit.normal, face: hit.face };
+                    if self.is_held_by(&touch) {
+                        (limit, first) = (hit.fraction, Some(touch));
+                    }
+                }
+                limit
+            },
+        );
+        let touch = first?;
+        let fraction = limit * stretch - gap / (-touch.normal.dot(travel)).at_least(1e-6 * length);
+        (fraction < 1.0).then(|| (fraction, Touch { offset: from + travel * fraction.at_least(0.0), ..touch }))
+    }
+
+    /// Of the obstacles within `reach` that `counts`, the one that it is nearest to or deepest in, with its distance.
+    pub fn nearest(
+        &self,
+        offset: Vect<D>,
+        reach: f32,
+        counts: impl Fn(f32, &Touch<D>) -> bool,
+    ) -> Option<(f32, Touch<D>)> {
+        let mut best = None::<(f32, Touch<D>)>;
+        self.state.broadphase.query(self.simd, &self.bounds_at(offset), Classes::ALL, &mut |shape| {
+            if self.is_obstacle(shape)
+                && let Some((distance, touch)) = self.distance_to(shape, offset, reach)
+                && best.is_none_or(|(least, best)| (distance, shape) < (least, best.shape))
+                && counts(distance, &touch)
+                && self.is_held_by(&touch)
+            {
+                best = Some((distance, touch));
+            }
+            true
+        });
+        best
+    }
+
+    /// How deep it would be in its obstacles, but for those that are one-way.
+    pub fn depth_at(&self, offset: Vect<D>) -> f32 {
+        let is_solid = |_, touch: &Touch<D>| self.state.shapes[touch.shape].spec.one_way().is_none();
+        self.nearest(offset, 0.0, is_solid).map_or(0.0, |(distance, _)| -distance)
+    }
+
+    /// Whether an obstacle near it moved in the last step.
+    pub fn is_disturbed(&self) -> bool {
+        let mut found = false;
+        self.state.broadphase.query(self.simd, &self.bounds_at(Linear::zero()), Classes::ALL, &mut |shape| {
+            let body = &self.state.solver.states[self.state.shapes[shape].body as usize];
+            found = (body.travel, body.turn) != Default::default() && self.is_obstacle(shape);
+            !found
+        });
+        found
+    }
+
+    /// Whether it is near enough to the surface of a one-way shape to be caught by it again.
+    pub fn is_level_with(&self, shape: ShapeId, offset: Vect<D>) -> bool {
+        let found =
+            self.state.shape_index(shape).ok().and_then(|shape| self.distance_to(shape, offset, 4.0 * self.skin));
+        found.is_some_and(|(distance, _)| distance > -2.0 * self.skin)
+    }
+
+    fn distance_to(&self, shape: u32, offset: Vect<D>, reach: f32) -> Option<(f32, Touch<D>)> {
+        let (target, pose) = self.state.placed(shape, self.origin);
+        let found = query::closest(target, &pose, self.geometry, &self.pose_at(offset), reach)?;
+        Some((found.distance, Touch { shape, offset, point: found.points[0], normal: found.normal, face: found.face }))
+    }
+
+    /// A one-way shape holds a character that is not sunk in it, and meets it from its solid side.
+    fn is_held_by(&self, touch: &Touch<D>) -> bool {
+        let shape = &self.state.shapes[touch.shape];
+        let Some(local_up) = shape.spec.one_way() else { return true };
+        let body = &self.state.solver.states[shape.body as usize];
+        let up = body.pose.rotation.rotate(local_up);
+        let came = body.travel + D::spin_cross(body.turn, touch.point - body.center_from(self.origin));
+        let allowance = self.skin + if self.after_step { came.dot(up).at_least(0.0) } else { 0.0 };
+        let above_point = span(self.geometry, &self.pose, up)[0] - touch.point.dot(up);
+        if touch.normal.dot(up) <= ONE_WAY_COSINE
+            || (self.character.dropping.is_some() && above_point < 4.0 * self.skin)
+            || self.distance_to(touch.shape, touch.offset, 0.0).is_some_and(|(distance, _)| distance < -allowance)
+        {
+            return false;
+        }
+        // On its way through one tile, a round character must not land on the corner of the next.
+        let is_over = || {
+            let (target, pose) = self.state.placed(touch.shape, self.origin);
+            let center = self.pose_at(touch.offset).position;
+            let depth = (center - touch.point).length() + 2.0 * self.state.shapes[self.character.shape].reach;
+            query::cast_ray(target, &pose, center, up * -depth, 1.0).is_some()
+        };
+        self.character.footing.is_some() || above_point + touch.offset.dot(up) >= -allowance || is_over()
+    }
+
+    /// The footing that a touch gives, if any. On the edge of a step the touch is steep, so the step's top decides.
+    pub fn footing_on(&self, touch: &Touch<D>) -> Option<Footing<D>> {
+        let (spec, arm) = (&self.character.spec, touch.point - touch.offset);
+        let footing = |normal, face| Footing { shape: self.state.shape_id(touch.shape), arm, normal, face };
+        if spec.is_walkable(touch.normal) {
+            return Some(footing(touch.normal, touch.face));
+        }
+        if touch.normal.dot(spec.up) <= 0.0 || arm.dot(spec.up) - self.feet() > spec.step_height {
+            return None;
+        }
+        let inward = spec.level(-touch.normal).normalized_or(Linear::zero());
+        let start = touch.point + (inward + spec.up * 2.0) * self.skin;
+        let (target, pose) = self.state.placed(touch.shape, self.origin);
+        let top = query::cast_ray(target, &pose, start, spec.up * (-4.0 * self.skin), 1.0)?;
+        (top.fraction > 0.0 && spec.is_walkable(top.normal)).then(|| footing(top.normal, top.face))
+    }
+}
+
+impl<D: Dim> State<D> {
+    /// How a character's shape and another would interact if the character were dynamic.
+    fn meets(&self, character: &CharacterRecord<D>, shape: u32) -> Option<Interaction> {
+        fn party<D: Dim>(shape: &ShapeRecord<D>) -> Party<'_> {
+            let ShapeRecord { body, spec, inherited, .. } = shape;
+            let (sensor, fluid) = (spec.sensor, spec.fluid().is_some());
+            Party { body: *body, dynamic: true, sensor, fluid, group: inherited.group, filter: &spec.filter }
+        }
+        let [own, other] = [character.shape, shape].map(|shape| party(&self.shapes[shape]));
+        scruff_filter::decide(own, other, &self.groups, || false).interaction()
+    }
+
+    pub fn character_submersion(&self, index: u32) -> f32 {
+        let (character, mut media) = (&self.characters[index], Vec::new());
+        self.broadphase.query(Simd::BASELINE, &self.shape_bounds(character.shape), Classes::ALL, &mut |shape| {
+            if self.shapes[shape].spec.fluid().is_some() && self.meets(character, shape) == Some(Interaction::Fluid) {
+                media.push(shape);
+            }
+            true
+        });
+        // The order of a sum reaches its last bit.
+        media.sort_unstable();
+        let origin = self.solver.states[character.body as usize].pose.position;
+        let ((geometry, pose), mut scratch) = (self.placed(character.shape, origin), SubmersionScratch::default());
+        let overlaps = media.into_iter().filter_map(|shape| {
+            let (medium, medium_pose) = self.placed(shape, origin);
+            submersion(geometry, &pose, medium, &medium_pose, character.spec.up, &mut scratch)
+        });
+        let volume = overlaps.fold(0.0, |volume, overlap| volume + overlap.volume);
+        (volume * geometry.mass_properties(1.0).mass.inverse_or_zero()).at_most(1.0)
+    }
+}

@@ -1,0 +1,172 @@
+//! The frame loop: fixed steps from uneven frames, and what to draw between them.
+
+use crate::constants::STEP_RANGE;
+use crate::{BodyId, Dim, Error, Pose, World, check};
+
+/// The time that frames have brought and steps have not yet used. It decides only when steps are taken, so it is no
+/// part of a snapshot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    dt: f32,
+    max_steps: u32,
+    /// Less than `dt` between frames.
+    lag: f64,
+    /// How far through the last step bodies are drawn.
+    alpha: f32,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { dt: 1.0 / 60.0, max_steps: 8, lag: 0.0, alpha: 1.0 }
+    }
+}
+
+/// What [`World::advance`] did.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The steps that it took.
+    pub steps: u32,
+    /// The time left over, as a share of a step, from 0 to 1.
+    pub alpha: f32,
+    /// The time that it gave up on catching up with (s).
+    pub dropped: f32,
+    /// See [`StepReport::set_aside`](crate::StepReport::set_aside).
+    pub set_aside: Vec<BodyId>,
+}
+
+impl<D: Dim> World<D> {
+    /// Sets the length of [`World::advance`]'s steps (s), and the most that it takes in one call, from 1 to a
+    /// million. By default they are 1/60 s and 8.
+    pub fn set_fixed_step(&mut self, dt: f32, max_steps: u32) -> Result<(), Error> {
+        check::within("dt", dt, STEP_RANGE[0], STEP_RANGE[1])?;
+        check::within("max_steps", max_steps as f32, 1.0, 1e6)?;
+        (self.clock.dt, self.clock.max_steps) = (dt, max_steps);
+        Ok(())
+    }
+
+    /// The length of [`World::advance`]'s steps (s).
+    pub fn fixed_step(&self) -> f32 {
+        self.clock.dt
+    }
+
+    /// Takes the fixed steps that are due after another `elapsed` seconds, which may be none.
+    ///
+    /// [`World::events`] and [`World::moved_bodies`] then cover all of them.
+    pub fn advance(&mut self, elapsed: f32) -> Result<Frame, Error> {
+        self.advance_with(elapsed, |_, _| Ok(()))
+    }
+
+    /// As [`World::advance`], and calls `before_step` with the step's length before each. That is the place to apply
+    /// forces and move characters.
+    ///
+    /// If it fails, that step is not taken, and the time for it and for the rest is kept for the next call.
+    pub fn advance_with<E: From<Error>>(
+        &mut self,
+        elapsed: f32,
+        mut before_step: impl FnMut(&mut Self, f32) -> Result<(), E>,
+    ) -> Result<Frame, E> {
+        check::not_negative("elapsed", elapsed)?;
+        let Clock { dt, max_steps, lag, .. } = self.clock;
+        self.ready_to_step(dt)?;
+        let (step, lag) = (f64::from(dt), lag + f64::from(elapsed));
+        let (due, left_over) = ((lag / step).floor(), lag % step);
+        let steps = (due as u32).min(max_steps);
+        let dropped = ((due - f64::from(steps)) * step) as f32;
+        let mut frame = Frame { steps, alpha: (left_over / step) as f32, dropped, set_aside: Vec::new() };
+
+        self.clock.lag = left_over + f64::from(steps) * step;
+        for taken in 0..steps {
+            self.call_between_steps(|world| before_step(world, dt))?;
+            self.clock.lag = left_over + f64::from(steps - taken - 1) * step;
+            frame.set_aside.append(&mut self.step_again(dt, taken));
+        }
+        self.clock.alpha = frame.alpha;
+        Ok(frame)
+    }
+
+    /// Takes `steps` steps of `dt` seconds. [`World::events`] and [`World::moved_bodies`] then cover all of them.
+    ///
+    /// It gives the bodies that they [set aside](crate::StepReport::set_aside).
+    pub fn step_n(&mut self, dt: f32, steps: u32) -> Result<Vec<BodyId>, Error> {
+        self.ready_to_step(dt)?;
+        Ok((0..steps).flat_map(|taken| self.step_again(dt, taken)).collect())
+    }
+
+    /// Takes steps of `dt` seconds until `done`, which is asked first, and gives their number; or `None` if
+    /// `max_steps` were not enough. [`World::events`] and [`World::moved_bodies`] then cover all of them.
+    pub fn step_until(
+        &mut self,
+        dt: f32,
+        max_steps: u32,
+        mut done: impl FnMut(&Self) -> bool,
+    ) -> Result<Option<u32>, Error> {
+        self.ready_to_step(dt)?;
+        for taken in 0..max_steps {
+            if done(self) {
+                return Ok(Some(taken));
+            }
+            self.step_again(dt, taken);
+        }
+        Ok(done(self).then_some(max_steps))
+    }
+
+    /// Whether no dynamic body is awake.
+    pub fn all_asleep(&self) -> bool {
+        !self.state.awake.iter().any(|&body| self.state.trackers[body as usize].dynamic)
+    }
+
+    /// Where to draw a body after [`World::advance`]: [`Frame::alpha`] of the way through the last step. A body that
+    /// was put somewhere since is drawn there.
+    pub fn interpolated_pose(&self, body: BodyId) -> Result<Pose<D>, Error> {
+        self.pose_during_step(body, self.clock.alpha)
+    }
+
+    /// Where a body was after `fraction` of the last step, from 0 to 1, for a frame loop of your own.
+    pub fn pose_during_step(&self, body: BodyId, fraction: f32) -> Result<Pose<D>, Error> {
+        let (index, back) = (self.state.body_index(body)?, check::within("fraction", fraction, 0.0, 1.0)? - 1.0);
+        Ok(Pose((D::entries().pose_before)(self, index, back)))
+    }
+
+    /// The bodies that are awake or came to rest in the last call that stepped, in the order of their ids. No other
+    /// body has been moved by a step.
+    pub fn moved_bodies(&self) -> Vec<BodyId> {
+        (D::entries().moved_bodies)(self)
+    }
+
+    /// `back` is a share of the last step, from -1 to 0.
+    pub(crate) fn pose_before(&self, body: u32, back: f32) -> scruff_math::Pose<D> {
+        let mut state = self.state.solver.states[body as usize];
+        if back != 0.0 && (state.travel, state.turn) != Default::default() {
+            let rotation = D::rotation_from_turn(state.turn * back) * state.pose.rotation;
+            state.displace(state.travel * back, rotation, self.state.solver.params[body as usize].center);
+        }
+        state.pose
+    }
+
+    pub(crate) fn list_moved_bodies(&self) -> Vec<BodyId> {
+        let state = &self.state;
+        let slots = state.awake.iter().chain(&state.settled).chain(&self.history.settled);
+        let mut moved: Vec<_> =
+            slots.filter(|&&body| state.bodies.try_at(body).is_some()).map(|&body| state.body_id(body)).collect();
+        moved.sort_unstable();
+        moved.dedup();
+        moved
+    }
+
+    /// A step after `taken` others in the same call, whose history it keeps. Gives the bodies that it set aside.
+    fn step_again(&mut self, dt: f32, taken: u32) -> Vec<BodyId> {
+        if taken > 0 {
+            self.history.settled.extend(&self.state.settled);
+        }
+        (D::entries().step)(self, dt, None).set_aside
+    }
+
+    /// Runs user code, which may not step or restore.
+    fn call_between_steps<E>(&mut self, call: impl FnOnce(&mut Self) -> Result<(), E>) -> Result<(), E> {
+        let mut result = Ok(());
+        self.run_user_code(|world| result = call(world));
+        self.resume_panic();
+        result
+    }
+}
