@@ -7,6 +7,7 @@
 
 mod aabb;
 mod pose;
+mod prefetch;
 mod real;
 mod reuse;
 mod rotation;
@@ -25,7 +26,7 @@ pub use vector::{Linear, Vec2, Vec3, Vector};
 #[doc(hidden)]
 pub use wide::{Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, scatter, zeroed};
 #[doc(hidden)]
-pub use {libm, nalgebra};
+pub use {libm, nalgebra, prefetch::prefetch};
 
 /// The traits that give vectors, rotations and tensors their methods.
 pub mod prelude {

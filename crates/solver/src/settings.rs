@@ -9,8 +9,9 @@ const CONTACT_DAMPING: f32 = 10.0;
 const CONTACT_SUBSTEPS_PER_CYCLE: f32 = 8.0;
 /// Contacts with what cannot move are this many times faster, so that a load does not push a body through them.
 const ANCHORED_STIFFENING: f32 = 2.0;
-/// Joints are as stiff as the substep allows (substeps a cycle), so more substeps make them stiffer.
-const JOINT_SUBSTEPS_PER_CYCLE: f32 = 2.0;
+/// A joint's give takes this many substeps a cycle, so more substeps make joints stiffer. With fewer, the impulses
+/// in a loaded chain or net lag their errors, and it shakes itself apart.
+const JOINT_SUBSTEPS_PER_CYCLE: f32 = 4.0;
 /// The damping ratio of a joint's give.
 const JOINT_DAMPING: f32 = 2.0;
 

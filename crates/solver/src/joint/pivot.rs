@@ -12,6 +12,9 @@ use crate::softness::Softness;
 use scruff_math::prelude::*;
 use scruff_math::{Matrix, Vect, Wide};
 
+/// Each pass goes this far past the joint's own solution, which carries a load along a chain more than twice as fast.
+const OVER_RELAXATION: f32 = 1.4;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pivot<S: SolverSpace, W: Wide> {
     point: SharedPoint<S, W>,
@@ -32,8 +35,8 @@ impl<S: SolverSpace, W: Wide> Pivot<S, W> {
     pub fn solve(&mut self, softness: Softness<W>, pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
         let excess = self.point.velocity(velocities) + self.error * softness.rate;
         let impulse = (self.impulse - self.mass.apply(excess)) * softness.firmness;
-        let change = impulse - self.impulse;
-        self.impulse = impulse;
+        let change = (impulse - self.impulse) * W::splat(OVER_RELAXATION);
+        self.impulse += change;
         pair.exchange(velocities, change, self.point.torques(change));
     }
 

@@ -19,13 +19,16 @@ use scruff_broadphase::Broadphase;
 use scruff_filter::Arena;
 use scruff_geom::{SubmersionScratch, query, submersion};
 use scruff_math::prelude::*;
-use scruff_math::{Rot, Vect};
+use scruff_math::{Rot, Vect, prefetch};
 use scruff_narrowphase::{Manifold, Placed, Tolerances, collide};
 use scruff_solver::{BodyState, Contact, Immersion};
 use scruff_tasks::Disjoint;
 
 /// Watched pairs that are worth handing to another thread.
 const GRAIN: usize = 96;
+
+/// Watched pairs that go through the sieves together.
+const RUN: usize = 64;
 
 /// One thread's scratch space and findings.
 #[derive(Default)]
@@ -54,6 +57,7 @@ pub(super) struct Survey<'a, D: Dim> {
     gravity: Vect<D>,
     pub tolerances: Tolerances,
     pub step: u32,
+    pub dt: f32,
 }
 
 /// The pair being measured.
@@ -117,16 +121,11 @@ impl<D: Dim> World<D> {
             gravity: state.settings.gravity_vector(),
             tolerances: state.settings.tolerances(),
             step: state.steps as u32,
+            dt: state.last_dt,
         };
         team.for_chunks_with(&mut state.pairs.watched, GRAIN, &mut scratch.narrow, |_, watches, worker| {
             worker.collide.set_simd(*simd);
-            for watch in watches {
-                let reading = survey.trackers[watch.bodies[0] as usize].odometer
-                    + survey.trackers[watch.bodies[1] as usize].odometer;
-                if reading > watch.deadline {
-                    survey.review(watch, reading, worker);
-                }
-            }
+            watches.chunks_mut(RUN).for_each(|run| survey.review(run, worker));
         });
 
         for worker in scratch.narrow.iter_mut() {
@@ -156,27 +155,65 @@ impl<'a, D: Dim> Survey<'a, D> {
         &self.records
     }
 
-    fn review(&self, watch: &mut Watch, reading: f64, worker: &mut Worker<D>) {
-        let (pair, state) = (watch.pair, self.records.state(watch.pair));
+    /// Each sieve asks for the records that the next one needs, so that their loads overlap.
+    fn review(&self, watches: &mut [Watch], worker: &mut Worker<D>) {
+        let (mut places, mut due) = ([0; RUN], 0);
+        for (place, watch) in watches.iter().enumerate() {
+            places[due] = place as u8;
+            due += usize::from(self.reading(watch) > watch.deadline);
+        }
+        for &place in &places[..due] {
+            let pair = watches[usize::from(place)].pair as usize;
+            prefetch(self.records.states.start().wrapping_add(pair), size_of::<PairState<D>>() + 32);
+            prefetch(self.heads.as_ptr().wrapping_add(pair), 1);
+        }
+        let mut stale = 0;
+        for index in 0..due {
+            let watch = &mut watches[usize::from(places[index])];
+            if self.extend_deadline(watch) {
+                continue;
+            }
+            let [first, second] = self.heads[watch.pair as usize].shapes;
+            if !self.broadphase.bounds(first).overlaps(self.broadphase.bounds(second)) {
+                worker.lost.push(watch.pair);
+                continue;
+            }
+            prefetch(&self.shapes[first], 128);
+            prefetch(&self.shapes[second], 128);
+            if let Some(contact) = some(self.records.state(watch.pair).first) {
+                prefetch(self.records.contacts.start().wrapping_add(contact as usize), size_of::<Contact<D>>() + 32);
+                prefetch(self.records.contact_heads.start().wrapping_add(contact as usize), 1);
+            }
+            places[stale] = places[index];
+            stale += 1;
+        }
+        places[..stale].iter().for_each(|&place| self.measure(&mut watches[usize::from(place)], worker));
+    }
+
+    fn reading(&self, watch: &Watch) -> f64 {
+        self.trackers[watch.bodies[0] as usize].odometer + self.trackers[watch.bodies[1] as usize].odometer
+    }
+
+    /// Says whether the pair's last result still serves.
+    #[inline]
+    fn extend_deadline(&self, watch: &mut Watch) -> bool {
+        let before = &self.records.state(watch.pair).baseline;
+        let (first, second) = (&self.bodies[watch.bodies[0] as usize], &self.bodies[watch.bodies[1] as usize]);
+        let offset = second.center_from(second.pose.position) - first.center_from(second.pose.position);
+        let turned = |side: usize, body: &BodyState<D>| {
+            before.reaches[side] * chord::<D>(before.rotations[side], body.pose.rotation)
+        };
+        let left = before.allowance - ((offset - before.offset).length() + turned(0, first) + turned(1, second));
+        watch.deadline = self.reading(watch) + f64::from(left);
+        left > 0.0
+    }
+
+    fn measure(&self, watch: &mut Watch, worker: &mut Worker<D>) {
+        let (pair, state, head) = (watch.pair, self.records.state(watch.pair), &self.heads[watch.pair as usize]);
         let bodies = watch.bodies.map(|body| &self.bodies[body as usize]);
         let origin = bodies[1].pose.position;
         let centers = bodies.map(|body| body.center_from(origin));
         let (offset, rotations) = (centers[1] - centers[0], bodies.map(|body| body.pose.rotation));
-
-        let before = &state.baseline;
-        if before.allowance > 0.0 {
-            let turned = |side: usize| before.reaches[side] * chord::<D>(before.rotations[side], rotations[side]);
-            let shifted = (offset - before.offset).length() + turned(0) + turned(1);
-            if shifted < before.allowance {
-                watch.deadline = reading + f64::from(before.allowance - shifted);
-                return;
-            }
-        }
-
-        let head = &self.heads[pair as usize];
-        if !self.broadphase.bounds(head.shapes[0]).overlaps(self.broadphase.bounds(head.shapes[1])) {
-            return worker.lost.push(pair);
-        }
         let shapes = head.shapes.map(|shape| &self.shapes[shape]);
         let placed = [0, 1].map(|side| Placed {
             geometry: &shapes[side].geometry,
@@ -190,7 +227,7 @@ impl<'a, D: Dim> Survey<'a, D> {
         };
         worker.measured += 1;
         state.baseline = Baseline { offset, rotations, reaches: shapes.map(|shape| shape.turning_reach), allowance };
-        watch.deadline = reading + f64::from(allowance);
+        watch.deadline = self.reading(watch) + f64::from(allowance);
         if !watch.bodies.iter().any(|&body| self.trackers[body as usize].is_awake()) {
             worker.idle.push(pair);
         }
@@ -220,7 +257,9 @@ impl<'a, D: Dim> Survey<'a, D> {
         let allowance = if worker.manifolds.is_empty() {
             state.passing = false;
             (distance - self.tolerances.speculative).at_least(0.5 * distance.at_most(self.tolerances.speculative))
-        } else if self.passes_through(subject, state, &worker.manifolds) {
+        } else if self.passes_through(subject, state, &worker.manifolds)
+            || (!state.touching && self.flies_past(subject, &worker.manifolds))
+        {
             worker.manifolds.clear();
             0.0
         } else if shapes[0].is_ball() && shapes[1].is_ball() {
