@@ -11,7 +11,6 @@ const EXAMPLES: &str = "\
 Examples:
   scruff run raft.json                     run a scene and check what it expects
   scruff run scenes/ --junit report.xml    run a folder of them in CI
-  scruff run raft.json --replay raft.html  see what happened
   scruff explain raft.json raft pool       say why two things do or do not collide
   scruff schema > scene.schema.json        let an editor complete scene files
 
@@ -22,7 +21,7 @@ Examples:
   scruff run raft.json --trace - --every 60
   scruff run raft.json --set bodies.raft.shapes.0.density=0.1..0.9:0.1 --csv floats.csv
   scruff run raft.json --steps 300 --save half.bin && scruff run raft.json --resume half.bin
-  scruff run scenes/ --junit report.xml --replay 'replays/{}.html'
+  scruff run scenes/ --junit report.xml --trace 'traces/{}.jsonl'
 
 A FILE of `-` is standard output. With several runs, `{}` in a FILE stands for each run's name.
 SCRUFF_SIMD=baseline uses only the instructions that the command was compiled for.
@@ -86,6 +85,9 @@ pub struct Run {
     /// Change a value in the scene. A list `a,b` or a range `first..last:step` makes a run for each
     #[arg(long, value_name = "PATH=VALUES")]
     pub set: Vec<String>,
+    /// Go on from a world that --save wrote
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
 
     /// Write every body's state and the events, step by step, as JSON Lines
     #[arg(long, value_name = "FILE", help_heading = "For each run")]
@@ -94,6 +96,9 @@ pub struct Run {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     #[arg(help_heading = "For each run")]
     pub every: u64,
+    /// Write the world after the last step, for --resume
+    #[arg(long, value_name = "FILE", help_heading = "For each run")]
+    pub save: Option<PathBuf>,
     /// Write the world after the last step as a scene
     #[arg(long, value_name = "FILE.json", help_heading = "For each run")]
     pub export: Option<PathBuf>,
@@ -112,9 +117,13 @@ pub struct Run {
 impl Run {
     /// What each run is to write: the option, its meaning and its file.
     pub fn outputs(&self) -> impl Iterator<Item = (&'static str, Output, &Path)> {
-        [("--trace", Output::Trace, &self.trace), ("--export", Output::Scene, &self.export)]
-            .into_iter()
-            .filter_map(|(option, output, path)| Some((option, output, path.as_deref()?)))
+        [
+            ("--trace", Output::Trace, &self.trace),
+            ("--save", Output::Save, &self.save),
+            ("--export", Output::Scene, &self.export),
+        ]
+        .into_iter()
+        .filter_map(|(option, output, path)| Some((option, output, path.as_deref()?)))
     }
 
     /// Every option that names a file to write, and the file.

@@ -74,9 +74,14 @@ impl Shared<'_> {
         let mut runner = scene.runner().threads(self.threads).baseline_simd(self.baseline);
         runner = runner.trace_every(arguments.every.try_into().unwrap_or(u32::MAX));
         runner = match arguments.steps {
+            // A run that is saved on the way is not over, so what is expected at the end is not yet due.
+            Some(step) if arguments.save.is_some() && step < scene.steps() => runner.pause_at(step),
             Some(steps) => runner.steps(steps),
             None => runner,
         };
+        if let Some(saved) = &arguments.resume {
+            runner = runner.resume(named(saved));
+        }
         if self.alone {
             runner = runner.on_step(|step, last| self.console.progress(step.into(), last.into()));
         }

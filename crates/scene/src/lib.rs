@@ -33,6 +33,7 @@ mod names;
 mod read;
 mod report;
 mod runner;
+mod save;
 mod scene;
 mod simulation;
 mod spelling;

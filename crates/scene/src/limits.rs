@@ -2,6 +2,8 @@
 
 /// The most bytes in a scene file.
 pub const MAX_FILE_BYTES: usize = 512 << 20;
+/// The most bytes in a saved run.
+pub const MAX_SAVED_BYTES: usize = 2000 << 20;
 /// The deepest nesting of lists and objects. The format itself needs 9.
 pub const MAX_NESTING: usize = 32;
 /// The most steps in a run: 193 days at 60 Hz.

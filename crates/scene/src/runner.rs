@@ -5,10 +5,11 @@ use crate::expect::Watch;
 use crate::limits::MAX_STEPS;
 use crate::names::Sort;
 use crate::trace::Trace;
-use crate::{Check, Report, Scene, SceneError, Simulation, export};
+use crate::{Check, Report, Scene, SceneError, Simulation, export, save};
 use scruff_world::{D2, D3, Dim, StepPhase};
 use std::fmt;
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Something that a run can write.
@@ -19,6 +20,8 @@ pub enum Output {
     Trace,
     /// The world after the last step, as a scene that has the same names.
     Scene,
+    /// The run after the last step, for [`Runner::resume`].
+    Save,
 }
 
 /// A run that is being set up. [`Scene::runner`] makes it.
@@ -27,6 +30,7 @@ pub struct Runner<'a> {
     scene: Scene,
     steps: Option<u32>,
     pause: Option<u32>,
+    resume: Option<PathBuf>,
     threads: Option<usize>,
     baseline_simd: bool,
     trace_every: u32,
@@ -36,8 +40,18 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub(crate) fn new(scene: Scene) -> Self {
-        let (steps, pause, threads, baseline_simd, outputs) = Default::default();
-        Self { scene, steps, pause, threads, baseline_simd, trace_every: 1, outputs, on_step: Box::new(|_, _| {}) }
+        let (steps, pause, resume, threads, baseline_simd, outputs) = Default::default();
+        Self {
+            scene,
+            steps,
+            pause,
+            resume,
+            threads,
+            baseline_simd,
+            trace_every: 1,
+            outputs,
+            on_step: Box::new(|_, _| {}),
+        }
     }
 
     /// Ends at this step, in place of the scene's `steps`. What is expected at the end is checked there, and what
@@ -49,6 +63,12 @@ impl<'a> Runner<'a> {
     /// Stops after this step, if that is before the end. What is expected at the end is then skipped too.
     pub fn pause_at(self, step: u32) -> Self {
         Self { pause: Some(step), ..self }
+    }
+
+    /// Goes on from the [`Output::Save`] in this file, bit for bit as the saved run would have. Only the expectations
+    /// that lie wholly after it are checked.
+    pub fn resume(self, path: impl Into<PathBuf>) -> Self {
+        Self { resume: Some(path.into()), ..self }
     }
 
     /// See `World::set_threads`. It never changes a result.
@@ -91,6 +111,15 @@ impl<'a> Runner<'a> {
         }
         scene.check_times(end.max(scene.steps()))?;
         let mut simulation = scene.build::<D>()?;
+        if let Some(path) = &self.resume {
+            save::resume(&mut simulation, path)?;
+            let (saved, last) = (simulation.steps(), self.last_step(end));
+            if saved > last {
+                let message =
+                    format!("{} was saved at step {saved}, after this run's last step, {last}", path.display());
+                return Err(SceneError::invalid(message));
+            }
+        }
         self.threads.inspect(|&threads| simulation.world.set_threads(threads));
         simulation.world.set_baseline_simd(self.baseline_simd);
 
@@ -103,6 +132,7 @@ impl<'a> Runner<'a> {
         }
         let report = report?;
         self.deliver(Output::Scene, "the scene", || Ok(export::simulation(&simulation).to_text().into()))?;
+        self.deliver(Output::Save, "the saved run", || save::write(&simulation))?;
         Ok(report)
     }
 
@@ -112,8 +142,9 @@ impl<'a> Runner<'a> {
         end: u32,
         mut trace: Option<&mut Trace>,
     ) -> Result<Report> {
-        let (scene, first, last) = (self.scene.clone(), simulation.steps(), self.pause.unwrap_or(end).min(end));
-        let mut watch = Watch::new(&scene.0.expectations, &scene.0.names, first, end, scene.steps());
+        let (scene, first, last) = (self.scene.clone(), simulation.steps(), self.last_step(end));
+        let watched_from = first + u32::from(self.resume.is_some());
+        let mut watch = Watch::new(&scene.0.expectations, &scene.0.names, watched_from, end, scene.steps());
         let mut phases: Vec<_> = StepPhase::ALL.iter().map(|phase| (phase.name(), Duration::ZERO)).collect();
         let mut lost = Vec::new();
         for step in first..=last {
@@ -142,6 +173,10 @@ impl<'a> Runner<'a> {
             hash: world.state_hash(),
             checks: [watch.checks(last), lost].concat(),
         })
+    }
+
+    fn last_step(&self, end: u32) -> u32 {
+        self.pause.unwrap_or(end).min(end)
     }
 
     fn take(&mut self, output: Output) -> Option<&'a mut (dyn Write + Send)> {

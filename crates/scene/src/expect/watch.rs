@@ -107,11 +107,6 @@ impl<'a> Watch<'a> {
         });
     }
 
-    /// Whether any expectation is already known to have failed, in a run that has reached `step`.
-    pub fn has_failed(&self, step: u32) -> bool {
-        self.tallies.iter().any(|tally| tally.verdict(step) == Verdict::Failed)
-    }
-
     /// Every expectation's outcome, in a run that reached step `reached`.
     pub fn checks(&self, reached: u32) -> Vec<Check> {
         self.tallies.iter().map(|tally| tally.check(self.names, reached)).collect()

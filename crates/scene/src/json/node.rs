@@ -130,10 +130,11 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The text in lower case.
+    /// The text in lower case, without the spaces around it.
     pub fn word(self) -> Cow<'a, str> {
         let text = self.text();
-        if text.bytes().any(|byte| byte.is_ascii_uppercase()) { text.to_ascii_lowercase().into() } else { text }
+        let is_plain = text.bytes().all(|byte| byte.is_ascii_graphic() && !byte.is_ascii_uppercase());
+        if is_plain { text } else { text.trim().to_ascii_lowercase().into() }
     }
 
     pub fn is_true(self) -> bool {

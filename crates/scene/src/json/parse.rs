@@ -123,6 +123,7 @@ impl<'a> Parser<'a> {
         let help = match word.to_lowercase().as_str() {
             word @ ("true" | "false" | "null") => format!("did you mean `{word}`?"),
             "none" | "nil" | "undefined" => "did you mean `null`?".to_owned(),
+            "`" => "a scene is bare JSON, without a Markdown fence".to_owned(),
             "#" => "a comment begins with `//`".to_owned(),
             _ => "text goes between straight double quotes".to_owned(),
         };

@@ -1,0 +1,39 @@
+//! What a trace holds.
+
+use crate::{drop_scene, parse, with};
+use scruff_scene::{ErrorKind, Output};
+use serde_json::{Value, json};
+
+fn trace(scene: &Value, every: u32) -> Vec<Value> {
+    let mut bytes = Vec::new();
+    let report = parse(scene).runner().trace_every(every).write(Output::Trace, &mut bytes).run().unwrap();
+    let lines: Vec<Value> = String::from_utf8(bytes).unwrap().lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(lines.last().unwrap()["summary"]["hash"], format!("{:016x}", report.hash()));
+    lines
+}
+
+#[test]
+fn it_has_the_start_every_nth_step_the_last_and_a_summary() {
+    let lines = trace(&drop_scene(), 40);
+    assert_eq!(lines.iter().filter_map(|line| line["step"].as_u64()).collect::<Vec<_>>(), [0, 40, 80, 90]);
+    assert_eq!(lines[4]["summary"]["steps"], 90);
+    let floor = json!({"name": "floor", "position": [0, 0], "rotation": 0, "velocity": [0, 0], "angular_velocity": 0, "mass": 0, "asleep": false});
+    assert_eq!(lines[0]["bodies"][0], floor);
+}
+
+#[test]
+fn an_end_still_names_what_was_removed() {
+    let name = "a \"ball\"\\\n";
+    let scene = with(drop_scene(), "bodies/1/name", json!(name));
+    let lines = trace(&with(scene, "actions", json!([{"step": 50, "body": name, "remove": true}])), 1);
+    assert_eq!([49, 50].map(|step| lines[step]["bodies"].as_array().unwrap().len()), [2, 1]);
+    let end = json!({"event": "end", "interaction": "collision", "shapes": ["floor/0", format!("{name}/0")], "bodies": ["floor", name]});
+    assert_eq!(lines[50]["events"], json!([end]));
+}
+
+#[test]
+fn a_writer_that_fills_up_is_an_error() {
+    let mut room = &mut [0; 100][..];
+    let error = parse(&drop_scene()).runner().write(Output::Trace, &mut room).run().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::WriteZero));
+}
