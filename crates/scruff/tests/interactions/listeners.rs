@@ -21,6 +21,7 @@ in_both_dimensions!(
     a_near_miss_is_no_collision,
     a_fast_body_trips_a_thin_sensor_once,
     the_list_of_events_can_be_walked_while_changing_the_world,
+    threads_change_neither_the_events_nor_their_order,
 );
 
 fn a_selector_needs_one_included_tag_and_no_excluded_one<D: Planar>() -> Outcome {
@@ -333,5 +334,31 @@ fn the_list_of_events_can_be_walked_while_changing_the_world<D: Planar>() -> Out
     assert_eq!(ends, coins.map(|coin| (Phase::End, coin)));
     run(&mut world, 1)?;
     assert_eq!(world.events(), []);
+    Ok(())
+}
+
+fn threads_change_neither_the_events_nor_their_order<D: Planar>() -> Outcome {
+    let [alone, shared] = [1, 3].map(|threads| {
+        let mut world = earth::<D>()?;
+        world.set_threads(threads);
+        world.add(ground())?;
+        world.add(zone())?;
+        world.add(pool(Fluid::WATER).at(D::xy(50.0, -18.0)))?;
+        for place in 0..600_u16 {
+            let (column, row) = (f32::from(place % 60), f32::from(place / 60));
+            world.add(block(1.2 * column + 0.05 * row - 36.0, 0.6 + 1.1 * row).velocity(D::xy(0.0, -20.0)))?;
+        }
+        // The answers depend on the order of the questions.
+        let mut answers = [Answer::Accept, Answer::IgnoreOnce, Answer::AcceptOnce].into_iter().cycle();
+        world.listen_pre(PreListener::new(Collision), move |_, _| answers.next());
+        let log = Log::new();
+        for listener in [Listener::begin(None), Listener::end(None)] {
+            let log = log.share();
+            world.listen(listener, move |_, event| log.push(event.clone()));
+        }
+        run(&mut world, 30).map(|()| (log.take(), world.state_hash()))
+    });
+    let (alone, shared) = (alone?, shared?);
+    assert!(alone.0.len() > 600 && alone == shared);
     Ok(())
 }

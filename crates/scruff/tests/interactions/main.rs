@@ -26,6 +26,7 @@ mod levels;
 mod listeners;
 mod model;
 mod one_way;
+mod pieces;
 mod pre;
 mod random_changes;
 mod statuses;

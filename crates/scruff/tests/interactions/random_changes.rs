@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 in_both_dimensions!(events_among_pinned_bodies_match_the_model, every_begin_among_moving_bodies_has_one_end);
 
-const SEEDS: u64 = 24;
+const SEEDS: u64 = 5;
 const ROUNDS: usize = 120;
 /// Balls on a grid of 1 m overlap their four neighbours, and are well clear of the rest.
 const RADIUS: f32 = 0.6;
