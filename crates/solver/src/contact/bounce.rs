@@ -17,6 +17,10 @@ use scruff_math::prelude::*;
 /// Sweeps over a manifold's points, so that a flat landing leaves flat and no faster than it should.
 const SWEEPS: usize = 12;
 
+/// Further sweeps in each pass that stops a body about to bounce. One alone leaves a flat landing with some spin,
+/// which friction would turn into a sideways speed that the body then flies off with.
+pub(super) const LANDING_SWEEPS: usize = 4;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bounce<S: SolverSpace, W: Wide> {
     restitution: W,
@@ -57,6 +61,12 @@ impl<S: SolverSpace, W: Wide> Bounce<S, W> {
             self.active = W::select(bounces, W::one(), self.active);
         }
         W::any(self.active.above(W::zero()))
+    }
+
+    /// The lanes in which a body bounces on more than one point.
+    #[inline(always)]
+    pub fn landings(&self, normal: &Normal<S, W>) -> W::Mask {
+        self.active.above(W::zero()) & normal.points[1].mass.above(W::zero())
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use crate::SolverSpace;
 use crate::group_step::{Context, Pass};
 use crate::pair::{Lanes, Pair};
 use crate::table::whole;
-use bounce::Bounce;
+use bounce::{Bounce, LANDING_SWEEPS};
 use friction::{Friction, Rolling};
 use normal::Normal;
 use scruff_math::prelude::*;
@@ -124,7 +124,13 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
             Pass::Start => self.start::<N>(extras, lanes, context),
             Pass::Push => {
                 let mut velocities = self.pair.velocities(context);
-                self.normal.push::<N>(&self.pair, &mut velocities, context.records.tuning);
+                self.normal.push::<N>(None, &self.pair, &mut velocities, context.records.tuning);
+                if N > 1 && self.bounces {
+                    let landings = Some(extras.bounce.landings(&self.normal));
+                    for _ in 0..LANDING_SWEEPS {
+                        self.normal.push::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
+                    }
+                }
                 self.pair.set_velocities(&velocities, context);
             }
             Pass::Relax { last } => {
@@ -173,7 +179,14 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
     fn relax<const N: usize>(&mut self, extras: &mut ContactExtras<S, W>, context: &Context<S>) {
         self.normal.follow::<N>(&self.pair.shifts(context));
         let mut velocities = self.pair.velocities(context);
-        let load = self.normal.relax::<N>(&self.pair, &mut velocities, context.records.tuning);
+        self.normal.relax::<N>(None, &self.pair, &mut velocities, context.records.tuning);
+        if N > 1 && self.bounces {
+            let landings = Some(extras.bounce.landings(&self.normal));
+            for _ in 0..LANDING_SWEEPS {
+                self.normal.relax::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
+            }
+        }
+        let load = self.normal.tally::<N>();
         if self.rolls {
             extras.rolling.solve(load, &self.pair, &mut velocities);
         }

@@ -83,7 +83,13 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
 
     /// Stops approach, and pushes overlap out.
     #[inline(always)]
-    pub fn push<const N: usize>(&mut self, pair: &Pair<S, W>, velocities: &mut Both<S, W>, tuning: &Tuning<S>) {
+    pub fn push<const N: usize>(
+        &mut self,
+        only: Option<W::Mask>,
+        pair: &Pair<S, W>,
+        velocities: &mut Both<S, W>,
+        tuning: &Tuning<S>,
+    ) {
         let both_move = pair.mobility[0].dynamic.above(W::zero());
         let softness = Softness::select(both_move, tuning.contact.splat(), tuning.anchored_contact.splat());
         let mut speeds = self.speeds::<N>(velocities);
@@ -94,17 +100,28 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
             speeds[i] += (gap * softness.rate).at_least(W::splat(-tuning.settings.push_speed));
             firmness[i] = softness.firmness;
         }
-        self.solve(speeds, firmness, pair, velocities);
+        self.solve(only, speeds, firmness, pair, velocities);
     }
 
-    /// Stops approach, and takes back the speed that pushing added. Gives the substep's impulse.
+    /// Stops approach, and takes back the speed that pushing added.
     #[inline(always)]
-    pub fn relax<const N: usize>(&mut self, pair: &Pair<S, W>, velocities: &mut Both<S, W>, tuning: &Tuning<S>) -> W {
+    pub fn relax<const N: usize>(
+        &mut self,
+        only: Option<W::Mask>,
+        pair: &Pair<S, W>,
+        velocities: &mut Both<S, W>,
+        tuning: &Tuning<S>,
+    ) {
         let mut speeds = self.speeds::<N>(velocities);
         for i in 0..N {
             speeds[i] += self.points[i].separation.at_least(W::zero()) * W::splat(tuning.inverse_h);
         }
-        self.solve(speeds, [W::one(); N], pair, velocities);
+        self.solve(only, speeds, [W::one(); N], pair, velocities);
+    }
+
+    /// Adds the substep's impulse to the total, and gives it.
+    #[inline(always)]
+    pub fn tally<const N: usize>(&mut self) -> W {
         let mut load = self.points[0].impulse;
         for i in 1..N {
             load += self.points[i].impulse;
@@ -113,9 +130,11 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
         load
     }
 
+    /// `only` chooses lanes; without it, all are solved.
     #[inline(always)]
     fn solve<const N: usize>(
         &mut self,
+        only: Option<W::Mask>,
         mut speeds: [W; N],
         firmness: [W; N],
         pair: &Pair<S, W>,
@@ -125,6 +144,7 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
         for i in 0..N {
             let point = &mut self.points[i];
             let impulse = (firmness[i] * point.impulse - (firmness[i] * point.mass) * speeds[i]).at_least(W::zero());
+            let impulse = if let Some(lanes) = only { W::select(lanes, impulse, point.impulse) } else { impulse };
             changes[i] = impulse - point.impulse;
             point.impulse = impulse;
             for later in i + 1..N {
