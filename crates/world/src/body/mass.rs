@@ -128,9 +128,7 @@ impl<D: Dim> State<D> {
             shape.turning_reach = shape.geometry.turning_reach(pivot).at_most(crate::constants::MAX_VALUE);
             tracker.reach = tracker.reach.at_least(shape.geometry.reach(pivot).at_most(crate::constants::MAX_VALUE));
             tracker.turning_reach = tracker.turning_reach.at_least(shape.turning_reach);
-            if shape.geometry.can_be_dynamic() {
-                tracker.fast_travel = tracker.fast_travel.at_most(FAST_SHARE * shape.inner_radius);
-            }
+            tracker.fast_travel = tracker.fast_travel.at_most(FAST_SHARE * shape.inner_radius);
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use super::narrow::{Subject, Survey, Worker};
 use crate::Dim;
-use crate::constants::{NONE, ONE_WAY_COSINE};
+use crate::constants::{FAST_SHARE, NONE, ONE_WAY_COSINE};
 use crate::pairs::{ContactHead, PairState, some};
+use scruff_geom::query::{Sweep, first_touch};
+use scruff_math::Pose;
 use scruff_math::prelude::*;
 use scruff_narrowphase::Manifold;
 use scruff_solver::{Contact, Impulses, Patch, Surface};
@@ -28,6 +30,30 @@ impl<D: Dim> Survey<'_, D> {
         };
         state.passing = !manifolds.iter().any(holds);
         state.passing
+    }
+
+    /// Whether fast shapes that are still apart will miss each other in this step. A contact made ahead of time is
+    /// a whole plane, and would deflect a body from a corner that it only passes.
+    pub fn flies_past(&self, subject: &Subject<D>, manifolds: &[Manifold<D>]) -> bool {
+        let Subject { shapes, bodies, placed, centers, .. } = subject;
+        let travel = (bodies[1].velocity - bodies[0].velocity) * self.dt;
+        let fast = (FAST_SHARE * shapes[1].inner_radius).at_least(self.tolerances.speculative);
+        let points =
+            || manifolds.iter().flat_map(|manifold| manifold.points().iter().map(move |point| (manifold, point)));
+        if travel.length_squared() <= fast * fast
+            || points().any(|(_, point)| point.separation <= self.tolerances.slop)
+            || points().all(|(manifold, point)| point.separation + manifold.normal.dot(travel) >= 0.0)
+        {
+            return false;
+        }
+        let paths = [0, 1].map(|side| Sweep {
+            center: centers[side],
+            travel: bodies[side].velocity * self.dt,
+            rotation: Rotation::identity(),
+            turn: bodies[side].spin * self.dt,
+            local: Pose::new(placed[side].pose.position - centers[side], placed[side].pose.rotation),
+        });
+        first_touch(placed[1].geometry, &paths[1], placed[0].geometry, &paths[0], 1.0, self.tolerances.slop).is_none()
     }
 
     /// Has each of the pair's contacts take over the manifold most like it. The rest are dropped, or made.

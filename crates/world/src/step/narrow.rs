@@ -222,8 +222,10 @@ impl<'a, D: Dim> Survey<'a, D> {
         let subject = Subject { pair, shapes, bodies, placed, centers };
         let allowance = match head.kind {
             Interaction::Collision => self.collide(&subject, state, worker),
-            Interaction::Fluid => self.immerse(&subject, state, worker),
-            Interaction::Sensor => sense(&subject, state, worker),
+            Interaction::Fluid if watch.bodies.iter().any(|&body| self.trackers[body as usize].dynamic) => {
+                self.immerse(&subject, state, worker)
+            }
+            Interaction::Fluid | Interaction::Sensor => sense(&subject, state, worker),
         };
         worker.measured += 1;
         state.baseline = Baseline { offset, rotations, reaches: shapes.map(|shape| shape.turning_reach), allowance };
