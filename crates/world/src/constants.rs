@@ -25,9 +25,6 @@ pub(crate) const BOUNDS_MARGIN: f32 = 0.05;
 /// The room is at most this share of a shape's reach, or small shapes would pair with far too many.
 pub(crate) const BOUNDS_MARGIN_SHARE: f32 = 0.25;
 
-/// Bounds also reach this many steps ahead of a moving body.
-pub(crate) const BOUNDS_LOOKAHEAD: f32 = 2.0;
-
 /// A shape is swept when it moves by more than this share of its inner radius in a step.
 pub(crate) const FAST_SHARE: f32 = 0.5;
 

@@ -2,7 +2,7 @@
 
 use super::sweep::BodySweep;
 use crate::body::Tracker;
-use crate::constants::{BOUNDS_LOOKAHEAD, SLEEP_SPEED, SLEEP_TIME};
+use crate::constants::{SLEEP_SPEED, SLEEP_TIME};
 use crate::state::State;
 use crate::{Dim, World};
 use scruff_math::Aabb;
@@ -92,7 +92,7 @@ impl<D: Dim> State<D> {
     /// Lists new bounds for the shapes that need them, and gives the room that is left in the tightest.
     fn follow_bounds(&self, body: u32, state: &BodyState<D>, is_target: bool, findings: &mut Findings<D>) -> f32 {
         let (mut room, contact_margin) = (f32::MAX, 0.5 * self.settings.tolerances().speculative);
-        let lookahead = state.travel * BOUNDS_LOOKAHEAD;
+
         for &index in self.bodies[body].shapes.iter() {
             let shape = &self.shapes[index];
             let mut needed = shape.geometry.bounds(&(state.pose * shape.spec.pose)).grown(contact_margin);
@@ -100,9 +100,9 @@ impl<D: Dim> State<D> {
                 needed = needed.swept(-state.travel).grown(shape.turning_reach * state.turn.length().at_most(2.0));
             }
             let (margin, mut bounds) = (shape.bounds_margin(self.settings.length_unit), *self.broadphase.bounds(index));
-            let wasteful = !needed.grown(4.0 * margin + 2.0 * lookahead.abs().greatest()).contains(&bounds);
+            let wasteful = !needed.grown(4.0 * margin).contains(&bounds);
             if wasteful || !bounds.contains(&needed) {
-                bounds = needed.grown(margin).swept(lookahead.capped(4.0 * shape.reach));
+                bounds = needed.grown(margin);
                 findings.moves.push((index, bounds));
             }
             room = room.at_most((needed.min - bounds.min).min(bounds.max - needed.max).least());
