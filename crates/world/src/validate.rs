@@ -35,9 +35,8 @@ impl<D: Dim> State<D> {
             })?;
             for &shape in body.shapes.iter() {
                 ensure(self.shapes[shape].body == index, || fault("has another's shape"))?;
-                ensure(self.broadphase.bounds(shape).contains(&self.shape_bounds(shape)), || {
-                    fault("has left its bounds")
-                })?;
+                let (room, taken) = (self.broadphase.bounds(shape), self.shape_bounds(shape));
+                ensure(room.contains(&taken), || fault(&format!("takes {taken:?}, and has left {room:?}")))?;
             }
         }
         ensure(self.awake.iter().all(|&body| self.bodies.try_at(body).is_some()), || "a removed body is awake".into())

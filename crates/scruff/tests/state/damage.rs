@@ -1,0 +1,87 @@
+//! Bytes that are not quite a saved world.
+
+use crate::showcase::showcase;
+use crate::support::*;
+use scruff::*;
+
+in_both_dimensions!(
+    every_truncation_is_refused,
+    every_changed_byte_is_refused,
+    changes_behind_a_mended_checksum_are_refused_or_harmless,
+);
+
+fn refusal<D: Dim>(bytes: &[u8]) -> LoadError {
+    World::<D>::from_bytes(bytes).unwrap_err()
+}
+
+fn every_truncation_is_refused<D: Space>() -> Result<(), Error> {
+    let bytes = showcase::<D>()?.to_bytes();
+    (0..bytes.len()).for_each(|length| assert_eq!(refusal::<D>(&bytes[..length]), LoadError::CutShort));
+    Ok(())
+}
+
+fn every_changed_byte_is_refused<D: Space>() -> Result<(), Error> {
+    let mut bytes = showcase::<D>()?.to_bytes();
+    for place in 0..bytes.len() {
+        bytes[place] ^= 1 << (place % 8);
+        let error = refusal::<D>(&bytes);
+        assert!(place < LAYERS_AT || error == LoadError::Damaged, "{error} at {place}");
+        bytes[place] ^= 1 << (place % 8);
+    }
+    bytes.push(0);
+    assert_eq!(refusal::<D>(&bytes), LoadError::Damaged);
+    Ok(())
+}
+
+fn changes_behind_a_mended_checksum_are_refused_or_harmless<D: Space>() -> Result<(), Error> {
+    let whole = showcase::<D>()?.to_bytes();
+    let (originals, mut refused) = ([without_caches(whole.clone()), whole], 0);
+    let rounds = 40 * crate::model::seeds().count();
+    for seed in 0..rounds {
+        let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed as u64), originals[seed % 2].clone());
+        for _ in 0..random.u8(1..4) {
+            let place = random.usize(LAYERS_AT..bytes.len() - 4);
+            let byte = &mut bytes[place];
+            *byte = [*byte ^ 1 << random.u8(..8), byte.wrapping_add(1), 0, 0x7F, 0xFF][random.usize(..5)];
+        }
+        match World::<D>::from_bytes(&with_mended_checksum(bytes)) {
+            Ok(world) => exercise(world, seed)?,
+            Err(LoadError::Invalid(_)) => refused += 1,
+            Err(other) => panic!("seed {seed}: {other}"),
+        }
+    }
+    assert!(0 < refused && refused < rounds);
+    Ok(())
+}
+
+fn exercise<D: Space>(mut world: World<D>, seed: usize) -> Result<(), Error> {
+    assert_eq!(world.validate(), Ok(()), "seed {seed}");
+    world.listen(Listener::end(None), |_, _| {});
+    run(&mut world, 2)?;
+    world.clear();
+    world.step(DT)?;
+    assert_eq!(world.validate(), Ok(()), "seed {seed}");
+    Ok(())
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    let mut bytes = World::<D2>::new().to_bytes();
+    assert_eq!(refusal::<D2>(b"{\"bodies\": []}"), LoadError::NotAWorld);
+    assert!(matches!(refusal::<D3>(&bytes), LoadError::WrongDimension { saved: 2, wanted: 3, .. }));
+    bytes[DESCRIPTION_VERSION_AT] = 200;
+    assert!(matches!(refusal::<D2>(&with_mended_checksum(bytes)), LoadError::Newer { version: 200, .. }));
+}
+
+#[test]
+fn a_huge_count_reserves_no_memory() -> Result<(), Error> {
+    let bytes = without_caches(showcase::<D2>()?.to_bytes());
+    for place in (LAYERS_AT..bytes.len() - 9).step_by(7) {
+        let mut bytes = bytes.clone();
+        bytes[place..place + 5].copy_from_slice(&[0xFF, 0xFF, 0xFF, 0xFF, 0x07]);
+        let bytes = with_mended_checksum(bytes);
+        let peak = allocation_counter::measure(|| drop(World::<D2>::from_bytes(&bytes))).bytes_max;
+        assert!(peak < 4 << 20, "{peak} bytes for a count at {place}");
+    }
+    Ok(())
+}
