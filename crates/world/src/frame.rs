@@ -58,7 +58,7 @@ impl<D: Dim> World<D> {
     }
 
     /// As [`World::advance`], and calls `before_step` with the step's length before each. That is the place to apply
-    /// forces and move characters.
+    /// forces and move characters; stepping or restoring there is refused.
     ///
     /// If it fails, that step is not taken, and the time for it and for the rest is kept for the next call.
     pub fn advance_with<E: From<Error>>(
@@ -70,7 +70,8 @@ impl<D: Dim> World<D> {
         let Clock { dt, max_steps, lag, .. } = self.clock;
         self.ready_to_step(dt)?;
         let (step, lag) = (f64::from(dt), lag + f64::from(elapsed));
-        let (due, left_over) = ((lag / step).floor(), lag % step);
+        let left_over = lag % step;
+        let due = ((lag - left_over) / step).round();
         let steps = (due as u32).min(max_steps);
         let dropped = ((due - f64::from(steps)) * step) as f32;
         let mut frame = Frame { steps, alpha: (left_over / step) as f32, dropped, set_aside: Vec::new() };

@@ -23,6 +23,12 @@ impl<D: Dim> State<D> {
         self.characters.iter().find(|(_, character)| character.body == body).map(|(key, _)| key.index)
     }
 
+    /// Whether this is the shape of a character whose body is kinematic.
+    pub fn is_character(&self, shape: u32) -> bool {
+        self.bodies[self.shapes[shape].body].spec.body_type == BodyType::Kinematic
+            && self.characters.iter().any(|(_, character)| character.shape == shape)
+    }
+
     pub fn add_character(&mut self, character: Character<D>) -> Result<CharacterId, Error> {
         let Character { mut body, mut shape, up, max_slope, step_height, snap_distance, mass, push_force } = character;
         let geometry = shape.geometry.as_ref().map_err(Clone::clone)?;
@@ -41,6 +47,7 @@ impl<D: Dim> State<D> {
 
         let body = self.add_body(body.shape(shape))?.0.index;
         let (shape, (pending, footing, dropping, crushed)) = (self.bodies[body].shapes[0], Default::default());
+        self.broadphase.set_watchful(shape, true);
         let record = CharacterRecord { body, shape, spec, pending, footing, dropping, crushed };
         Ok(CharacterId(self.characters.insert(record)))
     }

@@ -176,6 +176,13 @@ impl<D: Dim> State<D> {
         if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| &self.solver.immersions[id as usize]) {
             (meeting.point, meeting.normal) = (center - second.travel + immersion.anchor, immersion.up);
             meeting.speed = (closing(immersion.anchor, immersion.offset) + immersion.current).length();
+        } else if head.kind == Interaction::Fluid
+            && let Some(entry) = self.separation(head.shapes)
+        {
+            // A character has no immersion.
+            (meeting.point, meeting.normal) = (entry.points[0].into(), entry.normal.into());
+            let anchor = meeting.point - center;
+            meeting.speed = closing(anchor, center - first.center_from(Linear::zero())).length();
         }
         let mut least_gap = f32::INFINITY;
         for contact in self.pairs.contacts_of(pair).map(|id| &self.solver.contacts[id as usize]) {

@@ -32,8 +32,12 @@ impl<D: Dim> State<D> {
         self.pairs_of(own).find(|&pair| self.pairs.heads[pair as usize].shapes.contains(&other))
     }
 
+    pub fn has_dynamic_body(&self, pair: u32) -> bool {
+        self.pairs.heads[pair as usize].bodies.iter().any(|&body| self.trackers[body as usize].dynamic)
+    }
+
     pub fn decide(&self, shapes: [u32; 2]) -> Decision {
-        let [a, b] = shapes.map(|shape| {
+        let [mut a, b] = shapes.map(|shape| {
             let shape = &self.shapes[shape];
             Party {
                 body: shape.body,
@@ -44,6 +48,10 @@ impl<D: Dim> State<D> {
                 filter: &shape.spec.filter,
             }
         });
+        // A character meets a fluid as a dynamic body would, for the events.
+        if a.fluid != b.fluid && !a.dynamic && !b.dynamic && a.filter.agrees(b.filter, Interaction::Fluid) {
+            a.dynamic = self.is_character(shapes[usize::from(a.fluid)]);
+        }
         let bodies = [a.body, b.body];
         scruff_filter::decide(a, b, &self.groups, || !self.joints.is_empty() && self.joint_forbids(bodies))
     }

@@ -74,7 +74,7 @@ impl<D: Dim> State<D> {
         let record = &self.shapes[shape];
         let dynamic = self.bodies[record.body].spec.body_type == BodyType::Dynamic;
         self.broadphase.insert(shape, bounds, if dynamic { Class::Moving } else { Class::Static });
-        if record.spec.sensor && !dynamic {
+        if !dynamic && (record.spec.sensor || self.is_character(shape)) {
             self.broadphase.set_watchful(shape, true);
         }
     }
@@ -152,6 +152,16 @@ impl<D: Dim> State<D> {
             self.agenda.undecided.push(shape);
         }
         self.trackers[body as usize].bounds_deadline = -1.0;
+        // A character keeps its pair with a fluid, but only a dynamic body has an immersion.
+        self.for_pairs_of_body(body, |state, pair| {
+            let is_inert = !state.has_dynamic_body(pair);
+            state
+                .pairs
+                .immersion_of(pair)
+                .filter(|_| is_inert)
+                .into_iter()
+                .for_each(|id| state.drop_constraint(pair, id));
+        });
     }
 
     /// Takes up a change in the groups or tags of a shape or of what holds it.
