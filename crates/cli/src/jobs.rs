@@ -77,8 +77,8 @@ pub fn perform<'a>(
     std::thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         for sender in std::iter::repeat_n(sender, workers) {
-            let finished = std::iter::from_fn(&next).map(|(index, job)| (index, outcome(job)));
-            scope.spawn(move || finished.map(|finished| sender.send(finished)).all(|sent| sent.is_ok()));
+            let mut finished = std::iter::from_fn(&next).map(|(index, job)| (index, outcome(job)));
+            scope.spawn(move || finished.all(|finished| sender.send(finished).is_ok()));
         }
         let (mut early, mut due) = (BTreeMap::new(), 0);
         for (index, outcome) in receiver {

@@ -144,9 +144,13 @@ impl SceneError {
         if let Some(place) = self.place() {
             let label = Some(place.path()).filter(|path| !path.is_empty());
             let mark = AnnotationKind::Primary.span(place.marked.clone()).label(label);
-            group = group
-                .element(Origin::path(&place.file).line(place.line).char_column(place.column))
-                .element(Snippet::source(&place.quotation).line_start(place.line).annotation(mark));
+            let snippet = Snippet::source(&place.quotation).line_start(place.line).annotation(mark);
+            // A snippet counts the column itself, which is wrong if the start of its line was cut off.
+            group = if place.column <= QUOTED_CHARACTERS + 1 {
+                group.element(snippet.path(&place.file))
+            } else {
+                group.element(Origin::path(&place.file).line(place.line).char_column(place.column)).element(snippet)
+            };
         }
         let group = group.elements(self.help().map(|help| Level::HELP.message(help)));
         if colored { Renderer::styled() } else { Renderer::plain() }.render(&[group])

@@ -17,8 +17,11 @@ use std::sync::{Mutex, PoisonError};
 pub(crate) struct Meshes {
     /// Files are named relative to it.
     folder: PathBuf,
-    made: Mutex<HashMap<(Vec<String>, bool), Geometry<D3>>>,
+    made: Mutex<HashMap<Recipe, Geometry<D3>>>,
 }
+
+/// The text that gives a mesh, and whether it is solid.
+type Recipe = (Vec<String>, bool);
 
 /// The geometry of the shape in `node`. `clock` runs while it is computed, but not while it is read.
 pub(super) fn geometry<S: ShapeSpace>(
