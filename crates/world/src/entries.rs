@@ -2,7 +2,6 @@
 //!
 //! A generic function is compiled by the crate that uses it, so a user's debug build would run the engine
 //! unoptimised, hundreds of times slower. Calls through this table run as this crate was built.
-#![expect(clippy::type_complexity, reason = "each entry spells out one function's signature")]
 
 use crate::body::BodySpec;
 use crate::joint::JointSpec;
