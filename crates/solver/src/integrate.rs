@@ -6,10 +6,15 @@
 use crate::body::{Mobility, Motion, Progress, Response, Triangle};
 use crate::group_step::Context;
 use crate::gyroscope::Gyroscope;
+use crate::space::recast;
 use crate::table::{Indices, Slots, whole};
 use crate::{BodyParams, BodyState, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, LANES, Rot, Vect, Wide};
+use std::f32::consts::TAU;
+
+/// Below this angle (rad) in a step, turns about different axes add up closely enough.
+const SMALL_TURN: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
@@ -153,6 +158,22 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         limited
     }
 
+    /// The turn about one axis that has the same end as the substeps' turns. A tumbling body's do not add up to it,
+    /// and a sweep along their sum would start from a pose that the body never had.
+    #[inline(always)]
+    fn even_turn(&self) -> Ang<S, W> {
+        let large = self.turn.length_squared().above(W::splat(SMALL_TURN * SMALL_TURN)) & self.dynamic.above(W::zero());
+        if S::DIM == 2 || !W::any(large) {
+            return self.turn;
+        }
+        let parts = self.progress.rotation.parts();
+        let sines: Ang<S, W> = recast(parts);
+        let axis = sines.normalized_or(self.turn.normalized_or(Linear::zero()));
+        let half = W::angle_of(sines.length(), parts[S::SPINS]);
+        let laps = ((self.turn.dot(axis) * W::splat(0.5) - half) * W::splat(1.0 / TAU)).nearest_whole();
+        Linear::select(large, axis * ((half + laps * W::splat(TAU)) * W::splat(2.0)), self.turn)
+    }
+
     /// Writes the bodies back.
     #[inline(always)]
     pub fn store(&self, bodies: &[u32], slots: &Slots, context: &Context<S>) {
@@ -171,7 +192,7 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         state.velocity = Linear::select(sound, velocity.linear + still, still);
         state.spin = Linear::select(sound, spin + unturned, unturned);
         state.travel = Linear::select(sound, self.progress.travel + still, still);
-        state.turn = Linear::select(sound, self.turn + unturned, unturned);
+        state.turn = Linear::select(sound, self.even_turn() + unturned, unturned);
         state.failed = W::select(sound, W::zero(), W::one());
 
         let turned = (self.progress.rotation * state.pose.rotation).normalized().parts();
