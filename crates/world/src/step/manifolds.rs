@@ -5,13 +5,17 @@ use crate::Dim;
 use crate::constants::{FAST_SHARE, NONE, ONE_WAY_COSINE};
 use crate::pairs::{ContactHead, PairState, some};
 use scruff_geom::query::{Sweep, first_touch};
-use scruff_math::Pose;
+use scruff_geom::{Convex, Core};
 use scruff_math::prelude::*;
+use scruff_math::{Pose, Rot, Vect};
 use scruff_narrowphase::Manifold;
 use scruff_solver::{Contact, Impulses, Patch, Surface};
 
 /// A contact passes its impulses to a manifold whose normal is within about 25° of its own: the cosine.
 const SAME_NORMAL: f32 = 0.9;
+
+/// A rocking shape's point of contact is foreseen for at most this much turning (rad).
+const MAX_ROCKING_LEAD: f32 = 0.05;
 
 impl<D: Dim> Survey<'_, D> {
     /// A one-way shape lets through what meets it from another side, until that is clear of it on the solid one.
@@ -90,6 +94,23 @@ impl<D: Dim> Survey<'_, D> {
         }
     }
 
+    /// How far an ellipsoid's point of contact with the ground will have moved by the middle of the step. Held where
+    /// it is at the start, it would always push late, and rock the body ever harder.
+    #[inline]
+    fn rocking_lead(&self, subject: &Subject<D>, manifold: &Manifold<D>) -> Vect<D> {
+        let (placed, [ground, body]) = (&subject.placed[1], subject.bodies);
+        if !placed.geometry.has_varying_curvature() || self.is_between_dynamic_bodies(subject.pair) {
+            return Linear::zero();
+        }
+        let Some(convex @ Convex { core: Core::Ellipsoid { .. }, .. }) = placed.geometry.as_convex() else {
+            return Linear::zero();
+        };
+        let lowest = |rotation: Rot<D>| rotation.rotate(convex.support(rotation.unrotate(-manifold.normal)));
+        let turn = ((body.spin - ground.spin) * (0.5 * self.dt)).capped(MAX_ROCKING_LEAD);
+        let shift = lowest(Rot::<D>::from_small_turn(turn) * placed.pose.rotation) - lowest(placed.pose.rotation);
+        shift - manifold.normal * shift.dot(manifold.normal)
+    }
+
     #[inline]
     fn fill(
         &self,
@@ -112,9 +133,10 @@ impl<D: Dim> Survey<'_, D> {
         }
 
         (head.new_points, head.made_at) = (0, self.step);
+        let lead = self.rocking_lead(subject, manifold);
         let near = self.tolerances.speculative * self.tolerances.speculative;
         for (index, point) in manifold.points.iter().enumerate().take(manifold.count.min(D::POINTS)) {
-            let anchor = point.position - subject.centers[1];
+            let anchor = point.position - subject.centers[1] + lead;
             (patch.anchors[index], impulses.separations[index], head.ids[index]) = (anchor, point.separation, point.id);
             let open = (0..D::POINTS).filter(|former| unclaimed >> former & 1 == 1);
             let by_id = open.clone().find(|&former| old_ids[former] == point.id);

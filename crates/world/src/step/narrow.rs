@@ -156,6 +156,10 @@ impl<'a, D: Dim> Survey<'a, D> {
     }
 
     /// Each sieve asks for the records that the next one needs, so that their loads overlap.
+    pub fn is_between_dynamic_bodies(&self, pair: u32) -> bool {
+        self.trackers[self.heads[pair as usize].bodies[0] as usize].dynamic
+    }
+
     fn review(&self, watches: &mut [Watch], worker: &mut Worker<D>) {
         let (mut places, mut due) = ([0; RUN], 0);
         for (place, watch) in watches.iter().enumerate() {

@@ -9,7 +9,7 @@ use crate::{Dim, Handler, Interaction, World};
 use scruff_broadphase::Classes;
 use scruff_geom::query::{Sweep, first_impact, first_touch};
 use scruff_math::prelude::*;
-use scruff_math::{Pose, Simd, Vect};
+use scruff_math::{Ang, Pose, Simd, Vect};
 
 /// Fast bodies that are worth handing to another thread.
 const GRAIN: usize = 24;
@@ -23,8 +23,8 @@ pub(crate) struct Impact<D: Dim> {
     /// Out of the first.
     pub normal: Vect<D>,
     pub point: Vect<D>,
-    /// How far the shape that was hit comes on along `normal` in the rest of the step.
-    carry: f32,
+    /// How the body must move and turn in the rest of the step to stay beside the shape that it hit.
+    carry: (Vect<D>, Ang<D>),
 }
 
 pub(super) struct BodySweep<D: Dim> {
@@ -241,9 +241,16 @@ impl<D: Dim> State<D> {
             let tracker = &self.trackers[target.body as usize];
             paths[0].travel.length() + paths[0].turn.length() * tracker.turning_reach > tracker.fast_travel
         };
-        let on_target = paths[0].pose_at(hit.fraction).untransform(hit.point);
-        let still = stops_too || (paths[0].travel, paths[0].turn) == Default::default();
-        let carry = if still { 0.0 } else { (paths[0].pose_at(1.0).transform(on_target) - hit.point).dot(hit.normal) };
+        let carried =
+            |point: Vect<D>| paths[0].pose_at(1.0).transform(paths[0].pose_at(hit.fraction).untransform(point)) - point;
+        let carry = if stops_too || (paths[0].travel, paths[0].turn) == Default::default() {
+            Default::default()
+        } else if self.trackers[target.body as usize].dynamic {
+            (hit.normal * carried(hit.point).dot(hit.normal), Linear::zero())
+        } else {
+            // Only by riding along as if fixed to it is the body sure to cross none of its other walls.
+            (carried(paths[1].center + paths[1].travel * hit.fraction), paths[0].turn * (1.0 - hit.fraction))
+        };
         Some(Impact { fraction: hit.fraction, shapes, normal: hit.normal, point: hit.point + origin, carry })
     }
 
@@ -260,11 +267,6 @@ impl<D: Dim> State<D> {
     fn stop_at(&mut self, body: u32, impact: &Impact<D>, dt: f32, simd: Simd) {
         let (state, params) = (&mut self.solver.states[body as usize], &self.solver.params[body as usize]);
         let (lost, free) = (1.0 - impact.fraction, self.bodies[body].spec.locks.freedom::<D>().0);
-        let back = state.travel * -lost;
-        let rotation = (D::rotation_from_turn(state.turn * -lost) * state.pose.rotation).normalized();
-        state.displace(back, rotation, params.center);
-        self.trackers[body as usize].winding -= f64::from(state.turn[0] * lost);
-        (state.travel, state.turn) = (state.travel + back, state.turn * impact.fraction);
 
         // It did not fall for the rest of the step, so it must not have the speed of that fall to bounce with.
         let fall = params.free_fall(self.settings.gravity_vector()).dot(impact.normal) * dt;
@@ -272,30 +274,45 @@ impl<D: Dim> State<D> {
             (state.velocity - state.former_velocity).dot(impact.normal).clamped(fall.at_most(0.0), fall.at_least(0.0));
         state.velocity -= (impact.normal * (gained * lost)).times(free);
 
-        if impact.carry != 0.0 {
-            self.carry(body, (impact.normal * impact.carry).times(free), simd);
+        let carry = (impact.carry.0.times(free), impact.carry.1.times(params.turns));
+        self.rewind(body, lost);
+        if carry != Default::default() {
+            self.carry(body, carry, simd);
         }
         self.wake(body);
         self.refit(body);
         self.for_pairs_of_body(body, |state, pair| state.pairs.invalidate(pair));
     }
 
-    /// Moves a body by `shift` along with what it hit, but through nothing that stands still.
-    fn carry(&mut self, body: u32, shift: Vect<D>, simd: Simd) {
-        let (state, center) = (&mut self.solver.states[body as usize], self.solver.params[body as usize].center);
-        let (travel, turn) = (std::mem::replace(&mut state.travel, shift), std::mem::take(&mut state.turn));
-        state.displace(shift, state.pose.rotation, center);
+    /// Moves and turns a body, as part of its path through the step.
+    fn extend_path(&mut self, body: u32, shift: Vect<D>, turn: Ang<D>) {
+        let (state, params) = (&mut self.solver.states[body as usize], &self.solver.params[body as usize]);
+        state.displace(shift, (D::rotation_from_turn(turn) * state.pose.rotation).normalized(), params.center);
+        (state.travel, state.turn) = (state.travel + shift, state.turn + turn);
+        self.trackers[body as usize].winding += f64::from(turn[0]);
+    }
+
+    /// Takes back a share of a body's path.
+    fn rewind(&mut self, body: u32, share: f32) {
+        let state = &self.solver.states[body as usize];
+        self.extend_path(body, state.travel * -share, state.turn * -share);
+    }
+
+    /// Moves a body along with what it hit, but through nothing that stands still.
+    fn carry(&mut self, body: u32, (shift, turn): (Vect<D>, Ang<D>), simd: Simd) {
+        let state = &mut self.solver.states[body as usize];
+        let before = (std::mem::take(&mut state.travel), std::mem::take(&mut state.turn));
+        self.extend_path(body, shift, turn);
 
         let is_fixed = |shapes: [u32; 2]| {
             !self.trackers[self.shapes[shapes[0]].body as usize].dynamic
                 && self.distance_moved(shapes[0]) == 0.0
                 && self.decide(shapes).interaction() == Some(Interaction::Collision)
         };
-        let obstacle = self.first_impact_of(body, false, simd, &is_fixed, &mut Vec::new());
-        let excess = shift * obstacle.map_or(0.0, |impact| 1.0 - impact.fraction);
-
+        if let Some(obstacle) = self.first_impact_of(body, false, simd, &is_fixed, &mut Vec::new()) {
+            self.rewind(body, 1.0 - obstacle.fraction);
+        }
         let state = &mut self.solver.states[body as usize];
-        state.displace(-excess, state.pose.rotation, center);
-        (state.travel, state.turn) = (travel + shift - excess, turn);
+        (state.travel, state.turn) = (before.0 + state.travel, before.1 + state.turn);
     }
 }
