@@ -21,4 +21,5 @@ mod kit;
 mod levels;
 mod materials;
 mod repeatable;
+mod rough;
 mod sleep;
