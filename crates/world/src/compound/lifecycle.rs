@@ -185,6 +185,12 @@ impl<D: Dim> State<D> {
             let pose = self.solver.states[body as usize].pose;
             poses.push((body, check::pose::<D>(Pose::new(moved(pose.position), motion.rotation * pose.rotation))?));
         }
+        let joints = self.compounds_under(root).into_iter().flat_map(|compound| self.compounds[compound].joints.iter());
+        let pulleys: Vec<u32> =
+            joints.copied().filter(|&joint| self.joints[joint].spec.joint_type == JointType::Pulley).collect();
+        for sheave in pulleys.iter().flat_map(|&pulley| self.joints[pulley].spec.transmission.sheaves) {
+            crate::check::vector("sheaves", moved(sheave))?;
+        }
         for (body, pose) in poses {
             let state = self.solver.states[body as usize];
             self.teleport(body, pose);
@@ -194,14 +200,10 @@ impl<D: Dim> State<D> {
                 D::rotate_angular(motion.rotation, state.spin),
             );
         }
-        for compound in self.compounds_under(root) {
-            for &joint in self.compounds[compound].joints.clone().iter() {
-                let spec = &mut self.joints[joint].spec;
-                if spec.joint_type == JointType::Pulley {
-                    spec.transmission.sheaves = spec.transmission.sheaves.map(moved);
-                    self.compile_joint(joint);
-                }
-            }
+        for pulley in pulleys {
+            let transmission = &mut self.joints[pulley].spec.transmission;
+            transmission.sheaves = transmission.sheaves.map(moved);
+            self.compile_joint(pulley);
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ impl<D: Dim> State<D> {
         });
         let index = id.0.index;
         if let kind @ (JointType::Distance | JointType::Pulley) = self.joints[index].spec.joint_type {
-            let length = self.measure(index, kind.axes::<D>()[0].1);
+            let length = self.measure(index, kind.axes::<D>()[0].1).at_most(MAX_VALUE);
             let shortest = if kind == JointType::Distance { length } else { 0.0 };
             let record = &mut self.joints[index];
             record.first_length = length;

@@ -9,12 +9,12 @@ use scruff_solver::{Contact, Immersion, Kind};
 
 impl<D: Dim> State<D> {
     pub fn pairs_of(&self, shape: u32) -> impl Iterator<Item = u32> + Clone + use<'_, D> {
-        pairs_in(&self.pairs.heads, self.shapes[shape].pairs, shape)
+        pairs_in(&self.pairs.heads, self.pairs.lists[shape as usize], shape)
     }
 
     /// Calls `visit` on each pair of `shape`. It may destroy the pair that it is given, and add others.
     pub fn for_pairs_of(&mut self, shape: u32, mut visit: impl FnMut(&mut Self, u32)) {
-        let mut next = some(self.shapes[shape].pairs.first);
+        let mut next = some(self.pairs.lists[shape as usize].first);
         while let Some(pair) = next {
             next = next_pair(&self.pairs.heads, pair, shape);
             visit(self, pair);
@@ -28,7 +28,8 @@ impl<D: Dim> State<D> {
     }
 
     pub fn find_pair(&self, [a, b]: [u32; 2]) -> Option<u32> {
-        let (own, other) = if self.shapes[a].pairs.len <= self.shapes[b].pairs.len { (a, b) } else { (b, a) };
+        let (own, other) =
+            if self.pairs.lists[a as usize].len <= self.pairs.lists[b as usize].len { (a, b) } else { (b, a) };
         self.pairs_of(own).find(|&pair| self.pairs.heads[pair as usize].shapes.contains(&other))
     }
 
@@ -91,10 +92,10 @@ impl<D: Dim> State<D> {
         let pair = pairs.free_pairs.pop().unwrap_or(pairs.heads.len() as u32);
         let mut head = PairHead { shapes, bodies: [NONE; 2], next: [NONE; 2], previous: [NONE; 2], watch: NONE, kind };
         for (side, index) in shapes.into_iter().enumerate() {
-            let shape = &mut self.shapes[index];
-            head.bodies[side] = shape.body;
-            head.next[side] = std::mem::replace(&mut shape.pairs.first, pair);
-            shape.pairs.len += 1;
+            let list = &mut pairs.lists[index as usize];
+            head.bodies[side] = self.shapes[index].body;
+            head.next[side] = std::mem::replace(&mut list.first, pair);
+            list.len += 1;
             if let Some(next) = pairs.heads.get_mut(head.next[side] as usize) {
                 next.previous[next.side_of(index)] = pair;
             }
@@ -117,7 +118,7 @@ impl<D: Dim> State<D> {
         let heads = &mut self.pairs.heads;
         let PairHead { shapes, next, previous, .. } = heads[pair as usize];
         for (side, shape) in shapes.into_iter().enumerate() {
-            let list = &mut self.shapes[shape].pairs;
+            let list = &mut self.pairs.lists[shape as usize];
             list.len -= 1;
             match heads.get_mut(previous[side] as usize) {
                 Some(before) => before.next[before.side_of(shape)] = next[side],

@@ -235,6 +235,7 @@ impl PairMemory {
         }
         if let Some((immersion, seat)) = &self.immersion {
             ensure(head.kind == Interaction::Fluid, "an immersion is in no fluid")?;
+            ensure(state.has_dynamic_body(pair), "an immersion has no dynamic body")?;
             let id = state.add_immersion(pair, immersion.read()?);
             take_seat(state, Kind::Fluid, id, head.bodies, *seat)?;
         }

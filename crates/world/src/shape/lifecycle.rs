@@ -3,7 +3,7 @@
 use super::{Inherited, ShapeRecord, ShapeSpec};
 use crate::body::weigh;
 use crate::constants::{BOUNDS_MARGIN, BOUNDS_MARGIN_SHARE, MAX_MASS, RECYCLE_SHARE};
-use crate::pairs::PairList;
+
 use crate::state::State;
 use crate::tags::digest_bit;
 use crate::{BodyId, BodyType, Dim, Error, Geometry, Shape, ShapeId, Tag, check};
@@ -19,8 +19,8 @@ impl<D: Dim> ShapeRecord<D> {
             (false, true) => RECYCLE_SHARE * inner_radius,
             (false, false) => f32::MAX,
         };
-        let (pairs, inherited) = (PairList::default(), Inherited::default());
-        Self { geometry, body, inner_radius, turning_reach: 0.0, recycle_limit, pairs, spec, inherited, reach, born }
+        let inherited = Inherited::default();
+        Self { geometry, body, inner_radius, turning_reach: 0.0, recycle_limit, spec, inherited, reach, born }
     }
 
     /// Whether a turn about its own centre leaves it as it was.
@@ -71,6 +71,7 @@ impl<D: Dim> State<D> {
     }
 
     pub fn enter_broadphase(&mut self, shape: u32, bounds: Aabb<D>) {
+        self.pairs.lists.resize(self.shapes.slots(), Default::default());
         let record = &self.shapes[shape];
         let dynamic = self.bodies[record.body].spec.body_type == BodyType::Dynamic;
         self.broadphase.insert(shape, bounds, if dynamic { Class::Moving } else { Class::Static });
@@ -124,9 +125,8 @@ impl<D: Dim> State<D> {
         let record = &mut self.shapes[shape];
         record.spec = new;
         if let Some(geometry) = geometry {
-            let (pairs, inherited) = (record.pairs, record.inherited);
-            *record =
-                ShapeRecord { pairs, inherited, ..ShapeRecord::new(body, geometry, record.spec.clone(), record.born) };
+            let inherited = record.inherited;
+            *record = ShapeRecord { inherited, ..ShapeRecord::new(body, geometry, record.spec.clone(), record.born) };
         }
         self.inherit(shape);
         if moved || sensor_changed {

@@ -156,6 +156,14 @@ fn check_turn<D: Space>(player: &mut Player<D>, twin: Option<&mut Player<D>>, le
         assert!(player.world.to_bytes() == before, "the world changed, though the call was refused: {error}");
     }
     let stepped = player.world.steps() > steps;
+    if let Err(fault) = player.world.validate() {
+        let former = World::<D>::from_bytes(&before).unwrap();
+        panic!(
+            "{fault}, after a call that gave {outcome:?}\nbefore:\n{}after:\n{}",
+            listing(&former),
+            listing(&player.world)
+        );
+    }
     check_world(&player.world, ledger, stepped);
     if let Some(twin) = twin {
         let (twin_outcome, twin_heard) = twin.take_turn(seed);
@@ -163,6 +171,16 @@ fn check_turn<D: Space>(player: &mut Player<D>, twin: Option<&mut Player<D>>, le
         assert_eq!(twin_heard, heard);
         check_twin(&player.world, &twin.world, stepped);
     }
+}
+
+fn listing<D: Dim>(world: &World<D>) -> String {
+    let line = |body: BodyRef<D>| {
+        let is_character = world.characters().any(|character| character.body() == body.id());
+        let motion = (body.position(), body.rotation(), body.velocity(), body.angular_velocity());
+        let shapes = Vec::from_iter(body.shapes().flat_map(|id| world.shape(id)).map(|shape| shape.geometry().name()));
+        format!("  {}: {:?} {motion:?}\n", body.id(), (body.body_type(), is_character, body.is_asleep(), shapes))
+    };
+    world.bodies().map(line).collect()
 }
 
 fn check_calm<D: Space>(player: &mut Player<D>, mut twin: Option<&mut Player<D>>, ledger: &mut Ledger) {
@@ -179,10 +197,7 @@ fn check_calm<D: Space>(player: &mut Player<D>, mut twin: Option<&mut Player<D>>
 }
 
 fn check_world<D: Dim>(world: &World<D>, ledger: &mut Ledger, stepped: bool) {
-    if let Err(fault) = world.validate() {
-        let motions = world.bodies().map(|body| format!("{:?}\n", (body, body.velocity(), body.angular_velocity())));
-        panic!("{fault}\n{}", motions.collect::<String>());
-    }
+    assert_eq!(world.validate(), Ok(()));
     ledger.follow_ids(world);
     if stepped {
         ledger.follow_events(world);
