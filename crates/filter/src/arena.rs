@@ -1,5 +1,6 @@
 //! A generational arena whose next key depends on saved state alone.
 
+use crate::edition::Edition;
 use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
 
@@ -39,11 +40,14 @@ pub struct Arena<T> {
     free: Vec<u32>,
     #[cfg_attr(feature = "serde", serde(skip))]
     len: usize,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    edition: Edition,
 }
 
 impl<T> Arena<T> {
     /// Stores `value` in the slot that was freed last, or in a new one.
     pub fn insert(&mut self, value: T) -> Key {
+        self.edition.lapse();
         let key = self.next_key();
         if self.free.pop().is_some() {
             self.values[key.index as usize] = Some(value);
@@ -62,6 +66,7 @@ impl<T> Arena<T> {
 
     /// Takes a value out, and makes its key stale.
     pub fn remove(&mut self, key: Key) -> Option<T> {
+        self.edition.lapse();
         self.get(key)?;
         let generation = key.generation.saturating_add(1);
         self.generations[key.index as usize] = generation;
@@ -74,6 +79,7 @@ impl<T> Arena<T> {
 
     /// Removes every value. Their keys stay stale, and slots are used again from the first.
     pub fn clear(&mut self) {
+        self.edition.lapse();
         self.free.clear();
         for index in (0..self.values.len() as u32).rev() {
             let key = self.key_at(index);
@@ -92,6 +98,7 @@ impl<T> Arena<T> {
     /// The value, unless the key is stale.
     #[inline]
     pub fn get_mut(&mut self, key: Key) -> Option<&mut T> {
+        self.edition.lapse();
         if self.is_current(key) { self.values.get_mut(key.index as usize)?.as_mut() } else { None }
     }
 
@@ -140,6 +147,7 @@ impl<T> Arena<T> {
 
     /// The values in slot order.
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = (Key, &mut T)> {
+        self.edition.lapse();
         self.values.iter_mut().zip(&self.generations).enumerate().filter_map(|(index, (value, &generation))| {
             Some((Key { index: index as u32, generation }, value.as_mut()?))
         })
@@ -148,7 +156,13 @@ impl<T> Arena<T> {
     /// An arena with the same keys, present and future, and converted values.
     pub fn map<'a, U>(&'a self, mut convert: impl FnMut(&'a T) -> U) -> Arena<U> {
         let values = self.values.iter().map(Option::as_ref).collect();
-        let borrowed = Arena { values, generations: self.generations.clone(), free: self.free.clone(), len: self.len };
+        let borrowed = Arena {
+            values,
+            generations: self.generations.clone(),
+            free: self.free.clone(),
+            len: self.len,
+            edition: Edition::default(),
+        };
         let Ok(mapped) = borrowed.try_map(|value| Ok::<_, Infallible>(convert(value)));
         mapped
     }
@@ -157,7 +171,7 @@ impl<T> Arena<T> {
     pub fn try_map<U, E>(self, mut convert: impl FnMut(T) -> Result<U, E>) -> Result<Arena<U>, E> {
         let values = self.values.into_iter().map(|value| value.map(&mut convert).transpose());
         let values = values.collect::<Result<_, E>>()?;
-        Ok(Arena { values, generations: self.generations, free: self.free, len: self.len })
+        Ok(Arena { values, generations: self.generations, free: self.free, len: self.len, edition: Edition::default() })
     }
 
     #[inline]
@@ -168,7 +182,7 @@ impl<T> Arena<T> {
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), generations: Vec::new(), free: Vec::new(), len: 0 }
+        Self { values: Vec::new(), generations: Vec::new(), free: Vec::new(), len: 0, edition: Edition::default() }
     }
 }
 
@@ -179,7 +193,11 @@ impl<T: Clone> Clone for Arena<T> {
         copy
     }
 
+    /// Costs nothing if neither has changed since one was copied from the other, or both from a third.
     fn clone_from(&mut self, source: &Self) {
+        if self.edition.follow(&source.edition) {
+            return;
+        }
         self.values.clone_from(&source.values);
         self.generations.clone_from(&source.generations);
         self.free.clone_from(&source.free);
@@ -199,6 +217,7 @@ impl<T> Index<u32> for Arena<T> {
 impl<T> IndexMut<u32> for Arena<T> {
     #[inline(always)]
     fn index_mut(&mut self, index: u32) -> &mut T {
+        self.edition.lapse();
         self.values[index as usize].as_mut().expect("the slot is in use")
     }
 }
@@ -229,7 +248,7 @@ mod reading {
             if !(0..values.len() as u32).filter(is_reusable).eq(listed) {
                 return Err(Error::custom("the free list does not name each vacant slot once"));
             }
-            Ok(Self { len: values.iter().flatten().count(), values, generations, free })
+            Ok(Self { len: values.iter().flatten().count(), values, generations, free, edition: Default::default() })
         }
     }
 }

@@ -19,6 +19,7 @@
 
 mod arena;
 mod decision;
+mod edition;
 mod filter;
 mod group;
 mod layers;

@@ -57,9 +57,11 @@ impl<D: Dim> State<D> {
 
     fn validate_pairs(&self) -> Result<(), String> {
         let mut seen = std::collections::BTreeSet::new();
-        for (key, shape) in self.shapes.iter() {
+        for (key, _) in self.shapes.iter() {
             let pairs = self.pairs_of(key.index);
-            ensure(pairs.clone().count() == shape.pairs.len as usize, || "a shape's count of pairs is wrong".into())?;
+            ensure(pairs.clone().count() == self.pairs.lists[key.index as usize].len as usize, || {
+                "a shape's count of pairs is wrong".into()
+            })?;
             for pair in pairs.filter(|&pair| self.pairs.heads[pair as usize].shapes[0] == key.index) {
                 let (head, state) = (&self.pairs.heads[pair as usize], &self.pairs.states[pair as usize]);
                 let fault = |what: &str| format!("the pair of shapes {:?}: {what}", head.shapes);

@@ -145,7 +145,7 @@ impl<D: Dim> State<D> {
 
     /// A rough count of an interactor's shapes and pairs.
     fn crowding(&self, interactor: Interactor) -> usize {
-        let of_shape = |shape: u32| 1 + self.shapes[shape].pairs.len as usize;
+        let of_shape = |shape: u32| 1 + self.pairs.lists[shape as usize].len as usize;
         let of_body = |body: u32| {
             self.bodies[body].shapes.first().map_or(0, |&first| of_shape(first)) * self.bodies[body].shapes.len()
         };

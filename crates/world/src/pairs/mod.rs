@@ -125,6 +125,8 @@ pub(crate) struct Watch {
 clone_in_place! {
     #[derive(Debug, Default)]
     pub(crate) struct Pairs<D: Dim> {
+        /// By shape.
+        pub lists: Vec<PairList>,
         pub heads: Vec<PairHead>,
         pub states: Vec<PairState<D>>,
         pub contacts: Vec<ContactHead>,

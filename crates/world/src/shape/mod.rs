@@ -12,7 +12,6 @@ pub use material::{Combine, Fluid, Material};
 pub(crate) use builder::ShapeSpec;
 pub(crate) use lifecycle::pose_from;
 
-use crate::pairs::PairList;
 use crate::{Dim, Geometry, GroupId};
 
 /// What the world keeps of a shape. The narrow phase reads it from the top, and seldom far.
@@ -26,7 +25,7 @@ pub(crate) struct ShapeRecord<D: Dim> {
     pub turning_reach: f32,
     /// How far it may shift against another shape before their manifold is made anew.
     pub recycle_limit: f32,
-    pub pairs: PairList,
+
     pub spec: ShapeSpec<D>,
     pub inherited: Inherited,
     /// From its own origin to its farthest point.

@@ -12,7 +12,7 @@
 use super::StepReport;
 use crate::body::Tracker;
 use crate::constants::{BALL_RECYCLE_SHARE, NONE, RECYCLE_SLOPS};
-use crate::pairs::{Baseline, ContactHead, PairHead, PairState, Watch, pairs_in, some};
+use crate::pairs::{Baseline, ContactHead, PairHead, PairList, PairState, Watch, pairs_in, some};
 use crate::shape::{ShapeRecord, pose_from};
 use crate::{Dim, Interaction, World};
 use scruff_broadphase::Broadphase;
@@ -53,6 +53,7 @@ pub(super) struct Survey<'a, D: Dim> {
     trackers: &'a [Tracker],
     broadphase: &'a Broadphase<D>,
     heads: &'a [PairHead],
+    lists: &'a [PairList],
     records: Records<'a, D>,
     gravity: Vect<D>,
     pub tolerances: Tolerances,
@@ -112,6 +113,7 @@ impl<D: Dim> World<D> {
             trackers: &state.trackers,
             broadphase: &state.broadphase,
             heads: &state.pairs.heads,
+            lists: &state.pairs.lists,
             records: Records {
                 states: Disjoint::new(&mut state.pairs.states),
                 contact_heads: Disjoint::new(&mut state.pairs.contacts),
@@ -282,7 +284,7 @@ impl<'a, D: Dim> Survey<'a, D> {
     /// The other solid shapes that are not dynamic and are near the pair's second shape.
     fn level_neighbours(&self, pair: u32) -> impl Iterator<Item = &ShapeRecord<D>> {
         let shape = self.heads[pair as usize].shapes[1];
-        let others = pairs_in(self.heads, self.shapes[shape].pairs, shape).filter(move |&other| other != pair);
+        let others = pairs_in(self.heads, self.lists[shape as usize], shape).filter(move |&other| other != pair);
         let level = others.map(|other| &self.heads[other as usize]);
         let level =
             level.filter(|head| head.kind == Interaction::Collision && !self.trackers[head.bodies[0] as usize].dynamic);
