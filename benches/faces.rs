@@ -1,5 +1,7 @@
 //! The six face tests on random triangles, beside parry3d where it has the same query.
 
+mod short_runs;
+
 use criterion::Criterion;
 use parry3d::math::{Pose, Vector};
 use parry3d::query::{PointQuery, Ray, RayCast, details::intersection_test_aabb_triangle};
@@ -16,7 +18,7 @@ fn bench<F, R>(criterion: &mut Criterion, name: &str, faces: &[F], mut test: imp
 }
 
 fn main() -> Result<(), MapError> {
-    let (criterion, mut random) = (&mut scruff_benches::criterion(), fastrand::Rng::with_seed(1));
+    let (criterion, mut random) = (&mut short_runs::criterion(), fastrand::Rng::with_seed(1));
     let mut corner = || Vec3::from_fn(|_| 3.0 * random.f32() - 1.5);
     let faces: Vec<[Vec3; 3]> = (0..FACES).map(|_| [corner(), corner(), corner()]).collect();
     let triangles: Vec<_> =

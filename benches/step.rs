@@ -1,8 +1,10 @@
 //! The whole step, and each of its phases, on three kinds of world in each dimension.
 
+mod short_runs;
+
 use criterion::Criterion;
 use scruff::{D2, D3, Dim, Error, StepPhase, World};
-use scruff_benches::{after, chains, criterion, gas, pyramid, step};
+use scruff_benches::{after, chains, gas, pyramid, step};
 
 fn bench_world<D: Dim>(criterion: &mut Criterion, name: &str, world: World<D>) {
     let (mut group, mut world) = (criterion.benchmark_group(format!("{}d-{name}", D::DIM)), after(60, world));
@@ -27,7 +29,7 @@ fn bench_dimension<D: Dim>(criterion: &mut Criterion) -> Result<(), Error> {
 }
 
 fn main() -> Result<(), Error> {
-    let mut criterion = criterion();
+    let mut criterion = short_runs::criterion();
     bench_dimension::<D2>(&mut criterion)?;
     bench_dimension::<D3>(&mut criterion)?;
     criterion.final_summary();

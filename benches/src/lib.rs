@@ -1,19 +1,11 @@
 //! Worlds to benchmark, written once for both dimensions. In 2D, z is dropped.
 
-use criterion::Criterion;
 use scruff::{Body, Dim, Error, Joint, Settings, Shape, StepReport, World};
 use scruff_math::{Linear, Vect};
-use std::time::Duration;
 
 /// The point `(x, y, z)`.
 pub fn point<D: Dim>(x: f32, y: f32, z: f32) -> Vect<D> {
     Vect::<D>::from_fn(|axis| [x, y, z][axis])
-}
-
-/// Short runs, since there are many.
-pub fn criterion() -> Criterion {
-    let short = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300));
-    short.measurement_time(Duration::from_secs(1)).configure_from_args()
 }
 
 /// One step of a sixtieth of a second.

@@ -1,0 +1,25 @@
+//! A world in each dimension that uses every shape, joint, fluid, sweep and query, and a character.
+//! Its digest must be the same on every platform: `golden.txt` holds it.
+
+mod playground;
+
+pub use playground::{Stage, digest, point};
+
+use scruff::{D2, D3};
+
+/// The text of `golden.txt`, as this build computes it.
+pub fn digests(threads: usize, baseline_simd: bool) -> Result<String, scruff::Error> {
+    Ok(format!(
+        "2d {:016x}\n3d {:016x}\n",
+        digest::<D2>(threads, baseline_simd)?,
+        digest::<D3>(threads, baseline_simd)?
+    ))
+}
+
+/// The digest in 2 or 3 dimensions for a WebAssembly host, or 0 on an error.
+#[cfg(target_family = "wasm")]
+#[allow(unsafe_code, reason = "nothing else in the module has this name")]
+#[unsafe(no_mangle)]
+pub extern "C" fn digest_in(dimensions: u32) -> u64 {
+    if dimensions == 2 { digest::<D2>(1, false) } else { digest::<D3>(1, false) }.unwrap_or(0)
+}
