@@ -107,10 +107,11 @@ impl<D: Dim> State<D> {
             }
             // Concave shapes are bounded by a turned box, whose corners can move √3 times as fast as they do.
             let share = if shape.geometry.is_convex() { 1.0 } else { 0.5 };
-            room = room.at_most(share * (needed.min - bounds.min).min(bounds.max - needed.max).least());
+            let rounding = 4.0 * f32::EPSILON * shape.spec.pose.position.abs().greatest();
+            room = room.at_most(share * (needed.min - bounds.min).min(bounds.max - needed.max).least() - rounding);
         }
-        // Far from the origin or from its centre of mass, a position moves in jumps that the odometer does not see.
-        let rounding = 4.0 * f32::EPSILON * (state.pose.position.abs().greatest() + state.arm.abs().greatest());
+        // Far from the origin or from its centre of mass, a shape moves in jumps that the odometer does not see.
+        let rounding = 4.0 * f32::EPSILON * (state.pose.position.abs() + state.arm.abs()).greatest();
         if is_target { -1.0 } else { room - rounding }
     }
 }

@@ -156,15 +156,7 @@ fn check_turn<D: Space>(player: &mut Player<D>, twin: Option<&mut Player<D>>, le
         assert!(player.world.to_bytes() == before, "the world changed, though the call was refused: {error}");
     }
     let stepped = player.world.steps() > steps;
-    if let Err(fault) = player.world.validate() {
-        let former = World::<D>::from_bytes(&before).unwrap();
-        panic!(
-            "{fault}, after a call that gave {outcome:?}\nbefore:\n{}after:\n{}",
-            listing(&former),
-            listing(&player.world)
-        );
-    }
-    check_world(&player.world, ledger, stepped);
+    check_world(&player.world, &before, ledger, stepped);
     if let Some(twin) = twin {
         let (twin_outcome, twin_heard) = twin.take_turn(seed);
         assert_eq!(format!("{twin_outcome:?}"), format!("{outcome:?}"));
@@ -185,8 +177,9 @@ fn listing<D: Dim>(world: &World<D>) -> String {
 
 fn check_calm<D: Space>(player: &mut Player<D>, mut twin: Option<&mut Player<D>>, ledger: &mut Ledger) {
     for _ in 0..60 {
+        let before = player.world.to_bytes();
         player.world.step(2.0 * DT).unwrap();
-        check_world(&player.world, ledger, true);
+        check_world(&player.world, &before, ledger, true);
         let heard = std::mem::take(&mut *player.heard.lock().unwrap());
         if let Some(twin) = &mut twin {
             twin.world.step(2.0 * DT).unwrap();
@@ -196,8 +189,10 @@ fn check_calm<D: Space>(player: &mut Player<D>, mut twin: Option<&mut Player<D>>
     }
 }
 
-fn check_world<D: Dim>(world: &World<D>, ledger: &mut Ledger, stepped: bool) {
-    assert_eq!(world.validate(), Ok(()));
+fn check_world<D: Dim>(world: &World<D>, before: &[u8], ledger: &mut Ledger, stepped: bool) {
+    if let Err(fault) = world.validate() {
+        panic!("{fault}\nbefore:\n{}after:\n{}", listing(&World::<D>::from_bytes(before).unwrap()), listing(world));
+    }
     ledger.follow_ids(world);
     if stepped {
         ledger.follow_events(world);
