@@ -84,11 +84,14 @@ fn add_falling_props<D: Stage>(world: &mut World<D>) -> Result<(), Error> {
     Ok(())
 }
 
+/// Joins two bodies at an anchor.
+type MakeJoint<'a, D> = &'a dyn Fn(BodyId, BodyId, Vect<D>) -> Joint<D>;
+
 /// Two boxes hang by each kind of joint from a moving beam.
 fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
     let beam = world.add(Body::kinematic().velocity(point::<D>(0.2, 0.0, 0.1)))?;
     let (up, across) = (point::<D>(0.0, 1.0, 0.0), point::<D>(1.0, 0.0, 0.0));
-    let kinds: [&dyn Fn(BodyId, BodyId, Vect<D>) -> Joint<D>; 10] = [
+    let kinds: [MakeJoint<D>; 10] = [
         &|a, b, at| Joint::weld(a, b, at).break_force(3.0),
         &|a, b, at| Joint::revolute(a, b, at).limits(-0.5, 0.5).motor(1.0, 0.2),
         &|a, b, at| Joint::prismatic(a, b, at, up + across).limits(-0.4, 0.4),

@@ -13,8 +13,8 @@ use scruff_math::prelude::*;
 use scruff_math::{Ang, LANES, Rot, Vect, Wide};
 use std::f32::consts::TAU;
 
-/// Below this angle (rad) in a step, turns about different axes add up closely enough.
-const SMALL_TURN: f32 = 0.1;
+/// The sum of a step's turns stands for its rotation if it is within this angle (rad) of it.
+const TURN_TOLERANCE: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
@@ -162,12 +162,13 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
     /// and a sweep along their sum would start from a pose that the body never had.
     #[inline(always)]
     fn even_turn(&self) -> Ang<S, W> {
-        let large = self.turn.length_squared().above(W::splat(SMALL_TURN * SMALL_TURN)) & self.dynamic.above(W::zero());
+        let parts = self.progress.rotation.parts();
+        let sines: Ang<S, W> = recast(parts);
+        let error = (self.turn - (sines + sines)).length_squared();
+        let large = error.above(W::splat(TURN_TOLERANCE * TURN_TOLERANCE)) & self.dynamic.above(W::zero());
         if S::DIM == 2 || !W::any(large) {
             return self.turn;
         }
-        let parts = self.progress.rotation.parts();
-        let sines: Ang<S, W> = recast(parts);
         let axis = sines.normalized_or(self.turn.normalized_or(Linear::zero()));
         let half = W::angle_of(sines.length(), parts[S::SPINS]);
         let laps = ((self.turn.dot(axis) * W::splat(0.5) - half) * W::splat(1.0 / TAU)).nearest_whole();

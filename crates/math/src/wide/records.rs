@@ -5,7 +5,7 @@ use super::{LANES, Wide};
 use crate::{Pose, Space, Vector};
 use std::mem::MaybeUninit;
 
-/// A record of nothing but `f32`, with a twin that has lanes in their place. Implement it by [`lanewise!`].
+/// A record of nothing but `f32`, with a twin that has lanes in their place. Implement it by `lanewise!`.
 ///
 /// # Safety
 /// `Self` and `Wide<W>` are one `repr(C)` type, whose leaves are all `f32` in the one and all `W` in the other.
