@@ -107,7 +107,9 @@ impl<D: Dim> State<D> {
             }
             // Concave shapes are bounded by a turned box, whose corners can move √3 times as fast as they do.
             let share = if shape.geometry.is_convex() { 1.0 } else { 0.5 };
-            let rounding = 4.0 * f32::EPSILON * shape.spec.pose.position.abs().greatest();
+            let rounding = 4.0
+                * f32::EPSILON
+                * needed.min.abs().max(needed.max.abs()).greatest().at_least(shape.spec.pose.position.abs().greatest());
             room = room.at_most(share * (needed.min - bounds.min).min(bounds.max - needed.max).least() - rounding);
         }
         // Far from the origin or from its centre of mass, a shape moves in jumps that the odometer does not see.
