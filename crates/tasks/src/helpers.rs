@@ -6,6 +6,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
 
 /// Idle rounds after which a helper leaves: a few hundred microseconds, so it bridges a step's serial parts.
 const IDLE_ROUNDS: u32 = Patience::SPINS + 500;
@@ -26,6 +27,7 @@ pub(crate) struct Helpers {
     shared: Arc<Shared>,
     /// Made only when more threads are wanted than the surrounding pool has.
     own_pool: Option<ThreadPool>,
+    pub shared_time: Duration,
 }
 
 impl Helpers {
@@ -35,7 +37,8 @@ impl Helpers {
         let own_pool = own_pool.flatten();
         let threads = if own_pool.is_some() { wanted } else { wanted.min(surrounding) };
         let taken = (0..threads).map(|_| AtomicBool::new(false)).collect();
-        Self { shared: Arc::new(Shared { board: Board::new(threads), taken, present: AtomicUsize::new(0) }), own_pool }
+        let shared = Arc::new(Shared { board: Board::new(threads), taken, present: AtomicUsize::new(0) });
+        Self { shared, own_pool, shared_time: Duration::ZERO }
     }
 
     pub fn threads(&self) -> usize {
@@ -46,8 +49,10 @@ impl Helpers {
         if self.shared.present.load(Relaxed) + 1 < self.threads().min(blocks) {
             self.call_one();
         }
+                let start = cfg!(not(target_family = "wasm")).then(Instant::now);
         // SAFETY: `&mut self` makes this the only leader.
-        unsafe { self.shared.board.lead(blocks, stage) }
+        unsafe { self.shared.board.lead(blocks, stage) };
+        self.shared_time += start.map_or(Duration::ZERO, |start| start.elapsed());
     }
 
     /// One call a stage keeps the cost of waking threads small beside the work that they come for.

@@ -3,6 +3,7 @@
 
 use crate::Disjoint;
 use std::ops::Range;
+use std::time::Duration;
 
 /// The most threads that a team takes.
 pub const MAX_THREADS: usize = 256;
@@ -52,6 +53,15 @@ impl Team {
         };
         #[cfg(not(feature = "parallel"))]
         1
+    }
+
+        /// The wall time of the loops that were shared between threads, since the last call.
+    pub fn take_shared_time(&mut self) -> Duration {
+        #[cfg(feature = "parallel")]
+        if let Some(helpers) = &mut self.helpers {
+            return std::mem::take(&mut helpers.shared_time);
+        }
+        Duration::ZERO
     }
 
     /// Calls `work` on ranges that together cover `0..count` once. Only the last is shorter than `grain`,

@@ -80,6 +80,7 @@ impl<D: Dim> World<D> {
 
     pub(crate) fn take_step(&mut self, dt: f32, mut handler: Option<&mut dyn Handler<D>>) -> StepReport {
         let (mut report, mut clock) = (StepReport::default(), Stopwatch::start());
+        self.team.take_shared_time();
         self.state.begin_step(dt);
         self.state.launch_characters(dt, &mut self.scratch.destinations);
         self.find_new_pairs();
@@ -113,6 +114,7 @@ impl<D: Dim> World<D> {
         self.deliver_events(&mut handler);
         clock.lap(StepPhase::Events, &mut report);
 
+                report.shared_time = self.team.take_shared_time();
         self.resume_panic();
         report
     }

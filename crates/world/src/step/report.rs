@@ -55,6 +55,7 @@ pub struct StepReport {
     /// Bodies whose numbers ceased to be finite. Each has been made static where it last was.
     pub set_aside: Vec<BodyId>,
     times: [Duration; StepPhase::ALL.len()],
+    pub(super) shared_time: Duration,
 }
 
 impl StepReport {
@@ -66,6 +67,12 @@ impl StepReport {
     /// The wall time of the whole step.
     pub fn total_time(&self) -> Duration {
         self.times.iter().sum()
+    }
+
+    /// The part of the whole that the calling thread spent alone, and that more threads would not shorten.
+    /// On one thread, that is all of it.
+    pub fn serial_time(&self) -> Duration {
+        self.total_time().saturating_sub(self.shared_time)
     }
 }
 
