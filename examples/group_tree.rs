@@ -13,9 +13,9 @@ use scruff::d2::*;
 
 fn main() -> Result<(), Error> {
     let mut world = World::with_settings(Settings::new().gravity([0.0, 0.0]))?;
-    let g1 = world.add_group(None, false)?;
-    let g2 = world.add_group(Some(g1), false)?;
-    let g3 = world.add_group(None, false)?;
+    let g1 = world.add(Group::new())?;
+    let g2 = world.add(Group::new().parent(g1))?;
+    let g3 = world.add(Group::new())?;
 
     let c1 = world.add(Compound::new().group(g2))?;
     let c2 = world.add(Compound::new().parent(c1).group(g3))?;
@@ -33,7 +33,7 @@ fn main() -> Result<(), Error> {
     for setting in 0..8 {
         let ignores = [4, 2, 1].map(|bit| setting & bit != 0);
         for (group, ignore) in [g1, g2, g3].into_iter().zip(ignores) {
-            world.set_group_ignore(group, ignore)?;
+            world.group_mut(group)?.set_ignore(ignore)?;
         }
         world.step(1.0 / 60.0)?;
         let pairs = interacting_pairs(&world)?;

@@ -164,7 +164,7 @@ fn main() -> Result<(), Error> {
     let cord = Joint::distance(level, lamp, [1150.0, DECK - 80.0], [1150.0, DECK - 44.0]);
     let cord = world.add(cord.break_force(3.0 * world.body(lamp)?.mass() * GRAVITY))?;
 
-    let team = world.add_group(None, true)?;
+    let team = world.add(Group::new().ignore(true))?;
     let player = world.add(Character::new(Shape::capsule(14.0, 10.0)).at([48.0, FLOOR - 30.0]).group(team))?;
     let lift = world.add(Body::kinematic().at([752.0, FLOOR]).shape(block([-48.0, 0.0], [48.0, 8.0])))?;
     let mut game = Game { player, team, lift, is_lift_called: false, cue: 0, fall_speed: 0.0, deepest_wade: 0.0 };

@@ -57,7 +57,7 @@ fn assert_whole(world: &World, max_gap: f32, max_excess: f32) -> Result<(), Erro
         let gap = (first.position() - second.position()).norm();
         assert!(gap < max_gap, "{joint:?} has parted by {gap} m");
         for axis in [JointAxis::Angle, JointAxis::Swing] {
-            if let Some([lower, upper]) = joint.drive(axis).ok().and_then(|drive| drive.get_limits()) {
+            if let Some([lower, upper]) = joint.drive(axis).ok().and_then(|drive| drive.limits) {
                 let angle = joint.position(axis)?;
                 assert!((lower - max_excess..upper + max_excess).contains(&angle), "{joint:?} is bent by {angle} rad");
             }

@@ -92,7 +92,7 @@ impl Server {
     fn receive(&mut self, inputs: [Input; PLAYERS]) -> Result<(), Error> {
         self.world.restore(&self.confirmed)?;
         play(&mut self.world, |player| inputs[player])?;
-        self.world.save_into(&mut self.confirmed);
+        self.world.snapshot_into(&mut self.confirmed);
         (1..DELAY).try_for_each(|_| play(&mut self.world, |player| Input { throw: false, ..inputs[player] }))
     }
 

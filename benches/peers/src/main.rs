@@ -111,7 +111,7 @@ fn rollback() -> Result<(), Box<dyn Error>> {
         "save and restore",
         1,
         || {
-            ours.save_into(&mut snapshot);
+            ours.snapshot_into(&mut snapshot);
             ours.restore(&snapshot).is_ok()
         },
         || {

@@ -41,7 +41,7 @@ impl Console {
     pub fn outcome(&self, outcome: &Outcome, profile: bool) -> Result<()> {
         let mut text = outcome.label();
         if let Ok(report) = &outcome.report {
-            let (steps, time, hash) = (report.steps(), report.step_time(), report.hash());
+            let (steps, time, hash) = (report.steps(), report.step_time(), report.state_hash());
             text += &format!(": {}, {steps} steps in {time:.1?}, hash {hash:016x}", tally(report));
             text.extend(report.failures().map(|failure| format!("\n      {failure}")));
             text.extend(profile.then(|| phases(report)));

@@ -29,7 +29,7 @@ pub fn csv(sweep: &Sweep, outcomes: &[Outcome]) -> Result<Vec<u8>> {
             [
                 report.steps().to_string(),
                 report.step_time().as_secs_f64().to_string(),
-                format!("{:016x}", report.hash()),
+                format!("{:016x}", report.state_hash()),
             ]
         });
         let values = outcome.changes.iter().map(|&(_, value)| value.to_owned());

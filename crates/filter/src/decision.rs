@@ -4,6 +4,8 @@ use crate::{GroupId, GroupTree, Interaction, InteractionFilter};
 
 /// What the decision needs to know of one shape.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
+#[non_exhaustive]
 pub struct Party<'a> {
     /// Any number that is equal for shapes of one body, and only for them.
     pub body: u32,
@@ -17,6 +19,38 @@ pub struct Party<'a> {
     pub group: Option<GroupId>,
     /// The shape's filter.
     pub filter: &'a InteractionFilter,
+}
+
+impl<'a> Party<'a> {
+    /// A solid shape with no group, on a dynamic body.
+    #[inline]
+    pub fn new(body: u32, filter: &'a InteractionFilter) -> Self {
+        Self { body, dynamic: true, sensor: false, fluid: false, group: None, filter }
+    }
+
+    /// Sets [`dynamic`](field@Self::dynamic).
+    #[inline]
+    pub fn dynamic(self, dynamic: bool) -> Self {
+        Self { dynamic, ..self }
+    }
+
+    /// Sets [`sensor`](field@Self::sensor).
+    #[inline]
+    pub fn sensor(self, sensor: bool) -> Self {
+        Self { sensor, ..self }
+    }
+
+    /// Sets [`fluid`](field@Self::fluid).
+    #[inline]
+    pub fn fluid(self, fluid: bool) -> Self {
+        Self { fluid, ..self }
+    }
+
+    /// Sets [`group`](field@Self::group).
+    #[inline]
+    pub fn group(self, group: Option<GroupId>) -> Self {
+        Self { group, ..self }
+    }
 }
 
 /// Decides what two overlapping shapes do. The first rule that applies wins:

@@ -6,6 +6,7 @@ use std::fmt;
 /// What two overlapping shapes do. The order is both their precedence and the order of their events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Interaction {
     /// The overlap is reported, and exerts no force.
     Sensor,
@@ -16,8 +17,8 @@ pub enum Interaction {
 }
 
 impl Interaction {
-    /// The three kinds, in order.
-    pub const ALL: [Self; 3] = [Self::Sensor, Self::Fluid, Self::Collision];
+    /// Every kind, in order.
+    pub const ALL: &[Self] = &[Self::Sensor, Self::Fluid, Self::Collision];
 }
 
 impl fmt::Display for Interaction {
@@ -71,6 +72,11 @@ impl Default for Channel {
 }
 
 impl InteractionFilter {
+    /// The default: on layer 0, and meeting every layer.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// This filter with another group and mask for collisions.
     #[must_use]
     pub fn collision<G, M>(self, group: impl IntoLayers<G>, mask: impl IntoLayers<M>) -> Self {

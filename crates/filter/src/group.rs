@@ -38,6 +38,7 @@ pub enum GroupError {
     Unknown(GroupId),
     /// A group would have become its own ancestor.
     #[error("group {parent} cannot be the parent of group {group}: that would make a cycle")]
+    #[non_exhaustive]
     Cycle {
         /// The group that was to move.
         group: GroupId,

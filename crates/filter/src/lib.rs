@@ -5,9 +5,8 @@
 //!
 //! let ball = InteractionFilter::default().collision(0b001, 0b011);
 //! let donut = InteractionFilter::default().collision(0b100, !0);
-//! let party = |body, filter| Party { body, dynamic: true, sensor: false, fluid: false, group: None, filter };
 //!
-//! let decision = decide(party(0, &ball), party(1, &donut), &GroupTree::default(), || false);
+//! let decision = decide(Party::new(0, &ball), Party::new(1, &donut), &GroupTree::default(), || false);
 //! assert_eq!(decision.interaction(), None);
 //! assert_eq!(
 //!     decision.describe(["ball", "donut"], &|group| group.to_string()),

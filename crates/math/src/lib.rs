@@ -16,6 +16,11 @@ mod tensor;
 mod vector;
 mod wide;
 
+/// Keeps this crate's traits from being implemented elsewhere, so that they can grow.
+mod sealed {
+    pub trait Sealed {}
+}
+
 pub use aabb::Aabb;
 pub use pose::Pose;
 pub use real::{Real, acos, atan2, cos, sin};

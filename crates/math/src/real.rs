@@ -1,12 +1,14 @@
 //! The number that every kernel is generic over: one `f32`, or eight side by side.
 
+use crate::sealed::Sealed;
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::fmt::Debug;
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 
 /// An `f32`, or eight of them in SIMD lanes. Each lane gives the bits that `f32` would.
 pub trait Real:
-    Copy
+    Sealed
+    + Copy
     + Debug
     + Default
     + PartialEq
@@ -111,6 +113,8 @@ pub trait Real:
         Self::select(y.below(Self::zero()), -half, half)
     }
 }
+
+impl Sealed for f32 {}
 
 impl Real for f32 {
     type Mask = bool;

@@ -1,11 +1,14 @@
 //! Rotations: unit complex numbers in the plane, unit quaternions in space.
 
+use crate::sealed::Sealed;
 use crate::{Linear, Real, Vec3, Vector, atan2, cos, sin};
 use std::fmt::Debug;
 use std::ops::Mul;
 
 /// A rotation in either dimension. `a * b` turns by `b` first. The default is the identity.
-pub trait Rotation<T: Real>: Copy + Debug + Default + PartialEq + Send + Sync + 'static + Mul<Output = Self> {
+pub trait Rotation<T: Real>:
+    Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static + Mul<Output = Self>
+{
     /// What it turns.
     type Vector: Linear<T>;
     /// An axis scaled by an angle.
@@ -93,6 +96,8 @@ impl<T: Real> Mul for Rot2<T> {
         Self::from_parts(self.rotate(other.parts()))
     }
 }
+
+impl<T> Sealed for Rot2<T> {}
 
 impl<T: Real> Rotation<T> for Rot2<T> {
     type Vector = Vector<T, 2>;
@@ -196,6 +201,8 @@ impl<T: Real> Mul for Quat<T> {
         }
     }
 }
+
+impl<T> Sealed for Quat<T> {}
 
 impl<T: Real> Rotation<T> for Quat<T> {
     type Vector = Vector<T, 3>;

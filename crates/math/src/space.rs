@@ -1,5 +1,6 @@
 //! What differs between the plane and space, behind one trait.
 
+use crate::sealed::Sealed;
 use crate::{Linear, Quat, Real, Rot2, Rotation, Symmetric, Tensor, Vector};
 use std::fmt::Debug;
 
@@ -22,14 +23,11 @@ pub type Inertia<S, T = f32> = <S as Space>::Inertia<T>;
 /// A symmetric map between vectors in `S`.
 pub type Matrix<S, T = f32> = <S as Space>::Matrix<T>;
 
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for super::D2 {}
-    impl Sealed for super::D3 {}
-}
+impl Sealed for D2 {}
+impl Sealed for D3 {}
 
 /// [`D2`] or [`D3`].
-pub trait Space: sealed::Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+pub trait Space: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The number of axes to move along.
     const DIM: usize;
     /// The number of axes to turn about.

@@ -1,5 +1,6 @@
 //! Small symmetric matrices: inertia and effective mass.
 
+use crate::sealed::Sealed;
 use crate::{Linear, Real, Vector};
 use std::fmt::Debug;
 use std::ops::{Add, Mul, Sub};
@@ -11,7 +12,8 @@ pub struct Symmetric<T, const N: usize, const M: usize>(pub Vector<T, M>);
 
 /// A symmetric matrix of any size. The default is zero.
 pub trait Tensor<T: Real>:
-    Copy
+    Sealed
+    + Copy
     + Debug
     + Default
     + PartialEq
@@ -116,6 +118,8 @@ impl<T: Real, const N: usize, const M: usize> Symmetric<T, N, M> {
         if row >= column { row * (row + 1) / 2 + column } else { column * (column + 1) / 2 + row }
     }
 }
+
+impl<T, const N: usize, const M: usize> Sealed for Symmetric<T, N, M> {}
 
 impl<T: Real, const N: usize, const M: usize> Tensor<T> for Symmetric<T, N, M> {
     type Vector = Vector<T, N>;

@@ -1,6 +1,7 @@
 //! One small vector for every dimension and lane width.
 
 use crate::Real;
+use crate::sealed::Sealed;
 use std::fmt::Debug;
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
@@ -16,7 +17,8 @@ pub type Vec3 = Vector<f32, 3>;
 
 /// Vector arithmetic in any dimension.
 pub trait Linear<T: Real>:
-    Copy
+    Sealed
+    + Copy
     + Debug
     + Default
     + PartialEq
@@ -192,6 +194,8 @@ pub trait Linear<T: Real>:
         finite
     }
 }
+
+impl<T, const N: usize> Sealed for Vector<T, N> {}
 
 impl<T: Real, const N: usize> Linear<T> for Vector<T, N> {
     const LEN: usize = N;

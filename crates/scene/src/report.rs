@@ -52,7 +52,7 @@ impl Report {
     }
 
     /// A hash of the exact bits of every body's pose and velocity at the end.
-    pub fn hash(&self) -> u64 {
+    pub fn state_hash(&self) -> u64 {
         self.hash
     }
 

@@ -107,8 +107,9 @@ impl Scene {
 
     /// A scene that starts as `world` now is. Set its `dt` and `steps` [`with`](Self::with) your own.
     ///
-    /// It has every setting, group, compound, body, shape and joint, but not listeners, tags or the solver's
-    /// memory of contacts. So it runs much as the world would, but not bit for bit.
+    /// It has every setting, group, compound, body, shape, joint and tag, but not listeners or the solver's
+    /// memory of contacts, and a character becomes a kinematic body.
+    /// So it runs much as the world would, but not bit for bit.
     pub fn from_world<D: Dim>(world: &World<D>) -> Result<Self> {
         export::scene(world, &export::Labels::new(), None).to_text().parse()
     }

@@ -10,8 +10,8 @@ use crate::stopwatch::Stopwatch;
 use crate::{Scene, SceneError};
 use scruff_math::prelude::*;
 use scruff_world::{
-    BodyId, BodyRef, CompoundId, CompoundRef, Dim, Error, GroupId, JointId, JointRef, Phase, ShapeId, ShapeRef,
-    StepReport, World,
+    BodyId, BodyRef, CompoundId, CompoundRef, Dim, Error, Group, GroupId, GroupRef, JointId, JointRef, Phase, ShapeId,
+    ShapeRef, StepReport, World,
 };
 use std::collections::VecDeque;
 
@@ -42,7 +42,8 @@ impl<D: Dim> Simulation<D> {
 
         for (number, parent) in names.parents_first(Sort::Group)? {
             let ignore = names.node(Sort::Group, number).get("ignore").is_some_and(|ignore| ignore.is_true());
-            let id = reader.clock.time(|| world.add_group(parent.and_then(|parent| reader.ids.get(parent)), ignore));
+            let group = parent.and_then(|parent| reader.ids.get(parent)).into_iter().fold(Group::new(), Group::parent);
+            let id = reader.clock.time(|| world.add(group.ignore(ignore)));
             reader.ids.insert(number, id.map_err(refused(Sort::Group, number))?);
         }
         for (number, _) in names.parents_first(Sort::Compound)? {
@@ -113,8 +114,8 @@ impl<D: Dim> Simulation<D> {
     }
 
     /// The group with this name.
-    pub fn group(&self, name: &str) -> Result<GroupId> {
-        self.find(name, |id| self.world.group_ignores(id).map(|_| id))
+    pub fn group(&self, name: &str) -> Result<GroupRef<'_, D>> {
+        self.find(name, |id| self.world.group(id))
     }
 
     /// Applies the actions of the next step, and takes it.
@@ -189,7 +190,7 @@ impl<D: Dim> Simulation<D> {
     fn state_of(&self, number: usize) -> Option<BodyState> {
         let body = self.world.body(self.ids.get(number)?).ok()?;
         let numbers = |numbers: &[f32]| numbers.iter().copied().collect();
-        let scruff_math::Pose { position, rotation } = body.pose().0;
+        let scruff_math::Pose { position, rotation } = body.pose().into();
         let rotation =
             if D::DIM == 2 { numbers(D::turn_of(rotation).as_ref()) } else { numbers(rotation.parts().as_ref()) };
         Some(BodyState {

@@ -54,7 +54,7 @@ impl<'a> Trace<'a> {
             report.slowest_step_time().as_secs_f64(),
             report.threads(),
             report.simd(),
-            report.hash(),
+            report.state_hash(),
         );
     }
 

@@ -4,3 +4,6 @@ crate::aliases!(D2);
 
 /// A point or direction.
 pub type Vector = nalgebra::Vector2<f32>;
+
+/// A rotation: an angle (rad), counter-clockwise.
+pub type Rotation = f32;

@@ -44,9 +44,9 @@ mod common {
     pub use scruff_world::LoadError;
     pub use scruff_world::{
         Answer, BodyId, BodyType, CharacterId, Combine, CompoundId, DebugDraw, DebugStyle, Drive, Error, Explanation,
-        Frame, GeometryError, GroupError, GroupId, Handler, Interaction, InteractionFilter, Interactor, JointAxis,
-        JointId, JointType, Layers, Listener, ListenerId, Locks, Material, Phase, PreListener, Reason, Selector,
-        ShapeId, Status, StatusEvent, StatusListener, StepPhase, StepReport, Subject, Tag,
+        Frame, GeometryError, Group, GroupId, Handler, Interaction, InteractionFilter, Interactor, JointAxis, JointId,
+        JointType, Layers, Listener, ListenerId, Locks, Material, Motor, Phase, PreListener, Progress, Reason,
+        Selector, ShapeId, Spring, Status, StatusEvent, StatusListener, StepPhase, StepReport, Subject, Tag,
     };
 }
 
@@ -60,7 +60,7 @@ macro_rules! aliases {
             Arbiter Body BodyMut<'a> BodyRef<'a> Compound CompoundMut<'a> CompoundRef<'a> ContactPoint Event Fluid Geometry
             Joint JointMut<'a> JointRef<'a> Pose Pre Settings Shape ShapeMut<'a> ShapeRef<'a> Snapshot World
             Hit Nearest QueryFilter<'a> Separation
-            Character CharacterMut<'a> CharacterRef<'a> DebugLine Ground Movement
+            Character CharacterMut<'a> CharacterRef<'a> DebugLine Ground Movement GroupMut<'a> GroupRef<'a>
         );
     };
     ($dimension:ident: $($name:ident $(<$lifetime:lifetime>)?)*) => {$(

@@ -43,7 +43,7 @@ pub(crate) fn force<V: Linear<f32>>(name: &'static str, force: V) -> Result<V, E
 pub(crate) fn direction<V: Linear<f32>>(name: &'static str, direction: V) -> Result<V, Error> {
     let size = vector(name, direction)?.abs().greatest();
     if size == 0.0 {
-        Err(Error::ZeroDirection(name))
+        Err(Error::ZeroDirection { name })
     } else if (direction.length_squared() - 1.0).abs() < 1e-6 {
         Ok(direction)
     } else {

@@ -1,14 +1,21 @@
 //! The two dimensions, and the types that each shows to users.
 
 use crate::entries::Entries;
-use scruff_math::nalgebra::{Quaternion, UnitQuaternion, Vector2, Vector3};
-use scruff_math::{Ang, D2, D3, Quat, Rot, Rot2, Vect, Vector};
-use scruff_narrowphase::ContactSpace;
-use scruff_solver::SolverSpace;
+use scruff_geom::ShapeSpace;
+use scruff_math::nalgebra::{Matrix3, Quaternion, UnitQuaternion, Vector2, Vector3};
+use scruff_math::{Ang, D2, D3, Inertia, Quat, Rot, Rot2, Tensor, Vect, Vector};
 use std::fmt::Debug;
 
-/// [`D2`] or [`D3`]: the dimension of a world. It cannot be implemented elsewhere.
-pub trait Dim: ContactSpace + SolverSpace {
+mod sealed {
+    /// What the narrow phase and the solver need of a dimension, under a name that users cannot write.
+    pub trait Engine: scruff_narrowphase::ContactSpace + scruff_solver::SolverSpace {}
+
+    impl Engine for scruff_math::D2 {}
+    impl Engine for scruff_math::D3 {}
+}
+
+/// [`D2`] or [`D3`]: the dimension of a world, for code that serves both. It cannot be implemented elsewhere.
+pub trait Dim: ShapeSpace + sealed::Engine {
     /// A point or direction: nalgebra's `Vector2` or `Vector3`. Calls also take arrays.
     // Without `Into<Self::Point>`, inference in generic code takes every `into` to mean the inner vector.
     type Point: Copy + Debug + PartialEq + Send + Sync + From<Vect<Self>> + Into<Vect<Self>> + Into<Self::Point>;
@@ -16,6 +23,8 @@ pub trait Dim: ContactSpace + SolverSpace {
     type Spin: Copy + Debug + PartialEq + Send + Sync;
     /// A rotation: an angle (rad) in 2D, and nalgebra's `UnitQuaternion` in 3D.
     type Orientation: Copy + Debug + PartialEq + Send + Sync;
+    /// A moment of inertia: a number in 2D, and nalgebra's `Matrix3` in 3D.
+    type InertiaTensor: Copy + Debug + PartialEq + Send + Sync;
 
     #[doc(hidden)]
     fn vector_in(vector: impl Into<Self::Point>) -> Vect<Self> {
@@ -30,6 +39,10 @@ pub trait Dim: ContactSpace + SolverSpace {
     #[doc(hidden)]
     fn rotation_out(rotation: Rot<Self>) -> Self::Orientation;
     #[doc(hidden)]
+    fn inertia_in(inertia: Self::InertiaTensor) -> Inertia<Self>;
+    #[doc(hidden)]
+    fn inertia_out(inertia: Inertia<Self>) -> Self::InertiaTensor;
+    #[doc(hidden)]
     fn entries() -> &'static Entries<Self>;
 }
 
@@ -37,6 +50,7 @@ impl Dim for D2 {
     type Point = Vector2<f32>;
     type Spin = f32;
     type Orientation = f32;
+    type InertiaTensor = f32;
 
     fn spin_in(spin: f32) -> Ang<Self> {
         Vector([spin])
@@ -54,6 +68,14 @@ impl Dim for D2 {
         rotation.angle()
     }
 
+    fn inertia_in(inertia: f32) -> Inertia<Self> {
+        Tensor::from_fn(|_, _| inertia)
+    }
+
+    fn inertia_out(inertia: Inertia<Self>) -> f32 {
+        inertia.get(0, 0)
+    }
+
     #[inline(never)]
     fn entries() -> &'static Entries<Self> {
         &Entries::ALL
@@ -64,6 +86,7 @@ impl Dim for D3 {
     type Point = Vector3<f32>;
     type Spin = Vector3<f32>;
     type Orientation = UnitQuaternion<f32>;
+    type InertiaTensor = Matrix3<f32>;
 
     fn spin_in(spin: Vector3<f32>) -> Ang<Self> {
         spin.into()
@@ -81,44 +104,16 @@ impl Dim for D3 {
         UnitQuaternion::new_unchecked(Quaternion::new(w, x, y, z))
     }
 
+    fn inertia_in(inertia: Matrix3<f32>) -> Inertia<Self> {
+        Tensor::from_fn(|row, column| 0.5 * (inertia[(row, column)] + inertia[(column, row)]))
+    }
+
+    fn inertia_out(inertia: Inertia<Self>) -> Matrix3<f32> {
+        Matrix3::from_fn(|row, column| inertia.get(row, column))
+    }
+
     #[inline(never)]
     fn entries() -> &'static Entries<Self> {
         &Entries::ALL
-    }
-}
-
-/// A position with a rotation. It keeps a body's exact bits, which an angle would not.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pose<D: Dim>(#[doc(hidden)] pub scruff_math::Pose<D>);
-
-impl<D: Dim> Pose<D> {
-    /// The pose with this position and rotation.
-    pub fn new(position: impl Into<D::Point>, rotation: impl Into<D::Orientation>) -> Self {
-        Self(scruff_math::Pose::new(D::vector_in(position), D::rotation_in(rotation.into())))
-    }
-
-    /// The unturned pose at `position`.
-    pub fn at(position: impl Into<D::Point>) -> Self {
-        Self(scruff_math::Pose::at(D::vector_in(position)))
-    }
-
-    /// Where the local origin lies (m).
-    pub fn position(&self) -> D::Point {
-        self.0.position.into()
-    }
-
-    /// How the local axes are turned.
-    pub fn rotation(&self) -> D::Orientation {
-        D::rotation_out(self.0.rotation)
-    }
-
-    /// A local point, in the outer frame.
-    pub fn transform(&self, point: impl Into<D::Point>) -> D::Point {
-        self.0.transform(D::vector_in(point)).into()
-    }
-
-    /// An outer point, in the local frame.
-    pub fn untransform(&self, point: impl Into<D::Point>) -> D::Point {
-        self.0.untransform(D::vector_in(point)).into()
     }
 }

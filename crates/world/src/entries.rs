@@ -62,7 +62,7 @@ entries! {
     remove_character: fn(&mut State<D>, u32) = State::remove_character;
     move_character: fn(&mut World<D>, u32, Vect<D>, f32) -> Result<Movement<D>, Error> = World::move_character;
     reshape_character: fn(&mut World<D>, u32, Geometry<D>) -> Result<bool, Error> = World::reshape_character;
-    character_submersion: fn(&State<D>, u32) -> f32 = State::character_submersion;
+    submerged_fraction: fn(&State<D>, u32) -> f32 = State::submerged_fraction;
     pose_before: fn(&World<D>, u32, f32) -> Pose<D> = World::pose_before;
     moved_bodies: fn(&World<D>) -> Vec<BodyId> = World::list_moved_bodies;
     totals: fn(&World<D>) -> (f32, Vect<D>) = World::totals;

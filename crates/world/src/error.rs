@@ -1,6 +1,6 @@
 //! What a call can refuse.
 
-use crate::{BodyId, CharacterId, CompoundId, GeometryError, GroupError, JointAxis, JointId, ShapeId};
+use crate::{BodyId, CharacterId, CompoundId, GeometryError, GroupId, JointAxis, JointId, JointType, ShapeId};
 
 /// Why a call was refused. The world is then as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,21 +19,30 @@ pub enum Error {
         /// The greatest that is allowed.
         greatest: f32,
     },
-    /// The named direction or rotation has no length.
-    #[error("`{0}` is zero, and so has no direction")]
-    ZeroDirection(&'static str),
+    /// A direction or a rotation has no length.
+    #[error("`{name}` is zero, and so has no direction")]
+    #[non_exhaustive]
+    ZeroDirection {
+        /// What it is for.
+        name: &'static str,
+    },
     /// A shape's size or points are unusable.
     #[error(transparent)]
     Geometry(#[from] GeometryError),
-    /// A group does not exist, or would be its own ancestor.
-    #[error(transparent)]
-    Group(#[from] GroupError),
-    /// The named kind of shape has no mass, and cannot be on a dynamic body.
-    #[error("a {0} cannot be on a dynamic body{hint}", hint = if *.0 == "mesh" { " until it is decomposed" } else { "" })]
-    CannotBeDynamic(&'static str),
-    /// The named kind of shape encloses nothing, and cannot be a fluid.
-    #[error("a {0} encloses nothing, and cannot be a fluid")]
-    CannotBeFluid(&'static str),
+    /// A shape has no mass, and cannot be on a dynamic body.
+    #[error("a {shape} cannot be on a dynamic body{}", if *.shape == "mesh" { " until it is decomposed" } else { "" })]
+    #[non_exhaustive]
+    CannotBeDynamic {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
+    /// A shape encloses nothing, and cannot be a fluid.
+    #[error("a {shape} encloses nothing, and cannot be a fluid")]
+    #[non_exhaustive]
+    CannotBeFluid {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
     /// The inertia is that of no real body.
     #[error("`inertia` must be positive about every axis, or zero about all")]
     ImpossibleInertia,
@@ -52,29 +61,55 @@ pub enum Error {
     /// The compound was removed, or belongs to another world.
     #[error("{0} does not exist")]
     StaleCompound(CompoundId),
+    /// The group was removed, or belongs to another world.
+    #[error("group {0} does not exist")]
+    StaleGroup(GroupId),
     /// The character was removed, or belongs to another world.
     #[error("{0} does not exist")]
     StaleCharacter(CharacterId),
-    /// A character's shape must be convex and bounded, and the named kind is not.
-    #[error("a character's shape must be convex and bounded, which this {0} is not")]
-    CannotBeCharacter(&'static str),
+    /// A character's shape must be convex and bounded.
+    #[error("a character's shape must be convex and bounded, which this {shape} is not")]
+    #[non_exhaustive]
+    CannotBeCharacter {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
     /// A joint needs two different bodies.
     #[error("a joint needs two different bodies, but has {0} twice")]
     JointOnOneBody(BodyId),
     /// A lower limit is above its upper one.
-    #[error("`limits` are reversed: {0} is above {1}")]
-    ReversedLimits(f32, f32),
+    #[error("`limits` are reversed: {lower} is above {upper}")]
+    #[non_exhaustive]
+    ReversedLimits {
+        /// The lower limit.
+        lower: f32,
+        /// The upper limit.
+        upper: f32,
+    },
     /// This kind of joint has no such axis.
-    #[error("a {0} joint has no {1:?} axis to limit, drive or read")]
-    NoSuchAxis(&'static str, JointAxis),
+    #[error("a {} joint has no {axis:?} axis to limit, drive or read", .joint_type.name())]
+    #[non_exhaustive]
+    NoSuchAxis {
+        /// The kind of joint.
+        joint_type: JointType,
+        /// The axis that it lacks.
+        axis: JointAxis,
+    },
     /// The compound would be its own ancestor.
     #[error("{0} would be its own ancestor, which makes a cycle")]
     CompoundCycle(CompoundId),
+    /// The group would be its own ancestor.
+    #[error("group {0} would be its own ancestor, which makes a cycle")]
+    GroupCycle(GroupId),
     /// Bytes are not a saved world.
     #[cfg(feature = "serde")]
     #[error(transparent)]
     Load(#[from] crate::LoadError),
-    /// The named call was made from inside a callback.
-    #[error("`{0}` cannot be called from inside a callback")]
-    InsideCallback(&'static str),
+    /// The world cannot be stepped or restored from inside a callback.
+    #[error("`{call}` cannot be called from inside a callback")]
+    #[non_exhaustive]
+    InsideCallback {
+        /// `step` or `restore`.
+        call: &'static str,
+    },
 }

@@ -35,6 +35,18 @@ pub struct Frame {
     pub set_aside: Vec<BodyId>,
 }
 
+/// What [`World::step_n`] or [`World::step_until`] did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The steps that it took.
+    pub steps: u32,
+    /// Whether it got to its goal. It is false only if `step_until` ran out of steps.
+    pub done: bool,
+    /// See [`StepReport::set_aside`](crate::StepReport::set_aside).
+    pub set_aside: Vec<BodyId>,
+}
+
 impl<D: Dim> World<D> {
     /// Sets the length of [`World::advance`]'s steps (s), and the most that it takes in one call, from 1 to a
     /// million. By default they are 1/60 s and 8.
@@ -87,29 +99,25 @@ impl<D: Dim> World<D> {
     }
 
     /// Takes `steps` steps of `dt` seconds. [`World::events`] and [`World::moved_bodies`] then cover all of them.
-    ///
-    /// It gives the bodies that they [set aside](crate::StepReport::set_aside).
-    pub fn step_n(&mut self, dt: f32, steps: u32) -> Result<Vec<BodyId>, Error> {
-        self.ready_to_step(dt)?;
-        Ok((0..steps).flat_map(|taken| self.step_again(dt, taken)).collect())
+    pub fn step_n(&mut self, dt: f32, steps: u32) -> Result<Progress, Error> {
+        Ok(Progress { done: true, ..self.step_until(dt, steps, |_| false)? })
     }
 
-    /// Takes steps of `dt` seconds until `done`, which is asked first, and gives their number; or `None` if
-    /// `max_steps` were not enough. [`World::events`] and [`World::moved_bodies`] then cover all of them.
+    /// Takes steps of `dt` seconds until `done`, which is asked first, but no more than `max_steps`.
+    /// [`World::events`] and [`World::moved_bodies`] then cover all of them.
     pub fn step_until(
         &mut self,
         dt: f32,
         max_steps: u32,
         mut done: impl FnMut(&Self) -> bool,
-    ) -> Result<Option<u32>, Error> {
+    ) -> Result<Progress, Error> {
         self.ready_to_step(dt)?;
-        for taken in 0..max_steps {
-            if done(self) {
-                return Ok(Some(taken));
-            }
-            self.step_again(dt, taken);
+        let mut progress = Progress { steps: 0, done: done(self), set_aside: Vec::new() };
+        while !progress.done && progress.steps < max_steps {
+            progress.set_aside.append(&mut self.step_again(dt, progress.steps));
+            (progress.steps, progress.done) = (progress.steps + 1, done(self));
         }
-        Ok(done(self).then_some(max_steps))
+        Ok(progress)
     }
 
     /// Whether no dynamic body is awake.

@@ -9,6 +9,7 @@ macro_rules! id {
         ///
         /// Once that is gone the id is stale, and never names anything else.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
         pub struct $name(pub(crate) scruff_filter::Key);
 
         impl $name {

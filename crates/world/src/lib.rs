@@ -18,8 +18,10 @@ mod frame;
 mod groups;
 mod ids;
 mod joint;
+mod members;
 mod origin;
 mod pairs;
+mod pose;
 mod query;
 mod roster;
 #[cfg(feature = "serde")]
@@ -37,7 +39,7 @@ mod world;
 pub use body::{Body, BodyMut, BodyRef, BodyType, Locks};
 pub use character::{Character, CharacterMut, CharacterRef, Ground, Movement};
 pub use compound::{Compound, CompoundMut, CompoundRef};
-pub use dim::{Dim, Pose};
+pub use dim::Dim;
 pub use draw::{DebugDraw, DebugLine, DebugStyle};
 pub use error::Error;
 pub use events::{
@@ -45,9 +47,12 @@ pub use events::{
     StatusListener, Subject,
 };
 pub use explain::Explanation;
-pub use frame::Frame;
+pub use frame::{Frame, Progress};
+pub use groups::{Group, GroupMut, GroupRef};
 pub use ids::{BodyId, CharacterId, CompoundId, Interactor, JointId, ListenerId, ShapeId};
-pub use joint::{Drive, Joint, JointAxis, JointMut, JointRef, JointType};
+pub use joint::{Drive, Joint, JointAxis, JointMut, JointRef, JointType, Motor, Spring};
+pub use members::{Addable, Removable};
+pub use pose::Pose;
 pub use query::{Hit, IntoQueryFilter, Nearest, QueryFilter, Separation};
 #[cfg(feature = "serde")]
 pub use save::LoadError;
@@ -56,8 +61,8 @@ pub use shape::{Combine, Fluid, Material, Shape, ShapeMut, ShapeRef};
 pub use snapshot::Snapshot;
 pub use step::{StepPhase, StepReport};
 pub use tags::{Selector, Tag};
-pub use world::{Addable, Removable, World};
+pub use world::World;
 
-pub use scruff_filter::{GroupError, GroupId, Interaction, InteractionFilter, IntoLayers, Layers, Reason};
+pub use scruff_filter::{GroupId, Interaction, InteractionFilter, IntoLayers, Layers, Reason};
 pub use scruff_geom::{Geometry, GeometryError};
 pub use scruff_math::{D2, D3};

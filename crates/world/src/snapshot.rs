@@ -6,7 +6,7 @@ use std::fmt;
 
 /// A world at one moment, without its listeners. Meshes and hulls are shared with the world, not copied.
 ///
-/// The default is that of an empty world, and serves as a buffer for [`World::save_into`].
+/// The default is that of an empty world, and serves as a buffer for [`World::snapshot_into`].
 #[derive(Default)]
 pub struct Snapshot<D: Dim>(State<D>);
 
@@ -48,7 +48,7 @@ impl<D: Dim> World<D> {
     }
 
     /// As [`World::snapshot`], in the memory of an earlier one. It allocates only where the world has outgrown that.
-    pub fn save_into(&self, snapshot: &mut Snapshot<D>) {
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<D>) {
         (D::entries().copy_state)(&mut snapshot.0, &self.state);
     }
 
@@ -58,7 +58,7 @@ impl<D: Dim> World<D> {
     /// Drop the ids that were handed out since the snapshot, for they will be handed out again.
     pub fn restore(&mut self, snapshot: &Snapshot<D>) -> Result<(), Error> {
         if self.in_callback {
-            return Err(Error::InsideCallback("restore"));
+            return Err(Error::InsideCallback { call: "restore" });
         }
         (D::entries().copy_state)(&mut self.state, &snapshot.0);
         self.history.clear();

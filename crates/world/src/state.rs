@@ -11,7 +11,7 @@ use crate::events::{Outbox, Verdict};
 use crate::joint::JointRecord;
 use crate::pairs::Pairs;
 use crate::shape::ShapeRecord;
-use crate::{BodyId, CompoundId, Dim, Error, GroupError, GroupId, JointId, Settings, ShapeId};
+use crate::{BodyId, CompoundId, Dim, Error, GroupId, JointId, Settings, ShapeId};
 use scruff_broadphase::Broadphase;
 use scruff_filter::{Arena, GroupTree};
 use scruff_math::clone_in_place;
@@ -100,8 +100,8 @@ impl<D: Dim> State<D> {
         id.map(|id| self.compound_index(id)).transpose()
     }
 
-    pub fn check_group(&self, group: Option<GroupId>) -> Result<(), GroupError> {
-        group.map_or(Ok(()), |group| self.groups.ignores(group).map(drop))
+    pub fn check_group(&self, group: Option<GroupId>) -> Result<(), Error> {
+        group.filter(|&group| self.groups.ignores(group).is_err()).map_or(Ok(()), |stale| Err(Error::StaleGroup(stale)))
     }
 
     pub fn body_id(&self, index: u32) -> BodyId {

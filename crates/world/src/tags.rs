@@ -22,6 +22,11 @@ impl Tag {
     pub const fn new(number: u16) -> Self {
         Self(Self::BUILT_IN + number as u32)
     }
+
+    /// The number that [`Tag::new`] was given; `None` for a built-in tag.
+    pub const fn number(self) -> Option<u16> {
+        if self.0 < Self::BUILT_IN { None } else { Some((self.0 - Self::BUILT_IN) as u16) }
+    }
 }
 
 /// The tags that were put on something.
@@ -36,13 +41,17 @@ impl Tags {
         }
     }
 
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Tag> {
+        self.0.iter().map(|&tag| Tag(tag))
+    }
+
     pub fn has(&self, built_in: Tag, tag: Tag) -> bool {
         tag == built_in || self.0.contains(&tag.0)
     }
 
     /// A bit for each tag, shared with others. Two sets with no bit in common have no tag in common.
     pub fn digest(&self) -> u64 {
-        self.0.iter().fold(0, |digest, &tag| digest | digest_bit(Tag(tag)))
+        self.iter().fold(0, |digest, tag| digest | digest_bit(tag))
     }
 }
 
@@ -74,7 +83,7 @@ impl Selector {
     }
 
     pub(crate) fn matches(&self, built_in: Tag, tags: &Tags) -> bool {
-        let shares_one = |set: &Tags| set.0.iter().any(|&tag| tags.has(built_in, Tag(tag)));
+        let shares_one = |set: &Tags| set.iter().any(|tag| tags.has(built_in, tag));
         shares_one(&self.included) && !shares_one(&self.excluded)
     }
 

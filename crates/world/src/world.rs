@@ -4,9 +4,8 @@ use crate::events::{History, Listeners};
 use crate::frame::Clock;
 use crate::state::State;
 use crate::step::Scratch;
-use crate::{Body, BodyId, BodyMut, BodyRef, Compound, CompoundId, CompoundMut, CompoundRef, Dim, Error, GroupId};
-use crate::{Character, CharacterId};
-use crate::{Joint, JointId, JointMut, JointRef, ListenerId, Settings, Shape, ShapeId, ShapeMut, ShapeRef};
+use crate::{Addable, BodyId, BodyMut, BodyRef, CompoundId, CompoundMut, CompoundRef, Dim, Error};
+use crate::{JointId, JointMut, JointRef, Removable, Settings, Shape, ShapeId, ShapeMut, ShapeRef};
 use scruff_math::Simd;
 use scruff_tasks::Team;
 use std::fmt;
@@ -26,74 +25,6 @@ pub struct World<D: Dim> {
     pub(crate) simd: Simd,
     /// Whether a step is calling user code.
     pub(crate) in_callback: bool,
-}
-
-mod sealed {
-    pub trait Sealed {}
-}
-
-/// What [`World::add`] takes: a [`Body`], a [`Joint`], a [`Compound`] or a [`Character`].
-pub trait Addable<D: Dim>: sealed::Sealed {
-    /// Its id in the world.
-    type Id;
-
-    #[doc(hidden)]
-    fn add_to(self, world: &mut World<D>) -> Result<Self::Id, Error>;
-}
-
-/// What [`World::remove`] takes: any id.
-pub trait Removable: sealed::Sealed + Copy {
-    #[doc(hidden)]
-    fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool;
-}
-
-macro_rules! member {
-    ($($thing:ident $id:ident: $add:ident, $index:ident, $remove:ident;)*) => {$(
-        impl<D: Dim> sealed::Sealed for $thing<D> {}
-
-        impl<D: Dim> Addable<D> for $thing<D> {
-            type Id = $id;
-
-            fn add_to(self, world: &mut World<D>) -> Result<$id, Error> {
-                (D::entries().$add)(&mut world.state, self)
-            }
-        }
-
-        member!($id: $index, $remove);
-    )*};
-    ($id:ident: $index:ident, $remove:ident) => {
-        impl sealed::Sealed for $id {}
-
-        impl Removable for $id {
-            fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool {
-                world.state.$index(self).map(|index| (D::entries().$remove)(&mut world.state, index)).is_ok()
-            }
-        }
-    };
-}
-
-member! {
-    Body BodyId: add_body, body_index, remove_body;
-    Joint JointId: add_joint, joint_index, remove_joint;
-    Compound CompoundId: add_compound, compound_index, remove_compound;
-    Character CharacterId: add_character, character_index, remove_character;
-}
-member!(ShapeId: shape_index, remove_shape);
-
-impl sealed::Sealed for ListenerId {}
-
-impl Removable for ListenerId {
-    fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool {
-        world.listeners.remove(self)
-    }
-}
-
-impl sealed::Sealed for GroupId {}
-
-impl Removable for GroupId {
-    fn remove_from<D: Dim>(self, world: &mut World<D>) -> bool {
-        world.state.remove_group(self)
-    }
 }
 
 impl<D: Dim> World<D> {
@@ -121,6 +52,11 @@ impl<D: Dim> World<D> {
             self.state.rouse_everything();
         }
         Ok(())
+    }
+
+    /// The acceleration of free fall (m/s²).
+    pub fn gravity(&self) -> D::Point {
+        self.state.settings.gravity_vector().into()
     }
 
     /// Changes the acceleration of free fall (m/s²). If it differs, every body wakes.
@@ -153,7 +89,8 @@ impl<D: Dim> World<D> {
         self.simd.name()
     }
 
-    /// Adds a [`Body`], a [`Joint`], a [`Compound`] or a [`Character`], and gives its id.
+    /// Adds a [`Body`](crate::Body), a [`Joint`](crate::Joint), a [`Compound`](crate::Compound), a
+    /// [`Group`](crate::Group) or a [`Character`](crate::Character), and gives its id.
     pub fn add<T: Addable<D>>(&mut self, thing: T) -> Result<T::Id, Error> {
         thing.add_to(self)
     }
@@ -173,7 +110,7 @@ impl<D: Dim> World<D> {
         id.remove_from(self)
     }
 
-    /// Removes every body, joint, compound and group. Listeners and settings stay.
+    /// Removes every body, joint, compound, group and character. Listeners and settings stay.
     pub fn clear(&mut self) {
         let compounds: Vec<_> = self.compounds().map(|compound| compound.id()).collect();
         compounds.into_iter().for_each(|id| _ = self.remove(id));

@@ -1,10 +1,6 @@
 use scruff_filter::Interaction::{Collision, Fluid, Sensor};
 use scruff_filter::{GroupTree, Interaction, InteractionFilter, Layers, Party, Reason, decide};
 
-fn solid(body: u32, filter: &InteractionFilter) -> Party<'_> {
-    Party { body, dynamic: true, sensor: false, fluid: false, group: None, filter }
-}
-
 fn reason(a: Party, b: Party, groups: &GroupTree) -> Reason {
     let reason = decide(a, b, groups, || false).reason();
     assert_eq!(reason, decide(b, a, groups, || false).reason());
@@ -23,40 +19,40 @@ fn integers_and_flags_go_straight_into_a_filter() {
         .collision(Kinds::DONUT, Kinds::BALL | Kinds::DONUT)
         .sensor(4, !2)
         .fluid(Layers::layer(63), 1u32 << 31);
-    assert_eq!(Interaction::ALL.map(|kind| filter.group(kind)), [4, 1 << 63, 1 << 15]);
-    assert_eq!(Interaction::ALL.map(|kind| filter.mask(kind)), [!2, 1 << 31, 0x8001]);
+    assert_eq!([Sensor, Fluid, Collision].map(|kind| filter.group(kind)), [4, 1 << 63, 1 << 15]);
+    assert_eq!([Sensor, Fluid, Collision].map(|kind| filter.mask(kind)), [!2, 1 << 31, 0x8001]);
 }
 
 #[test]
 fn a_refusal_falls_through_from_sensor_to_fluid_to_solid() {
     let (plain, groups) = (InteractionFilter::default(), GroupTree::default());
     let mut filter = plain;
-    for (tried, kind) in Interaction::ALL.into_iter().enumerate() {
-        let both = Party { sensor: true, fluid: true, ..solid(0, &filter) };
-        let decision = decide(both, solid(1, &plain), &groups, || false);
+    for (tried, kind) in Interaction::ALL.iter().copied().enumerate() {
+        let both = Party::new(0, &filter).sensor(true).fluid(true);
+        let decision = decide(both, Party::new(1, &plain), &groups, || false);
         assert_eq!(decision.interaction(), Some(kind));
-        assert!(decision.refusals().map(|refusal| refusal.kind).eq(Interaction::ALL.into_iter().take(tried)));
+        assert!(decision.refusals().map(|refusal| refusal.kind).eq(Interaction::ALL.iter().copied().take(tried)));
         filter = filter.with(kind, 1, 2);
     }
-    assert_eq!(reason(solid(0, &filter), solid(1, &plain), &groups), Reason::CollisionFiltersRefuse);
+    assert_eq!(reason(Party::new(0, &filter), Party::new(1, &plain), &groups), Reason::CollisionFiltersRefuse);
 }
 
 #[test]
 fn only_sensors_work_without_a_dynamic_body_and_nothing_within_one_body() {
     let (plain, groups) = (InteractionFilter::default(), GroupTree::default());
-    let fixed = |body| Party { dynamic: false, ..solid(body, &plain) };
-    assert_eq!(reason(Party { sensor: true, ..fixed(0) }, fixed(1), &groups), Reason::FiltersAgree(Sensor));
-    assert_eq!(reason(Party { fluid: true, ..fixed(0) }, fixed(1), &groups), Reason::NeitherDynamic);
-    assert_eq!(reason(Party { sensor: true, ..fixed(0) }, fixed(0), &groups), Reason::SameBody);
-    assert_eq!(reason(solid(0, &plain), fixed(1), &groups), Reason::FiltersAgree(Collision));
+    let fixed = |body| Party::new(body, &plain).dynamic(false);
+    assert_eq!(reason(fixed(0).sensor(true), fixed(1), &groups), Reason::FiltersAgree(Sensor));
+    assert_eq!(reason(fixed(0).fluid(true), fixed(1), &groups), Reason::NeitherDynamic);
+    assert_eq!(reason(fixed(0).sensor(true), fixed(0), &groups), Reason::SameBody);
+    assert_eq!(reason(Party::new(0, &plain), fixed(1), &groups), Reason::FiltersAgree(Collision));
 }
 
 #[test]
 fn a_joint_stops_only_collisions() {
     let (plain, groups) = (InteractionFilter::default(), GroupTree::default());
-    let pool = Party { fluid: true, ..solid(0, &plain) };
-    assert_eq!(decide(pool, solid(1, &plain), &groups, || true).interaction(), Some(Fluid));
-    assert_eq!(decide(solid(0, &plain), solid(1, &plain), &groups, || true).reason(), Reason::JointForbids);
+    let pool = Party::new(0, &plain).fluid(true);
+    assert_eq!(decide(pool, Party::new(1, &plain), &groups, || true).interaction(), Some(Fluid));
+    assert_eq!(decide(Party::new(0, &plain), Party::new(1, &plain), &groups, || true).reason(), Reason::JointForbids);
 }
 
 #[test]
@@ -66,13 +62,8 @@ fn only_the_nearest_common_group_counts() {
     let inner = groups.add(Some(outer), false).unwrap();
     let [left, right] = [0; 2].map(|_| groups.add(Some(inner), true).unwrap());
     let apart = groups.add(None, true).unwrap();
-    let between = |a, b| {
-        reason(
-            Party { group: Some(a), sensor: true, ..solid(0, &plain) },
-            Party { group: b, ..solid(1, &plain) },
-            &groups,
-        )
-    };
+    let between =
+        |a, b| reason(Party::new(0, &plain).group(Some(a)).sensor(true), Party::new(1, &plain).group(b), &groups);
     assert_eq!(between(left, Some(left)), Reason::IgnoredByGroup(left));
     assert_eq!(between(left, Some(outer)), Reason::IgnoredByGroup(outer));
     for other in [Some(right), Some(inner), Some(apart), None] {
@@ -86,12 +77,12 @@ fn a_description_names_the_rule_and_each_refusal_on_the_way() {
     let group = groups.add(None, true).ok();
     let words = |a, b| decide(a, b, &groups, || false).describe(["gate", "ball"], &|_| "G1".to_owned());
     assert_eq!(
-        words(Party { group, ..solid(0, &plain) }, Party { group, ..solid(1, &plain) }),
+        words(Party::new(0, &plain).group(group), Party::new(1, &plain).group(group)),
         "no interaction: `gate` and `ball` are ignored by their common group G1"
     );
     let picky = plain.sensor(1, !1);
     assert_eq!(
-        words(Party { sensor: true, ..solid(0, &picky) }, solid(1, &plain)),
+        words(Party::new(0, &picky).sensor(true), Party::new(1, &plain)),
         "collision: the collision filters of `gate` and `ball` agree; \
          no sensor: the group of `ball` (0b1) is not in the mask of `gate` (!0b1)"
     );

@@ -28,7 +28,8 @@ fn random_edits_keep_the_ancestors_of_a_naive_model() {
                 assert_eq!(tree.parent(a), Err(GroupError::Unknown(a)));
             }
             6 if lineage(&parents, b).contains(&a) => {
-                assert_eq!(tree.set_parent(a, Some(b)), Err(GroupError::Cycle { group: a, parent: b }));
+                let refusal = tree.set_parent(a, Some(b));
+                assert!(matches!(refusal, Err(GroupError::Cycle { group, parent, .. }) if (group, parent) == (a, b)));
             }
             6 => {
                 tree.set_parent(a, Some(b)).unwrap();

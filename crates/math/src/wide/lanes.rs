@@ -15,6 +15,8 @@ pub(super) struct Lanes<I: Token>(f32x8<I>);
 
 impl<I: Token> Sealed for Lanes<I> {}
 
+impl<I: Token> crate::sealed::Sealed for Lanes<I> {}
+
 impl<I: Token> Real for Lanes<I> {
     type Mask = mask32x8<I>;
 

@@ -115,7 +115,8 @@ impl Subject {
                 _ => return Err(node.invalid("events are counted between either `shapes` or `bodies`")),
             };
             let stated = node.get("interaction").map(Node::word);
-            let interaction = Interaction::ALL.into_iter().find(|kind| stated.as_deref() == Some(&kind.to_string()));
+            let interaction =
+                Interaction::ALL.iter().copied().find(|kind| stated.as_deref() == Some(&kind.to_string()));
             let filter = EventFilter { begins: event.word() == "begin", interaction };
             // A body may be named twice, to expect that its own shapes never meet.
             let both = names.resolve_both(sort, both)?;

@@ -1,7 +1,7 @@
 //! Bodies and their shapes.
 
 use super::geometry::geometry;
-use super::{NOTHING, Writer, point, posed, unless_zero, vector};
+use super::{NOTHING, Writer, point, posed, tags, unless_zero, vector};
 use crate::json::Json;
 use crate::words::{BODY_TYPES, COMBINES, MOVES, TURNS, word};
 use scruff_math::{Ang, Inertia, Linear, Tensor};
@@ -9,7 +9,6 @@ use scruff_world::{BodyRef, Dim, Fluid, Interaction, InteractionFilter, Locks, M
 
 impl<D: Dim> Writer<'_, D> {
     pub fn body(&self, body: BodyRef<D>) -> Json {
-        let (mass, center, inertia) = body.given_mass();
         let shapes = body.shapes().filter_map(|id| self.world.shape(id).ok()).map(|shape| self.shape(shape));
         let head = Json::object([("name", self.name(body.id()))])
             .with_some("type", word(&BODY_TYPES, body.body_type()).filter(|&word| word != "dynamic"));
@@ -21,14 +20,15 @@ impl<D: Dim> Writer<'_, D> {
             .unless("gravity_scale", body.gravity_scale(), 1.0)
             .unless("lock_position", locks(body.locks(), &MOVES[..D::DIM]), NOTHING)
             .unless("lock_rotation", locks(body.locks(), &TURNS[3 - D::SPINS..]), NOTHING)
-            .with_some("mass", mass)
-            .with_some("center_of_mass", center.map(vector))
-            .with_some("inertia", inertia.map(tensor::<D>))
+            .with_some("mass", body.given_mass())
+            .with_some("center_of_mass", body.given_center_of_mass().map(point::<D>))
+            .with_some("inertia", body.given_inertia().map(D::inertia_in).map(tensor::<D>))
             .unless("can_sleep", body.can_sleep(), true)
             .unless("asleep", body.is_asleep(), false)
             .unless("bullet", body.is_bullet(), false)
             .with_some("compound", body.compound().map(|compound| self.name(compound)))
             .with_some("group", body.group().map(|group| self.name(group)))
+            .unless("tags", tags(body.tags()), NOTHING)
             .unless("user_data", body.user_data(), 0)
             .unless("shapes", Json::list(shapes), NOTHING)
     }
@@ -51,6 +51,7 @@ impl<D: Dim> Writer<'_, D> {
         .with_some("fluid", shape.fluid().map(fluid))
         .unless("filter", filter(shape.filter()), Json::object([]))
         .with_some("group", shape.group().map(|group| self.name(group)))
+        .unless("tags", tags(shape.tags()), NOTHING)
         .unless("user_data", shape.user_data(), 0)
     }
 }
@@ -67,9 +68,9 @@ fn tensor<D: Dim>(inertia: Inertia<D>) -> Json {
 }
 
 fn fluid<D: Dim>(fluid: Fluid<D>) -> Json {
-    Json::object([("density", fluid.get_density().into()), ("viscosity", fluid.get_viscosity().into())])
-        .with_some("gravity", fluid.get_gravity().map(point::<D>))
-        .with_some("current", unless_zero(D::vector_in(fluid.get_current())))
+    Json::object([("density", fluid.density.into()), ("viscosity", fluid.viscosity.into())])
+        .with_some("gravity", fluid.gravity.map(point::<D>))
+        .with_some("current", fluid.current.map(point::<D>))
 }
 
 fn filter(filter: InteractionFilter) -> Json {

@@ -1,10 +1,10 @@
 //! Joints. They are placed by `frames`, which keep the angle and travel that they have reached.
 
-use super::{Writer, point, posed};
+use super::{NOTHING, Writer, point, posed, tags};
 use crate::json::Json;
 use crate::words::drive_keys;
 use scruff_math::Real;
-use scruff_world::{Dim, Drive, JointAxis, JointRef, JointType};
+use scruff_world::{Dim, Drive, JointAxis, JointRef, JointType, Motor, Spring};
 use std::f32::consts::TAU;
 
 impl<D: Dim> Writer<'_, D> {
@@ -28,13 +28,14 @@ impl<D: Dim> Writer<'_, D> {
                 None => driven(json, joint, axis, drive),
             };
             if joint_type == JointType::Target {
-                json = json.with("max_force", finite(drive.get_max_spring_force().unwrap_or(f32::INFINITY)));
+                json = json.with("max_force", finite(drive.max_spring_force.unwrap_or(f32::INFINITY)));
             }
         }
-        json.unless("collide", joint.collides(), false)
+        json.unless("collide", joint.collides(), matches!(joint_type, JointType::Target | JointType::Pulley))
             .unless("break_force", joint.break_force(), f32::INFINITY)
             .unless("break_torque", joint.break_torque(), f32::INFINITY)
             .with_some("compound", joint.compound().map(|compound| self.name(compound)))
+            .unless("tags", tags(joint.tags()), NOTHING)
             .unless("user_data", joint.user_data(), 0)
     }
 }
@@ -56,23 +57,26 @@ fn forgotten<D: Dim>(joint: JointRef<D>, axis: JointAxis) -> f32 {
 fn driven<D: Dim>(object: Json, joint: JointRef<D>, axis: JointAxis, drive: Drive) -> Json {
     let shift = forgotten(joint, axis);
     let stop = |limit: f32| if limit.is_finite() { (limit - shift).into() } else { Json::Null };
-    let rest = match drive.get_limits() {
+    let rest = match drive.limits {
         Some([low, high]) if joint.joint_type() == JointType::Distance && low == high => low,
-        _ => joint.first_length(),
+        _ => joint.initial_length().unwrap_or(0.0),
     };
     let is_sprung_by_default =
         matches!((joint.joint_type(), axis), (JointType::Wheel | JointType::Target, JointAxis::Travel));
-    let has_length = matches!(joint.joint_type(), JointType::Distance | JointType::Pulley);
-    let spring = drive.get_spring().or(is_sprung_by_default.then_some([0.0; 2])).map(|[hertz, damping_ratio]| {
-        let target = drive.get_target().unwrap_or(rest) - shift;
-        Json::object([("hertz", hertz.into()), ("damping_ratio", damping_ratio.into())])
-            .with_some("target", (has_length || target != 0.0).then_some(target))
-            .with_some("max_force", drive.get_max_spring_force().map(finite))
-    });
-    let motor = |[speed, force]: [f32; 2]| Json::object([("speed", speed.into()), ("max_force", finite(force).into())]);
+    let has_length = joint.initial_length().is_some();
+    let spring =
+        drive.spring.or(is_sprung_by_default.then(Spring::default)).map(|Spring { hertz, damping_ratio, .. }| {
+            let target = drive.target.unwrap_or(rest) - shift;
+            Json::object([("hertz", hertz.into()), ("damping_ratio", damping_ratio.into())])
+                .with_some("target", (has_length || target != 0.0).then_some(target))
+                .with_some("max_force", drive.max_spring_force.map(finite))
+        });
+    let motor = |Motor { speed, max_force, .. }| {
+        Json::object([("speed", speed.into()), ("max_force", finite(max_force).into())])
+    };
     object
-        .with_some("limits", drive.get_limits().map(|limits| Json::list(limits.map(stop))))
-        .with_some("motor", drive.get_motor().map(motor))
+        .with_some("limits", drive.limits.map(|limits| Json::list(limits.map(stop))))
+        .with_some("motor", drive.motor.map(motor))
         .with_some("spring", spring)
 }
 

@@ -11,7 +11,7 @@ use crate::json::Json;
 use crate::names::Sort;
 use scruff_math::prelude::*;
 use scruff_math::{Rot, Vect};
-use scruff_world::{Dim, Pose, Settings, World};
+use scruff_world::{Dim, Pose, Settings, Tag, World};
 use std::collections::HashMap;
 
 /// The names of things, by their sort and the bits of their ids.
@@ -29,15 +29,16 @@ pub(crate) fn simulation<D: Dim>(simulation: &Simulation<D>) -> Json {
 
 pub(crate) fn scene<D: Dim>(world: &World<D>, labels: &Labels, dt: Option<f32>) -> Json {
     let writer = Writer { world, labels };
-    let groups = world.groups().map(|id| {
-        Json::object([("name", writer.name(id))])
-            .with_some("parent", world.group_parent(id).ok().flatten().map(|parent| writer.name(parent)))
-            .unless("ignore", world.group_ignores(id) == Ok(true), false)
+    let groups = world.groups().map(|group| {
+        Json::object([("name", writer.name(group.id()))])
+            .with_some("parent", group.parent().map(|parent| writer.name(parent)))
+            .unless("ignore", group.ignores(), false)
     });
     let compounds = world.compounds().map(|compound| {
         Json::object([("name", writer.name(compound.id()))])
             .with_some("parent", compound.parent().map(|parent| writer.name(parent)))
             .with_some("group", compound.group().map(|group| writer.name(group)))
+            .unless("tags", tags(compound.tags()), NOTHING)
             .unless("user_data", compound.user_data(), 0)
     });
     let head = Json::object([("version", VERSION.into()), ("dimensions", (D::DIM as u32).into())]);
@@ -67,17 +68,22 @@ impl<D: Dim> Writer<'_, D> {
 }
 
 fn settings<D: Dim>(scene: Json, settings: &Settings<D>) -> Json {
-    let default = Settings::<D>::new().length_unit(settings.get_length_unit());
+    let default = Settings::<D>::new();
     scene
-        .unless("length_unit", settings.get_length_unit(), 1.0)
-        .unless("gravity", point::<D>(settings.get_gravity()), point::<D>(default.get_gravity()))
-        .unless("substeps", settings.get_substeps(), default.get_substeps())
-        .unless("sleep", settings.get_sleep(), default.get_sleep())
-        .unless("contact_hertz", settings.get_contact_hertz(), default.get_contact_hertz())
-        .unless("slop", settings.get_slop(), default.get_slop())
-        .unless("bounce_threshold", settings.get_bounce_threshold(), default.get_bounce_threshold())
-        .unless("max_speed", settings.get_max_speed(), default.get_max_speed())
-        .unless("max_angular_speed", settings.get_max_angular_speed(), default.get_max_angular_speed())
+        .unless("length_unit", settings.length_unit, default.length_unit)
+        .with_some("gravity", settings.gravity.map(point::<D>))
+        .unless("substeps", settings.substeps, default.substeps)
+        .unless("sleep", settings.sleep, default.sleep)
+        .unless("contact_hertz", settings.contact_hertz, default.contact_hertz)
+        .with_some("slop", settings.slop)
+        .with_some("bounce_threshold", settings.bounce_threshold)
+        .with_some("max_speed", settings.max_speed)
+        .unless("max_angular_speed", settings.max_angular_speed, default.max_angular_speed)
+}
+
+/// Their numbers. Built-in tags have none, and need none.
+fn tags(tags: impl Iterator<Item = Tag>) -> Json {
+    Json::list(tags.filter_map(Tag::number).map(u32::from))
 }
 
 /// A list of numbers, or a lone number for a vector of one.
@@ -95,7 +101,7 @@ fn point<D: Dim>(point: D::Point) -> Json {
 
 /// `object` with the position and the rotation of `pose`.
 fn posed<D: Dim>(object: Json, pose: Pose<D>) -> Json {
-    let scruff_math::Pose { position, rotation } = pose.0;
+    let scruff_math::Pose { position, rotation } = pose.into();
     let turn = if D::DIM == 2 { vector(D::turn_of(rotation)) } else { vector(rotation.parts()) };
     object
         .with_some("position", unless_zero(position))

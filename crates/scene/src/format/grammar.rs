@@ -76,6 +76,8 @@ const AXIS_AND_ANGLE: Form = form(
     &[required("axis", Kind::Direction, "What it turns about."), required("angle", NUMBER, "How far (rad).")],
 );
 
+pub(super) const TAGS: Key =
+    key("tags", Kind::List(&Kind::Whole(0, u16::MAX as u32)), "The numbers of its tags, for listeners.");
 pub(super) const USER_DATA: Key = key("user_data", Kind::Bits, "A number of your own. Default 0.");
 
 /// Any object may carry a remark.

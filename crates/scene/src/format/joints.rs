@@ -100,11 +100,16 @@ const EVERY_JOINT: &[Key] = &[
     required("type", TEXT, "What kind of joint it is."),
     required("bodies", TWO_NAMES, "It measures the second against the first."),
     key("name", TEXT, "Default: `#N`, after its index."),
-    key("collide", BOOL, "Whether its bodies collide with each other. Default false."),
+    key(
+        "collide",
+        BOOL,
+        "Whether its bodies collide with each other. Default false, but true for a target or a pulley.",
+    ),
     key("break_force", NOT_NEGATIVE, "It breaks above this force (N)."),
     key("break_torque", NOT_NEGATIVE, "It breaks above this torque (N m)."),
     key("frames", Kind::Tuple(&FRAME, 2), "Its frame on each body, in the world, in place of anchors and axes."),
     key("compound", TEXT, "The compound that it is in."),
+    TAGS,
     USER_DATA,
 ];
 

@@ -60,6 +60,7 @@ const COMPOUND: Form = form(
         required("name", TEXT, "Its name."),
         key("parent", TEXT, "The compound that it is in."),
         key("group", TEXT, "The group of what is in it and has none of its own."),
+        TAGS,
         USER_DATA,
     ],
 );

@@ -67,7 +67,7 @@ impl<D: Dim> Action<D> {
             Sort::Body => change_body(set, BodyId::from_bits(bits), world),
             Sort::Shape => change_shape(set, ShapeId::from_bits(bits), world),
             Sort::Joint => change_joint(set, JointId::from_bits(bits), world),
-            _ => world.set_group_ignore(GroupId::from_bits(bits), set.get("ignore").is_some_and(Node::is_true)),
+            _ => world.group_mut(GroupId::from_bits(bits))?.set_ignore(set.get("ignore").is_some_and(Node::is_true)),
         }
     }
 }
@@ -75,7 +75,7 @@ impl<D: Dim> Action<D> {
 fn change_body<D: Dim>(node: Node, id: BodyId, world: &mut World<D>) -> Done {
     let mut body = world.body_mut(id)?;
     // The type comes first, since a static body takes no velocity.
-    node.get("type").map_or(Ok(()), |stated| body.set_type(body_type(stated)))?;
+    node.get("type").map_or(Ok(()), |stated| body.set_body_type(body_type(stated)))?;
     if node.has("position") || node.has("rotation") {
         body.set_pose(posed(body.get().pose(), node))?;
     }

@@ -1,7 +1,7 @@
 //! Bodies and their shapes.
 
 use super::geometry::geometry;
-use super::{Reader, point, posed, spin, vector};
+use super::{Reader, point, posed, spin, tags, vector};
 use crate::error::Result;
 use crate::json::{Node, Type};
 use crate::names::Sort;
@@ -31,12 +31,13 @@ impl Reader<'_> {
                 }
                 "mass" => body.mass(value.number()),
                 "center_of_mass" => body.center_of_mass(point::<D>(value)),
-                "inertia" => body.raw_inertia(inertia::<D>(value)?),
+                "inertia" => body.inertia(D::inertia_out(inertia::<D>(value)?)),
                 "can_sleep" => body.can_sleep(value.is_true()),
                 "asleep" => body.asleep(value.is_true()),
                 "bullet" => body.bullet(value.is_true()),
                 "compound" => body.compound(self.id(value)?),
                 "group" => body.group(self.id(value)?),
+                "tags" => tags(value).fold(body, Body::tag),
                 "user_data" => body.user_data(value.bits()),
                 _ => body,
             };
@@ -61,6 +62,7 @@ impl Reader<'_> {
                 "fluid" => shape = shape.fluid(fluid(value)),
                 "filter" => shape = shape.filter(filter(value)),
                 "group" => shape = shape.group(self.id(value)?),
+                "tags" => shape = tags(value).fold(shape, Shape::tag),
                 "user_data" => shape = shape.user_data(value.bits()),
                 _ => {}
             }
@@ -102,7 +104,7 @@ fn fluid<D: Dim>(node: Node) -> Fluid<D> {
 }
 
 pub(super) fn filter(node: Node) -> InteractionFilter {
-    Interaction::ALL.into_iter().fold(InteractionFilter::default(), |filter, kind| {
+    Interaction::ALL.iter().copied().fold(InteractionFilter::default(), |filter, kind| {
         let bits = |key| Some(node.get(&kind.to_string())?.get(key)?.bits());
         filter.with(kind, bits("group").unwrap_or(filter.group(kind)), bits("mask").unwrap_or(filter.mask(kind)))
     })

@@ -1,6 +1,6 @@
 //! Joints and their drives.
 
-use super::{Reader, point, posed, vector};
+use super::{Reader, point, posed, tags};
 use crate::error::Result;
 use crate::json::{Node, Type};
 use crate::names::Sort;
@@ -17,14 +17,13 @@ impl Reader<'_> {
         self.names.resolve_pair(Sort::Body, bodies)?;
         let [a, b] = bodies.array(|name| self.id(name));
         let (joint_type, mut joint) = of_type(node, a?, b?)?;
-        joint = joint.collide(false);
         for (key, value) in node.fields() {
             joint = match &*key {
                 key if PLACING_KEYS.contains(&key) && node.has("frames") => {
                     return Err(value.invalid(format!("give either `{key}` or `frames`, not both")));
                 }
-                "axis" => joint.raw_axes([vector(value); 2]),
-                "axes" => joint.raw_axes(value.array(vector)),
+                "axis" => joint.axis(point::<D>(value)),
+                "axes" => joint.axes(value.array(point::<D>)),
                 "target" => {
                     joint.frames([value, node.get("anchor").unwrap_or(value)].map(|at| Pose::at(point::<D>(at))))
                 }
@@ -33,6 +32,7 @@ impl Reader<'_> {
                 "break_force" => joint.break_force(value.number()),
                 "break_torque" => joint.break_torque(value.number()),
                 "compound" => joint.compound(self.id(value)?),
+                "tags" => tags(value).fold(joint, Joint::tag),
                 "user_data" => joint.user_data(value.bits()),
                 _ => joint,
             };
@@ -77,7 +77,7 @@ fn of_type<D: Dim>(node: Node, a: BodyId, b: BodyId) -> Result<(JointType, Joint
 
 /// What the keys of an axis's drive add to.
 fn base_drive(node: Node, joint_type: JointType, axis: JointAxis) -> Drive {
-    let (free, soft) = (Drive::free(), Drive::free().spring(5.0, 0.7));
+    let (free, soft) = (Drive::free(), Drive::soft());
     match (joint_type, axis) {
         (JointType::Wheel, JointAxis::Travel) => soft,
         (JointType::Target, _) => soft.max_spring_force(node.get("max_force").map_or(0.0, Node::number)),

@@ -17,7 +17,7 @@ use crate::names::{Names, Sort};
 use crate::stopwatch::Stopwatch;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Rot, Vect};
-use scruff_world::{Compound, Dim, Pose, Settings};
+use scruff_world::{Compound, Dim, Pose, Settings, Tag};
 
 /// What it takes to follow names and to make shapes.
 pub(crate) struct Reader<'a> {
@@ -52,6 +52,7 @@ impl<'a> Reader<'a> {
             Ok(match &*key {
                 "parent" => compound.parent(self.id(value)?),
                 "group" => compound.group(self.id(value)?),
+                "tags" => tags(value).fold(compound, Compound::tag),
                 "user_data" => compound.user_data(value.bits()),
                 _ => compound,
             })
@@ -101,13 +102,18 @@ fn rotation<D: Dim>(node: Node) -> Rot<D> {
 }
 
 /// `pose`, but for the `position` and `rotation` that `node` has.
-fn posed<D: Dim>(mut pose: Pose<D>, node: Node) -> Pose<D> {
+fn posed<D: Dim>(pose: Pose<D>, node: Node) -> Pose<D> {
+    let mut pose = scruff_math::Pose::from(pose);
     for (key, value) in node.fields() {
         match &*key {
-            "position" => pose.0.position = vector(value),
-            "rotation" => pose.0.rotation = rotation::<D>(value),
+            "position" => pose.position = vector(value),
+            "rotation" => pose.rotation = rotation::<D>(value),
             _ => {}
         }
     }
-    pose
+    pose.into()
+}
+
+fn tags(node: Node) -> impl Iterator<Item = Tag> {
+    node.items().map(|number| Tag::new(number.whole() as u16))
 }

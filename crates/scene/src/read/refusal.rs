@@ -9,11 +9,11 @@ pub(crate) fn refusal(node: Node, error: &Error) -> SceneError {
     let holds = |value: Node, number: f32| value.items().chain([value]).any(|part| part.number() == number);
     let culprit = match *error {
         Error::OutOfRange { name, value, .. } => find(node, name, &|found| holds(found, value)),
-        Error::ZeroDirection(name) => find(node, name, &|found| found.items().all(|part| part.number() == 0.0)),
-        Error::ReversedLimits(low, high) => ["limits", "twist_limits"]
+        Error::ZeroDirection { name, .. } => find(node, name, &|found| found.items().all(|part| part.number() == 0.0)),
+        Error::ReversedLimits { lower, upper, .. } => ["limits", "twist_limits"]
             .into_iter()
-            .find_map(|key| find(node, key, &|found| holds(found, low) && holds(found, high))),
-        Error::CannotBeDynamic(shape) | Error::CannotBeFluid(shape) => {
+            .find_map(|key| find(node, key, &|found| holds(found, lower) && holds(found, upper))),
+        Error::CannotBeDynamic { shape, .. } | Error::CannotBeFluid { shape, .. } => {
             find(node, "type", &|found| found.word() == shape.replace(['-', '_', ' '], ""))
         }
         Error::ImpossibleInertia => node.get("inertia"),

@@ -15,9 +15,9 @@ fn a_change_by_path_is_the_same_as_one_in_the_file() {
         ("bodies[ball].type", "static", "bodies/1/type", json!("static")),
         ("bodies.floor.shapes.*.filter.collision.mask", "0", "bodies/0/shapes/0/filter/collision/mask", json!(0)),
     ] {
-        let hash = parse(&original).with([(path, text)]).unwrap().run().unwrap().hash();
-        assert_eq!(hash, report(&with(original.clone(), place, value)).hash(), "{path}");
-        assert_ne!(hash, report(&original).hash(), "{path}");
+        let hash = parse(&original).with([(path, text)]).unwrap().run().unwrap().state_hash();
+        assert_eq!(hash, report(&with(original.clone(), place, value)).state_hash(), "{path}");
+        assert_ne!(hash, report(&original).state_hash(), "{path}");
     }
 }
 

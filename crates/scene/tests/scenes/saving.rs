@@ -18,9 +18,13 @@ fn resumed(scene: &Scene, bytes: &[u8]) -> Result<Report, SceneError> {
 #[test]
 fn a_run_resumed_from_any_step_ends_on_the_same_bits() {
     for scene in EVERYTHING.map(|text| text.parse::<Scene>().unwrap()) {
-        let unbroken = scene.run().unwrap().hash();
+        let unbroken = scene.run().unwrap().state_hash();
         for step in 0..=30 {
-            assert_eq!(resumed(&scene, &saved(&scene, step)).unwrap().ensure().unwrap().hash(), unbroken, "{step}");
+            assert_eq!(
+                resumed(&scene, &saved(&scene, step)).unwrap().ensure().unwrap().state_hash(),
+                unbroken,
+                "{step}"
+            );
         }
     }
 }

@@ -12,7 +12,7 @@ const CLEAN: &str = r#"{
 }"#;
 
 fn assert_same(bytes: impl Into<Vec<u8>>) {
-    let hash = |bytes: Vec<u8>| Scene::from_bytes(bytes, "scene.json").unwrap().run().unwrap().hash();
+    let hash = |bytes: Vec<u8>| Scene::from_bytes(bytes, "scene.json").unwrap().run().unwrap().state_hash();
     assert_eq!(hash(bytes.into()), hash(CLEAN.into()));
 }
 

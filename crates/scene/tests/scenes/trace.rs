@@ -8,7 +8,7 @@ fn trace(scene: &Value, every: u32) -> Vec<Value> {
     let mut bytes = Vec::new();
     let report = parse(scene).runner().trace_every(every).write(Output::Trace, &mut bytes).run().unwrap();
     let lines: Vec<Value> = String::from_utf8(bytes).unwrap().lines().map(|line| line.parse().unwrap()).collect();
-    assert_eq!(lines.last().unwrap()["summary"]["hash"], format!("{:016x}", report.hash()));
+    assert_eq!(lines.last().unwrap()["summary"]["hash"], format!("{:016x}", report.state_hash()));
     lines
 }
 

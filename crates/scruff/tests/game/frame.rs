@@ -50,7 +50,7 @@ fn a_failing_callback_loses_no_time<D: Dim>() -> Outcome {
     let mut world = World::<D>::new();
     let failed =
         world.advance_with(3.5 * DT, |world, dt| if world.steps() == 1 { world.step(dt).map(drop) } else { Ok(()) });
-    assert_eq!((failed, world.steps()), (Err(Error::InsideCallback("step")), 1));
+    assert!(matches!((failed, world.steps()), (Err(Error::InsideCallback { call: "step", .. }), 1)));
     assert_eq!(world.advance(0.0)?.steps, 2);
     Ok(())
 }
@@ -76,7 +76,7 @@ fn teleported_and_frozen_bodies_do_not_smear<D: Dim>() -> Outcome {
     let [moved, frozen] = [0.0, 5.0].map(|y| world.add(ball(0.0, y).velocity(xy::<D>(9.0, 0.0))).unwrap());
     world.advance(1.5 * DT)?;
     world.body_mut(moved)?.set_position(xy::<D>(50.0, 0.0))?;
-    world.body_mut(frozen)?.set_type(BodyType::Static)?;
+    world.body_mut(frozen)?.set_body_type(BodyType::Static)?;
     assert_eq!(world.interpolated_pose(moved)?.position(), xy::<D>(50.0, 0.0));
     world.advance(DT)?;
     assert_near(raw::<D>(world.interpolated_pose(moved)?.position())[0], 50.0 + 4.5 * DT, 1e-4);
@@ -98,8 +98,9 @@ fn every_body_that_moved_is_listed_until_all_sleep<D: Dim>() -> Outcome {
     }
     assert_eq!(world.moved_bodies(), []);
 
-    assert_eq!(twin.step_until(DT, 10, World::all_asleep)?, None);
-    assert_eq!(twin.step_until(DT, 999, World::all_asleep)?.map(|taken| u64::from(taken) + 10), Some(twin.steps()));
+    assert!(matches!(twin.step_until(DT, 10, World::all_asleep)?, Progress { steps: 10, done: false, .. }));
+    let rest = twin.step_until(DT, 999, World::all_asleep)?;
+    assert_eq!((rest.done, u64::from(rest.steps) + 10), (true, twin.steps()));
     assert_eq!(twin.state_hash(), world.state_hash());
     Ok(())
 }

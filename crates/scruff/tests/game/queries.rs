@@ -51,7 +51,7 @@ fn on_every_shape<D: Dim, T>(
 ) -> Vec<(ShapeId, T)> {
     let seen =
         world.shapes().filter(|shape| !shape.is_sensor() && shape.filter().group(Interaction::Collision) & mask != 0);
-    seen.filter_map(|shape| Some((shape.id(), measure(shape.geometry(), &shape.pose().0)?))).collect()
+    seen.filter_map(|shape| Some((shape.id(), measure(shape.geometry(), &shape.pose().into())?))).collect()
 }
 
 fn ids<T>(found: Vec<(ShapeId, T)>) -> Vec<ShapeId> {
@@ -69,7 +69,7 @@ fn assert_least(found: Option<(ShapeId, f32)>, all: &[(ShapeId, f32)]) {
 
 /// Gives the number of shapes that the queries found.
 fn compare_with_brute_force<D: Dim>(world: &World<D>, rng: &mut Rng, pose: Pose<D>) -> Result<usize, Error> {
-    let (origin, travel, mask) = (pose.0.position, random::<Vect<D>>(rng, REACH), rng.u64(1..8));
+    let (origin, travel, mask) = (D::vector_in(pose.position()), random::<Vect<D>>(rng, REACH), rng.u64(1..8));
     let rays = on_every_shape(world, mask, |shape, at| Some(query::cast_ray(shape, at, origin, travel, 1.0)?.fraction));
     let (first, all) = (world.cast_ray(origin, travel, mask)?, world.cast_ray_all(origin, travel, mask)?);
     assert_least(first.map(|hit| (hit.shape, hit.fraction)), &rays);
@@ -82,7 +82,7 @@ fn compare_with_brute_force<D: Dim>(world: &World<D>, rng: &mut Rng, pose: Pose<
 
     let probe = Geometry::capsule(0.8, 0.4)?;
     let casts = on_every_shape(world, mask, |shape, at| {
-        Some(query::cast_shape(&probe, &pose.0, travel, shape, at, 1.0, 0.0)?.fraction)
+        Some(query::cast_shape(&probe, &pose.into(), travel, shape, at, 1.0, 0.0)?.fraction)
     });
     assert_least(world.cast_shape(&probe, pose, travel, mask)?.map(|hit| (hit.shape, hit.fraction)), &casts);
 
@@ -95,7 +95,7 @@ fn compare_with_brute_force<D: Dim>(world: &World<D>, rng: &mut Rng, pose: Pose<
     let holders = on_every_shape(world, mask, |shape, at| query::contains_point(shape, at, origin).then_some(()));
     assert_eq!(world.shapes_at_point(origin, mask)?, ids(holders));
     let overlapping = |probe: &Geometry<D>, pose: Pose<D>| {
-        ids(on_every_shape(world, mask, |shape, at| query::overlaps(shape, at, probe, &pose.0).then_some(())))
+        ids(on_every_shape(world, mask, |shape, at| query::overlaps(shape, at, probe, &pose.into()).then_some(())))
     };
     let (half_extents, unturned) = (xyz::<D>([2.0, 1.0, 3.0]), Pose::at(origin));
     assert_eq!(world.overlap_shape(&probe, pose, mask)?, overlapping(&probe, pose));
@@ -118,7 +118,7 @@ fn queries_see_every_change_at_once<D: Dim>() -> Outcome {
             2 => (_, pose) = (world.remove(body), before),
             _ => _ = world.step(DT)?,
         }
-        pose.0.position += random(&mut rng, 1.0);
+        pose = Pose::at(random::<Vect<D>>(&mut rng, 1.0)) * pose;
         found += compare_with_brute_force(&world, &mut rng, pose)?;
     }
     assert!(found > 200, "only {found} hits");

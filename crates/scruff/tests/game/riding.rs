@@ -15,7 +15,7 @@ fn it_rides_platforms_without_lag<D: Dim>() -> Outcome {
             for _ in 0..60 {
                 assert_eq!(walker.tick(0.0)?.ground.map(|ground| ground.velocity), Some(velocity));
                 for fraction in [0.5, 1.0] {
-                    let at = |body| walker.world.pose_during_step(body, fraction).unwrap().0.position;
+                    let at = |body| raw::<D>(walker.world.pose_during_step(body, fraction).unwrap().position());
                     let apart = at(walker.get().body()) - at(lift) - raw::<D>(xy::<D>(0.0, STANDING));
                     assert_near(apart.length(), 0.0, 1e-3);
                 }

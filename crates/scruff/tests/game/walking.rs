@@ -247,7 +247,7 @@ fn bad_characters_and_moves_are_refused<D: Dim>() -> Outcome {
     assert_eq!(walker.world.bodies().count(), 2);
     assert!(walker.edit().move_by(xy::<D>(f32::NAN, 0.0), DT).is_err());
     assert!(walker.edit().move_by(xy::<D>(1.0, 0.0), 0.0).is_err());
-    walker.world.body_mut(body)?.set_type(BodyType::Dynamic)?;
+    walker.world.body_mut(body)?.set_body_type(BodyType::Dynamic)?;
     assert_eq!(walker.tick(1.0).err(), Some(Error::NotKinematic(body)));
     walker.world.step(DT)?;
     assert!(walker.world.remove(body) && !walker.world.remove(walker.id));

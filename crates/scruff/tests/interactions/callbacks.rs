@@ -84,7 +84,8 @@ fn stepping_inside_a_callback_is_an_error<D: Planar>() -> Outcome {
     let writer = log.share();
     world.listen(Listener::begin(Sensor), move |world, _| writer.push(world.step(DT).err()));
     run(&mut world, 2)?;
-    assert_eq!(log.take(), vec![Some(Error::InsideCallback("step")); 3]);
+    let refused = |error| matches!(error, Some(Error::InsideCallback { call: "step", .. }));
+    assert!(log.take().into_iter().map(refused).eq([true; 3]));
     assert_eq!(world.steps(), 2);
     Ok(())
 }
@@ -118,7 +119,7 @@ struct Referee<'a>(&'a mut Vec<String>);
 
 impl<D: Dim> Handler<D> for Referee<'_> {
     fn event(&mut self, world: &mut World<D>, event: &Event<D>) {
-        assert_eq!(world.step(DT).err(), Some(Error::InsideCallback("step")));
+        assert!(matches!(world.step(DT).err(), Some(Error::InsideCallback { call: "step", .. })));
         self.0.push(format!("{:?} {}", event.phase(), event.body_user_data()[1]));
     }
 

@@ -114,7 +114,7 @@ fn a_copy_is_separate_and_behaves_alike<D: Planar>() -> Outcome {
 
 fn breaking_apart_hands_the_members_to_the_parent<D: Planar>() -> Outcome {
     let mut world = space::<D>()?;
-    let ghosts = world.add_group(None, true)?;
+    let ghosts = world.add(Group::new().ignore(true))?;
     let zone = world.add(zone().tag(GREEN))?;
     world.add(Body::fixed().shape(cube().sensor(true)).group(ghosts).at(D::xy(2.0, 0.0)).tag(GREEN))?;
     let yard = world.add(Compound::new())?;

@@ -14,29 +14,29 @@ in_both_dimensions!(
 
 fn a_cycle_of_groups_is_refused<D: Planar>() -> Outcome {
     let mut world = space::<D>()?;
-    let root = world.add_group(None, false)?;
-    let leaf = (0..1000).try_fold(root, |parent, _| world.add_group(Some(parent), false))?;
+    let root = world.add(Group::new())?;
+    let leaf = (0..1000).try_fold(root, |parent, _| world.add(Group::new().parent(parent)))?;
     for parent in [root, leaf] {
-        let error = world.set_group_parent(root, Some(parent)).unwrap_err();
+        let error = world.group_mut(root)?.set_parent(Some(parent)).unwrap_err();
         assert!(error.to_string().contains("cycle"), "{error}");
     }
-    assert_eq!(world.group_parent(root), Ok(None));
+    assert_eq!(world.group(root)?.parent(), None);
     Ok(())
 }
 
 fn a_removed_group_leaves_its_members_and_children_to_its_parent<D: Planar>() -> Outcome {
     let mut world = earth::<D>()?;
-    let root = world.add_group(None, true)?;
-    let middle = world.add_group(Some(root), false)?;
-    let leaf = world.add_group(Some(middle), false)?;
+    let root = world.add(Group::new().ignore(true))?;
+    let middle = world.add(Group::new().parent(root))?;
+    let leaf = world.add(Group::new().parent(middle))?;
     let ground = world.add(ground().group(middle))?;
     let block = world.add(block(0.0, 0.5).group(leaf))?;
     run(&mut world, SETTLE)?;
     assert!(world.body(block)?.is_asleep());
 
     assert!(world.remove(middle) && !world.remove(middle));
-    assert_eq!((world.group_parent(leaf)?, world.body(ground)?.group()), (Some(root), Some(root)));
-    assert!(matches!(world.body_mut(block)?.set_group(Some(middle)), Err(Error::Group(_))));
+    assert_eq!((world.group(leaf)?.parent(), world.body(ground)?.group()), (Some(root), Some(root)));
+    assert!(matches!(world.body_mut(block)?.set_group(Some(middle)), Err(Error::StaleGroup(_))));
     run(&mut world, 1)?;
     assert_eq!(only(world.events()).phase(), Phase::End);
     assert_near(velocity(&world, block)?.y, -GRAVITY * DT, 1e-4);
@@ -45,7 +45,7 @@ fn a_removed_group_leaves_its_members_and_children_to_its_parent<D: Planar>() ->
 
 fn a_removed_root_uncovers_the_next_group_out<D: Planar>() -> Outcome {
     let mut world = space::<D>()?;
-    let (ghosts, exempt) = (world.add_group(None, true)?, world.add_group(None, false)?);
+    let (ghosts, exempt) = (world.add(Group::new().ignore(true))?, world.add(Group::new())?);
     world.add(zone().group(ghosts))?;
     world.add(Body::fixed().group(ghosts).shape(cube().group(exempt)))?;
     run(&mut world, 1)?;
@@ -60,12 +60,12 @@ fn a_removed_root_uncovers_the_next_group_out<D: Planar>() -> Outcome {
 
 fn moving_a_group_decides_sleeping_pairs_again<D: Planar>() -> Outcome {
     let mut world = space::<D>()?;
-    let (ghosts, visitors) = (world.add_group(None, true)?, world.add_group(None, false)?);
+    let (ghosts, visitors) = (world.add(Group::new().ignore(true))?, world.add(Group::new())?);
     world.add(zone().group(ghosts))?;
     let block = world.add(block(0.0, 0.0).group(visitors))?;
     run(&mut world, SETTLE)?;
     for (parent, phase) in [(Some(ghosts), Phase::End), (None, Phase::Begin)] {
-        world.set_group_parent(visitors, parent)?;
+        world.group_mut(visitors)?.set_parent(parent)?;
         run(&mut world, 1)?;
         assert_eq!(only(world.events()).phase(), phase);
         assert!(world.body(block)?.is_asleep());
@@ -75,7 +75,7 @@ fn moving_a_group_decides_sleeping_pairs_again<D: Planar>() -> Outcome {
 
 fn explain_names_each_rule<D: Planar>() -> Outcome {
     let mut world = space::<D>()?;
-    let ghosts = world.add_group(None, true)?;
+    let ghosts = world.add(Group::new().ignore(true))?;
     let aloof = cube().filter(InteractionFilter::default().collision(1, 0));
     let own = world.add(Body::fixed().shapes([cube().group(ghosts), cube()]))?;
     let [shape, sibling] = shapes_of(&world, own)?[..] else { panic!("two shapes") };

@@ -117,7 +117,7 @@ fn ongoing_fires_from_the_begin_until_sleep<D: Planar>() -> Outcome {
     let block = world.add(block(0.0, 0.7))?;
     let (begins, ends) = (record(&mut world, Listener::begin(None)), record(&mut world, Listener::end(None)));
     let waking = record(&mut world, Listener::ongoing(Collision));
-    let always = record(&mut world, Listener::ongoing(Collision).while_asleep());
+    let always = record(&mut world, Listener::ongoing(Collision).while_asleep(true));
     let (mut begun, mut slept) = (0, 0);
     for step in 0..2 * SETTLE {
         if step == SETTLE {
@@ -137,7 +137,7 @@ fn ongoing_fires_from_the_begin_until_sleep<D: Planar>() -> Outcome {
 fn closures_registered_in_reverse_hear_sensor_then_fluid_then_collision<D: Planar>() -> Outcome {
     let mut world = earth::<D>()?;
     let log = Log::new();
-    for kind in Interaction::ALL.into_iter().rev() {
+    for kind in Interaction::ALL.iter().copied().rev() {
         // Not even precedence crosses kinds or phases.
         let precedence = -10 * kind as i32;
         log.note(&mut world, Listener::ongoing(kind).precedence(precedence), (kind, Phase::Ongoing));
@@ -184,7 +184,7 @@ fn a_change_of_kind_is_unheard_by_a_listener_for_any_kind<D: Planar>() -> Outcom
     let wall = shape_of(&world, wall)?;
     let block = world.add(block(0.998, 0.0))?;
     let (log, any) = (Log::new(), Log::new());
-    for kind in Interaction::ALL {
+    for &kind in Interaction::ALL {
         log.note(&mut world, Listener::begin(kind), (kind, Phase::Begin));
         log.note(&mut world, Listener::end(kind), (kind, Phase::End));
     }

@@ -15,7 +15,7 @@ fn compounds_of<D: Dim>(world: &World<D>, shape: ShapeRef<D>) -> Vec<CompoundId>
 fn groups_of<D: Dim>(world: &World<D>, shape: ShapeRef<D>) -> Vec<GroupId> {
     let outer = compounds_of(world, shape).into_iter().find_map(|id| world.compound(id).unwrap().group());
     let first = shape.group().or(world.body(shape.body()).unwrap().group()).or(outer);
-    std::iter::successors(first, |&group| world.group_parent(group).unwrap()).collect()
+    std::iter::successors(first, |&group| world.group(group).unwrap().parent()).collect()
 }
 
 /// What two shapes do if they overlap.
@@ -28,7 +28,7 @@ pub fn interaction<D: Dim>(world: &World<D>, a: ShapeRef<D>, b: ShapeRef<D>) -> 
     let forbids =
         |joint: JointRef<D>| [a, b].iter().all(|shape| joint.bodies().contains(&shape.body())) && !joint.collides();
 
-    if a.body() == b.body() || common.is_some_and(|group| world.group_ignores(group).unwrap()) {
+    if a.body() == b.body() || common.is_some_and(|group| world.group(group).unwrap().ignores()) {
         None
     } else if (a.is_sensor() || b.is_sensor()) && agree(Interaction::Sensor) {
         Some(Interaction::Sensor)

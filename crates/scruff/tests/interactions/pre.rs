@@ -169,7 +169,7 @@ fn only_a_pure_listener_lets_an_open_question_sleep<D: Planar>() -> Outcome {
         (impure.clone(), None, false),
         (impure.clone(), Some(AcceptOnce), false),
         (impure.clone(), Some(Accept), true),
-        (impure.pure(), Some(AcceptOnce), true),
+        (impure.pure(true), Some(AcceptOnce), true),
         (PreListener::new(Sensor), None, true),
     ];
     for (listener, answer, sleeps) in cases {
@@ -188,7 +188,7 @@ fn an_answer_lasts_through_sleep<D: Planar>() -> Outcome {
         let mut world = space::<D>()?;
         world.add(ground())?;
         let block = world.add(block(0.0, 0.2))?;
-        let asked = answer_with(&mut world, PreListener::new(Collision).pure(), Some(answer));
+        let asked = answer_with(&mut world, PreListener::new(Collision).pure(true), Some(answer));
         run(&mut world, SETTLE)?;
         assert!(world.body(block)?.is_asleep());
         asked.take();

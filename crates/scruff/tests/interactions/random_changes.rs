@@ -47,7 +47,8 @@ impl Meddler {
     fn filter(&mut self) -> InteractionFilter {
         let filter = InteractionFilter::default();
         Interaction::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .fold(filter, |filter, kind| filter.with(kind, self.rng.u8(1..8), self.rng.u8(1..8) | self.rng.u8(..8)))
     }
 
@@ -73,7 +74,14 @@ impl Meddler {
             _ => self.change_group(world),
         };
         assert!(
-            matches!(result, Ok(()) | Err(Error::CompoundCycle(_) | Error::Group(_) | Error::JointOnOneBody(_))),
+            matches!(
+                result,
+                Ok(())
+                    | Err(Error::CompoundCycle(_)
+                        | Error::GroupCycle(_)
+                        | Error::StaleGroup(_)
+                        | Error::JointOnOneBody(_))
+            ),
             "{result:?}"
         );
     }
@@ -85,14 +93,16 @@ impl Meddler {
             return world.add(if self.pinned { body.locks(Locks::all()) } else { body }).map(drop);
         };
         let compound = self.maybe(world.compounds().map(|compound| compound.id()));
-        let (other, group) =
-            (self.pick(world.bodies().map(|body| body.id())).unwrap_or(id), self.maybe(world.groups()));
+        let (other, group) = (
+            self.pick(world.bodies().map(|body| body.id())).unwrap_or(id),
+            self.maybe(world.groups().map(|group| group.id())),
+        );
         let (joint, at) = (self.pick(world.joints().map(|joint| joint.id())), world.body(id)?.position());
         match self.rng.u8(..12) {
             0 | 1 => assert!(world.remove(id)),
             2 | 3 => world.body_mut(id)?.set_position(self.place::<D>(2))?,
             4 | 5 => world.body_mut(id)?.set_compound(compound)?,
-            6 => world.body_mut(id)?.set_type(self.body_type())?,
+            6 => world.body_mut(id)?.set_body_type(self.body_type())?,
             7 => world.body_mut(id)?.set_group(group)?,
             8 => _ = world.add(Joint::spherical(id, other, at).collide(self.rng.bool()))?,
             9 => joint.into_iter().for_each(|joint| assert!(world.remove(joint))),
@@ -104,7 +114,7 @@ impl Meddler {
 
     fn change_shape<D: Planar>(&mut self, world: &mut World<D>) -> Outcome {
         let Some(id) = self.pick(world.shapes().map(|shape| shape.id())) else { return Ok(()) };
-        let (body, group) = (world.shape(id)?.body(), self.maybe(world.groups()));
+        let (body, group) = (world.shape(id)?.body(), self.maybe(world.groups().map(|group| group.id())));
         match self.rng.u8(..7) {
             0 => assert!(world.remove(id)),
             1 => _ = world.add_shape(body, self.shape())?,
@@ -122,7 +132,10 @@ impl Meddler {
         let Some(id) = self.pick(world.compounds().map(|compound| compound.id())).filter(|_| enough) else {
             return world.add(Compound::new()).map(drop);
         };
-        let (parent, group) = (self.maybe(world.compounds().map(|compound| compound.id())), self.maybe(world.groups()));
+        let (parent, group) = (
+            self.maybe(world.compounds().map(|compound| compound.id())),
+            self.maybe(world.groups().map(|group| group.id())),
+        );
         match self.rng.u8(..9) {
             0 => assert!(world.remove(id)),
             1 => world.compound_mut(id)?.break_apart(),
@@ -135,12 +148,14 @@ impl Meddler {
     }
 
     fn change_group<D: Planar>(&mut self, world: &mut World<D>) -> Outcome {
-        let (parent, enough) = (self.maybe(world.groups()), world.groups().count() > 2);
-        match (self.pick(world.groups()).filter(|_| enough), self.rng.u8(..4)) {
-            (None, _) => world.add_group(parent, self.rng.bool()).map(drop),
-            (Some(id), 0) => world.group_parent(id).map(|_| assert!(world.remove(id))),
-            (Some(id), 1) => world.set_group_parent(id, parent),
-            (Some(id), _) => world.set_group_ignore(id, self.rng.bool()),
+        let (parent, enough) = (self.maybe(world.groups().map(|group| group.id())), world.groups().count() > 2);
+        match (self.pick(world.groups().map(|group| group.id())).filter(|_| enough), self.rng.u8(..4)) {
+            (None, _) => {
+                world.add(parent.into_iter().fold(Group::new(), Group::parent).ignore(self.rng.bool())).map(drop)
+            }
+            (Some(id), 0) => world.remove(id).then_some(()).ok_or_else(|| panic!("{id} was there")),
+            (Some(id), 1) => world.group_mut(id)?.set_parent(parent),
+            (Some(id), _) => world.group_mut(id)?.set_ignore(self.rng.bool()),
         }
     }
 }
@@ -154,7 +169,7 @@ impl<D: Planar> Handler<D> for Meddler {
     }
 
     fn pre_listener(&self) -> Option<PreListener> {
-        Some(PreListener::new(None).between(ANY_LEVEL, Tag::ANY_COMPOUND).pure())
+        Some(PreListener::new(None).between(ANY_LEVEL, Tag::ANY_COMPOUND).pure(true))
     }
 
     fn pre(&mut self, _: &World<D>, _: &mut Pre<D>) -> Option<Answer> {
@@ -181,8 +196,8 @@ impl<D: Planar> Trial<D> {
         if !pinned {
             world.add(ground())?;
         }
-        for kind in Interaction::ALL.map(Some).into_iter().chain([None]) {
-            for listener in [Listener::begin(kind), Listener::end(kind), Listener::ongoing(kind).while_asleep()] {
+        for kind in Interaction::ALL.iter().copied().map(Some).chain([None]) {
+            for listener in [Listener::begin(kind), Listener::end(kind), Listener::ongoing(kind).while_asleep(true)] {
                 let heard = heard.share();
                 world.listen(listener.between(ANY_LEVEL, ANY_LEVEL), move |_, event| {
                     assert_eq!(event.arbiters().is_empty(), event.phase() == Phase::End);

@@ -68,7 +68,7 @@ fn only_dynamic_bodies_that_remain_are_heard_to_wake<D: Planar>() -> Outcome {
     run(&mut world, SETTLE)?;
     let log = record_statuses(&mut world);
     world.remove(bottom);
-    world.body_mut(frozen)?.set_type(BodyType::Static)?;
+    world.body_mut(frozen)?.set_body_type(BodyType::Static)?;
     world.body_mut(lift)?.set_velocity(D::xy(0.0, 0.0))?;
     run(&mut world, 2 * SETTLE)?;
     assert_eq!(log.take(), [(Wake, Subject::Body(top)), (Sleep, Subject::Body(top))]);

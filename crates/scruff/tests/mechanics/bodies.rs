@@ -154,17 +154,17 @@ fn a_kinematic_body_reaches_its_target_and_carries_its_load<D: Kit>() {
 fn a_change_of_type_keeps_velocity_unless_it_is_to_static<D: Kit>() {
     let mut sim = Sim::<D>::on_floor(|floor| floor);
     let body = sim.put(D::cube(0.0, 2.0).velocity(D::xy(1.0, 0.0)));
-    sim.edit(body).set_type(BodyType::Kinematic).unwrap();
+    sim.edit(body).set_body_type(BodyType::Kinematic).unwrap();
     sim.run(60);
     near_xy(sim.position(body), [1.0, 2.0], 1e-4);
     assert_eq!(sim.get(body).mass(), 0.0);
-    sim.edit(body).set_type(BodyType::Dynamic).unwrap();
+    sim.edit(body).set_body_type(BodyType::Dynamic).unwrap();
     near_xy(sim.velocity(body), [1.0, 0.0], 0.0);
-    sim.edit(body).set_type(BodyType::Static).unwrap();
+    sim.edit(body).set_body_type(BodyType::Static).unwrap();
     let rider = sim.put(D::cube(1.0, 3.0));
     sim.run(60);
     near_xy(sim.position(rider), [1.0, 3.0], 0.003);
-    sim.edit(body).set_type(BodyType::Dynamic).unwrap();
+    sim.edit(body).set_body_type(BodyType::Dynamic).unwrap();
     sim.run(120);
     near_xy(sim.position(body), [1.0, 0.5], 0.03);
     near(sim.position(rider)[1], 1.5, 0.01);
@@ -188,7 +188,7 @@ fn things_can_be_removed_in_any_order<D: Kit>() {
                 2 if !shapes.is_empty() => _ = sim.remove(shapes.swap_remove(random.usize(..shapes.len()))),
                 _ => {
                     let body_type = [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic][random.usize(..3)];
-                    sim.edit(bodies[random.usize(..bodies.len())]).set_type(body_type).unwrap();
+                    sim.edit(bodies[random.usize(..bodies.len())]).set_body_type(body_type).unwrap();
                 }
             }
             sim.run(random.usize(..3));
@@ -253,7 +253,7 @@ fn bad_input_is_refused_and_changes_nothing<D: Kit>() {
     }
     assert!(matches!(sim.add(with(Shape::ball(-1.0))), Err(Error::Geometry(_))));
     assert!(matches!(sim.add(with(Shape::convex([D::xy(1.0, 1.0); 5]))), Err(Error::Geometry(_))));
-    assert!(matches!(sim.add(with(Shape::half_space(D::xy(0.0, 1.0)))), Err(Error::CannotBeDynamic(_))));
+    assert!(matches!(sim.add(with(Shape::half_space(D::xy(0.0, 1.0)))), Err(Error::CannotBeDynamic { .. })));
     assert_eq!(sim.body(gone).err(), Some(Error::StaleBody(gone)));
     assert!(!sim.remove(gone));
     sim.run(1);

@@ -258,10 +258,16 @@ fn a_bad_joint_is_refused<D: Kit>() {
     let (zero, nan) = (D::xy(0.0, 0.0), D::xy(f32::NAN, 0.0));
     assert_eq!(sim.add(Joint::weld(a, a, zero)), Err(Error::JointOnOneBody(a)));
     assert_eq!(sim.add(Joint::weld(a, gone, zero)), Err(Error::StaleBody(gone)));
-    assert_eq!(sim.add(Joint::prismatic(a, b, zero, zero)), Err(Error::ZeroDirection("axis")));
-    assert_eq!(sim.add(Joint::wheel(a, b, zero, zero)), Err(Error::ZeroDirection("up")));
-    assert_eq!(sim.add(Joint::revolute(a, b, zero).limits(1.0, -1.0)), Err(Error::ReversedLimits(1.0, -1.0)));
-    assert_eq!(sim.add(Joint::weld(a, b, zero).motor(1.0, 1.0)), Err(Error::NoSuchAxis("weld", JointAxis::Angle)));
+    assert!(matches!(sim.add(Joint::prismatic(a, b, zero, zero)), Err(Error::ZeroDirection { name: "axis", .. })));
+    assert!(matches!(sim.add(Joint::wheel(a, b, zero, zero)), Err(Error::ZeroDirection { name: "up", .. })));
+    assert!(matches!(
+        sim.add(Joint::revolute(a, b, zero).limits(1.0, -1.0)),
+        Err(Error::ReversedLimits { lower: 1.0, upper: -1.0, .. })
+    ));
+    assert!(matches!(
+        sim.add(Joint::weld(a, b, zero).motor(1.0, 1.0)),
+        Err(Error::NoSuchAxis { joint_type: JointType::Weld, axis: JointAxis::Angle, .. })
+    ));
     for (field, joint) in [
         ("anchor", Joint::revolute(a, b, nan)),
         ("max_force", Joint::revolute(a, b, zero).motor(1.0, -1.0)),
@@ -276,7 +282,7 @@ fn a_bad_joint_is_refused<D: Kit>() {
     assert_eq!(sim.joints().count(), 0);
 
     let hinge = sim.put(Joint::revolute(a, b, zero).limits(-1.0, 1.0));
-    assert_eq!(sim.tune(hinge).set_limits(2.0, 1.0), Err(Error::ReversedLimits(2.0, 1.0)));
+    assert!(matches!(sim.tune(hinge).set_limits(2.0, 1.0), Err(Error::ReversedLimits { lower: 2.0, upper: 1.0, .. })));
     assert_eq!(sim.link(hinge).drive(JointAxis::Angle), Ok(Drive::free().limits(-1.0, 1.0)));
     sim.remove(a);
     assert_eq!(sim.joint(hinge).err(), Some(Error::StaleJoint(hinge)));

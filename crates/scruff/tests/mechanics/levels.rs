@@ -109,7 +109,7 @@ fn a_decomposed_trough_stands_and_holds_a_ball_in_its_hollow() {
 
     let mut sim = Sim::<D3>::on_floor(|floor| floor);
     let refusal = sim.add(Body::dynamic().shape(Shape::new(mesh.clone())));
-    assert_eq!(refusal, Err(Error::CannotBeDynamic("mesh")));
+    assert!(matches!(refusal, Err(Error::CannotBeDynamic { shape: "mesh", .. })));
     let trough = sim.put(Body::dynamic().at([0.0, 0.3, 0.0]).shape(Shape::new(mesh.decomposed().unwrap())));
     let ball = sim.put(Body::dynamic().at([0.0, 2.0, 0.0]).shape(Shape::ball(0.2).rolling_resistance(0.2)));
     sim.run(180);

@@ -107,7 +107,7 @@ fn a_whipping_chain_of_any_joints_holds_together_and_calms_down<D: Kit>() {
             let joint = sim.put(match kind {
                 0 => Joint::weld(before, body, anchor),
                 1 => Joint::spherical(before, body, anchor),
-                2 => Joint::revolute(before, body, anchor).raw_axes([axis; 2]).limits(-1.0, 1.0),
+                2 => Joint::revolute(before, body, anchor).axis(axis).limits(-1.0, 1.0),
                 3 => Joint::prismatic(before, body, anchor, axis).limits(-0.2, 0.2),
                 _ => Joint::distance(before, body, anchor, D::xy(x + 0.3, 0.0)),
             });

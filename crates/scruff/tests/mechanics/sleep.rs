@@ -55,7 +55,7 @@ fn one_restless_body_keeps_its_whole_island_awake<D: Kit>() {
 fn a_creeping_kinematic_body_keeps_its_load_awake<D: Kit>() {
     let mut sim = Sim::<D>::new();
     let [pedestal, _, upper] = tower(&mut sim, 0.0);
-    sim.edit(pedestal).set_type(BodyType::Kinematic).unwrap();
+    sim.edit(pedestal).set_body_type(BodyType::Kinematic).unwrap();
     sim.run(60);
     assert!(sim.get(upper).is_asleep());
     sim.edit(pedestal).set_velocity(D::xy(0.01, -0.01)).unwrap();
@@ -83,7 +83,7 @@ fn changing_what_a_body_rests_on_wakes_its_island_alone<D: Kit>() {
         |sim, [_, lower, _], _| assert!(sim.remove(lower)),
         |sim, _, shape| assert!(sim.remove(shape)),
         |sim, [pedestal, ..], _| sim.edit(pedestal).set_position(D::xy(0.0, -9.0)).unwrap(),
-        |sim, [pedestal, ..], _| sim.edit(pedestal).set_type(BodyType::Dynamic).unwrap(),
+        |sim, [pedestal, ..], _| sim.edit(pedestal).set_body_type(BodyType::Dynamic).unwrap(),
         |sim, [_, lower, _], _| sim.edit(lower).apply_impulse(D::xy(0.01, 0.0)).unwrap(),
         |sim, [_, lower, _], _| sim.edit(lower).apply_force(D::xy(0.01, 0.0)).unwrap(),
         |sim, _, shape| sim.shape_mut(shape).unwrap().set_friction(0.0).unwrap(),

@@ -46,7 +46,7 @@ fn changes_behind_a_mended_checksum_are_refused_or_harmless<D: Space>() -> Resul
         }
         match World::<D>::from_bytes(&with_mended_checksum(bytes)) {
             Ok(world) => exercise(world, seed)?,
-            Err(LoadError::Invalid(_)) => refused += 1,
+            Err(LoadError::Invalid { .. }) => refused += 1,
             Err(other) => panic!("seed {seed}: {other}"),
         }
     }

@@ -24,8 +24,9 @@ fn assert_opens_whole<D: Space>(bytes: &[u8]) -> Result<(), Error> {
     let (mut world, mut model) = (World::<D>::from_bytes(bytes)?, showcase::<D>()?);
     assert_eq!(world.validate(), Ok(()));
     assert_eq!(inventory(&world), inventory(&model));
-    let next_ids =
-        |world: &mut World<D>| (world.add(Body::fixed()), world.add(Compound::new()), world.add_group(None, true));
+    let next_ids = |world: &mut World<D>| {
+        (world.add(Body::fixed()), world.add(Compound::new()), world.add(Group::new().ignore(true)))
+    };
     assert_eq!(next_ids(&mut world), next_ids(&mut model));
 
     let axle = find(&world, SPINNER).joints().next().unwrap();

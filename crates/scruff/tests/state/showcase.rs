@@ -110,8 +110,8 @@ fn add_joints<D: Space>(world: &mut World<D>, ground: BodyId) -> Result<(), Erro
 }
 
 fn add_compounds<D: Space>(world: &mut World<D>) -> Result<(), Error> {
-    let (spare, team) = (world.add_group(None, false)?, world.add_group(None, true)?);
-    let squad = world.add_group(Some(team), false)?;
+    let (spare, team) = (world.add(Group::new())?, world.add(Group::new().ignore(true))?);
+    let squad = world.add(Group::new().parent(team))?;
     world.remove(spare);
 
     let mut arm = Compound::new().tag(Tag::new(2)).user_data(2);
@@ -131,7 +131,14 @@ pub fn inventory<D: Space>(world: &World<D>) -> Vec<String> {
     let tags = |has: &dyn Fn(Tag) -> bool| (0..=300).filter(|&tag| has(Tag::new(tag))).collect::<Vec<_>>();
     let bodies = world.bodies().map(|body| {
         let labels = (body.id(), body.user_data(), tags(&|tag| body.has_tag(tag)), body.group(), body.compound());
-        let drift = (body.linear_damping(), body.angular_damping(), body.gravity_scale(), body.given_mass());
+        let drift = (
+            body.linear_damping(),
+            body.angular_damping(),
+            body.gravity_scale(),
+            body.given_mass(),
+            body.given_center_of_mass(),
+            body.given_inertia(),
+        );
         let flags = (body.body_type(), body.locks(), body.is_bullet(), body.can_sleep());
         format!("{:?}", (labels, drift, flags, Vec::from_iter(body.shapes()), Vec::from_iter(body.joints())))
     });
@@ -155,7 +162,7 @@ pub fn inventory<D: Space>(world: &World<D>) -> Vec<String> {
         let legs = (walker.up(), walker.max_slope(), walker.step_height(), walker.snap_distance());
         format!("{:?}", (walker.id(), walker.body(), legs, walker.mass(), walker.push_force(), walker.is_grounded()))
     });
-    let groups = world.groups().map(|id| format!("{:?}", (id, world.group_parent(id), world.group_ignores(id))));
+    let groups = world.groups().map(|group| format!("{group:?}"));
     let whole = format!("{:?}", (world.settings(), world.steps()));
     bodies.chain(shapes).chain(joints).chain(compounds).chain(characters).chain(groups).chain([whole]).collect()
 }

@@ -34,7 +34,7 @@ fn rolling_back_every_tick_ends_where_a_plain_run_does<D: Space>() -> Result<(),
         (0..DEPTH).try_for_each(|_| tick(&mut rolled, 1))?;
         rolled.restore(&confirmed)?;
         tick(&mut rolled, 0)?;
-        rolled.save_into(&mut confirmed);
+        rolled.snapshot_into(&mut confirmed);
 
         tick(&mut plain, 0)?;
         assert_eq!(rolled.state_hash(), plain.state_hash(), "in step {}", plain.steps());
@@ -52,7 +52,7 @@ fn saving_and_restoring_allocate_nothing<D: Space>() -> Result<(), Error> {
         for _ in 0..40 {
             tick(world, 0)?;
             ring.rotate_left(1);
-            allocations += allocation_counter::measure(|| world.save_into(&mut ring[0])).count_total;
+            allocations += allocation_counter::measure(|| world.snapshot_into(&mut ring[0])).count_total;
         }
         Ok(allocations)
     };
@@ -89,7 +89,8 @@ fn listeners_outlast_a_restore_but_cannot_call_it<D: Space>() -> Result<(), Erro
         world.step(DT)?;
         world.restore(&snapshot)?;
     }
-    assert_eq!(*outcomes.lock().unwrap(), vec![Err(Error::InsideCallback("restore")); 2]);
+    let refused = |outcome: &_| matches!(outcome, Err(Error::InsideCallback { call: "restore", .. }));
+    assert!(outcomes.lock().unwrap().iter().map(refused).eq([true; 2]));
     Ok(())
 }
 

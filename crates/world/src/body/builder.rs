@@ -4,7 +4,7 @@ use crate::constants::MAX_MASS;
 use crate::tags::Tags;
 use crate::{CompoundId, Dim, Error, GroupId, Pose, Shape, Tag, check};
 use scruff_math::prelude::*;
-use scruff_math::{Ang, D2, D3, Inertia, Vect, nalgebra};
+use scruff_math::{Ang, Inertia, Vect};
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -135,6 +135,7 @@ impl<D: Dim> Body<D> {
     }
 
     /// A static body.
+    #[doc(alias = "static")]
     pub fn fixed() -> Self {
         Self::new(BodyType::Static)
     }
@@ -236,6 +237,12 @@ impl<D: Dim> Body<D> {
         self
     }
 
+    /// Its inertia about its centre of mass, in its own axes (kg m²), in place of its shapes'.
+    pub fn inertia(mut self, inertia: impl Into<D::InertiaTensor>) -> Self {
+        self.spec.given.inertia = Some(D::inertia_in(inertia.into()));
+        self
+    }
+
     /// The interaction group of those of its shapes that have none of their own.
     pub fn group(mut self, group: GroupId) -> Self {
         self.spec.group = Some(group);
@@ -258,26 +265,5 @@ impl<D: Dim> Body<D> {
     pub fn user_data(mut self, user_data: u64) -> Self {
         self.spec.user_data = user_data;
         self
-    }
-
-    #[doc(hidden)]
-    pub fn raw_inertia(mut self, inertia: Inertia<D>) -> Self {
-        self.spec.given.inertia = Some(inertia);
-        self
-    }
-}
-
-impl Body<D2> {
-    /// Its moment of inertia about its centre of mass (kg m²), in place of its shapes'.
-    pub fn inertia(self, inertia: f32) -> Self {
-        self.raw_inertia(Tensor::from_fn(|_, _| inertia))
-    }
-}
-
-impl Body<D3> {
-    /// Its inertia tensor about its centre of mass, in its own axes (kg m²), in place of its shapes'.
-    pub fn inertia(self, inertia: impl Into<nalgebra::Matrix3<f32>>) -> Self {
-        let inertia = inertia.into();
-        self.raw_inertia(Tensor::from_fn(|row, column| 0.5 * (inertia[(row, column)] + inertia[(column, row)])))
     }
 }

@@ -99,7 +99,7 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     /// Changes how it moves. A body made static stops; any other keeps its velocity.
-    pub fn set_type(&mut self, body_type: BodyType) -> Result<(), Error> {
+    pub fn set_body_type(&mut self, body_type: BodyType) -> Result<(), Error> {
         self.change(|spec| spec.body_type = body_type)
     }
 
@@ -138,10 +138,14 @@ impl<D: Dim> BodyMut<'_, D> {
         self.change(|spec| spec.given.mass = mass)
     }
 
-    /// Takes the mass, centre of mass and inertia that were given to `model`, and its shapes' own for the rest:
-    /// `set_mass_properties(&Body::dynamic().mass(2.0).center_of_mass([0.0, -0.1]))`.
-    pub fn set_mass_properties(&mut self, model: &crate::Body<D>) -> Result<(), Error> {
-        self.change(|spec| spec.given = model.spec.given)
+    /// See [`Body::center_of_mass`](crate::Body::center_of_mass). `None` goes back to its shapes' centre.
+    pub fn set_center_of_mass(&mut self, center: Option<D::Point>) -> Result<(), Error> {
+        self.change(|spec| spec.given.center = center.map(Into::into))
+    }
+
+    /// See [`Body::inertia`](crate::Body::inertia). `None` goes back to its shapes' inertia.
+    pub fn set_inertia(&mut self, inertia: Option<D::InertiaTensor>) -> Result<(), Error> {
+        self.change(|spec| spec.given.inertia = inertia.map(D::inertia_in))
     }
 
     /// See [`Body::group`](crate::Body::group). It wakes only if it gains or loses a collision or a fluid.

@@ -43,6 +43,7 @@ impl<D: Dim> State<D> {
             shapes: Roster::default(),
             joints: Roster::default(),
             compound,
+            character: None,
             mass: 0.0,
             aim: Aim::None,
         };

@@ -31,7 +31,7 @@ pub(crate) fn weigh<'a, D: Dim>(
     }
     for (geometry, pose, density) in parts {
         if !geometry.can_be_dynamic() {
-            return Err(Error::CannotBeDynamic(geometry.name()));
+            return Err(Error::CannotBeDynamic { shape: geometry.name() });
         }
         let MassProperties { mass: added, center: local, inertia: own, .. } = geometry.mass_properties(density);
         if added > 0.0 {

@@ -5,6 +5,7 @@ mod edit;
 mod lifecycle;
 mod mass;
 mod read;
+mod submersion;
 
 pub use builder::{Body, BodyType, Locks};
 pub use edit::BodyMut;
@@ -26,6 +27,7 @@ pub(crate) struct BodyRecord<D: Dim> {
     pub shapes: Roster,
     pub joints: Roster,
     pub compound: Option<u32>,
+    pub character: Option<u32>,
     /// 0 unless it is dynamic.
     pub mass: f32,
     pub aim: Aim<D>,

@@ -1,9 +1,9 @@
 //! Reading a body.
 
 use crate::state::State;
-use crate::{Arbiter, BodyId, BodyType, CompoundId, Dim, GroupId, JointId, Locks, Pose, ShapeId, Tag};
+use crate::{Arbiter, BodyId, BodyType, CharacterId, CompoundId, Dim, GroupId, JointId, Locks, Pose, ShapeId, Tag};
+use scruff_math::floats;
 use scruff_math::prelude::*;
-use scruff_math::{Inertia, Vect, floats};
 use scruff_solver::{BodyParams, BodyState};
 
 /// A body in a world, to read.
@@ -82,6 +82,26 @@ impl<'a, D: Dim> BodyRef<'a, D> {
         self.record().mass
     }
 
+    /// Its inertia about its centre of mass, in its own axes (kg m²); zero unless it is dynamic.
+    pub fn inertia(&self) -> D::InertiaTensor {
+        D::inertia_out(self.params().inertia)
+    }
+
+    /// What [`Body::mass`](crate::Body::mass) was given in place of its shapes' mass (kg).
+    pub fn given_mass(&self) -> Option<f32> {
+        self.record().spec.given.mass
+    }
+
+    /// What [`Body::center_of_mass`](crate::Body::center_of_mass) was given, in its own frame (m).
+    pub fn given_center_of_mass(&self) -> Option<D::Point> {
+        self.record().spec.given.center.map(Into::into)
+    }
+
+    /// What [`Body::inertia`](crate::Body::inertia) was given (kg m²).
+    pub fn given_inertia(&self) -> Option<D::InertiaTensor> {
+        self.record().spec.given.inertia.map(D::inertia_out)
+    }
+
     /// Its kinetic energy (J).
     pub fn kinetic_energy(&self) -> f32 {
         let BodyState { velocity, spin, .. } = *self.motion();
@@ -143,6 +163,16 @@ impl<'a, D: Dim> BodyRef<'a, D> {
         self.record().compound.map(|compound| self.state.compound_id(compound))
     }
 
+    /// The character whose body it is.
+    pub fn character(&self) -> Option<CharacterId> {
+        self.record().character.map(|character| CharacterId(self.state.characters.key_at(character)))
+    }
+
+    /// The tags that were put on it, in that order.
+    pub fn tags(&self) -> impl ExactSizeIterator<Item = Tag> + use<'a, D> {
+        self.record().spec.tags.iter()
+    }
+
     /// Whether it carries `tag`.
     pub fn has_tag(&self, tag: Tag) -> bool {
         self.record().spec.tags.has(Tag::ANY_BODY, tag)
@@ -170,13 +200,10 @@ impl<'a, D: Dim> BodyRef<'a, D> {
         (D::entries().arbiters_of)(self.state, self.id().into())
     }
 
-    /// The share of its shapes' volume that was in fluids at the last step, from 0 to 1. Shapes that are sensors
-    /// or fluids themselves do not count.
+    /// The share of its shapes' volume that is now in fluids that they would float in, from 0 to 1. Shapes that are
+    /// sensors or fluids themselves do not count. It is measured afresh, whatever pre listeners have answered.
     pub fn submerged_fraction(&self) -> f32 {
-        match self.state.character_of(self.index).filter(|_| self.body_type() == BodyType::Kinematic) {
-            Some(character) => (D::entries().character_submersion)(self.state, character),
-            None => self.state.submerged_fraction(self.index),
-        }
+        (D::entries().submerged_fraction)(self.state, self.index)
     }
 
     /// A digest of the exact bits of its id, pose and velocity.
@@ -184,13 +211,6 @@ impl<'a, D: Dim> BodyRef<'a, D> {
         let BodyState { pose, velocity, spin, .. } = self.motion();
         let numbers = floats(pose).iter().chain(velocity.as_ref()).chain(spin.as_ref());
         numbers.fold(self.id().to_bits(), |hash, number| mix(hash, number.to_bits().into()))
-    }
-
-    /// The mass, local centre and local inertia that were given in place of its shapes'.
-    #[doc(hidden)]
-    pub fn given_mass(&self) -> (Option<f32>, Option<Vect<D>>, Option<Inertia<D>>) {
-        let super::GivenMass { mass, center, inertia } = self.record().spec.given;
-        (mass, center, inertia)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reading, moving and changing a character.
 
 use super::{CharacterRecord, CharacterSpec, Ground, Movement};
-use crate::{BodyId, BodyRef, CharacterId, Dim, Error, Geometry, ShapeId, World};
+use crate::{BodyId, BodyMut, BodyRef, CharacterId, Dim, Error, Geometry, GroupId, Pose, ShapeId, Tag, World};
 use scruff_math::prelude::*;
 use std::fmt;
 
@@ -43,7 +43,7 @@ impl<'a, D: Dim> CharacterRef<'a, D> {
         CharacterId(self.world.state.characters.key_at(self.index))
     }
 
-    /// Its kinematic body, which events and queries name. Set that body's pose to teleport or turn the character.
+    /// Its kinematic body, which events and queries name.
     pub fn body(&self) -> BodyId {
         self.as_body().id()
     }
@@ -51,6 +51,11 @@ impl<'a, D: Dim> CharacterRef<'a, D> {
     /// Its shape.
     pub fn shape(&self) -> ShapeId {
         self.world.state.shape_id(self.record().shape)
+    }
+
+    /// Its position and rotation.
+    pub fn pose(&self) -> Pose<D> {
+        self.as_body().pose()
     }
 
     /// Where its origin is (m).
@@ -75,7 +80,7 @@ impl<'a, D: Dim> CharacterRef<'a, D> {
 
     /// The share of its volume that is in fluids now, from 0 to 1.
     pub fn submerged_fraction(&self) -> f32 {
-        (D::entries().character_submersion)(&self.world.state, self.index)
+        self.as_body().submerged_fraction()
     }
 
     /// Which way is up for it, as a unit vector.
@@ -107,6 +112,26 @@ impl<'a, D: Dim> CharacterRef<'a, D> {
     pub fn push_force(&self) -> f32 {
         self.record().spec.push_force
     }
+
+    /// Its body's interaction group.
+    pub fn group(&self) -> Option<GroupId> {
+        self.as_body().group()
+    }
+
+    /// The tags that were put on its body, in that order.
+    pub fn tags(&self) -> impl ExactSizeIterator<Item = Tag> + use<'a, D> {
+        self.as_body().tags()
+    }
+
+    /// Whether its body carries `tag`.
+    pub fn has_tag(&self, tag: Tag) -> bool {
+        self.as_body().has_tag(tag)
+    }
+
+    /// Your own number on its body.
+    pub fn user_data(&self) -> u64 {
+        self.as_body().user_data()
+    }
 }
 
 /// A character in a world, to move or change. [`Character`](crate::Character) gives each property's meaning and unit.
@@ -127,6 +152,16 @@ impl<D: Dim> CharacterMut<'_, D> {
     /// `dt` is the time that the move stands for (s), which says how hard it pushes.
     pub fn move_by(&mut self, travel: impl Into<D::Point>, dt: f32) -> Result<Movement<D>, Error> {
         (D::entries().move_character)(self.world, self.index, D::vector_in(travel), dt)
+    }
+
+    /// Teleports it, with nothing swept. It stands on nothing until its next move.
+    pub fn set_pose(&mut self, pose: Pose<D>) -> Result<(), Error> {
+        self.as_body().set_pose(pose)
+    }
+
+    /// As [`CharacterMut::set_pose`], with its rotation kept.
+    pub fn set_position(&mut self, position: impl Into<D::Point>) -> Result<(), Error> {
+        self.as_body().set_position(position)
     }
 
     /// Gives it another convex geometry with its feet kept in place, to crouch or stand up. If there is no room it
@@ -186,6 +221,25 @@ impl<D: Dim> CharacterMut<'_, D> {
     /// Sets the greatest force that it pushes with.
     pub fn set_push_force(&mut self, force: f32) -> Result<(), Error> {
         self.change(|spec| spec.push_force = force)
+    }
+
+    /// Sets its body's interaction group.
+    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<(), Error> {
+        self.as_body().set_group(group)
+    }
+
+    /// Puts a tag on its body or takes one off.
+    pub fn set_tag(&mut self, tag: Tag, present: bool) {
+        self.as_body().set_tag(tag, present);
+    }
+
+    /// Sets your own number on its body.
+    pub fn set_user_data(&mut self, user_data: u64) {
+        self.as_body().set_user_data(user_data);
+    }
+
+    fn as_body(&mut self) -> BodyMut<'_, D> {
+        BodyMut { index: self.get().record().body, state: &mut self.world.state }
     }
 
     fn change(&mut self, change: impl FnOnce(&mut CharacterSpec<D>)) -> Result<(), Error> {

@@ -10,7 +10,7 @@ use scruff_math::{Pose, Vect};
 
 fn check_geometry<D: Dim>(geometry: &Geometry<D>) -> Result<(), Error> {
     let is_usable = geometry.is_convex() && geometry.can_be_dynamic();
-    if is_usable { Ok(()) } else { Err(Error::CannotBeCharacter(geometry.name())) }
+    if is_usable { Ok(()) } else { Err(Error::CannotBeCharacter { shape: geometry.name() }) }
 }
 
 impl<D: Dim> State<D> {
@@ -18,15 +18,15 @@ impl<D: Dim> State<D> {
         if self.characters.contains(id.0) { Ok(id.0.index) } else { Err(Error::StaleCharacter(id)) }
     }
 
-    /// The character whose body this is.
-    pub fn character_of(&self, body: u32) -> Option<u32> {
-        self.characters.iter().find(|(_, character)| character.body == body).map(|(key, _)| key.index)
+    /// The character whose shape this is.
+    fn character_with(&self, shape: u32) -> Option<u32> {
+        self.bodies[self.shapes[shape].body].character.filter(|&character| self.characters[character].shape == shape)
     }
 
     /// Whether this is the shape of a character whose body is kinematic.
     pub fn is_character(&self, shape: u32) -> bool {
         self.bodies[self.shapes[shape].body].spec.body_type == BodyType::Kinematic
-            && self.characters.iter().any(|(_, character)| character.shape == shape)
+            && self.character_with(shape).is_some()
     }
 
     pub fn add_character(&mut self, character: Character<D>) -> Result<CharacterId, Error> {
@@ -49,7 +49,9 @@ impl<D: Dim> State<D> {
         let (shape, (pending, footing, dropping, crushed)) = (self.bodies[body].shapes[0], Default::default());
         self.broadphase.set_watchful(shape, true);
         let record = CharacterRecord { body, shape, spec, pending, footing, dropping, crushed };
-        Ok(CharacterId(self.characters.insert(record)))
+        let key = self.characters.insert(record);
+        self.bodies[body].character = Some(key.index);
+        Ok(CharacterId(key))
     }
 
     pub fn remove_character(&mut self, character: u32) {
@@ -58,13 +60,15 @@ impl<D: Dim> State<D> {
 
     /// A character goes with its shape.
     pub fn forget_character_with(&mut self, shape: u32) {
-        let found = self.characters.iter().find(|(_, character)| character.shape == shape).map(|(key, _)| key);
-        found.into_iter().for_each(|key| _ = self.characters.remove(key));
+        if let Some(character) = self.character_with(shape) {
+            self.bodies[self.shapes[shape].body].character = None;
+            self.characters.remove(self.characters.key_at(character));
+        }
     }
 
     /// After a teleport, a character has come from nowhere and stands on nothing.
     pub fn uproot_character(&mut self, body: u32) {
-        if let Some(index) = self.character_of(body) {
+        if let Some(index) = self.bodies[body].character {
             let character = &mut self.characters[index];
             (character.pending, character.footing, character.dropping, character.crushed) = Default::default();
         }

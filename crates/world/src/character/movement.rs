@@ -117,7 +117,7 @@ impl<D: Dim> State<D> {
     /// A dynamic body wakes when the load on it changes.
     fn wake_ground(&mut self, before: &CharacterRecord<D>, after: &CharacterRecord<D>) {
         let grounds = [before, after].map(|character| character.footing.map(|footing| footing.shape));
-        if grounds[0] != grounds[1] || (after.pending - before.pending).length() > 0.1 * self.settings.get_slop() {
+        if grounds[0] != grounds[1] || (after.pending - before.pending).length() > 0.1 * self.settings.slop_in_force() {
             for ground in grounds.into_iter().flatten() {
                 if let Some(shape) = self.shapes.get(ground.0) {
                     self.wake_dynamic(shape.body);

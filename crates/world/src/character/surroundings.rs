@@ -2,12 +2,10 @@
 
 use super::{CharacterRecord, CharacterSpec, Footing};
 use crate::constants::{CHARACTER_SKIN_SLOPS, ONE_WAY_COSINE};
-use crate::shape::ShapeRecord;
 use crate::state::State;
 use crate::{Dim, Geometry, Interaction, ShapeId, World};
 use scruff_broadphase::Classes;
-use scruff_filter::Party;
-use scruff_geom::{SubmersionScratch, query, submersion};
+use scruff_geom::query;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Simd, Vect};
 
@@ -64,7 +62,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         let character = &state.characters[index];
         let origin = state.solver.states[character.body as usize].pose.position;
         let (geometry, pose) = state.placed(character.shape, origin);
-        let skin = CHARACTER_SKIN_SLOPS * state.settings.get_slop();
+        let skin = CHARACTER_SKIN_SLOPS * state.settings.slop_in_force();
         Self { state, simd: *simd, character, geometry, origin, pose, skin, ignored: None, after_step: false }
     }
 
@@ -87,7 +85,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
 
     fn is_obstacle(&self, shape: u32) -> bool {
         self.ignored != Some(self.state.shapes[shape].body)
-            && self.state.meets(self.character, shape) == Some(Interaction::Collision)
+            && self.state.meets([self.character.shape, shape]) == Some(Interaction::Collision)
     }
 
     /// The first obstacle on the way, with the character stopped its skin short of it. If it is nearer than that
@@ -218,38 +216,5 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         let (target, pose) = self.state.placed(touch.shape, self.origin);
         let top = query::cast_ray(target, &pose, start, spec.up * (-4.0 * self.skin), 1.0)?;
         (top.fraction > 0.0 && spec.is_walkable(top.normal)).then(|| footing(top.normal, top.face))
-    }
-}
-
-impl<D: Dim> State<D> {
-    /// How a character's shape and another would interact if the character were dynamic.
-    fn meets(&self, character: &CharacterRecord<D>, shape: u32) -> Option<Interaction> {
-        fn party<D: Dim>(shape: &ShapeRecord<D>) -> Party<'_> {
-            let ShapeRecord { body, spec, inherited, .. } = shape;
-            let (sensor, fluid) = (spec.sensor, spec.fluid().is_some());
-            Party { body: *body, dynamic: true, sensor, fluid, group: inherited.group, filter: &spec.filter }
-        }
-        let [own, other] = [character.shape, shape].map(|shape| party(&self.shapes[shape]));
-        scruff_filter::decide(own, other, &self.groups, || false).interaction()
-    }
-
-    pub fn character_submersion(&self, index: u32) -> f32 {
-        let (character, mut media) = (&self.characters[index], Vec::new());
-        self.broadphase.query(Simd::BASELINE, &self.shape_bounds(character.shape), Classes::ALL, &mut |shape| {
-            if self.shapes[shape].spec.fluid().is_some() && self.meets(character, shape) == Some(Interaction::Fluid) {
-                media.push(shape);
-            }
-            true
-        });
-        // The order of a sum reaches its last bit.
-        media.sort_unstable();
-        let origin = self.solver.states[character.body as usize].pose.position;
-        let ((geometry, pose), mut scratch) = (self.placed(character.shape, origin), SubmersionScratch::default());
-        let overlaps = media.into_iter().filter_map(|shape| {
-            let (medium, medium_pose) = self.placed(shape, origin);
-            submersion(geometry, &pose, medium, &medium_pose, character.spec.up, &mut scratch)
-        });
-        let volume = overlaps.fold(0.0, |volume, overlap| volume + overlap.volume);
-        (volume * geometry.mass_properties(1.0).mass.inverse_or_zero()).at_most(1.0)
     }
 }

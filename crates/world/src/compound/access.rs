@@ -51,6 +51,11 @@ impl<'a, D: Dim> CompoundRef<'a, D> {
         self.record().group
     }
 
+    /// The tags that were put on it, in that order.
+    pub fn tags(&self) -> impl ExactSizeIterator<Item = Tag> + use<'a, D> {
+        self.record().tags.iter()
+    }
+
     /// Whether it carries `tag`.
     pub fn has_tag(&self, tag: Tag) -> bool {
         self.record().tags.has(Tag::ANY_COMPOUND, tag)

@@ -189,7 +189,7 @@ impl<D: Dim> State<D> {
             let (patch, gaps, count) = (&contact.patch, &contact.impulses.separations, contact.patch.count as usize);
             let gap = (0..count).fold(f32::INFINITY, |least, point| least.at_most(gaps[point]));
             if gap < least_gap {
-                let touching = (0..count).filter(|&point| gaps[point] <= gap + self.settings.get_slop());
+                let touching = (0..count).filter(|&point| gaps[point] <= gap + self.settings.slop_in_force());
                 let (sum, points) = touching
                     .fold((Vect::<D>::zero(), 0.0), |(sum, points), point| (sum + patch.anchors[point], points + 1.0));
                 let anchor = sum / points;
@@ -243,21 +243,5 @@ impl<D: Dim> State<D> {
         pairs
             .map(|pair| self.arbiter(pair).flipped_if(!self.holds(own, self.pairs.heads[pair as usize].shapes[0])))
             .collect()
-    }
-
-    pub fn submerged_fraction(&self, body: u32) -> f32 {
-        let (mut whole, mut submerged) = (0.0, 0.0);
-        for &shape in self.bodies[body].shapes.iter() {
-            let record = &self.shapes[shape];
-            if !record.spec.sensor && record.spec.fluid().is_none() {
-                let volume = record.geometry.mass_properties(1.0).mass;
-                let immersions = self.pairs_between(self.shape_id(shape).into(), None, Some(Interaction::Fluid));
-                let immersions = immersions.into_iter().filter_map(|pair| self.pairs.immersion_of(pair));
-                submerged +=
-                    immersions.map(|id| self.solver.immersions[id as usize].volume).sum::<f32>().at_most(volume);
-                whole += volume;
-            }
-        }
-        (submerged * whole.inverse_or_zero()).at_most(1.0) + 0.0
     }
 }

@@ -65,9 +65,9 @@ impl Listener {
         Self { scope: Scope::new(self.scope.kind, [first.into(), second.into()]), ..self }
     }
 
-    /// Has an ongoing listener hear of sleeping pairs too.
-    pub fn while_asleep(self) -> Self {
-        Self { while_asleep: true, ..self }
+    /// Whether an ongoing listener hears of sleeping pairs too; by default it does not.
+    pub fn while_asleep(self, while_asleep: bool) -> Self {
+        Self { while_asleep, ..self }
     }
 
     /// Listeners of one event are called by rising precedence, 0 by default, and then in order of creation.
@@ -96,9 +96,9 @@ impl PreListener {
         Self { scope: Scope::new(self.scope.kind, [first.into(), second.into()]), ..self }
     }
 
-    /// Promises that the answer does not change while the two lie still, which lets them sleep.
-    pub fn pure(self) -> Self {
-        Self { pure: true, ..self }
+    /// Whether the answer stays the same while the two lie still, which lets them sleep; false by default.
+    pub fn pure(self, pure: bool) -> Self {
+        Self { pure, ..self }
     }
 
     /// Within a level, listeners are asked by rising precedence, 0 by default. The last answer holds.

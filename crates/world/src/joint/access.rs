@@ -104,6 +104,11 @@ impl<'a, D: Dim> JointRef<'a, D> {
         self.record().compound.map(|compound| self.state.compound_id(compound))
     }
 
+    /// The tags that were put on it, in that order.
+    pub fn tags(&self) -> impl ExactSizeIterator<Item = Tag> + use<'a, D> {
+        self.record().spec.tags.iter()
+    }
+
     /// Whether it carries `tag`.
     pub fn has_tag(&self, tag: Tag) -> bool {
         self.record().spec.tags.has(Tag::ANY_JOINT, tag)
@@ -114,10 +119,9 @@ impl<'a, D: Dim> JointRef<'a, D> {
         self.record().spec.user_data
     }
 
-    /// A distance joint's or pulley's length when it was added, at which a spring rests by default.
-    #[doc(hidden)]
-    pub fn first_length(&self) -> f32 {
-        self.record().first_length
+    /// A distance joint's or a pulley's length when it was added (m), at which its spring rests by default.
+    pub fn initial_length(&self) -> Option<f32> {
+        matches!(self.joint_type(), JointType::Distance | JointType::Pulley).then_some(self.record().first_length)
     }
 }
 

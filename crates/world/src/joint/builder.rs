@@ -72,21 +72,21 @@ impl<D: Dim> Joint<D> {
         Self::at(JointType::Spherical, a, b, anchor)
     }
 
-    /// A wheel at `hub` that rides on a suspension along `up`, by default a spring of 5 Hz and damping 0.7. In 3D its
+    /// A wheel at `hub` that rides on a suspension along `up`, by default a [soft](Drive::soft) spring. In 3D its
     /// axle is z, or its [`axis`](Joint::axis), and it can be steered about `up`.
     ///
     /// [`motor`](Joint::motor) drives it and [`spring`](Joint::spring) sets its suspension.
     pub fn wheel(chassis: BodyId, wheel: BodyId, hub: impl Into<D::Point>, up: impl Into<D::Point>) -> Self {
-        let joint =
-            Self { up: Some(D::vector_in(up)), ..Self::at(JointType::Wheel, chassis, wheel, hub) }.spring(5.0, 0.7);
+        let joint = Self { up: Some(D::vector_in(up)), ..Self::at(JointType::Wheel, chassis, wheel, hub) };
+        let joint = joint.drive(JointAxis::Travel, Drive::soft());
         if D::DIM == 3 { joint.drive(JointAxis::Steering, Drive::locked()) } else { joint }
     }
 
     /// Drags `body` by the point `grip`, as a mouse would, with at most `max_force` (N) along each axis. Move the
     /// target, which is fixed to `ground`, with [`JointMut::set_target_point`](crate::JointMut::set_target_point).
-    /// Its [`spring`](Joint::spring) has 5 Hz and damping 0.7 by default, and its bodies still collide.
+    /// Its [`spring`](Joint::spring) is [soft](Drive::soft) by default, and its bodies still collide.
     pub fn target(ground: BodyId, body: BodyId, grip: impl Into<D::Point>, max_force: f32) -> Self {
-        let pull = Drive::free().spring(5.0, 0.7).max_spring_force(max_force);
+        let pull = Drive::soft().max_spring_force(max_force);
         Self::at(JointType::Target, ground, body, grip).drive(JointAxis::Travel, pull).collide(true)
     }
 
@@ -109,6 +109,16 @@ impl<D: Dim> Joint<D> {
     /// A joint whose axes, those of `frame`, are all free until each is given a [`drive`](Joint::drive).
     pub fn generic(a: BodyId, b: BodyId, frame: Pose<D>) -> Self {
         Self::new(JointType::Generic, [a, b], Default::default()).frames([frame; 2])
+    }
+
+    /// The direction that it slides along, or in 3D turns about. A 2D joint always turns about z, and needs none.
+    pub fn axis(self, axis: impl Into<D::Point>) -> Self {
+        self.axes([axis.into(); 2])
+    }
+
+    /// Its [`axis`](Joint::axis) on each body, as for bevel gears.
+    pub fn axes<P: Into<D::Point>>(self, axes: [P; 2]) -> Self {
+        Self { axes: axes.map(|axis| Some(D::vector_in(axis))), ..self }
     }
 
     /// Its frame on each body, in the world, in place of its anchors and axes. The joint pulls the two together,
@@ -161,7 +171,8 @@ impl<D: Dim> Joint<D> {
         self
     }
 
-    /// Whether its bodies collide with each other; by default they do not. Sensors and fluids act either way.
+    /// Whether its bodies collide with each other; by default only a target's or a pulley's do.
+    /// Sensors and fluids act either way.
     pub fn collide(mut self, collide: bool) -> Self {
         self.spec.collide = collide;
         self
@@ -183,12 +194,6 @@ impl<D: Dim> Joint<D> {
     pub fn user_data(mut self, user_data: u64) -> Self {
         self.spec.user_data = user_data;
         self
-    }
-
-    /// [`Joint::axes`] for code that is generic over the dimension.
-    #[doc(hidden)]
-    pub fn raw_axes(self, axes: [Vect<D>; 2]) -> Self {
-        Self { axes: axes.map(Some), ..self }
     }
 
     /// Checks the joint, and turns its frames to its axes.
@@ -229,16 +234,6 @@ fn frame_along<D: Dim>(axis: Option<Vect<D>>, up: Option<Vect<D>>) -> Result<Rot
 }
 
 impl Joint<D3> {
-    /// The axis of a revolute, spherical, wheel or gear joint.
-    pub fn axis(self, axis: impl Into<<D3 as Dim>::Point>) -> Self {
-        self.raw_axes([D3::vector_in(axis); 2])
-    }
-
-    /// A gear's axis on each body.
-    pub fn axes<P: Into<<D3 as Dim>::Point>>(self, axes: [P; 2]) -> Self {
-        self.raw_axes(axes.map(D3::vector_in))
-    }
-
     /// The half angle (rad) of the cone that a spherical joint's axis stays in.
     pub fn swing_limit(mut self, half_angle: f32) -> Self {
         self.spec.change_drive(JointAxis::Swing, |drive| drive.limits(-half_angle, half_angle));

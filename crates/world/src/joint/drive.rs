@@ -10,12 +10,38 @@ use scruff_solver::{AxisSettings, UNLIMITED};
 /// Along a sliding axis, values are in m and forces in N. About a turning one they are in rad and N m.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
+#[non_exhaustive]
 pub struct Drive {
-    pub(crate) limits: Option<[f32; 2]>,
-    pub(crate) motor: Option<[f32; 2]>,
-    pub(crate) spring: Option<[f32; 2]>,
-    pub(crate) target: Option<f32>,
-    pub(crate) max_spring_force: Option<f32>,
+    /// The lower and the upper stop.
+    pub limits: Option<[f32; 2]>,
+    /// The motor.
+    pub motor: Option<Motor>,
+    /// The spring.
+    pub spring: Option<Spring>,
+    /// Where the spring rests, unless that is where the joint was made.
+    pub target: Option<f32>,
+    /// The most that the spring can exert, if that is limited.
+    pub max_spring_force: Option<f32>,
+}
+
+/// A [`Drive`]'s motor.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Motor {
+    /// The speed that it aims for (m/s or rad/s).
+    pub speed: f32,
+    /// The most that it can exert (N or N m).
+    pub max_force: f32,
+}
+
+/// A [`Drive`]'s spring.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Spring {
+    /// Its natural frequency (Hz).
+    pub hertz: f32,
+    /// Its damping: 0 for none, and 1 for the least that stops it from swinging.
+    pub damping_ratio: f32,
 }
 
 impl Drive {
@@ -29,6 +55,11 @@ impl Drive {
         Self::free().limits(0.0, 0.0)
     }
 
+    /// A spring of 5 Hz and damping 0.7, which a wheel's suspension and a target joint have by default.
+    pub fn soft() -> Self {
+        Self::free().spring(5.0, 0.7)
+    }
+
     /// Hard stops, either of which may be infinite. Angles count whole turns, so limits may lie beyond ±π.
     pub fn limits(self, lower: f32, upper: f32) -> Self {
         Self { limits: Some([lower, upper]), ..self }
@@ -36,12 +67,12 @@ impl Drive {
 
     /// A motor that aims for `speed` with at most `max_force`. At a speed of 0 it is friction.
     pub fn motor(self, speed: f32, max_force: f32) -> Self {
-        Self { motor: Some([speed, max_force]), ..self }
+        Self { motor: Some(Motor { speed, max_force }), ..self }
     }
 
     /// A spring of this natural frequency (Hz) and damping ratio, for the mass that the axis itself moves.
     pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
-        Self { spring: Some([hertz, damping_ratio]), ..self }
+        Self { spring: Some(Spring { hertz, damping_ratio }), ..self }
     }
 
     /// Where the spring rests; by default, where the joint was made.
@@ -59,39 +90,14 @@ impl Drive {
         self.spring(20.0, 1.0).target(target).max_spring_force(max_force)
     }
 
-    /// The lower and upper limit.
-    pub fn get_limits(&self) -> Option<[f32; 2]> {
-        self.limits
-    }
-
-    /// The motor's speed and greatest force.
-    pub fn get_motor(&self) -> Option<[f32; 2]> {
-        self.motor
-    }
-
-    /// The spring's frequency and damping ratio.
-    pub fn get_spring(&self) -> Option<[f32; 2]> {
-        self.spring
-    }
-
-    /// The value of [`Drive::target`].
-    pub fn get_target(&self) -> Option<f32> {
-        self.target
-    }
-
-    /// The value of [`Drive::max_spring_force`].
-    pub fn get_max_spring_force(&self) -> Option<f32> {
-        self.max_spring_force
-    }
-
     pub(super) fn check(&self) -> Result<(), Error> {
         let [lower, upper] = self.limits.unwrap_or_default();
         check::within("limits", lower, f32::NEG_INFINITY, MAX_VALUE)?;
         check::within("limits", upper, -MAX_VALUE, f32::INFINITY)?;
         if lower > upper {
-            return Err(Error::ReversedLimits(lower, upper));
+            return Err(Error::ReversedLimits { lower, upper });
         }
-        let ([speed, max_force], [hertz, damping_ratio]) =
+        let (Motor { speed, max_force }, Spring { hertz, damping_ratio }) =
             (self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
         check::number("speed", speed)?;
         check::strength("max_force", max_force)?;
@@ -105,7 +111,7 @@ impl Drive {
         // Far enough never to act, and near enough that no mass times its closing speed overflows.
         let far = 10.0 * MAX_VALUE;
         let [lower, upper] = self.limits.unwrap_or([-far, far]).map(|limit| limit.clamped(-far, far));
-        let ([speed, max_force], [hertz, damping_ratio]) =
+        let (Motor { speed, max_force }, Spring { hertz, damping_ratio }) =
             (self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
         AxisSettings {
             lower,

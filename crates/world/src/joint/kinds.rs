@@ -115,7 +115,7 @@ impl JointType {
 
     pub(crate) fn coordinate<D: Dim>(self, axis: JointAxis) -> Result<Coordinate, Error> {
         let found = self.axes::<D>().iter().find(|(own, _)| *own == axis);
-        found.map(|(_, coordinate)| *coordinate).ok_or(Error::NoSuchAxis(self.name(), axis))
+        found.map(|(_, coordinate)| *coordinate).ok_or(Error::NoSuchAxis { joint_type: self, axis })
     }
 }
 

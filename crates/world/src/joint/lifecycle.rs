@@ -1,6 +1,6 @@
 //! Adding, changing, measuring and removing joints.
 
-use super::{Drive, JointAxis, JointRecord, JointSpec, JointType};
+use super::{Drive, JointAxis, JointRecord, JointSpec, JointType, Spring};
 use crate::constants::MAX_VALUE;
 use crate::state::{State, put};
 use crate::{Dim, Error, Joint, JointId, check};
@@ -142,7 +142,7 @@ impl<D: Dim> State<D> {
         for &(axis, coordinate) in spec.joint_type.axes::<D>() {
             let Some(row) = layout.find(coordinate).map(|place| &mut axes[place]) else { continue };
             row.settings = match spec.drive(axis) {
-                drive @ Drive { limits: Some([lower, upper]), spring: Some([hertz, _]), .. }
+                drive @ Drive { limits: Some([lower, upper]), spring: Some(Spring { hertz, .. }), .. }
                     if coordinate == Coordinate::Distance && lower == upper && hertz > 0.0 =>
                 {
                     Drive { limits: None, ..drive }.for_solver(lower)

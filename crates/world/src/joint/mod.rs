@@ -8,7 +8,7 @@ mod lifecycle;
 
 pub use access::{JointMut, JointRef};
 pub use builder::Joint;
-pub use drive::Drive;
+pub use drive::{Drive, Motor, Spring};
 pub use kinds::{JointAxis, JointType};
 
 use crate::Dim;

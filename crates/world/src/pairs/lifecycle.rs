@@ -4,7 +4,7 @@ use super::{ContactHead, PairHead, PairState, next_pair, pairs_in, some};
 use crate::constants::NONE;
 use crate::state::{State, put};
 use crate::{Dim, Interaction};
-use scruff_filter::{Decision, Party};
+use scruff_filter::Decision;
 use scruff_solver::{Contact, Immersion, Kind};
 
 impl<D: Dim> State<D> {
@@ -40,14 +40,7 @@ impl<D: Dim> State<D> {
     pub fn decide(&self, shapes: [u32; 2]) -> Decision {
         let [mut a, b] = shapes.map(|shape| {
             let shape = &self.shapes[shape];
-            Party {
-                body: shape.body,
-                dynamic: self.trackers[shape.body as usize].dynamic,
-                sensor: shape.spec.sensor,
-                fluid: shape.spec.fluid().is_some(),
-                group: shape.inherited.group,
-                filter: &shape.spec.filter,
-            }
+            shape.party(self.trackers[shape.body as usize].dynamic)
         });
         // A character meets a fluid as a dynamic body would, for the events.
         if a.fluid != b.fluid && !a.dynamic && !b.dynamic && a.filter.agrees(b.filter, Interaction::Fluid) {

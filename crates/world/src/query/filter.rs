@@ -3,6 +3,7 @@
 use crate::state::State;
 use crate::{BodyId, BodyType, Dim, Interaction, IntoLayers, ShapeRef};
 use scruff_broadphase::Classes;
+use std::borrow::Borrow;
 use std::fmt;
 
 type Predicate<'a, D> = &'a dyn Fn(ShapeRef<'_, D>) -> bool;
@@ -22,7 +23,7 @@ pub struct QueryFilter<'a, D: Dim> {
 
 impl<D: Dim> Default for QueryFilter<'_, D> {
     fn default() -> Self {
-        let kinds = Interaction::ALL.map(|kind| kind == Interaction::Collision);
+        let kinds = std::array::from_fn(|kind| kind == Interaction::Collision as usize);
         Self { mask: None, kinds, body_type: None, excluded: None, predicate: None }
     }
 }
@@ -41,9 +42,9 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
 
     /// Sees these kinds of shape, in place of solids alone. A solid, which is neither a sensor nor a fluid, is
     /// [`Interaction::Collision`].
-    pub fn kinds(mut self, kinds: impl IntoIterator<Item = Interaction>) -> Self {
+    pub fn kinds(mut self, kinds: impl IntoIterator<Item = impl Borrow<Interaction>>) -> Self {
         self.kinds = Default::default();
-        kinds.into_iter().for_each(|kind| self.kinds[kind as usize] = true);
+        kinds.into_iter().for_each(|kind| self.kinds[*kind.borrow() as usize] = true);
         self
     }
 
@@ -95,10 +96,17 @@ impl<D: Dim> fmt::Debug for QueryFilter<'_, D> {
     }
 }
 
+mod sealed {
+    pub trait Sealed<Marker> {}
+
+    impl<D: crate::Dim> Sealed<()> for super::QueryFilter<'_, D> {}
+    impl<M, L: crate::IntoLayers<M>> Sealed<(M,)> for L {}
+}
+
 /// What a query takes as its filter: a [`QueryFilter`], or a mask of any type that is [`IntoLayers`].
 ///
-/// `Marker` keeps the implementations apart, and is always inferred.
-pub trait IntoQueryFilter<'a, D: Dim, Marker> {
+/// `Marker` keeps the implementations apart, and is always inferred. It cannot be implemented elsewhere.
+pub trait IntoQueryFilter<'a, D: Dim, Marker>: sealed::Sealed<Marker> {
     /// The filter.
     fn into_query_filter(self) -> QueryFilter<'a, D>;
 }

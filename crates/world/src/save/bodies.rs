@@ -115,7 +115,7 @@ impl SavedBody {
         };
         ensure(aim == Aim::None || spec.body_type == BodyType::Kinematic, "a body that is not kinematic has a target")?;
         let (shapes, joints) = (roster(&self.shapes), roster(&self.joints));
-        Ok(BodyRecord { spec, shapes, joints, compound: None, mass: 0.0, aim })
+        Ok(BodyRecord { spec, shapes, joints, compound: None, character: None, mass: 0.0, aim })
     }
 
     fn take_shapes<D: Dim>(&self, state: &mut State<D>, body: u32) -> Checked {
@@ -124,7 +124,7 @@ impl SavedBody {
             let shape = &mut state.shapes[shape];
             ensure(std::mem::replace(&mut shape.body, body) == NONE, "a shape is listed twice")?;
             if self.body_type.read() == BodyType::Dynamic && !shape.geometry.can_be_dynamic() {
-                return Err(Error::CannotBeDynamic(shape.geometry.name()).into());
+                return Err(Error::CannotBeDynamic { shape: shape.geometry.name() }.into());
             }
         }
         Ok(())

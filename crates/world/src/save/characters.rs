@@ -77,7 +77,8 @@ impl SavedFooting {
 /// Once the bodies and shapes are there.
 pub(super) fn read<D: Dim>(state: &mut State<D>, characters: &Slots<SavedCharacter>) -> Checked {
     state.characters = characters.map(|character| character).try_map(|character| character.record(state))?;
-    let mut bodies: Vec<_> = state.characters.iter().map(|(_, character)| character.body).collect();
-    bodies.sort_unstable();
-    ensure(bodies.is_sorted_by(|a, b| a < b), "two characters have one body")
+    for (key, character) in state.characters.iter() {
+        ensure(state.bodies[character.body].character.replace(key.index).is_none(), "two characters have one body")?;
+    }
+    Ok(())
 }

@@ -6,7 +6,7 @@ use super::compounds::{self, SavedCompound};
 use super::events::SavedEvents;
 use super::joints::{self, SavedJoint};
 use super::pairs::{self, SavedPair};
-use super::plain::{Slots, Triple, padded, vector};
+use super::plain::{Slots, Triple, padded, point};
 use super::shapes::{self, Catalogue, SavedShape};
 use super::{Checked, ensure};
 use crate::constants::STEP_RANGE;
@@ -96,7 +96,7 @@ struct SavedSettings {
 impl SavedSettings {
     fn of<D: Dim>(settings: &Settings<D>) -> Self {
         Self {
-            gravity: settings.gravity.map(padded),
+            gravity: settings.gravity.map(D::vector_in).map(padded),
             length_unit: settings.length_unit,
             substeps: settings.substeps,
             sleep: settings.sleep,
@@ -110,7 +110,7 @@ impl SavedSettings {
 
     fn read<D: Dim>(&self) -> Checked<Settings<D>> {
         let settings = Settings {
-            gravity: self.gravity.map(vector).transpose()?,
+            gravity: self.gravity.map(point::<D>).transpose()?,
             length_unit: self.length_unit,
             substeps: self.substeps,
             sleep: self.sleep,

@@ -1,6 +1,6 @@
 //! Why bytes are not a world.
 
-use crate::{Error, GeometryError, GroupError};
+use crate::{Error, GeometryError};
 
 /// Why [`World::from_bytes`](crate::World::from_bytes) refused its bytes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,9 +33,13 @@ pub enum LoadError {
         /// The one asked for.
         wanted: u32,
     },
-    /// The checksum matches, but they describe no possible world, for the reason given.
-    #[error("the saved world is invalid: {0}")]
-    Invalid(String),
+    /// The checksum matches, but they describe no possible world.
+    #[error("the saved world is invalid: {reason}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What is impossible, in words.
+        reason: String,
+    },
 }
 
 /// The reason for a [`LoadError::Invalid`].
@@ -61,12 +65,6 @@ impl From<Error> for Flaw {
 
 impl From<GeometryError> for Flaw {
     fn from(error: GeometryError) -> Self {
-        Self(error.to_string())
-    }
-}
-
-impl From<GroupError> for Flaw {
-    fn from(error: GroupError) -> Self {
         Self(error.to_string())
     }
 }

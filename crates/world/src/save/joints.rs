@@ -5,7 +5,7 @@ use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padd
 use super::{Checked, ensure};
 use crate::joint::{JointRecord, JointSpec};
 use crate::state::State;
-use crate::{Dim, Drive, JointAxis, JointType};
+use crate::{Dim, Drive, JointAxis, JointType, Motor, Spring};
 use scruff_solver::{JointLayout, Transmission};
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +54,8 @@ impl SavedJoint {
         let (record, rows) = (&state.joints[joint], &state.solver.joints[joint as usize].axes);
         let spec = &record.spec;
         let drive = |&(axis, Drive { limits, motor, spring, target, max_spring_force }): &(JointAxis, Drive)| {
+            let motor = motor.map(|motor| [motor.speed, motor.max_force]);
+            let spring = spring.map(|spring| [spring.hertz, spring.damping_ratio]);
             SavedDrive { axis: SavedAxis::of(axis), limits, motor, spring, target, max_spring_force }
         };
         let angle = |axis| Some((SavedAxis::of(axis), rows[row_of(record, axis)?].state.value));
@@ -89,6 +91,8 @@ impl SavedJoint {
             user_data: self.labels.user_data,
         };
         for &SavedDrive { axis, limits, motor, spring, target, max_spring_force } in &self.drives {
+            let motor = motor.map(|[speed, max_force]| Motor { speed, max_force });
+            let spring = spring.map(|[hertz, damping_ratio]| Spring { hertz, damping_ratio });
             spec.change_drive(axis.read(), |_| Drive { limits, motor, spring, target, max_spring_force });
         }
         spec.check()?;

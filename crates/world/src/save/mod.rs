@@ -72,7 +72,7 @@ pub(crate) fn read<D: Dim>(bytes: &[u8]) -> Result<World<D>, LoadError> {
     if envelope.dimension != D::DIM as u32 {
         return Err(LoadError::WrongDimension { saved: envelope.dimension, wanted: D::DIM as u32 });
     }
-    assemble(&envelope).map_err(|Flaw(reason)| LoadError::Invalid(reason))
+    assemble(&envelope).map_err(|Flaw(reason)| LoadError::Invalid { reason })
 }
 
 fn assemble<D: Dim>(envelope: &Envelope) -> Checked<World<D>> {

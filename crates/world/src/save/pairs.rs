@@ -1,13 +1,36 @@
 //! Pairs of shapes that are near each other, as saved: which have begun, and what pre listeners made of them.
 
-use super::plain::{existing, saved_enum};
+use super::plain::existing;
 use super::{Checked, ensure};
 use crate::pairs::{PairState, order_of};
 use crate::state::State;
 use crate::{Dim, Interaction, World, check};
 use serde::{Deserialize, Serialize};
 
-saved_enum!(SavedInteraction for Interaction: Sensor Fluid Collision);
+/// A place in [`KINDS`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum SavedInteraction {
+    Sensor,
+    Fluid,
+    Collision,
+}
+
+/// A kind that is new to the engine needs a place here before this compiles.
+const KINDS: [Interaction; Interaction::ALL.len()] = [Interaction::Sensor, Interaction::Fluid, Interaction::Collision];
+
+impl SavedInteraction {
+    pub fn of(kind: Interaction) -> Self {
+        match kind {
+            Interaction::Sensor => Self::Sensor,
+            Interaction::Fluid => Self::Fluid,
+            _ => Self::Collision,
+        }
+    }
+
+    pub fn read(self) -> Interaction {
+        KINDS[self as usize]
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedPair {

@@ -5,8 +5,8 @@ use crate::roster::Roster;
 use crate::tags::Tags;
 use crate::{Dim, Tag};
 use scruff_filter::Arena;
-use scruff_math::Pose;
 use scruff_math::prelude::*;
+use scruff_math::{Pose, Vect};
 use serde::{Deserialize, Serialize};
 
 /// Things by slot, with every slot's generation and the order in which vacant ones will be used. The boxes keep a
@@ -115,3 +115,8 @@ macro_rules! saved_enum {
     };
 }
 pub(super) use saved_enum;
+
+/// As [`vector`], in the type that users see.
+pub(super) fn point<D: Dim>(numbers: Triple) -> Checked<D::Point> {
+    vector::<Vect<D>, 3>(numbers).map(Into::into)
+}

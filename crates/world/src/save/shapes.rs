@@ -1,7 +1,7 @@
 //! Shapes and their geometry, as saved.
 
 use super::Checked;
-use super::plain::{SavedLabels, SavedPose, Slots, Triple, padded, saved_enum, slots_of, vector};
+use super::plain::{SavedLabels, SavedPose, Slots, Triple, padded, point, saved_enum, slots_of, vector};
 use crate::constants::NONE;
 use crate::shape::{ShapeRecord, ShapeSpec};
 use crate::state::State;
@@ -117,11 +117,12 @@ impl SavedShape {
 
 impl SavedFluid {
     fn of<D: Dim>(&Fluid { density, viscosity, gravity, current }: &Fluid<D>) -> Self {
-        Self { density, viscosity, gravity: gravity.map(padded), current: current.map(padded) }
+        let [gravity, current] = [gravity, current].map(|vector| vector.map(D::vector_in).map(padded));
+        Self { density, viscosity, gravity, current }
     }
 
     fn read<D: Dim>(&self) -> Checked<Fluid<D>> {
-        let (gravity, current) = (self.gravity.map(vector).transpose()?, self.current.map(vector).transpose()?);
+        let (gravity, current) = (self.gravity.map(point::<D>).transpose()?, self.current.map(point::<D>).transpose()?);
         Ok(Fluid { density: self.density, viscosity: self.viscosity, gravity, current })
     }
 }

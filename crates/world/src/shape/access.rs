@@ -88,6 +88,11 @@ impl<'a, D: Dim> ShapeRef<'a, D> {
         self.record().spec.group
     }
 
+    /// The tags that were put on it, in that order.
+    pub fn tags(&self) -> impl ExactSizeIterator<Item = Tag> + use<'a, D> {
+        self.record().spec.tags.iter()
+    }
+
     /// Whether it carries `tag`.
     pub fn has_tag(&self, tag: Tag) -> bool {
         self.record().spec.tags.has(Tag::ANY_SHAPE, tag)
@@ -148,6 +153,11 @@ impl<D: Dim> ShapeMut<'_, D> {
     /// Sets its restitution.
     pub fn set_restitution(&mut self, restitution: f32) -> Result<(), Error> {
         self.change(|spec| spec.material.restitution = restitution)
+    }
+
+    /// Sets its rolling resistance.
+    pub fn set_rolling_resistance(&mut self, resistance: f32) -> Result<(), Error> {
+        self.change(|spec| spec.material.rolling_resistance = resistance)
     }
 
     /// Sets the velocity of its surface.

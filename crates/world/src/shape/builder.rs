@@ -151,19 +151,19 @@ impl<D: Dim> Shape<D> {
         self
     }
 
-    /// See [`Material::friction`].
+    /// See [`Material::friction`](field@Material::friction).
     pub fn friction(mut self, friction: f32) -> Self {
         self.spec.material.friction = friction;
         self
     }
 
-    /// See [`Material::restitution`].
+    /// See [`Material::restitution`](field@Material::restitution).
     pub fn restitution(mut self, restitution: f32) -> Self {
         self.spec.material.restitution = restitution;
         self
     }
 
-    /// See [`Material::rolling_resistance`].
+    /// See [`Material::rolling_resistance`](field@Material::rolling_resistance).
     pub fn rolling_resistance(mut self, resistance: f32) -> Self {
         self.spec.material.rolling_resistance = resistance;
         self

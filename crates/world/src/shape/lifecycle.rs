@@ -8,6 +8,7 @@ use crate::state::State;
 use crate::tags::digest_bit;
 use crate::{BodyId, BodyType, Dim, Error, Geometry, Shape, ShapeId, Tag, check};
 use scruff_broadphase::Class;
+use scruff_filter::Party;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 
@@ -21,6 +22,13 @@ impl<D: Dim> ShapeRecord<D> {
         };
         let inherited = Inherited::default();
         Self { geometry, body, inner_radius, turning_reach: 0.0, recycle_limit, spec, inherited, reach, born }
+    }
+
+    /// What decides its interactions.
+    #[inline]
+    pub fn party(&self, dynamic: bool) -> Party<'_> {
+        let party = Party::new(self.body, &self.spec.filter).dynamic(dynamic).group(self.inherited.group);
+        party.sensor(self.spec.sensor).fluid(self.spec.fluid().is_some())
     }
 
     /// Whether a turn about its own centre leaves it as it was.
@@ -39,14 +47,14 @@ impl<D: Dim> State<D> {
         if let Some(fluid) = spec.fluid() {
             fluid.check()?;
             if !geometry.can_be_dynamic() && !is_half_space(geometry) {
-                return Err(Error::CannotBeFluid(geometry.name()));
+                return Err(Error::CannotBeFluid { shape: geometry.name() });
             }
         }
         if let Some(up) = spec.one_way() {
             let up = check::direction("one_way", up)?;
             spec.change_extras(|extras| extras.one_way = Some(up));
         }
-        Ok(self.check_group(spec.group)?)
+        self.check_group(spec.group)
     }
 
     pub fn add_shape(&mut self, body: BodyId, Shape { geometry, mut spec }: Shape<D>) -> Result<ShapeId, Error> {

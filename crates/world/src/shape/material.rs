@@ -32,8 +32,9 @@ impl Combine {
     }
 }
 
-/// A shape's surface. Start from [`Material::default`], and set what differs.
+/// A shape's surface. Start from [`Material::new`], and set what differs.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 #[non_exhaustive]
 pub struct Material {
     /// Coulomb's coefficient, the same in every direction; 0.6 by default.
@@ -61,6 +62,36 @@ impl Default for Material {
 }
 
 impl Material {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`friction`](field@Self::friction).
+    pub fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// Sets [`restitution`](field@Self::restitution).
+    pub fn restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// Sets [`rolling_resistance`](field@Self::rolling_resistance).
+    pub fn rolling_resistance(self, rolling_resistance: f32) -> Self {
+        Self { rolling_resistance, ..self }
+    }
+
+    /// Sets [`friction_combine`](field@Self::friction_combine).
+    pub fn friction_combine(self, rule: Combine) -> Self {
+        Self { friction_combine: Some(rule), ..self }
+    }
+
+    /// Sets [`restitution_combine`](field@Self::restitution_combine).
+    pub fn restitution_combine(self, rule: Combine) -> Self {
+        Self { restitution_combine: Some(rule), ..self }
+    }
+
     /// The friction and restitution of a contact between the two.
     pub(crate) fn against(&self, other: &Self) -> (f32, f32) {
         let friction = self.friction_combine.max(other.friction_combine).unwrap_or(Combine::GeometricMean);
@@ -77,59 +108,50 @@ impl Material {
 
 /// What makes a shape a fluid: it lifts and drags what is in it, rather than stopping it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+#[non_exhaustive]
 pub struct Fluid<D: Dim> {
-    pub(crate) density: f32,
-    pub(crate) viscosity: f32,
-    pub(crate) gravity: Option<Vect<D>>,
-    pub(crate) current: Option<Vect<D>>,
+    /// Its density (kg/m³; kg/m² in 2D). What is less dense floats.
+    pub density: f32,
+    /// Its viscosity (1/s). A body as dense as the fluid loses its speed as `exp(-viscosity t)`.
+    pub viscosity: f32,
+    /// The gravity that its buoyancy opposes (m/s²); the world's by default.
+    pub gravity: Option<D::Point>,
+    /// The velocity at which it flows (m/s), in its body's frame; none by default.
+    pub current: Option<D::Point>,
 }
 
 impl<D: Dim> Fluid<D> {
-    /// As dense as a shape is by default, and thick enough for a float to settle in a few seconds.
+    /// A density of 1, as a shape has by default, and a viscosity of 3, in which a float settles in a few seconds.
     pub const WATER: Self = Self::new(1.0, 3.0);
 
-    /// A fluid of this density (kg/m³; kg/m² in 2D) and viscosity (1/s). A body as dense as the fluid loses its
-    /// speed as `exp(-viscosity t)`.
+    /// A still fluid of this density (kg/m³; kg/m² in 2D) and viscosity (1/s).
     pub const fn new(density: f32, viscosity: f32) -> Self {
         Self { density, viscosity, gravity: None, current: None }
     }
 
-    /// The gravity that its buoyancy opposes (m/s²), in place of the world's.
-    #[must_use]
+    /// Sets [`gravity`](field@Self::gravity) (m/s²).
     pub fn gravity(self, gravity: impl Into<D::Point>) -> Self {
-        Self { gravity: Some(D::vector_in(gravity)), ..self }
+        Self { gravity: Some(gravity.into()), ..self }
     }
 
-    /// The velocity at which it flows (m/s), in its body's frame; none by default.
-    #[must_use]
-    pub fn current(self, current: impl Into<D::Point>) -> Self {
-        Self { current: Some(D::vector_in(current)), ..self }
+    /// Sets [`current`](field@Self::current) (m/s).
+    pub fn current(self, velocity: impl Into<D::Point>) -> Self {
+        Self { current: Some(velocity.into()), ..self }
     }
 
-    /// Its density.
-    pub fn get_density(&self) -> f32 {
-        self.density
+    pub(crate) fn gravity_or(&self, default: Vect<D>) -> Vect<D> {
+        self.gravity.map_or(default, Into::into)
     }
 
-    /// Its viscosity.
-    pub fn get_viscosity(&self) -> f32 {
-        self.viscosity
-    }
-
-    /// The value of [`Fluid::gravity`].
-    pub fn get_gravity(&self) -> Option<D::Point> {
-        self.gravity.map(Into::into)
-    }
-
-    /// The value of [`Fluid::current`].
-    pub fn get_current(&self) -> D::Point {
-        self.current.unwrap_or_default().into()
+    pub(crate) fn flow(&self) -> Vect<D> {
+        self.current.map(Into::into).unwrap_or_default()
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         check::not_negative("density", self.density)?;
         check::within("viscosity", self.viscosity, 0.0, f32::MAX)?;
-        check::vector("gravity", self.gravity.unwrap_or_default())?;
-        check::vector("current", self.current.unwrap_or_default()).map(drop)
+        check::vector("gravity", self.gravity_or(Default::default()))?;
+        check::vector("current", self.flow()).map(drop)
     }
 }

@@ -71,7 +71,7 @@ impl<D: Dim> World<D> {
     /// Checks that a step may be taken, and forgets the events of earlier ones.
     pub(crate) fn ready_to_step(&mut self, dt: f32) -> Result<(), Error> {
         if self.in_callback {
-            return Err(Error::InsideCallback("step"));
+            return Err(Error::InsideCallback { call: "step" });
         }
         check::within("dt", dt, STEP_RANGE[0], STEP_RANGE[1])?;
         self.history.clear();

@@ -231,7 +231,7 @@ impl<'a, D: Dim> Survey<'a, D> {
             Interaction::Fluid if watch.bodies.iter().any(|&body| self.trackers[body as usize].dynamic) => {
                 self.immerse(&subject, state, worker)
             }
-            Interaction::Fluid | Interaction::Sensor => sense(&subject, state, worker),
+            _ => sense(&subject, state, worker),
         };
         worker.measured += 1;
         state.baseline = Baseline { offset, rotations, reaches: shapes.map(|shape| shape.turning_reach), allowance };
@@ -297,7 +297,7 @@ impl<'a, D: Dim> Survey<'a, D> {
     fn immerse(&self, subject: &Subject<D>, state: &mut PairState<D>, worker: &mut Worker<D>) -> f32 {
         let Subject { pair, shapes, bodies, placed: [medium, immersed], centers } = *subject;
         let Some(fluid) = shapes[0].spec.fluid() else { return -1.0 };
-        let gravity = fluid.gravity.unwrap_or(self.gravity);
+        let gravity = fluid.gravity_or(self.gravity);
         let up = (-gravity).normalized_or(Linear::axis(1));
         let overlap =
             submersion(immersed.geometry, &immersed.pose, medium.geometry, &medium.pose, up, &mut worker.submersion);
@@ -328,7 +328,7 @@ impl<'a, D: Dim> Survey<'a, D> {
             gravity,
             density: fluid.density,
             viscosity: fluid.viscosity.at_most(crate::constants::MAX_VALUE),
-            current: bodies[0].pose.rotation.rotate(fluid.current.unwrap_or_default()),
+            current: bodies[0].pose.rotation.rotate(fluid.flow()),
             inverse_gyration: D::rotate_inertia(immersed.pose.rotation, gyration.inverse()),
             impulses: Default::default(),
         };

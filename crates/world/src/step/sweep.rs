@@ -184,7 +184,7 @@ impl<D: Dim> State<D> {
         crossings: &mut Vec<Crossing>,
     ) -> Option<Impact<D>> {
         let (state, tracker) = (&self.solver.states[body as usize], &self.trackers[body as usize]);
-        let (origin, slop) = (state.pose.position - state.travel, self.settings.get_slop());
+        let (origin, slop) = (state.pose.position - state.travel, self.settings.slop_in_force());
         let angle = state.turn.length();
         let classes = if tracker.bullet { Classes::ALL } else { Classes::STATIC };
         let mut first: Option<Impact<D>> = None;
@@ -226,7 +226,8 @@ impl<D: Dim> State<D> {
 
     fn impact(&self, shapes: [u32; 2], paths: &[Sweep<D>; 2], origin: Vect<D>) -> Option<Impact<D>> {
         let [target, mover] = shapes.map(|shape| &self.shapes[shape]);
-        let hit = first_impact(&mover.geometry, &paths[1], &target.geometry, &paths[0], 1.0, self.settings.get_slop())?;
+        let hit =
+            first_impact(&mover.geometry, &paths[1], &target.geometry, &paths[0], 1.0, self.settings.slop_in_force())?;
         for (shape, outward) in [(target, hit.normal), (mover, -hit.normal)] {
             let Some(up) = shape.spec.one_way() else { continue };
             let passing = self.find_pair(shapes).is_some_and(|pair| self.pairs.states[pair as usize].passing);

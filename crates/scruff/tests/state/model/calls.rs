@@ -68,7 +68,9 @@ fn add<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
     match dice.below(13) {
         0 => world.add_shape(dice.body_id(world), dice.shape()).map(shown),
         1 => world.add(dice.compound(world)).map(shown),
-        2 => world.add_group(dice.group_id(world), dice.one_in(2)).map(shown),
+        2 => world
+            .add(dice.group_id(world).into_iter().fold(Group::new(), Group::parent).ignore(dice.one_in(2)))
+            .map(shown),
         3..5 => {
             let (a, b) = (dice.body_id(world), dice.body_id(world));
             world.add(dice.joint(a, b)).map(shown)
@@ -86,7 +88,7 @@ fn remove<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
         (0, ..) => (world.shape(shape).is_ok(), world.remove(shape)),
         (1 | 2, ..) => (world.joint(joint).is_ok(), world.remove(joint)),
         (3, Some(compound), _) => (world.compound(compound).is_ok(), world.remove(compound)),
-        (4, _, Some(group)) => (world.group_ignores(group).is_ok(), world.remove(group)),
+        (4, _, Some(group)) => (world.group(group).is_ok(), world.remove(group)),
         _ => (world.body(body).is_ok(), world.remove(body)),
     };
     assert_eq!(was_there, removed);
@@ -118,11 +120,11 @@ fn change_body<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Er
         19 => body.set_bullet(dice.one_in(2))?,
         20 => body.set_can_sleep(!dice.one_in(4))?,
         21 => body.set_mass(Some(dice.number(0.1, 9.0)).filter(|_| dice.one_in(2)))?,
-        22 => body.set_mass_properties(&dice.body())?,
+        22 => body.set_center_of_mass(Some(dice.vector::<D>(1.0)).filter(|_| dice.one_in(2)))?,
         23 => body.set_group(group)?,
         24 => body.set_compound(compound)?,
         25 => body.set_tag(dice.tag(), dice.one_in(2)),
-        _ => body.set_type(dice.body_type())?,
+        _ => body.set_body_type(dice.body_type())?,
     }
     body.set_user_data(dice.bits());
     Ok(())
@@ -214,8 +216,11 @@ fn change_world<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
         (4, _) => world.set_gravity(xy::<D>(0.0, dice.number(-12.0, 0.0)))?,
         (5..9, _) => world.shift_origin(dice.vector::<D>(0.2))?,
         (9..12, _) => world.set_baseline_simd(dice.one_in(2)),
-        (12..24, Some(group)) => world.set_group_parent(group, dice.group_id(world))?,
-        (_, Some(group)) => world.set_group_ignore(group, dice.one_in(2))?,
+        (12..24, Some(group)) => {
+            let parent = dice.group_id(world);
+            world.group_mut(group)?.set_parent(parent)?;
+        }
+        (_, Some(group)) => world.group_mut(group)?.set_ignore(dice.one_in(2))?,
         _ => {}
     }
     Ok(())

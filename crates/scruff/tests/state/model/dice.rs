@@ -100,7 +100,7 @@ impl Dice {
     }
 
     pub fn group_id<D: Dim>(&mut self, world: &World<D>) -> Option<GroupId> {
-        let bits = self.id(world.groups().map(GroupId::to_bits));
+        let bits = self.id(world.groups().map(|group| group.id().to_bits()));
         (!self.one_in(3)).then_some(GroupId::from_bits(bits))
     }
 
@@ -110,7 +110,7 @@ impl Dice {
     }
 
     pub fn filter(&mut self) -> InteractionFilter {
-        InteractionFilter::default().with(self.pick(&Interaction::ALL), self.below(4) as u64, self.below(4) as u64)
+        InteractionFilter::default().with(self.pick(Interaction::ALL), self.below(4) as u64, self.below(4) as u64)
     }
 
     pub fn fluid<D: Space>(&mut self) -> Fluid<D> {

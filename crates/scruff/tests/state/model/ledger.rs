@@ -17,7 +17,7 @@ impl Ledger {
         live.extend(world.shapes().map(|shape| ("shape", shape.id().to_bits())));
         live.extend(world.joints().map(|joint| ("joint", joint.id().to_bits())));
         live.extend(world.compounds().map(|compound| ("compound", compound.id().to_bits())));
-        live.extend(world.groups().map(|group| ("group", group.to_bits())));
+        live.extend(world.groups().map(|group| ("group", group.id().to_bits())));
         live.extend(world.characters().map(|character| ("character", character.id().to_bits())));
         self.gone.extend(self.live.difference(&live));
         assert_eq!(live.intersection(&self.gone).next(), None);

@@ -57,10 +57,10 @@ impl<D: Space> Player<D> {
     /// Callbacks keep no state, which a snapshot would not hold: their dice come from what they are told.
     fn listen(&mut self, seed: u64) {
         let (dice, wildness, heard) = (&mut Dice::new(seed, 0.0), self.wildness, self.heard.clone());
-        let kind = dice.one_in(2).then(|| dice.pick(&Interaction::ALL));
+        let kind = dice.one_in(2).then(|| dice.pick(Interaction::ALL));
         let dice_for = move |step: u64, id: u64| Dice::new(seed ^ step << 8 ^ id.rotate_left(24), wildness);
         let react = move |world: &mut World<D>, event: String, mut dice: Dice| {
-            assert_eq!(world.step(DT).unwrap_err(), Error::InsideCallback("step"));
+            assert!(matches!(world.step(DT), Err(Error::InsideCallback { call: "step", .. })));
             let outcome = dice.one_in(12).then(|| call(world, &mut dice));
             heard.lock().unwrap().push(format!("{event} {outcome:?}"));
         };
@@ -71,7 +71,7 @@ impl<D: Space> Player<D> {
             ),
             1 | 2 => {
                 let terms = PreListener::new(kind).between(dice.tag(), dice.tag());
-                self.world.listen_pre(dice.perhaps(2, terms, |terms, _| terms.pure()), move |world, pre| {
+                self.world.listen_pre(dice.perhaps(2, terms, |terms, _| terms.pure(true)), move |world, pre| {
                     answer(world, pre, &mut dice_for(world.steps(), pre.arbiter().shapes()[1].to_bits()))
                 })
             }
