@@ -100,7 +100,7 @@ impl Game {
         if self.is_lift_called {
             let lift = world.body(self.lift)?.position();
             let risen = if lift.y - 64.0 * dt > DECK { lift.y - 64.0 * dt } else { DECK };
-            world.body_mut(self.lift)?.move_to(Pose::at([lift.x, risen]))?;
+            world.body_mut(self.lift)?.move_to([lift.x, risen])?;
         }
 
         let mut player = world.character_mut(self.player)?;

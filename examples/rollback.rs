@@ -63,8 +63,10 @@ fn play(world: &mut World, input_of: impl Fn(usize) -> Input) -> Result<(), Erro
 
     for event in world.events().into_iter().filter(|event| event.phase() == Phase::Begin) {
         for (body, kind) in event.bodies().into_iter().zip(event.body_user_data()) {
-            if kind == GRENADE && world.remove(body) {
-                explode(world, event.point())?;
+            if let (GRENADE, Some(point)) = (kind, event.point())
+                && world.remove(body)
+            {
+                explode(world, point)?;
             }
         }
     }

@@ -109,7 +109,8 @@ fn phases(report: &Report) -> String {
             100.0 * time.div_duration_f64(total)
         )
     };
-    let rows: String = report.phase_times().chain([("all steps", total)]).map(row).collect();
+    let rows: String =
+        report.phase_times().map(|(phase, time)| (phase.name(), time)).chain([("all steps", total)]).map(row).collect();
     format!(
         "{rows}\n      slowest step {:.1?}, building {:.1?}, threads {}, {}",
         report.slowest_step_time(),

@@ -8,13 +8,19 @@ use std::ops::{Index, IndexMut};
 const LAST_GENERATION: u32 = u32::MAX;
 
 /// Names one value in an [`Arena`], and nothing once that value is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Key {
     /// The slot.
     pub index: u32,
     /// How many values the slot held before this one.
     pub generation: u32,
+}
+
+impl std::fmt::Debug for Key {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}v{}", self.index, self.generation)
+    }
 }
 
 impl Key {

@@ -28,33 +28,41 @@ pub trait Real:
     type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
 
     /// `value` in every lane.
+    #[doc(hidden)]
     fn splat(value: f32) -> Self;
     /// The square root.
     fn sqrt(self) -> Self;
     /// The magnitude.
     fn abs(self) -> Self;
     /// `self < other`.
+    #[doc(hidden)]
     fn below(self, other: Self) -> Self::Mask;
     /// `self <= other`.
+    #[doc(hidden)]
     fn not_above(self, other: Self) -> Self::Mask;
     /// `yes` where `mask` holds and `no` elsewhere.
+    #[doc(hidden)]
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// Whether `mask` holds in some lane.
+    #[doc(hidden)]
     fn any(mask: Self::Mask) -> bool;
 
     /// 0 in every lane.
+    #[doc(hidden)]
     #[inline(always)]
     fn zero() -> Self {
         Self::splat(0.0)
     }
 
     /// 1 in every lane.
+    #[doc(hidden)]
     #[inline(always)]
     fn one() -> Self {
         Self::splat(1.0)
     }
 
     /// `self > other`.
+    #[doc(hidden)]
     #[inline(always)]
     fn above(self, other: Self) -> Self::Mask {
         other.below(self)

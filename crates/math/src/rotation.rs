@@ -26,6 +26,7 @@ pub trait Rotation<T: Real>:
     fn rotate(self, vector: Self::Vector) -> Self::Vector;
     /// The rotation by `turn` (rad), without trigonometry. It is good to 1e-5 rad up to 0.8 rad, and falls
     /// ever shorter of larger turns.
+    #[doc(hidden)]
     fn from_small_turn(turn: Self::Angular) -> Self;
     /// The rotation about the same axis a `fraction` of the way to `other`, at a nearly even pace.
     fn nlerp(self, other: Self, fraction: T) -> Self;

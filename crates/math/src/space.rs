@@ -45,14 +45,19 @@ pub trait Space: Sealed + Copy + Debug + Default + PartialEq + Send + Sync + 'st
     type Matrix<T: Real>: Tensor<T, Vector = Self::Vector<T>>;
 
     /// `arm × force`.
+    #[doc(hidden)]
     fn cross<T: Real>(arm: Vect<Self, T>, force: Vect<Self, T>) -> Ang<Self, T>;
     /// `spin × arm`: the velocity of the point at `arm`.
+    #[doc(hidden)]
     fn spin_cross<T: Real>(spin: Ang<Self, T>, arm: Vect<Self, T>) -> Vect<Self, T>;
     /// An angular value in turned axes.
+    #[doc(hidden)]
     fn rotate_angular<T: Real>(rotation: Rot<Self, T>, angular: Ang<Self, T>) -> Ang<Self, T>;
     /// `R I Rᵀ`.
+    #[doc(hidden)]
     fn rotate_inertia<T: Real>(rotation: Rot<Self, T>, inertia: Inertia<Self, T>) -> Inertia<Self, T>;
     /// The inertia of a unit mass at `offset`, as in the parallel axis theorem.
+    #[doc(hidden)]
     fn point_inertia(offset: Vect<Self>) -> Inertia<Self>;
     /// The rotation about `turn` by its length (rad).
     fn rotation_from_turn(turn: Ang<Self>) -> Rot<Self>;

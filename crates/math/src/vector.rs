@@ -68,6 +68,7 @@ pub trait Linear<T: Real>:
     }
 
     /// A vector of `f32`, repeated in every lane.
+    #[doc(hidden)]
     #[inline(always)]
     fn broadcast(vector: impl Linear<f32>) -> Self {
         Self::from_fn(
@@ -175,6 +176,7 @@ pub trait Linear<T: Real>:
     }
 
     /// `yes` where `mask` holds and `no` elsewhere.
+    #[doc(hidden)]
     #[inline(always)]
     fn select(mask: T::Mask, mut yes: Self, no: Self) -> Self {
         for i in 0..Self::LEN {
@@ -241,6 +243,7 @@ impl<T: Real> Vector<T, 3> {
     }
 
     /// Two unit vectors that follow this unit vector in a right-handed frame (Duff et al., 2017).
+    #[doc(hidden)]
     #[inline(always)]
     pub fn tangents(self) -> [Self; 2] {
         let Self([x, y, z]) = self;

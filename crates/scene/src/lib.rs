@@ -3,8 +3,7 @@
 //! In a test, `Scene::load("raft.json")?.run()?` is all it takes. A scene can also be varied, and stepped by hand:
 //!
 //! ```
-//! use scruff_scene::Scene;
-//! use scruff_world::D2;
+//! use scruff::{D2, scene::Scene};
 //!
 //! let scene: Scene = r#"{
 //!     "dimensions": 2,
@@ -16,7 +15,7 @@
 //! let mut on_the_moon = scene.with([("gravity", "[0, -1.62]")])?.build::<D2>()?;
 //! on_the_moon.step_to(60)?;
 //! assert!((on_the_moon.body("ball")?.velocity().y + 1.62).abs() < 0.01);
-//! # Ok::<(), scruff_scene::SceneError>(())
+//! # Ok::<(), scruff::scene::SceneError>(())
 //! ```
 
 mod edit;

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::stopwatch::Stopwatch;
 use crate::{Check, ErrorKind, SceneError, Verdict};
+use scruff_world::StepPhase;
 use std::time::Duration;
 
 /// What came of running a scene.
@@ -12,7 +13,7 @@ pub struct Report {
     pub(crate) steps: u32,
     pub(crate) building: Stopwatch,
     pub(crate) stepping: Stopwatch,
-    pub(crate) phases: Vec<(&'static str, Duration)>,
+    pub(crate) phases: Vec<(StepPhase, Duration)>,
     pub(crate) threads: usize,
     pub(crate) simd: &'static str,
     pub(crate) hash: u64,
@@ -25,7 +26,11 @@ impl Report {
         self.failures().next().is_none()
     }
 
-    /// This report if it [`passed`](Self::passed), and otherwise an error that lists the failures.
+    /// This report, if it [`passed`](Self::passed).
+    ///
+    /// # Errors
+    ///
+    /// Of the kind [`Unmet`](crate::ErrorKind::Unmet), which lists the failures.
     pub fn ensure(self) -> Result<Self> {
         if self.passed() {
             return Ok(self);
@@ -72,7 +77,7 @@ impl Report {
     }
 
     /// Each phase of a step, with its time in all the steps together.
-    pub fn phase_times(&self) -> impl Iterator<Item = (&str, Duration)> {
+    pub fn phase_times(&self) -> impl Iterator<Item = (StepPhase, Duration)> {
         self.phases.iter().copied()
     }
 

@@ -99,6 +99,10 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs it. A failed expectation is no error here: see [`Report::passed`].
+    ///
+    /// # Errors
+    ///
+    /// If the scene cannot be built, an action is refused, a saved run does not fit it, or an output cannot be written.
     pub fn run(self) -> Result<Report> {
         if self.scene.dimensions() == 2 { self.run_in::<D2>() } else { self.run_in::<D3>() }
     }
@@ -145,12 +149,12 @@ impl<'a> Runner<'a> {
         let (scene, first, last) = (self.scene.clone(), simulation.steps(), self.last_step(end));
         let watched_from = first + u32::from(self.resume.is_some());
         let mut watch = Watch::new(&scene.0.expectations, &scene.0.names, watched_from, end, scene.steps());
-        let mut phases: Vec<_> = StepPhase::ALL.iter().map(|phase| (phase.name(), Duration::ZERO)).collect();
+        let mut phases: Vec<_> = StepPhase::ALL.iter().map(|&phase| (phase, Duration::ZERO)).collect();
         let mut lost = Vec::new();
         for step in first..=last {
             if step > first {
                 let report = simulation.step()?;
-                phases.iter_mut().zip(StepPhase::ALL).for_each(|((_, time), &phase)| *time += report.time(phase));
+                phases.iter_mut().for_each(|(phase, time)| *time += report.time(*phase));
                 let bodies = report.set_aside.iter().filter_map(|&id| simulation.ids.number(id));
                 lost.extend(bodies.map(|body| Check::not_finite(scene.0.names.name(Sort::Body, body).into(), step)));
                 (self.on_step)(step, last);

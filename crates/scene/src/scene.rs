@@ -30,6 +30,10 @@ pub(crate) struct Contents {
 
 impl Scene {
     /// Reads a scene file. The meshes that it names are relative to it.
+    ///
+    /// # Errors
+    ///
+    /// Of the kind [`Io`](crate::ErrorKind::Io) if it cannot be read, and otherwise as [`Scene::from_bytes`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = files::read(path, MAX_FILE_BYTES).map_err(|error| error.with_help(files::similar_to(path)))?;
@@ -38,6 +42,11 @@ impl Scene {
 
     /// Reads a scene from memory, as if it were the file at `path`. That names it in messages, and the meshes that
     /// it names are relative to it.
+    ///
+    /// # Errors
+    ///
+    /// Of the kind [`Syntax`](crate::ErrorKind::Syntax) or [`Invalid`](crate::ErrorKind::Invalid), with the place of
+    /// the mistake.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let meshes = Meshes::new(path.parent().unwrap_or(path));
@@ -56,6 +65,10 @@ impl Scene {
     ///
     /// A path leads through keys and lists. In a list it takes a name, an index, an axis or `*` for every item.
     /// A key that is not there is added. A value is JSON, or else it is taken as text.
+    ///
+    /// # Errors
+    ///
+    /// Of the kind [`Invalid`](crate::ErrorKind::Invalid) if a path leads nowhere, or the result is not a scene.
     pub fn with(&self, changes: impl IntoIterator<Item = (impl AsRef<str>, impl fmt::Display)>) -> Result<Self> {
         let mut edited = None;
         for (path, value) in changes {
@@ -65,7 +78,11 @@ impl Scene {
         edited.map_or(Ok(self.clone()), |document| Self::new(document, Arc::clone(&self.0.meshes)))
     }
 
-    /// Makes its world, as it is before the first step. `D` must have the scene's dimensions.
+    /// Makes its world, as it is before the first step.
+    ///
+    /// # Errors
+    ///
+    /// If `D` does not have the scene's dimensions, a mesh cannot be read, or the world refuses something.
     pub fn build<D: Dim>(&self) -> Result<Simulation<D>> {
         if D::DIM != self.dimensions() {
             let message = format!("this scene is {}D, and cannot be built in {}D", self.dimensions(), D::DIM);
@@ -74,7 +91,11 @@ impl Scene {
         Simulation::new(self)
     }
 
-    /// Runs it to its end. An expectation that fails is an error, of the kind [`Unmet`](crate::ErrorKind::Unmet).
+    /// Runs it to its end.
+    ///
+    /// # Errors
+    ///
+    /// As [`Runner::run`], or of the kind [`Unmet`](crate::ErrorKind::Unmet) if an expectation fails.
     pub fn run(&self) -> Result<Report> {
         self.runner().run()?.ensure()
     }
@@ -85,6 +106,10 @@ impl Scene {
     }
 
     /// Finds the mistakes that take no stepping to find: builds its world, and tries its actions on that.
+    ///
+    /// # Errors
+    ///
+    /// The first mistake that it finds.
     pub fn check(&self) -> Result<()> {
         self.check_times(self.steps())?;
         match self.dimensions() {
@@ -98,6 +123,10 @@ impl Scene {
     }
 
     /// Says how two shapes or bodies interact after `step` steps, and why: a line for each pair of shapes.
+    ///
+    /// # Errors
+    ///
+    /// If a name is unknown, or the scene cannot be run that far.
     pub fn explain(&self, a: &str, b: &str, step: u32) -> Result<String> {
         match self.dimensions() {
             2 => explain::at_step::<D2>(self, [a, b], step),
@@ -110,6 +139,10 @@ impl Scene {
     /// It has every setting, group, compound, body, shape, joint and tag, but not listeners or the solver's
     /// memory of contacts, and a character becomes a kinematic body.
     /// So it runs much as the world would, but not bit for bit.
+    ///
+    /// # Errors
+    ///
+    /// If the scene would pass one of the [`limits`](crate::limits).
     pub fn from_world<D: Dim>(world: &World<D>) -> Result<Self> {
         export::scene(world, &export::Labels::new(), None).to_text().parse()
     }
@@ -130,6 +163,7 @@ impl Scene {
     }
 
     /// Its JSON.
+    #[doc(alias("to_json", "save"))]
     pub fn text(&self) -> &str {
         &self.0.names.document.text
     }
@@ -145,6 +179,13 @@ impl FromStr for Scene {
 
     fn from_str(text: &str) -> Result<Self> {
         Self::from_bytes(text, "scene")
+    }
+}
+
+/// Writes its JSON.
+impl fmt::Display for Scene {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.text())
     }
 }
 

@@ -5,19 +5,24 @@ use crate::ids::{Id, Ids};
 use crate::names::{Names, Sort};
 use crate::read::{self, Action, Deed, Reader, refusal};
 use crate::spelling::quoted;
-use crate::state::{BodyState, Moment, PairEvent, Stance};
+use crate::state::{BodyState, JointState, Moment, Numbers, PairEvent, Stance};
 use crate::stopwatch::Stopwatch;
-use crate::{Scene, SceneError};
+use crate::{Scene, SceneError, export};
 use scruff_math::prelude::*;
 use scruff_world::{
-    BodyId, BodyRef, CompoundId, CompoundRef, Dim, Error, Group, GroupId, GroupRef, JointId, JointRef, Phase, ShapeId,
-    ShapeRef, StepReport, World,
+    BodyId, BodyMut, BodyRef, CompoundId, CompoundRef, Dim, Error, Group, GroupId, GroupRef, JointAxis, JointId,
+    JointRef, Phase, ShapeId, ShapeRef, StepReport, World,
 };
 use std::collections::VecDeque;
 
 /// A scene's world, to step and to look into by name. [`Scene::build`] makes it.
 ///
 /// It applies the scene's actions, but checks none of its expectations: a [`Runner`](crate::Runner) does that.
+///
+/// # Errors
+///
+/// Looking up a name fails if the scene does not have it, or if the thing is not in the world at this step.
+/// Stepping fails if the world refuses an action.
 #[derive(Debug)]
 pub struct Simulation<D: Dim> {
     pub(crate) scene: Scene,
@@ -98,6 +103,12 @@ impl<D: Dim> Simulation<D> {
         self.find(name, |id| self.world.body(id))
     }
 
+    /// The body with this name, to change.
+    pub fn body_mut(&mut self, name: &str) -> Result<BodyMut<'_, D>> {
+        let id = self.body(name)?.id();
+        self.world.body_mut(id).map_err(|error| refusal(self.scene.root(), &error))
+    }
+
     /// The shape with this name.
     pub fn shape(&self, name: &str) -> Result<ShapeRef<'_, D>> {
         self.find(name, |id| self.world.shape(id))
@@ -116,6 +127,30 @@ impl<D: Dim> Simulation<D> {
     /// The group with this name.
     pub fn group(&self, name: &str) -> Result<GroupRef<'_, D>> {
         self.find(name, |id| self.world.group(id))
+    }
+
+    /// The scene's name for a body, even one that has been removed; `None` if the scene did not add it.
+    pub fn body_name(&self, id: BodyId) -> Option<String> {
+        self.name_of(id)
+    }
+
+    /// As [`Simulation::body_name`], for a shape.
+    pub fn shape_name(&self, id: ShapeId) -> Option<String> {
+        self.name_of(id)
+    }
+
+    /// As [`Simulation::body_name`], for a joint.
+    pub fn joint_name(&self, id: JointId) -> Option<String> {
+        self.name_of(id)
+    }
+
+    /// As [`Scene::from_world`], with this scene's names and `dt`.
+    ///
+    /// # Errors
+    ///
+    /// If the scene would pass one of the [`limits`](crate::limits).
+    pub fn to_scene(&self) -> Result<Scene> {
+        export::simulation(self).to_text().parse()
     }
 
     /// Applies the actions of the next step, and takes it.
@@ -138,6 +173,10 @@ impl<D: Dim> Simulation<D> {
 
     pub(crate) fn names(&self) -> &Names {
         &self.scene.0.names
+    }
+
+    fn name_of<I: Id>(&self, id: I) -> Option<String> {
+        self.ids.number(id).map(|number| self.names().name(I::SORT, number).into())
     }
 
     fn find<I: Id, T>(&self, name: &str, get: impl FnOnce(I) -> std::result::Result<T, Error>) -> Result<T> {
@@ -189,18 +228,20 @@ impl<D: Dim> Simulation<D> {
 
     fn state_of(&self, number: usize) -> Option<BodyState> {
         let body = self.world.body(self.ids.get(number)?).ok()?;
-        let numbers = |numbers: &[f32]| numbers.iter().copied().collect();
         let scruff_math::Pose { position, rotation } = body.pose().into();
-        let rotation =
-            if D::DIM == 2 { numbers(D::turn_of(rotation).as_ref()) } else { numbers(rotation.parts().as_ref()) };
+        let rotation = if D::DIM == 2 { numbers(D::turn_of(rotation)) } else { numbers(rotation.parts()) };
         Some(BodyState {
-            stance: Stance { position: numbers(position.as_ref()), rotation },
-            velocity: numbers(D::vector_in(body.velocity()).as_ref()),
-            angular_velocity: numbers(D::spin_in(body.angular_velocity()).as_ref()),
+            stance: Stance { position: numbers(position), rotation },
+            velocity: numbers(D::vector_in(body.velocity())),
+            angular_velocity: numbers(D::spin_in(body.angular_velocity())),
             mass: body.mass(),
             asleep: body.is_asleep(),
         })
     }
+}
+
+fn numbers(vector: impl Linear<f32>) -> Numbers {
+    vector.as_ref().iter().copied().collect()
 }
 
 /// Records the ids of a body that has just been added, and of its shapes.
@@ -227,6 +268,16 @@ impl<D: Dim> Moment for Simulation<D> {
 
     fn body(&self, index: usize) -> Option<BodyState> {
         self.state_of(index)
+    }
+
+    fn joint(&self, index: usize) -> Option<JointState> {
+        let joint = self.world.joint(self.ids.get(index)?).ok()?;
+        Some(JointState {
+            angle: joint.position(JointAxis::Angle).ok(),
+            travel: joint.position(JointAxis::Travel).ok(),
+            force: numbers(D::vector_in(joint.force())),
+            torque: numbers(D::spin_in(joint.torque())),
+        })
     }
 
     fn first_stance(&self, index: usize) -> Stance {

@@ -45,6 +45,16 @@ pub(crate) struct BodyState {
     pub asleep: bool,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JointState {
+    /// `None` if it has no such axis.
+    pub angle: Option<f32>,
+    /// Likewise.
+    pub travel: Option<f32>,
+    pub force: Numbers,
+    pub torque: Numbers,
+}
+
 /// Two shapes began or ceased to interact. Shapes and bodies are given by their numbers in the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PairEvent {
@@ -59,6 +69,8 @@ pub(crate) trait Moment {
     fn step(&self) -> u32;
     /// `None` if it has not been added yet, or was removed.
     fn body(&self, index: usize) -> Option<BodyState>;
+    /// `None` if it broke, or was removed.
+    fn joint(&self, index: usize) -> Option<JointState>;
     /// Where it stood when it was first seen.
     fn first_stance(&self, index: usize) -> Stance;
     /// The step's events, in order.

@@ -8,10 +8,10 @@ use crate::spelling::quoted;
 /// Values to try in a scene, one combination after another. See [`Scene::with`](crate::Scene::with) for paths.
 ///
 /// ```
-/// let sweep = scruff_scene::Sweep::parse(["substeps=2,4", "bodies.ball.position.y=1..2:0.5"])?;
+/// let sweep = scruff::scene::Sweep::parse(["substeps=2,4", "bodies.ball.position.y=1..2:0.5"])?;
 /// assert_eq!(sweep.runs(), 6);
 /// assert!(sweep.changes(1).eq([("substeps", "2"), ("bodies.ball.position.y", "1.5")]));
-/// # Ok::<(), scruff_scene::SceneError>(())
+/// # Ok::<(), scruff::scene::SceneError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sweep {
@@ -21,6 +21,10 @@ pub struct Sweep {
 impl Sweep {
     /// Reads settings of the form `path=values`. Values are separated by commas, and each is JSON, a bare word, or
     /// a range `first..last:step` that includes both ends. The step is 1 if it is left out.
+    ///
+    /// # Errors
+    ///
+    /// Of the kind [`Invalid`](crate::ErrorKind::Invalid), which names the setting.
     pub fn parse(settings: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         let mut sweep = Self::default();
         for setting in settings {

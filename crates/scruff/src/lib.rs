@@ -22,20 +22,60 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! Items hidden from this documentation serve the other scruff crates and are no part of the API.
+//! # One set of verbs
+//!
+//! | To describe | Its id | To read | To change |
+//! | --- | --- | --- | --- |
+//! | [`Body`] | [`BodyId`] | [`World::body`] | [`World::body_mut`] |
+//! | [`Shape`] | [`ShapeId`] | [`World::shape`] | [`World::shape_mut`] |
+//! | [`Joint`] | [`JointId`] | [`World::joint`] | [`World::joint_mut`] |
+//! | [`Compound`] | [`CompoundId`] | [`World::compound`] | [`World::compound_mut`] |
+//! | [`Group`] | [`GroupId`] | [`World::group`] | [`World::group_mut`] |
+//! | [`Character`] | [`CharacterId`] | [`World::character`] | [`World::character_mut`] |
+//!
+//! - Describing cannot fail. [`World::add`] and [`World::add_shape`] check the description and give its id, and
+//!   [`World::remove`] takes any id. A call that gives an [`Error`] has changed nothing.
+//! - What is described as `x(value)` is read as `x()` or `is_x()`, and changed by `set_x(value)`. It lasts until it is
+//!   changed; only forces and torques end with the step.
+//! - [`Settings`], [`Material`], [`Fluid`] and [`Drive`] are plain values, made with the same chains and read by field.
+//! - Units are metres, kilograms, seconds and radians. Vectors are [`nalgebra`]'s, and calls also take arrays.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `parallel` (default) | Steps large worlds on rayon's threads |
+//! | `serde` | Saved worlds, and serde's traits for ids and filters |
+//! | `decompose` | Convex decomposition of meshes |
+//! | `replay` | The module `replay`: replays for a browser, and SVG pictures |
+//! | `scene` | The module `scene`: scene files, with all three of the above |
+//! | `glam033`, `mint` | Conversions between those crates' types and nalgebra's |
+//!
+//! No feature changes a result. What this documentation shows can only grow; hidden items are no part of the API.
 
 pub mod d2;
 pub mod d3;
 
 pub use nalgebra;
-pub use scruff_geom as geom;
 #[cfg(feature = "scene")]
 pub use scruff_scene as scene;
 pub use scruff_world::*;
 
-/// Trigonometry with the same bits on every platform, for game code that must be as deterministic as the engine.
+/// Geometry without a world: mass, queries between shapes, and the face tests. Its vectors and poses are [`math`]'s.
+pub mod geom {
+    pub use scruff_geom::{
+        Description, Geometry, GeometryError, MassProperties, ShapeSpace, Submersion, SubmersionScratch, face, limits,
+        query, submersion,
+    };
+}
+
+/// Arithmetic with the same bits on every platform: trigonometry, for game code that must be as deterministic as the
+/// engine, and the small types that [`geom`] works with. They convert to and from arrays and nalgebra's vectors.
 pub mod math {
-    pub use scruff_math::{acos, atan2, cos, sin};
+    pub use scruff_math::{
+        Aabb, Ang, Inertia, Linear, Matrix, Pose, Quat, Real, Rot, Rot2, Rotation, Space, Symmetric, Tensor, Vec2,
+        Vec3, Vect, Vector, acos, atan2, cos, prelude, sin,
+    };
 }
 
 /// What is the same in both dimensions.

@@ -49,7 +49,7 @@ impl Helpers {
         if self.shared.present.load(Relaxed) + 1 < self.threads().min(blocks) {
             self.call_one();
         }
-                let start = cfg!(not(target_family = "wasm")).then(Instant::now);
+        let start = cfg!(not(target_family = "wasm")).then(Instant::now);
         // SAFETY: `&mut self` makes this the only leader.
         unsafe { self.shared.board.lead(blocks, stage) };
         self.shared_time += start.map_or(Duration::ZERO, |start| start.elapsed());

@@ -55,7 +55,7 @@ impl Team {
         1
     }
 
-        /// The wall time of the loops that were shared between threads, since the last call.
+    /// The wall time of the loops that were shared between threads, since the last call.
     pub fn take_shared_time(&mut self) -> Duration {
         #[cfg(feature = "parallel")]
         if let Some(helpers) = &mut self.helpers {

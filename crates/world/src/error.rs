@@ -7,7 +7,7 @@ use crate::{BodyId, CharacterId, CompoundId, GeometryError, GroupId, JointAxis, 
 #[non_exhaustive]
 pub enum Error {
     /// A number is NaN, infinite, or outside its range.
-    #[error("`{name}` is {value}, but must be from {least} to {greatest}")]
+    #[error("`{name}` is {}, but must be from {} to {}", brief(*.value), brief(*.least), brief(*.greatest))]
     #[non_exhaustive]
     OutOfRange {
         /// What the number is for.
@@ -112,4 +112,9 @@ pub enum Error {
         /// `step` or `restore`.
         call: &'static str,
     },
+}
+
+/// `1e9` rather than `1000000000`.
+fn brief(number: f32) -> String {
+    if number == 0.0 || (1e-3..1e6).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
 }

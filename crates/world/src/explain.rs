@@ -37,6 +37,10 @@ impl fmt::Display for Explanation {
 
 impl<D: Dim> World<D> {
     /// Says which rule decides what two shapes do when they overlap, wherever they are now.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleShape`].
     pub fn explain(&self, a: ShapeId, b: ShapeId) -> Result<Explanation, Error> {
         let decision = self.state.decide([self.state.shape_index(a)?, self.state.shape_index(b)?]);
         Ok(Explanation { decision, shapes: [a, b] })

@@ -8,6 +8,18 @@ use std::fmt;
 ///
 /// Groups form trees. Two shapes ignore each other, as sensors and fluids too, when the nearest common ancestor of
 /// their groups says to; a group is its own ancestor, and no other group's flag counts.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// let team = world.add(Group::new().ignore(true))?;
+/// let player = world.add(Body::dynamic().group(team).shape(Shape::ball(0.5)))?;
+/// world.add(Body::dynamic().group(team).shape(Shape::ball(0.1)))?;
+///
+/// world.step(1.0 / 60.0)?;
+/// assert!(world.body(player)?.arbiters().is_empty());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use = "a group does nothing until it is added to a world"]
 pub struct Group {
@@ -34,11 +46,19 @@ impl Group {
 
 impl<D: Dim> World<D> {
     /// A group, to read.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleGroup`].
     pub fn group(&self, id: GroupId) -> Result<GroupRef<'_, D>, Error> {
         self.state.check_group(Some(id)).map(|()| GroupRef { state: &self.state, id })
     }
 
     /// A group, to change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleGroup`].
     pub fn group_mut(&mut self, id: GroupId) -> Result<GroupMut<'_, D>, Error> {
         self.state.check_group(Some(id)).map(|()| GroupMut { state: &mut self.state, id })
     }
@@ -90,7 +110,8 @@ impl<D: Dim> GroupMut<'_, D> {
     /// # Errors
     ///
     /// [`Error::StaleGroup`], or [`Error::GroupCycle`] if `parent` is this group or within it.
-    pub fn set_parent(&mut self, parent: Option<GroupId>) -> Result<(), Error> {
+    pub fn set_parent(&mut self, parent: impl Into<Option<GroupId>>) -> Result<(), Error> {
+        let parent = parent.into();
         self.state.check_group(parent)?;
         self.state.groups.set_parent(self.id, parent).map_err(|_| Error::GroupCycle(self.id))?;
         self.state.agenda.groups_changed = true;

@@ -26,7 +26,7 @@ macro_rules! id {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                write!(formatter, concat!($noun, " {}v{}"), self.0.index, self.0.generation)
+                write!(formatter, concat!($noun, " {:?}"), self.0)
             }
         }
     };

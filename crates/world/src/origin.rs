@@ -11,6 +11,10 @@ impl<D: Dim> World<D> {
     ///
     /// Nothing moves against anything else, so nothing wakes and no event fires. Events that have been delivered
     /// keep their points. It visits every shape, so call it seldom.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a position would then be beyond 10⁹.
     pub fn shift_origin(&mut self, origin: impl Into<D::Point>) -> Result<(), Error> {
         (D::entries().shift_origin)(&mut self.state, D::vector_in(origin))
     }

@@ -1,13 +1,16 @@
 //! A position with a rotation.
 
 use crate::Dim;
+use scruff_math::nalgebra::{Vector2, Vector3};
+use scruff_math::{D2, D3};
+use std::fmt;
 use std::ops::Mul;
 
 /// A position with a rotation. It keeps a body's exact bits, which an angle would not.
 ///
-/// `outer * inner` places `inner`, which is given in `outer`'s frame. The default is the origin, unturned. It converts
-/// to and from the pose that the geometric queries take.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// `outer * inner` places `inner`, which is given in `outer`'s frame. The default is the origin, unturned. A vector or
+/// an array converts into an unturned pose. It also converts to and from the pose that `geom`'s queries take.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Pose<D: Dim>(pub(crate) scruff_math::Pose<D>);
 
 impl<D: Dim> Pose<D> {
@@ -65,5 +68,24 @@ impl<D: Dim> From<scruff_math::Pose<D>> for Pose<D> {
 impl<D: Dim> From<Pose<D>> for scruff_math::Pose<D> {
     fn from(pose: Pose<D>) -> Self {
         pose.0
+    }
+}
+
+macro_rules! from_positions {
+    ($($dimension:ty: $position:ty),*) => {$(
+        impl From<$position> for Pose<$dimension> {
+            fn from(position: $position) -> Self {
+                Self::at(position)
+            }
+        }
+    )*};
+}
+
+from_positions!(D2: [f32; 2], D2: Vector2<f32>, D3: [f32; 3], D3: Vector3<f32>);
+
+impl<D: Dim> fmt::Debug for Pose<D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Pose");
+        fields.field("position", &self.0.position.as_ref()).field("rotation", &self.rotation()).finish()
     }
 }

@@ -11,6 +11,15 @@ use scruff_narrowphase::Tolerances;
 /// Start from [`Settings::new`] or [`World::settings`](crate::World::settings), and use the method of each field's
 /// name. A field that is `None` has its default, which is given here in metres and follows `length_unit`. A value that
 /// you set is in your own unit.
+///
+/// ```
+/// # use scruff::d2::*;
+/// // Pixels, with y down.
+/// let mut world = World::with_settings(Settings::new().length_unit(32.0).gravity([0.0, 600.0]))?;
+/// world.set_settings(world.settings().substeps(8))?;
+/// assert_eq!(world.settings().substeps, 8);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use = "settings do nothing until they are given to a world"]
 #[non_exhaustive]
@@ -18,7 +27,8 @@ pub struct Settings<D: Dim> {
     /// The acceleration of free fall; 9.81 m/s² along -y by default.
     pub gravity: Option<D::Point>,
     /// How many of your units make a metre, such as 32 for a game in pixels; 1 by default. It scales the
-    /// engine's tolerances and defaults, and converts nothing: every length in and out is in your unit.
+    /// engine's tolerances and defaults, and converts nothing: every length in and out is in your unit, and
+    /// so a density is per square or cubic unit of yours.
     pub length_unit: f32,
     /// Solver substeps in a step, from 1 to 1,024; 4 by default. More make joints stiffer and motion finer.
     pub substeps: u32,

@@ -7,6 +7,20 @@ use std::fmt;
 /// A world at one moment, without its listeners. Meshes and hulls are shared with the world, not copied.
 ///
 /// The default is that of an empty world, and serves as a buffer for [`World::snapshot_into`].
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// # world.add(Body::dynamic().shape(Shape::ball(0.5)))?;
+/// let before = world.snapshot();
+/// world.step_n(1.0 / 60.0, 8)?;
+/// let hash = world.state_hash();
+///
+/// world.restore(&before)?;
+/// world.step_n(1.0 / 60.0, 8)?;
+/// assert_eq!(world.state_hash(), hash);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Default)]
 pub struct Snapshot<D: Dim>(State<D>);
 
@@ -56,6 +70,10 @@ impl<D: Dim> World<D> {
     ///
     /// Listeners and threads stay as they are, no event tells of the change, and [`World::events`] is emptied.
     /// Drop the ids that were handed out since the snapshot, for they will be handed out again.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InsideCallback`].
     pub fn restore(&mut self, snapshot: &Snapshot<D>) -> Result<(), Error> {
         if self.in_callback {
             return Err(Error::InsideCallback { call: "restore" });

@@ -1,9 +1,10 @@
 //! Tags, by which listeners choose what they hear of.
 
 use crate::roster::Roster;
+use std::fmt;
 
 /// A label on a shape, body, compound or joint. Each may carry any number, and none is inherited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tag(pub(crate) u32);
 
 impl Tag {
@@ -29,9 +30,24 @@ impl Tag {
     }
 }
 
+impl fmt::Debug for Tag {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.number() {
+            Some(number) => write!(formatter, "Tag({number})"),
+            None => formatter.write_str(["ANY_SHAPE", "ANY_BODY", "ANY_COMPOUND", "ANY_JOINT"][self.0 as usize]),
+        }
+    }
+}
+
 /// The tags that were put on something.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Tags(pub Roster);
+
+impl fmt::Debug for Tags {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.iter()).finish()
+    }
+}
 
 impl Tags {
     pub fn set(&mut self, tag: Tag, present: bool) {

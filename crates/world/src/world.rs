@@ -14,6 +14,17 @@ use std::fmt;
 ///
 /// The same calls give the same bits on any platform and any number of threads. A call that returns an error
 /// has changed nothing.
+///
+/// ```
+/// # use scruff::d3::*;
+/// let mut world = World::new();
+/// world.add(Body::fixed().shape(Shape::half_space([0.0, 1.0, 0.0])))?;
+/// let ball = world.add(Body::dynamic().at([0.0, 2.0, 0.0]).shape(Shape::ball(0.5)))?;
+///
+/// world.step_until(1.0 / 60.0, 600, World::all_asleep)?;
+/// assert!((world.body(ball)?.position().y - 0.5).abs() < 0.01);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Default)]
 pub struct World<D: Dim> {
     pub(crate) state: State<D>,
@@ -34,6 +45,10 @@ impl<D: Dim> World<D> {
     }
 
     /// An empty world with these settings.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`], which names the setting.
     pub fn with_settings(settings: Settings<D>) -> Result<Self, Error> {
         let mut world = Self::new();
         world.set_settings(settings)?;
@@ -46,6 +61,10 @@ impl<D: Dim> World<D> {
     }
 
     /// Replaces the settings. If they differ, every body wakes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`], which names the setting.
     pub fn set_settings(&mut self, settings: Settings<D>) -> Result<(), Error> {
         settings.check()?;
         if std::mem::replace(&mut self.state.settings, settings) != settings {
@@ -60,6 +79,10 @@ impl<D: Dim> World<D> {
     }
 
     /// Changes the acceleration of free fall (m/s²). If it differs, every body wakes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a component is not finite, or beyond 10⁹.
     pub fn set_gravity(&mut self, gravity: impl Into<D::Point>) -> Result<(), Error> {
         self.set_settings(self.settings().gravity(gravity))
     }
@@ -91,11 +114,21 @@ impl<D: Dim> World<D> {
 
     /// Adds a [`Body`](crate::Body), a [`Joint`](crate::Joint), a [`Compound`](crate::Compound), a
     /// [`Group`](crate::Group) or a [`Character`](crate::Character), and gives its id.
+    ///
+    /// # Errors
+    ///
+    /// Whatever is wrong with it: a number out of range, an unusable geometry, a shape that its body or character
+    /// cannot have, an axis that its joint lacks, or a stale id.
+    #[doc(alias("add_body", "add_joint", "add_group", "insert"))]
     pub fn add<T: Addable<D>>(&mut self, thing: T) -> Result<T::Id, Error> {
         thing.add_to(self)
     }
 
     /// Adds a shape to a body.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleBody`], or whatever [`World::add`] would refuse the shape for.
     pub fn add_shape(&mut self, body: BodyId, shape: Shape<D>) -> Result<ShapeId, Error> {
         (D::entries().add_shape)(&mut self.state, body, shape)
     }
@@ -106,6 +139,7 @@ impl<D: Dim> World<D> {
     /// A body takes its shapes and joints along, and a compound everything in it. What rested on them wakes,
     /// and the next step delivers the ends of their interactions. A group's children and members pass to its
     /// parent.
+    #[doc(alias("remove_body", "remove_shape", "remove_joint"))]
     pub fn remove(&mut self, id: impl Removable) -> bool {
         id.remove_from(self)
     }
@@ -120,11 +154,19 @@ impl<D: Dim> World<D> {
     }
 
     /// A body, to read.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleBody`].
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_, D>, Error> {
         Ok(BodyRef { index: self.state.body_index(id)?, state: &self.state })
     }
 
     /// A body, to change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleBody`].
     pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_, D>, Error> {
         Ok(BodyMut { index: self.state.body_index(id)?, state: &mut self.state })
     }
@@ -135,11 +177,19 @@ impl<D: Dim> World<D> {
     }
 
     /// A shape, to read.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleShape`].
     pub fn shape(&self, id: ShapeId) -> Result<ShapeRef<'_, D>, Error> {
         Ok(ShapeRef { index: self.state.shape_index(id)?, state: &self.state })
     }
 
     /// A shape, to change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleShape`].
     pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_, D>, Error> {
         Ok(ShapeMut { index: self.state.shape_index(id)?, state: &mut self.state })
     }
@@ -150,11 +200,19 @@ impl<D: Dim> World<D> {
     }
 
     /// A joint, to read.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleJoint`].
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_, D>, Error> {
         Ok(JointRef { index: self.state.joint_index(id)?, state: &self.state })
     }
 
     /// A joint, to change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleJoint`].
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_, D>, Error> {
         Ok(JointMut { index: self.state.joint_index(id)?, state: &mut self.state })
     }
@@ -165,11 +223,19 @@ impl<D: Dim> World<D> {
     }
 
     /// A compound, to read.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleCompound`].
     pub fn compound(&self, id: CompoundId) -> Result<CompoundRef<'_, D>, Error> {
         Ok(CompoundRef { index: self.state.compound_index(id)?, state: &self.state })
     }
 
     /// A compound, to change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleCompound`].
     pub fn compound_mut(&mut self, id: CompoundId) -> Result<CompoundMut<'_, D>, Error> {
         Ok(CompoundMut { index: self.state.compound_index(id)?, state: &mut self.state })
     }
@@ -185,6 +251,7 @@ impl<D: Dim> World<D> {
     }
 
     /// The steps taken so far.
+    #[doc(alias("step_count"))]
     pub fn steps(&self) -> u64 {
         self.state.steps
     }

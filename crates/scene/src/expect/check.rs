@@ -58,7 +58,7 @@ impl Check {
     }
 
     /// The value that decided it, as JSON: the first that failed, or else the nearest to failing. `None` if it was
-    /// skipped, or if its body did not exist.
+    /// skipped, or if its body or joint did not exist.
     pub fn seen(&self) -> Option<&str> {
         self.seen.as_deref()
     }
@@ -91,7 +91,7 @@ impl fmt::Display for Check {
             (_, Some(seen), Some(body)) => write!(formatter, "; saw {seen} for {body} at step {step}"),
             (_, Some(seen), None) => write!(formatter, "; saw {seen} at step {step}"),
             (_, None, Some(body)) => write!(formatter, "; {body} does not exist at step {step}"),
-            (_, None, None) => write!(formatter, "; there was nothing to measure"),
+            (_, None, None) => write!(formatter, "; there was nothing to measure at step {step}"),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::json::{Node, NodeId};
 use crate::names::{Names, Sort};
 use crate::spelling::quoted;
 use bound::Bound;
-use quantity::{Quantity, ValueType};
+use quantity::{JointQuantity, Quantity, ValueType};
 use scruff_world::Interaction;
 
 #[derive(Clone, Debug)]
@@ -30,6 +30,7 @@ pub(crate) struct Expectation {
 enum Subject {
     Body(usize, Quantity),
     EveryBody(Quantity),
+    Joint(usize, JointQuantity),
     Distance([usize; 2]),
     Events(Pair, EventFilter),
 }
@@ -58,6 +59,7 @@ impl Expectation {
         let subject = Subject::read(node, names, dimensions)?;
         let value_type = match subject {
             Subject::Body(_, quantity) | Subject::EveryBody(quantity) => quantity.value_type(dimensions),
+            Subject::Joint(_, quantity) => quantity.value_type(),
             Subject::Distance(_) | Subject::Events(..) => ValueType::Number,
         };
         let over = node.get("over").map(|over| if over.word() == "max" { Extreme::Greatest } else { Extreme::Least });
@@ -96,6 +98,8 @@ impl Expectation {
         match self.subject {
             Subject::Body(body, _) => format!("{over}{of} of {}", name(Sort::Body, body)),
             Subject::EveryBody(_) => format!("{over}{of} of every body"),
+            Subject::Joint(joint, JointQuantity::Exists) => format!("whether {} exists", name(Sort::Joint, joint)),
+            Subject::Joint(joint, _) => format!("{over}{of} of {}", name(Sort::Joint, joint)),
             Subject::Distance([a, b]) => format!("{over}{of} from {} to {}", name(Sort::Body, a), name(Sort::Body, b)),
             Subject::Events((sort, [a, b]), EventFilter { begins, interaction }) => {
                 let kind = interaction.map(|interaction| format!("{interaction} ")).unwrap_or_default();
@@ -122,8 +126,11 @@ impl Subject {
             let both = names.resolve_both(sort, both)?;
             return Ok(Self::Events(pair(sort, both), filter));
         }
-        let quantity = Quantity::named(&node.get("of").map(Node::word).unwrap_or_default(), dimensions);
-        match (node.get("body"), node.get("bodies"), quantity) {
+        let of = node.get("of").map(Node::word).unwrap_or_default();
+        if let Some((joint, quantity)) = node.get("joint").zip(JointQuantity::named(&of)) {
+            return Ok(Self::Joint(names.resolve(Sort::Joint, joint)?, quantity));
+        }
+        match (node.get("body"), node.get("bodies"), Quantity::named(&of, dimensions)) {
             (Some(body), _, Some(quantity)) if body.text() == "*" => match names.dynamic_bodies().next() {
                 Some(_) => Ok(Self::EveryBody(quantity)),
                 None => Err(body.invalid("`*` names nothing: the scene starts with no dynamic body")),

@@ -1,8 +1,8 @@
-//! What can be measured of a body. It is worked out in `f64` from the numbers as a trace shows them, so that a
-//! reader of the trace comes to the same verdict.
+//! What can be measured of a body or a joint. It is worked out in `f64` from the numbers as a trace shows them, so
+//! that a reader of the trace comes to the same verdict.
 
 use crate::json::decimal;
-use crate::state::{BodyState, Numbers, Stance};
+use crate::state::{BodyState, JointState, Numbers, Stance};
 use scruff_math::libm;
 use std::f64::consts::TAU;
 
@@ -88,6 +88,43 @@ impl Quantity {
             Self::Mass => decimal(body.mass),
             Self::Asleep => u8::from(body.asleep).into(),
         })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum JointQuantity {
+    Angle,
+    Travel,
+    Force,
+    Torque,
+    Exists,
+}
+
+impl JointQuantity {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "angle" => Self::Angle,
+            "travel" => Self::Travel,
+            "force" => Self::Force,
+            "torque" => Self::Torque,
+            "exists" => Self::Exists,
+            _ => return None,
+        })
+    }
+
+    pub fn value_type(self) -> ValueType {
+        if self == Self::Exists { ValueType::Flag } else { ValueType::Number }
+    }
+
+    /// `None` if the joint is gone, or has no such axis.
+    pub fn measure(self, joint: Option<JointState>) -> Option<Value> {
+        Some(scalar(match self {
+            Self::Angle => decimal(joint?.angle?),
+            Self::Travel => decimal(joint?.travel?),
+            Self::Force => length(&shown(&joint?.force)),
+            Self::Torque => length(&shown(&joint?.torque)),
+            Self::Exists => u8::from(joint.is_some()).into(),
+        }))
     }
 }
 

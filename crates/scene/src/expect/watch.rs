@@ -38,7 +38,7 @@ struct Tally<'a> {
 
 #[derive(Clone, Copy, Debug)]
 struct Sample {
-    /// `None` if the body does not exist.
+    /// `None` if there was nothing to measure.
     value: Option<Value>,
     body: Option<usize>,
     step: u32,
@@ -128,6 +128,7 @@ impl Tally<'_> {
                     self.take(Some(value), Some(index), step);
                 }
             }
+            Subject::Joint(index, quantity) => self.take(quantity.measure(moment.joint(index)), None, step),
             Subject::Distance(bodies) => {
                 match bodies.map(|index| moment.body(index).map(|body| shown(&body.stance.position))) {
                     [Some(a), Some(b)] => self.take(Some(scalar(distance(&a, &b))), None, step),

@@ -94,6 +94,11 @@ pub(super) const EXPECTATION: Kind = Kind::Keyed(
         )
         .and(TIME_AND_BOUND),
         form(
+            "joint",
+            &[required("joint", TEXT, "A joint's name."), required("of", Kind::Word(JOINT_QUANTITIES), OF), OVER],
+        )
+        .and(TIME_AND_BOUND),
+        form(
             "bodies",
             &[required("bodies", TWO_NAMES, "Two bodies."), required("of", Kind::Word(&["distance"]), OF), OVER],
         )
@@ -114,6 +119,8 @@ const TIME_AND_BOUND: &[Key] = &[
     key("min", NUMBER, "The least that it may be."),
     key("max", NUMBER, "The most that it may be."),
 ];
+
+const JOINT_QUANTITIES: &[&str] = &["angle", "travel", "force", "torque", "exists"];
 
 /// The last five exist only in 3D.
 const QUANTITIES: &[&str] = &[

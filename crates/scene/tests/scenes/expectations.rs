@@ -109,3 +109,35 @@ fn a_shorter_run_skips_what_it_does_not_reach() {
     assert_eq!(verdicts(scene.runner().steps(30).run().unwrap()), [Verdict::Skipped, Verdict::Held]);
     assert_eq!(verdicts(scene.runner().pause_at(30).run().unwrap()), [Verdict::Skipped; 2]);
 }
+
+/// 2 kg hang on a rod of 3 m, and a motor turns a wheel at 0.5 rad/s.
+fn machine() -> Value {
+    let ball = json!([{"type": "ball", "radius": 0.5}]);
+    json!({"dimensions": 2, "bodies": [
+        {"name": "beam", "type": "static"},
+        {"name": "load", "position": [0, -3], "mass": 2, "shapes": ball},
+        {"name": "wheel", "position": [5, 0], "shapes": ball},
+    ], "joints": [
+        {"name": "rod", "type": "distance", "bodies": ["beam", "load"], "anchors": [[0, 0], [0, -3]]},
+        {"name": "axle", "type": "revolute", "bodies": ["beam", "wheel"], "anchor": [5, 0], "motor": {"speed": 0.5, "max_force": 1000}},
+    ]})
+}
+
+#[test]
+fn each_quantity_of_a_joint_has_its_closed_form() {
+    for (joint, of, value) in
+        [("rod", "travel", 3.0), ("rod", "force", 19.62), ("axle", "angle", 0.5), ("axle", "torque", 0.0)]
+    {
+        assert!(holds(&machine(), json!({"joint": joint, "of": of, "equals": value, "within": 0.02})), "{of}");
+        assert!(!holds(&machine(), json!({"joint": joint, "of": of, "equals": value + 0.1, "within": 0.02})), "{of}");
+    }
+    assert!(!holds(&machine(), json!({"joint": "rod", "of": "angle", "min": -9})));
+}
+
+#[test]
+fn a_joint_that_breaks_ceases_to_exist() {
+    let weak = with(machine(), "joints/0/break_force", json!(5));
+    assert!(holds(&machine(), json!({"joint": "rod", "of": "exists", "equals": true, "steps": [0, 60]})));
+    assert!(holds(&weak, json!({"joint": "rod", "of": "exists", "equals": false})));
+    assert!(!holds(&weak, json!({"joint": "rod", "of": "force", "min": 0})));
+}

@@ -124,3 +124,29 @@ fn a_wound_up_hinge_is_written_with_the_turns_that_it_has_left() {
 fn a_scene_is_built_only_in_its_own_dimensions() {
     assert!(parse(&drop_scene()).build::<D3>().unwrap_err().message().contains("is 2D"));
 }
+
+#[test]
+fn a_simulation_gives_back_its_names() {
+    let mut simulation = parse(&drop_scene()).build::<D2>().unwrap();
+    let ball = simulation.body("ball").unwrap();
+    assert_eq!(simulation.body_name(ball.id()).as_deref(), Some("ball"));
+    assert_eq!(simulation.shape_name(ball.shapes().next().unwrap()).as_deref(), Some("ball/0"));
+    simulation.body_mut("ball").unwrap().set_position([3.0, 4.0]).unwrap();
+    let written: Scene = simulation.to_scene().unwrap().to_string().parse().unwrap();
+    assert_eq!(written.build::<D2>().unwrap().body("ball").unwrap().position().x, 3.0);
+}
+
+#[test]
+fn only_targets_and_pulleys_collide_by_default() {
+    for (joint, collides) in [
+        (json!({"type": "target", "anchor": [0, 2], "max_force": 1}), true),
+        (json!({"type": "target", "anchor": [0, 2], "max_force": 1, "collide": false}), false),
+        (json!({"type": "pulley", "anchors": [[0, 0], [0, 2]], "sheaves": [[0, 5], [1, 5]]}), true),
+        (json!({"type": "weld", "anchor": [0, 2]}), false),
+    ] {
+        let scene = parse(&with(drop_scene(), "joints", json!([with(joint, "bodies", json!(["floor", "ball"]))])));
+        for scene in [exported(&scene, 0), scene] {
+            assert_eq!(scene.build::<D2>().unwrap().joint("#0").unwrap().collides(), collides);
+        }
+    }
+}

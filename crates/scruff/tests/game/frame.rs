@@ -3,10 +3,6 @@
 use crate::support::*;
 use scruff::*;
 
-fn weightless<D: Dim>() -> Result<World<D>, Error> {
-    World::with_settings(Settings::new().gravity(xy::<D>(0.0, 0.0)))
-}
-
 fn ball<D: Dim>(x: f32, y: f32) -> Body<D> {
     Body::dynamic().at(xy::<D>(x, y)).shape(Shape::ball(0.5))
 }

@@ -1,4 +1,4 @@
-//! Queries, characters and the frame loop, through the public interface.
+//! Queries, characters, the frame loop and the shape of the API, through the public interface.
 
 /// Runs each function, which is generic over the dimension, as a test in both.
 macro_rules! in_both_dimensions {
@@ -18,6 +18,7 @@ macro_rules! in_both_dimensions {
 }
 
 mod frame;
+mod interface;
 mod queries;
 mod riding;
 mod support;

@@ -149,7 +149,7 @@ fn it_splashes_at_the_speed_of_its_fall<D: Dim>() -> Outcome {
     let heard: Vec<_> = events.iter().map(|event| (event.interaction(), event.phase(), event.bodies()[1])).collect();
     assert_eq!(heard, [Phase::Begin, Phase::End].map(|phase| (Interaction::Fluid, phase, walker.get().body())));
     assert_near(events[0].speed(), f32::sqrt(2.0 * 9.81 * 2.0), 0.4);
-    assert_near(raw::<D>(events[0].point())[1], 1.0, 0.2);
+    assert_near(raw::<D>(events[0].point().unwrap())[1], 1.0, 0.2);
     Ok(())
 }
 

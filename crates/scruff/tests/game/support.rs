@@ -121,3 +121,7 @@ impl<D: Dim> Walker<D> {
         (0..ticks).map(|_| Ok(u32::from(!self.tick(speed)?.is_grounded()))).sum()
     }
 }
+
+pub fn weightless<D: Dim>() -> Result<World<D>, Error> {
+    World::with_settings(Settings::new().gravity(xy::<D>(0.0, 0.0)))
+}

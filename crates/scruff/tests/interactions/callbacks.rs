@@ -132,7 +132,7 @@ impl<D: Dim> Handler<D> for Referee<'_> {
     }
 
     fn pre(&mut self, _: &World<D>, pre: &mut Pre<D>) -> Option<Answer> {
-        self.0.push(format!("Pre {}", pre.user_data()[0]));
+        self.0.push(format!("Pre {}", pre.interactor_user_data()[0]));
         Some(Answer::Ignore)
     }
 }

@@ -77,9 +77,9 @@ fn interactors_come_in_the_order_of_the_selectors<D: Planar>() -> Outcome {
     for (log, bodies, data, up) in [(upwards, [ground, block], [1, 2], 1.0), (downwards, [block, ground], [2, 1], -1.0)]
     {
         let event = log.only();
-        assert_eq!((event.interactors(), event.user_data()), (bodies.map(Interactor::from), data));
+        assert_eq!((event.interactors(), event.interactor_user_data()), (bodies.map(Interactor::from), data));
         assert_eq!((event.bodies(), event.arbiters()[0].bodies()), (bodies, bodies));
-        assert_at(D::flat(event.normal()), [0.0, up], 1e-5);
+        assert_at(D::flat(event.normal().unwrap()), [0.0, up], 1e-5);
         assert_at(D::flat(event.arbiters()[0].normal()), [0.0, up], 1e-5);
     }
     assert_eq!(either_way.count(), 1);
@@ -258,7 +258,7 @@ fn an_end_identifies_what_was_removed<D: Planar>() -> Outcome {
     run(&mut world, 1)?;
     let ends = ends.take();
     let expected = [(pair(shape, zone), [1, 9]), (pair(body, zone), [2, 9]), (pair(compound, zone), [3, 9])];
-    assert_eq!(sorted(ends.iter().map(|end| (end.interactors(), end.user_data()))), expected);
+    assert_eq!(sorted(ends.iter().map(|end| (end.interactors(), end.interactor_user_data()))), expected);
     for end in ends {
         assert_eq!((end.shapes()[0], end.bodies()), (shape, [body, zone]));
         assert_eq!((end.shape_user_data(), end.body_user_data()), ([1, 0], [2, 9]));
@@ -276,9 +276,9 @@ fn a_collision_begins_with_its_point_normal_and_speed<D: Planar>() -> Outcome {
         let begins = record(&mut world, Listener::begin(Collision).between(GREEN, Tag::ANY_BODY));
         run(&mut world, 60)?;
         let begin = begins.only();
-        assert_at(D::flat(begin.normal()), [0.0, 1.0], 1e-4);
+        assert_at(D::flat(begin.normal().unwrap()), [0.0, 1.0], 1e-4);
         assert_near(begin.speed(), speed, 0.01 * speed);
-        assert_at(D::flat(begin.point()), [3.0, 0.0], 0.03);
+        assert_at(D::flat(begin.point().unwrap()), [3.0, 0.0], 0.03);
     }
     Ok(())
 }
@@ -292,7 +292,7 @@ fn a_fluid_begins_with_its_entry_speed<D: Planar>() -> Outcome {
     let begin = begins.only();
     assert_near(begin.speed(), 5.0, 1e-3);
     // It has sunk for no longer than a step.
-    assert_at(D::flat(begin.point()), [0.4, 0.0], 5.0 * DT);
+    assert_at(D::flat(begin.point().unwrap()), [0.4, 0.0], 5.0 * DT);
     Ok(())
 }
 

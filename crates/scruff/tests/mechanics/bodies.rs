@@ -141,14 +141,14 @@ fn a_kinematic_body_reaches_its_target_and_carries_its_load<D: Kit>() {
     for step in 1..=120 {
         let along = 0.5 - 0.5 * math::cos(PI * step as f32 / 120.0);
         let target = Pose::new(D::xy(2.0 * along, along), D::turned(0.1 * along));
-        sim.edit(lift).move_to(target).unwrap();
+        sim.edit(lift).move_to_pose(target).unwrap();
         sim.run(1);
         assert_eq!(sim.get(lift).position(), target.position());
     }
     sim.run(30);
     near_xy(sim.position(lift), [2.0, 1.0], 0.0);
     near_xy(sim.position(load), [2.0 - math::sin(0.1), 1.0 + math::cos(0.1)], 0.01);
-    assert_eq!(sim.edit(load).move_to(Pose::default()), Err(Error::NotKinematic(load)));
+    assert_eq!(sim.edit(load).move_to_pose(Pose::default()), Err(Error::NotKinematic(load)));
 }
 
 fn a_change_of_type_keeps_velocity_unless_it_is_to_static<D: Kit>() {

@@ -87,7 +87,7 @@ fn a_shaken_room_keeps_its_contents<D: Kit>() {
         sim.watch(120, |sim| {
             let phase = rate * DT * sim.steps() as f32;
             let pose = Pose::new(D::xy(2.0 * math::sin(phase), math::sin(1.3 * phase)), D::turned(0.2 * phase));
-            sim.edit(room).move_to(pose).unwrap();
+            sim.edit(room).move_to_pose(pose).unwrap();
         });
         faults.extend(outside(&sim, room).into_iter().map(|fault| format!("rate {rate}: {fault}")));
     }

@@ -44,7 +44,7 @@ pub fn showcase<D: Space>() -> Result<World<D>, Error> {
     world.remove(listener);
 
     world.remove(find(&world, REMOVED).id());
-    world.body_mut(find(&world, LIFT).id())?.move_to(Pose::at(xy::<D>(-30.0, 2.01)))?;
+    world.body_mut(find(&world, LIFT).id())?.move_to(xy::<D>(-30.0, 2.01))?;
     world.body_mut(find(&world, PHANTOM).id())?.apply_force(xy::<D>(6.0, 0.0))?;
     Ok(world)
 }

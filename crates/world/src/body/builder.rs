@@ -21,6 +21,8 @@ pub enum BodyType {
 
 bitflags::bitflags! {
     /// The world axes that a dynamic body may not move along or turn about. A 2D body turns about z.
+    ///
+    /// Join them with `|`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Locks: u8 {
         /// Moving along x.
@@ -92,6 +94,19 @@ impl<D: Dim> BodySpec<D> {
 }
 
 /// A body to add to a world. Building it cannot fail: [`World::add`](crate::World::add) checks it.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// let hammer = Body::dynamic()
+///     .at([0.0, 2.0])
+///     .angular_velocity(3.0)
+///     .shape(Shape::capsule(0.4, 0.05))
+///     .shape(Shape::cuboid([0.25, 0.125]).at([0.0, 0.5]).density(8.0));
+/// let hammer = world.add(hammer)?;
+/// assert_eq!(world.body(hammer)?.shapes().len(), 2);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a body does nothing until it is added to a world"]
 pub struct Body<D: Dim> {
@@ -207,7 +222,7 @@ impl<D: Dim> Body<D> {
         self
     }
 
-    /// Whether it is also swept against dynamic bodies. Every fast body is swept against the others.
+    /// Whether it is also swept against dynamic bodies; false by default. Every fast body is swept against the others.
     pub fn bullet(mut self, bullet: bool) -> Self {
         self.spec.bullet = bullet;
         self
@@ -219,7 +234,8 @@ impl<D: Dim> Body<D> {
         self
     }
 
-    /// Whether a dynamic body starts asleep, and so at rest. It wakes if it is found to touch something.
+    /// Whether a dynamic body starts asleep, and so at rest; false by default.
+    /// It wakes if it is found to touch something.
     pub fn asleep(mut self, asleep: bool) -> Self {
         self.asleep = asleep;
         self

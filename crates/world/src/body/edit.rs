@@ -7,6 +7,21 @@ use scruff_math::prelude::*;
 use scruff_math::{Ang, Vect};
 
 /// A body in a world, to change. A change wakes it; setting what it already has does nothing.
+/// What is set lasts; a force or a torque acts for one step.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// let ball = world.add(Body::dynamic().mass(2.0).shape(Shape::ball(0.5)))?;
+/// world.body_mut(ball)?.apply_impulse([4.0, 0.0])?;
+/// assert_eq!(world.body(ball)?.velocity().x, 2.0);
+/// # Ok::<(), Error>(())
+/// ```
+///
+/// # Errors
+///
+/// A setter refuses what [`World::add`](crate::World::add) would, and the body is then as it was. A force or an
+/// impulse that is not finite, or too great, is [`Error::OutOfRange`].
 pub struct BodyMut<'a, D: Dim> {
     pub(crate) state: &'a mut State<D>,
     pub(crate) index: u32,
@@ -25,8 +40,9 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     /// As [`BodyMut::set_pose`], with its rotation kept.
+    #[doc(alias("teleport", "set_translation"))]
     pub fn set_position(&mut self, position: impl Into<D::Point>) -> Result<(), Error> {
-        self.set_pose(Pose(scruff_math::Pose::new(D::vector_in(position), self.get().motion().pose.rotation)))
+        self.set_pose(self.get().pose_at(position))
     }
 
     /// As [`BodyMut::set_pose`], with its origin kept.
@@ -41,7 +57,11 @@ impl<D: Dim> BodyMut<'_, D> {
 
     /// Has a kinematic body travel to `pose` through the next step, pushing and carrying what it meets. It stops
     /// there unless it is given another.
-    pub fn move_to(&mut self, pose: Pose<D>) -> Result<(), Error> {
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotKinematic`], or [`Error::OutOfRange`].
+    pub fn move_to_pose(&mut self, pose: Pose<D>) -> Result<(), Error> {
         if self.get().body_type() != BodyType::Kinematic {
             return Err(Error::NotKinematic(self.get().id()));
         }
@@ -51,7 +71,13 @@ impl<D: Dim> BodyMut<'_, D> {
         Ok(())
     }
 
+    /// As [`BodyMut::move_to_pose`], with its rotation kept.
+    pub fn move_to(&mut self, position: impl Into<D::Point>) -> Result<(), Error> {
+        self.move_to_pose(self.get().pose_at(position))
+    }
+
     /// Sets the velocity of its centre of mass (m/s). A static body and a locked axis take none.
+    #[doc(alias("set_linvel", "set_linear_velocity"))]
     pub fn set_velocity(&mut self, velocity: impl Into<D::Point>) -> Result<(), Error> {
         self.set_velocities(D::vector_in(velocity), self.get().motion().spin)
     }
@@ -99,6 +125,10 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     /// Changes how it moves. A body made static stops; any other keeps its velocity.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::CannotBeDynamic`] if it has a half-space, a chain, a heightfield or a mesh that is not decomposed.
     pub fn set_body_type(&mut self, body_type: BodyType) -> Result<(), Error> {
         self.change(|spec| spec.body_type = body_type)
     }
@@ -134,28 +164,28 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     /// See [`Body::mass`](crate::Body::mass). `None` goes back to its shapes' mass.
-    pub fn set_mass(&mut self, mass: Option<f32>) -> Result<(), Error> {
-        self.change(|spec| spec.given.mass = mass)
+    pub fn set_mass(&mut self, mass: impl Into<Option<f32>>) -> Result<(), Error> {
+        self.change(|spec| spec.given.mass = mass.into())
     }
 
     /// See [`Body::center_of_mass`](crate::Body::center_of_mass). `None` goes back to its shapes' centre.
-    pub fn set_center_of_mass(&mut self, center: Option<D::Point>) -> Result<(), Error> {
-        self.change(|spec| spec.given.center = center.map(Into::into))
+    pub fn set_center_of_mass(&mut self, center: impl Into<Option<D::Point>>) -> Result<(), Error> {
+        self.change(|spec| spec.given.center = center.into().map(Into::into))
     }
 
     /// See [`Body::inertia`](crate::Body::inertia). `None` goes back to its shapes' inertia.
-    pub fn set_inertia(&mut self, inertia: Option<D::InertiaTensor>) -> Result<(), Error> {
-        self.change(|spec| spec.given.inertia = inertia.map(D::inertia_in))
+    pub fn set_inertia(&mut self, inertia: impl Into<Option<D::InertiaTensor>>) -> Result<(), Error> {
+        self.change(|spec| spec.given.inertia = inertia.into().map(D::inertia_in))
     }
 
     /// See [`Body::group`](crate::Body::group). It wakes only if it gains or loses a collision or a fluid.
-    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<(), Error> {
-        self.change(|spec| spec.group = group)
+    pub fn set_group(&mut self, group: impl Into<Option<GroupId>>) -> Result<(), Error> {
+        self.change(|spec| spec.group = group.into())
     }
 
     /// Moves it into a compound, or out of any.
-    pub fn set_compound(&mut self, compound: Option<CompoundId>) -> Result<(), Error> {
-        let compound = self.state.optional_compound(compound)?;
+    pub fn set_compound(&mut self, compound: impl Into<Option<CompoundId>>) -> Result<(), Error> {
+        let compound = self.state.optional_compound(compound.into())?;
         self.state.move_body_to_compound(self.index, compound);
         Ok(())
     }

@@ -32,6 +32,11 @@ impl<'a, D: Dim> BodyRef<'a, D> {
         &self.state.solver.params[self.index as usize]
     }
 
+    /// Its pose, moved to `position`.
+    pub(super) fn pose_at(&self, position: impl Into<D::Point>) -> Pose<D> {
+        Pose(scruff_math::Pose::new(D::vector_in(position), self.motion().pose.rotation))
+    }
+
     /// Its id.
     pub fn id(&self) -> BodyId {
         self.state.body_id(self.index)
@@ -48,11 +53,13 @@ impl<'a, D: Dim> BodyRef<'a, D> {
     }
 
     /// Where its origin is (m).
+    #[doc(alias("translation"))]
     pub fn position(&self) -> D::Point {
         self.pose().position()
     }
 
     /// How it is turned.
+    #[doc(alias("angle"))]
     pub fn rotation(&self) -> D::Orientation {
         self.pose().rotation()
     }
@@ -63,6 +70,7 @@ impl<'a, D: Dim> BodyRef<'a, D> {
     }
 
     /// The velocity of its centre of mass (m/s).
+    #[doc(alias("linvel", "linear_velocity"))]
     pub fn velocity(&self) -> D::Point {
         self.motion().velocity.into()
     }
@@ -196,6 +204,7 @@ impl<'a, D: Dim> BodyRef<'a, D> {
     }
 
     /// Its interactions as of the last step, each with this body first.
+    #[doc(alias("contacts"))]
     pub fn arbiters(&self) -> Vec<Arbiter<D>> {
         (D::entries().arbiters_of)(self.state, self.id().into())
     }

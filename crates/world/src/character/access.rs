@@ -7,11 +7,19 @@ use std::fmt;
 
 impl<D: Dim> World<D> {
     /// A character, to read.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleCharacter`].
     pub fn character(&self, id: CharacterId) -> Result<CharacterRef<'_, D>, Error> {
         Ok(CharacterRef { index: self.state.character_index(id)?, world: self })
     }
 
     /// A character, to move or change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleCharacter`].
     pub fn character_mut(&mut self, id: CharacterId) -> Result<CharacterMut<'_, D>, Error> {
         Ok(CharacterMut { index: self.state.character_index(id)?, world: self })
     }
@@ -135,6 +143,10 @@ impl<'a, D: Dim> CharacterRef<'a, D> {
 }
 
 /// A character in a world, to move or change. [`Character`](crate::Character) gives each property's meaning and unit.
+///
+/// # Errors
+///
+/// A setter refuses what [`World::add`](crate::World::add) would, and the character is then as it was.
 pub struct CharacterMut<'a, D: Dim> {
     world: &'a mut World<D>,
     index: u32,
@@ -150,6 +162,10 @@ impl<D: Dim> CharacterMut<'_, D> {
     ///
     /// `travel` is relative to what it stands on, and includes its fall; any upward part takes it off the ground.
     /// `dt` is the time that the move stands for (s), which says how hard it pushes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`], or [`Error::NotKinematic`] if its body's type has been changed.
     pub fn move_by(&mut self, travel: impl Into<D::Point>, dt: f32) -> Result<Movement<D>, Error> {
         (D::entries().move_character)(self.world, self.index, D::vector_in(travel), dt)
     }
@@ -166,6 +182,10 @@ impl<D: Dim> CharacterMut<'_, D> {
 
     /// Gives it another convex geometry with its feet kept in place, to crouch or stand up. If there is no room it
     /// changes nothing, and gives `false`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::CannotBeCharacter`], or [`Error::NotKinematic`] if its body's type has been changed.
     pub fn try_set_geometry(&mut self, geometry: Geometry<D>) -> Result<bool, Error> {
         (D::entries().reshape_character)(self.world, self.index, geometry)
     }
@@ -224,7 +244,7 @@ impl<D: Dim> CharacterMut<'_, D> {
     }
 
     /// Sets its body's interaction group.
-    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<(), Error> {
+    pub fn set_group(&mut self, group: impl Into<Option<GroupId>>) -> Result<(), Error> {
         self.as_body().set_group(group)
     }
 

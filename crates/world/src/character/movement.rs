@@ -49,6 +49,8 @@ impl<D: Dim> Movement<D> {
 
     /// The first eight surfaces that it ran into, in that order. Each one's distance is from where the move began,
     /// and its fraction is that distance's share of the travel that was asked for.
+    ///
+    /// These stand in for collision events: a character stops short of what it runs into, so none begins.
     pub fn hits(&self) -> impl Iterator<Item = &Hit<D>> {
         self.hits.iter().flatten()
     }

@@ -73,6 +73,10 @@ impl<'a, D: Dim> CompoundRef<'a, D> {
 }
 
 /// A compound in a world, to change.
+///
+/// # Errors
+///
+/// A stale id is refused, and so is a move that would put a body out of range. The compound is then as it was.
 pub struct CompoundMut<'a, D: Dim> {
     pub(crate) state: &'a mut State<D>,
     pub(crate) index: u32,
@@ -109,8 +113,12 @@ impl<D: Dim> CompoundMut<'_, D> {
     }
 
     /// Moves it into another compound, or out of any. A cycle is refused.
-    pub fn set_parent(&mut self, parent: Option<CompoundId>) -> Result<(), Error> {
-        let parent = self.state.optional_compound(parent)?;
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleCompound`], or [`Error::CompoundCycle`] if `parent` is this compound or within it.
+    pub fn set_parent(&mut self, parent: impl Into<Option<CompoundId>>) -> Result<(), Error> {
+        let parent = self.state.optional_compound(parent.into())?;
         if self.state.compounds_from(parent).any(|ancestor| ancestor == self.index) {
             return Err(Error::CompoundCycle(self.get().id()));
         }
@@ -119,7 +127,8 @@ impl<D: Dim> CompoundMut<'_, D> {
     }
 
     /// See [`Compound::group`](crate::Compound::group).
-    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<(), Error> {
+    pub fn set_group(&mut self, group: impl Into<Option<GroupId>>) -> Result<(), Error> {
+        let group = group.into();
         self.state.check_group(group)?;
         self.relabel(|record| record.group = group);
         Ok(())

@@ -10,6 +10,21 @@ const DRAFT: u32 = u32::MAX;
 /// A set of bodies, joints and compounds to add to a world as one: all of it, or on an error none.
 ///
 /// It may be empty, since bodies and joints can also join a compound that is in the world already.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// let mut flail = Compound::new();
+/// let handle = flail.add_body(Body::dynamic().shape(Shape::capsule(0.4, 0.05)));
+/// let head = flail.add_body(Body::dynamic().at([0.0, 1.0]).shape(Shape::ball(0.2)));
+/// flail.add_joint(Joint::distance(handle, head, [0.0, 0.4], [0.0, 1.0]));
+///
+/// let flail = world.add(flail)?;
+/// let second = world.compound_mut(flail)?.copy()?;
+/// world.compound_mut(second)?.translate([2.0, 0.0])?;
+/// assert_eq!(world.bodies().count(), 4);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a compound does nothing until it is added to a world"]
 pub struct Compound<D: Dim> {

@@ -77,6 +77,10 @@ impl<D: Dim> Event<D> {
         }
     }
 
+    fn has_place(&self) -> bool {
+        self.interaction() != Interaction::Sensor && self.phase() != Phase::End
+    }
+
     /// The number of the step that delivered it, counted from 1.
     pub fn step(&self) -> u64 {
         self.meeting.step
@@ -97,8 +101,8 @@ impl<D: Dim> Event<D> {
         self.interactors
     }
 
-    /// The user data of [`Event::interactors`].
-    pub fn user_data(&self) -> [u64; 2] {
+    /// The user data of [`Event::interactors`], which are shapes in the list of [`World::events`](crate::World::events).
+    pub fn interactor_user_data(&self) -> [u64; 2] {
         self.user_data
     }
 
@@ -122,15 +126,15 @@ impl<D: Dim> Event<D> {
         self.meeting.body_data
     }
 
-    /// Where a collision touches, or the centroid of a fluid's overlap (m). Zero for a sensor or an end.
-    pub fn point(&self) -> D::Point {
-        self.meeting.point.into()
+    /// Where a collision touches, or the centroid of a fluid's overlap (m). `None` for a sensor or an end.
+    pub fn point(&self) -> Option<D::Point> {
+        self.has_place().then(|| self.meeting.point.into())
     }
 
-    /// A collision's normal from the first shape to the second, or up out of a fluid that comes first. Zero for a
+    /// A collision's normal from the first shape to the second, or up out of a fluid that comes first. `None` for a
     /// sensor or an end.
-    pub fn normal(&self) -> D::Point {
-        self.meeting.normal.into()
+    pub fn normal(&self) -> Option<D::Point> {
+        self.has_place().then(|| self.meeting.normal.into())
     }
 
     /// A collision's speed of approach along its normal, or the speed of entry into a fluid, as the step began

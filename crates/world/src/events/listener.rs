@@ -31,6 +31,23 @@ impl Scope {
 /// Which interactions a callback hears of. By default, those between any two bodies.
 ///
 /// Each constructor takes an [`Interaction`], or `None` for any kind.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// # let ground = world.add(Body::fixed().shape(Shape::half_space([0.0, 1.0])))?;
+/// const EGG: Tag = Tag::new(0);
+///
+/// world.listen(Listener::begin(Interaction::Collision).between(EGG, Tag::ANY_BODY), |world, event| {
+///     if event.speed() > 3.0 {
+///         world.remove(event.bodies()[0]);
+///     }
+/// });
+/// let egg = world.add(Body::dynamic().at([0.0, 1.0]).tag(EGG).shape(Shape::ball(0.1)))?;
+/// world.step_n(1.0 / 60.0, 60)?;
+/// assert!(world.body(egg).is_err());
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a listener hears nothing until it is given to `World::listen`"]
 pub struct Listener {

@@ -28,6 +28,10 @@ impl Answer {
 }
 
 /// What a pre listener is asked about. Its changes hold for all the arbiters.
+///
+/// # Errors
+///
+/// A setter gives [`Error::OutOfRange`] for a number that a shape could not have either.
 #[derive(Debug)]
 pub struct Pre<D: Dim> {
     pub(super) interactors: [Interactor; 2],
@@ -43,7 +47,7 @@ impl<D: Dim> Pre<D> {
     }
 
     /// Their user data.
-    pub fn user_data(&self) -> [u64; 2] {
+    pub fn interactor_user_data(&self) -> [u64; 2] {
         self.user_data
     }
 

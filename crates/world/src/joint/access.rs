@@ -40,6 +40,10 @@ impl<'a, D: Dim> JointRef<'a, D> {
     }
 
     /// How far it has moved along one of its axes (m), or turned about it (rad).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchAxis`].
     pub fn position(&self, axis: JointAxis) -> Result<f32, Error> {
         let coordinate = self.joint_type().coordinate::<D>(axis)?;
         Ok(self.state.measure(
@@ -69,6 +73,10 @@ impl<'a, D: Dim> JointRef<'a, D> {
     }
 
     /// What acts along one of its axes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchAxis`].
     pub fn drive(&self, axis: JointAxis) -> Result<Drive, Error> {
         self.joint_type().coordinate::<D>(axis).map(|_| self.record().spec.drive(axis))
     }
@@ -126,6 +134,10 @@ impl<'a, D: Dim> JointRef<'a, D> {
 }
 
 /// A joint in a world, to change. A change wakes its bodies; setting what it already has does nothing.
+///
+/// # Errors
+///
+/// A setter refuses what [`World::add`](crate::World::add) would, and the joint is then as it was.
 pub struct JointMut<'a, D: Dim> {
     pub(crate) state: &'a mut State<D>,
     pub(crate) index: u32,
@@ -185,8 +197,8 @@ impl<D: Dim> JointMut<'_, D> {
     }
 
     /// Moves it into a compound, or out of any.
-    pub fn set_compound(&mut self, compound: Option<CompoundId>) -> Result<(), Error> {
-        let compound = self.state.optional_compound(compound)?;
+    pub fn set_compound(&mut self, compound: impl Into<Option<CompoundId>>) -> Result<(), Error> {
+        let compound = self.state.optional_compound(compound.into())?;
         self.state.move_joint_to_compound(self.index, compound);
         Ok(())
     }

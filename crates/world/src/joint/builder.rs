@@ -11,6 +11,18 @@ use scruff_solver::Transmission;
 ///
 /// Anchors and axes are in world space, with the bodies where they are when it is added. Its angle and travel
 /// are zero there, and measure the second body against the first.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// let post = world.add(Body::fixed())?;
+/// let gate = world.add(Body::dynamic().at([1.0, 0.0]).shape(Shape::cuboid([1.0, 0.1])))?;
+/// let hinge = world.add(Joint::revolute(post, gate, [0.0, 0.0]).limits(0.0, 1.0).motor(2.0, 100.0))?;
+///
+/// world.step_n(1.0 / 60.0, 60)?;
+/// assert!((world.joint(hinge)?.angle() - 1.0).abs() < 0.01);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a joint does nothing until it is added to a world"]
 pub struct Joint<D: Dim> {
@@ -107,8 +119,8 @@ impl<D: Dim> Joint<D> {
     }
 
     /// A joint whose axes, those of `frame`, are all free until each is given a [`drive`](Joint::drive).
-    pub fn generic(a: BodyId, b: BodyId, frame: Pose<D>) -> Self {
-        Self::new(JointType::Generic, [a, b], Default::default()).frames([frame; 2])
+    pub fn generic(a: BodyId, b: BodyId, frame: impl Into<Pose<D>>) -> Self {
+        Self::new(JointType::Generic, [a, b], Default::default()).frames([frame.into(); 2])
     }
 
     /// The direction that it slides along, or in 3D turns about. A 2D joint always turns about z, and needs none.
@@ -238,5 +250,10 @@ impl Joint<D3> {
     pub fn swing_limit(mut self, half_angle: f32) -> Self {
         self.spec.change_drive(JointAxis::Swing, |drive| drive.limits(-half_angle, half_angle));
         self
+    }
+
+    /// The angles (rad) that a spherical joint may twist to about its axis, which are its [`limits`](Joint::limits).
+    pub fn twist_limits(self, lower: f32, upper: f32) -> Self {
+        self.limits(lower, upper)
     }
 }

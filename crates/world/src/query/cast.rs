@@ -49,6 +49,11 @@ impl<D: Dim> World<D> {
     /// The first hit of the ray from `origin` to `origin + travel` (m). It allocates nothing.
     ///
     /// A ray that starts inside a solid hits it at once, with a normal against the ray.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
+    #[doc(alias("raycast"))]
     pub fn cast_ray<'a, M>(
         &self,
         origin: impl Into<D::Point>,
@@ -60,6 +65,10 @@ impl<D: Dim> World<D> {
 
     /// Whether the ray hits anything, as for a line of sight. It stops at the first shape that it finds, and allocates
     /// nothing.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
     pub fn cast_ray_any<'a, M>(
         &self,
         origin: impl Into<D::Point>,
@@ -70,6 +79,10 @@ impl<D: Dim> World<D> {
     }
 
     /// The ray's first hit on each shape, from near to far and then by id.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
     pub fn cast_ray_all<'a, M>(
         &self,
         origin: impl Into<D::Point>,
@@ -82,14 +95,18 @@ impl<D: Dim> World<D> {
     /// The first hit of `geometry` as it moves from `pose` by `travel` (m), without turning. It allocates nothing.
     ///
     /// What it touches or overlaps at the start is hit, at once, only if it moves farther in.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
     pub fn cast_shape<'a, M>(
         &self,
         geometry: &Geometry<D>,
-        pose: Pose<D>,
+        pose: impl Into<Pose<D>>,
         travel: impl Into<D::Point>,
         filter: impl IntoQueryFilter<'a, D, M>,
     ) -> Result<Option<Hit<D>>, Error> {
-        (D::entries().first_in_way)(self, geometry, pose.0, D::vector_in(travel), &filter.into_query_filter())
+        (D::entries().first_in_way)(self, geometry, pose.into().0, D::vector_in(travel), &filter.into_query_filter())
     }
 
     pub(crate) fn first_on_ray(

@@ -11,6 +11,16 @@ type Predicate<'a, D> = &'a dyn Fn(ShapeRef<'_, D>) -> bool;
 /// Which shapes a query sees: by default every solid one, and no sensor or fluid.
 ///
 /// A query also takes a plain mask, such as `!0` or your own flags, in place of `QueryFilter::new().mask(mask)`.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// # let ground = world.add(Body::fixed().shape(Shape::half_space([0.0, 1.0])))?;
+/// let player = world.add(Body::dynamic().at([0.0, 2.0]).shape(Shape::ball(0.5)))?;
+/// let below = world.cast_ray([0.0, 2.0], [0.0, -10.0], QueryFilter::new().excluding(player))?;
+/// assert_eq!(below.map(|hit| hit.body), Some(ground));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct QueryFilter<'a, D: Dim> {

@@ -48,6 +48,10 @@ pub struct Separation<D: Dim> {
 
 impl<D: Dim> World<D> {
     /// The shapes that contain `point`, in the order of their ids. A mesh, chain or heightfield contains nothing.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
     pub fn shapes_at_point<'a, M>(
         &self,
         point: impl Into<D::Point>,
@@ -57,6 +61,10 @@ impl<D: Dim> World<D> {
     }
 
     /// The shapes that overlap an unturned box, in the order of their ids. It tests the shapes, not just their bounds.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] for an unusable centre, or [`Error::Geometry`] for a size that no shape could have.
     pub fn overlap_box<'a, M>(
         &self,
         center: impl Into<D::Point>,
@@ -67,6 +75,10 @@ impl<D: Dim> World<D> {
     }
 
     /// The shapes within `radius` (m) of `center`, in the order of their ids.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] for an unusable centre, or [`Error::Geometry`] for a size that no shape could have.
     pub fn overlap_ball<'a, M>(
         &self,
         center: impl Into<D::Point>,
@@ -78,17 +90,25 @@ impl<D: Dim> World<D> {
 
     /// The shapes that overlap `geometry` at `pose`, in the order of their ids. A mesh, chain or heightfield overlaps
     /// only at its surface.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
     pub fn overlap_shape<'a, M>(
         &self,
         geometry: &Geometry<D>,
-        pose: Pose<D>,
+        pose: impl Into<Pose<D>>,
         filter: impl IntoQueryFilter<'a, D, M>,
     ) -> Result<Vec<ShapeId>, Error> {
-        (D::entries().overlapping)(self, geometry, pose.0, &filter.into_query_filter())
+        (D::entries().overlapping)(self, geometry, pose.into().0, &filter.into_query_filter())
     }
 
     /// The nearest point on any shape within `max_distance` (m) of `point`, which may be infinite. From inside
     /// several shapes, it is on the one that `point` is deepest in. It allocates nothing.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] for an unusable point, or a negative distance.
     pub fn closest_point<'a, M>(
         &self,
         point: impl Into<D::Point>,
@@ -99,6 +119,10 @@ impl<D: Dim> World<D> {
     }
 
     /// How far apart two shapes are, and where; `None` only if one is a heightfield of nothing but holes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleShape`].
     pub fn distance(&self, first: ShapeId, second: ShapeId) -> Result<Option<Separation<D>>, Error> {
         Ok((D::entries().separation)(&self.state, [self.state.shape_index(first)?, self.state.shape_index(second)?]))
     }

@@ -44,9 +44,13 @@ impl<D: Dim> World<D> {
         (D::entries().to_bytes)(self)
     }
 
-    /// Opens what [`World::to_bytes`] gave, with the same ids. Any other bytes are refused.
+    /// Opens what [`World::to_bytes`] gave, with the same ids.
     ///
     /// In the release that saved it, the world goes on bit for bit as the original does.
+    ///
+    /// # Errors
+    ///
+    /// A [`LoadError`] for any other bytes, and for those of the other dimension or of a newer format.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         (D::entries().from_bytes)(bytes)
     }

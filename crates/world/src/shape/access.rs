@@ -58,6 +58,21 @@ impl<'a, D: Dim> ShapeRef<'a, D> {
         self.record().spec.material
     }
 
+    /// Its friction.
+    pub fn friction(&self) -> f32 {
+        self.material().friction
+    }
+
+    /// Its restitution.
+    pub fn restitution(&self) -> f32 {
+        self.material().restitution
+    }
+
+    /// Its rolling resistance.
+    pub fn rolling_resistance(&self) -> f32 {
+        self.material().rolling_resistance
+    }
+
     /// The velocity of its surface.
     pub fn surface_velocity(&self) -> D::Point {
         self.record().spec.surface_velocity().into()
@@ -113,6 +128,10 @@ impl<'a, D: Dim> ShapeRef<'a, D> {
 ///
 /// A change of its form or material wakes what it holds. One of its filter, group or sensor flag wakes only what
 /// gains or loses a collision or a fluid. The next step delivers the begins and ends.
+///
+/// # Errors
+///
+/// A setter refuses what [`World::add`](crate::World::add) would, and the shape is then as it was.
 pub struct ShapeMut<'a, D: Dim> {
     pub(crate) state: &'a mut State<D>,
     pub(crate) index: u32,
@@ -166,8 +185,8 @@ impl<D: Dim> ShapeMut<'_, D> {
     }
 
     /// Makes it one-way, or solid from all sides.
-    pub fn set_one_way(&mut self, up: Option<D::Point>) -> Result<(), Error> {
-        self.change(|spec| spec.change_extras(|extras| extras.one_way = up.map(Into::into)))
+    pub fn set_one_way(&mut self, up: impl Into<Option<D::Point>>) -> Result<(), Error> {
+        self.change(|spec| spec.change_extras(|extras| extras.one_way = up.into().map(Into::into)))
     }
 
     /// Makes it a sensor, or not.
@@ -176,8 +195,8 @@ impl<D: Dim> ShapeMut<'_, D> {
     }
 
     /// Makes it a fluid, or not.
-    pub fn set_fluid(&mut self, fluid: Option<Fluid<D>>) -> Result<(), Error> {
-        self.change(|spec| spec.change_extras(|extras| extras.fluid = fluid))
+    pub fn set_fluid(&mut self, fluid: impl Into<Option<Fluid<D>>>) -> Result<(), Error> {
+        self.change(|spec| spec.change_extras(|extras| extras.fluid = fluid.into()))
     }
 
     /// Replaces its filter.
@@ -186,8 +205,8 @@ impl<D: Dim> ShapeMut<'_, D> {
     }
 
     /// Sets its own interaction group.
-    pub fn set_group(&mut self, group: Option<GroupId>) -> Result<(), Error> {
-        self.change(|spec| spec.group = group)
+    pub fn set_group(&mut self, group: impl Into<Option<GroupId>>) -> Result<(), Error> {
+        self.change(|spec| spec.group = group.into())
     }
 
     /// Puts a tag on it or takes one off.

@@ -53,6 +53,15 @@ impl<D: Dim> ShapeSpec<D> {
 /// A shape to give to a body. Building it cannot fail: the call that hands it to a world checks it.
 ///
 /// Lengths are in metres. Cloning a shape shares its hull or mesh.
+///
+/// ```
+/// # use scruff::d2::*;
+/// # let mut world = World::new();
+/// let ledge = Shape::cuboid([2.0, 0.1]).at([0.0, 3.0]).one_way([0.0, 1.0]).friction(0.9);
+/// let coin = Shape::ball(0.25).at([0.0, 4.0]).sensor(true).user_data(7);
+/// world.add(Body::fixed().shapes([ledge, coin]))?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "a shape does nothing until it is added to a body"]
 pub struct Shape<D: Dim> {
@@ -82,11 +91,13 @@ impl<D: Dim> Shape<D> {
     }
 
     /// A disc or a sphere.
+    #[doc(alias("circle", "sphere"))]
     pub fn ball(radius: f32) -> Self {
         Self::of(Geometry::ball(radius))
     }
 
     /// A box that reaches `half_extents` each way.
+    #[doc(alias("box", "rectangle"))]
     pub fn cuboid(half_extents: impl Into<D::Point>) -> Self {
         Self::of(Geometry::cuboid(D::vector_in(half_extents)))
     }
@@ -182,7 +193,7 @@ impl<D: Dim> Shape<D> {
         self
     }
 
-    /// Whether it only reports what overlaps it.
+    /// Whether it only reports what overlaps it; false by default.
     pub fn sensor(mut self, sensor: bool) -> Self {
         self.spec.sensor = sensor;
         self
@@ -225,7 +236,8 @@ impl Shape<D2> {
         Self::of(Geometry::polygon(points.into_iter().map(D2::vector_in)))
     }
 
-    /// Level geometry that is solid on the right, walking along `points`. It cannot be on a dynamic body.
+    /// Level geometry that is solid on the right, walking along `points` with y up: ground runs from left to right.
+    /// With y down, as on a screen, it runs from right to left. It cannot be on a dynamic body.
     pub fn chain(points: impl IntoIterator<Item = impl Into<<D2 as Dim>::Point>>, closed: bool) -> Self {
         Self::of(Geometry::chain(points.into_iter().map(D2::vector_in), closed))
     }

@@ -57,12 +57,20 @@ impl<D: Dim> World<D> {
     ///
     /// Keep `dt` the same from step to step: a sixtieth of a second suits most games. If a callback panics, the
     /// step is finished and the other callbacks are called before the panic goes on to the caller.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] unless `dt` is from 10⁻⁷ to 1,000, or [`Error::InsideCallback`].
     pub fn step(&mut self, dt: f32) -> Result<StepReport, Error> {
         self.ready_to_step(dt)?;
         Ok((D::entries().step)(self, dt, None))
     }
 
     /// As [`World::step`], with a handler that may borrow your own state.
+    ///
+    /// # Errors
+    ///
+    /// As [`World::step`].
     pub fn step_with(&mut self, dt: f32, handler: &mut impl Handler<D>) -> Result<StepReport, Error> {
         self.ready_to_step(dt)?;
         Ok((D::entries().step)(self, dt, Some(handler)))
@@ -114,7 +122,7 @@ impl<D: Dim> World<D> {
         self.deliver_events(&mut handler);
         clock.lap(StepPhase::Events, &mut report);
 
-                report.shared_time = self.team.take_shared_time();
+        report.shared_time = self.team.take_shared_time();
         self.resume_panic();
         report
     }

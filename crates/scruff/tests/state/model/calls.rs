@@ -103,7 +103,7 @@ fn change_body<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Er
         0 => body.set_pose(dice.pose())?,
         1 => body.set_position(place)?,
         2 => body.set_rotation(D::turn(dice.triple(3.0)))?,
-        3..6 => body.move_to(dice.pose())?,
+        3..6 => body.move_to_pose(dice.pose())?,
         6 => body.set_velocity(dice.pick(&[vector, xy::<D>(0.0, 0.0)]))?,
         7 => body.set_angular_velocity(spin)?,
         8 => body.apply_impulse(vector)?,
