@@ -105,6 +105,9 @@ pub struct Run {
     /// Print the time that each phase of a step took
     #[arg(long, help_heading = "For each run")]
     pub profile: bool,
+    /// Write a table with a row for each step: its time, by phase, and its counts
+    #[arg(long, value_name = "FILE.csv", help_heading = "For each run")]
+    pub timings: Option<PathBuf>,
 
     /// Write a JUnit report, with a test for each expectation
     #[arg(long, value_name = "FILE.xml", help_heading = "For all runs")]
@@ -121,6 +124,7 @@ impl Run {
             ("--trace", Output::Trace, &self.trace),
             ("--save", Output::Save, &self.save),
             ("--export", Output::Scene, &self.export),
+            ("--timings", Output::Timings, &self.timings),
         ]
         .into_iter()
         .filter_map(|(option, output, path)| Some((option, output, path.as_deref()?)))

@@ -109,8 +109,9 @@ fn phases(report: &Report) -> String {
             100.0 * time.div_duration_f64(total)
         )
     };
-    let rows: String =
-        report.phase_times().map(|(phase, time)| (phase.name(), time)).chain([("all steps", total)]).map(row).collect();
+    let serial = (report.threads() > 1).then(|| ("of that, serial", report.serial_time()));
+    let phases = report.phase_times().map(|(phase, time)| (phase.name(), time));
+    let rows: String = phases.chain([("all steps", total)]).chain(serial).map(row).collect();
     format!(
         "{rows}\n      slowest step {:.1?}, building {:.1?}, threads {}, {}",
         report.slowest_step_time(),

@@ -61,6 +61,12 @@ impl Ids {
         self.bits(I::SORT)[number].map(I::with_bits)
     }
 
+    /// About how much memory these tables fill.
+    pub fn bytes(&self) -> usize {
+        let lists = self.by_number.iter().map(|list| size_of_val(&list[..]));
+        lists.chain(self.numbers.iter().map(|map| map.capacity() * size_of::<(u64, usize)>())).sum()
+    }
+
     /// Its number in the scene, if it is the scene's.
     pub fn number<I: Id>(&self, id: I) -> Option<usize> {
         self.numbers[I::SORT as usize].get(&id.bits()).copied()

@@ -28,6 +28,7 @@ mod format;
 mod ids;
 mod json;
 pub mod limits;
+mod memory;
 mod names;
 mod read;
 mod report;
@@ -39,6 +40,7 @@ mod spelling;
 mod state;
 mod stopwatch;
 mod sweep;
+mod timings;
 mod trace;
 mod words;
 

@@ -13,6 +13,7 @@ pub struct Report {
     pub(crate) steps: u32,
     pub(crate) building: Stopwatch,
     pub(crate) stepping: Stopwatch,
+    pub(crate) serial: Duration,
     pub(crate) phases: Vec<(StepPhase, Duration)>,
     pub(crate) threads: usize,
     pub(crate) simd: &'static str,
@@ -74,6 +75,11 @@ impl Report {
     /// The time of the slowest step.
     pub fn slowest_step_time(&self) -> Duration {
         self.stepping.longest
+    }
+
+    /// The part of [`step_time`](Self::step_time) that no other thread could share: see `StepReport::serial_time`.
+    pub fn serial_time(&self) -> Duration {
+        self.serial
     }
 
     /// Each phase of a step, with its time in all the steps together.

@@ -3,7 +3,9 @@
 use crate::error::Result;
 use crate::expect::Watch;
 use crate::limits::MAX_STEPS;
+use crate::memory::MemoryGauge;
 use crate::names::Sort;
+use crate::timings::Timings;
 use crate::trace::Trace;
 use crate::{Check, Report, Scene, SceneError, Simulation, export, save};
 use scruff_world::{D2, D3, Dim, StepPhase};
@@ -22,6 +24,8 @@ pub enum Output {
     Scene,
     /// The run after the last step, for [`Runner::resume`].
     Save,
+    /// Each step's time, by phase, and its counts, as CSV.
+    Timings,
 }
 
 /// A run that is being set up. [`Scene::runner`] makes it.
@@ -114,6 +118,8 @@ impl<'a> Runner<'a> {
             return Err(SceneError::invalid(format!("the limit on `steps` is {MAX_STEPS}")));
         }
         scene.check_times(end.max(scene.steps()))?;
+        let mut trace = self.take(Output::Trace).map(|writer| Trace::new(writer, &scene.0.names));
+        let memory = trace.is_some().then(MemoryGauge::start);
         let mut simulation = scene.build::<D>()?;
         if let Some(path) = &self.resume {
             save::resume(&mut simulation, path)?;
@@ -127,11 +133,12 @@ impl<'a> Runner<'a> {
         self.threads.inspect(|&threads| simulation.world.set_threads(threads));
         simulation.world.set_baseline_simd(self.baseline_simd);
 
-        let mut trace = self.take(Output::Trace).map(|writer| Trace::new(writer, &scene.0.names));
         let report = self.step_through(&mut simulation, end, trace.as_mut());
         if let Some(trace) = &mut trace {
+            let growth = memory.and_then(|gauge| gauge.peak_growth());
+            let memory_bytes = growth.map(|bytes| bytes.saturating_sub(simulation.bookkeeping_bytes()));
             // The steps that led up to an error are worth having.
-            report.as_ref().ok().inspect(|report| trace.summary(report));
+            report.as_ref().ok().inspect(|report| trace.summary(report, memory_bytes));
             trace.flush()?;
         }
         let report = report?;
@@ -150,11 +157,14 @@ impl<'a> Runner<'a> {
         let watched_from = first + u32::from(self.resume.is_some());
         let mut watch = Watch::new(&scene.0.expectations, &scene.0.names, watched_from, end, scene.steps());
         let mut phases: Vec<_> = StepPhase::ALL.iter().map(|&phase| (phase, Duration::ZERO)).collect();
-        let mut lost = Vec::new();
+        let mut timings = self.take(Output::Timings).map(Timings::new).transpose()?;
+        let (mut serial, mut lost) = (Duration::ZERO, Vec::new());
         for step in first..=last {
             if step > first {
                 let report = simulation.step()?;
                 phases.iter_mut().for_each(|(phase, time)| *time += report.time(*phase));
+                serial += report.serial_time();
+                timings.iter_mut().try_for_each(|timings| timings.row(step, simulation.stepping.latest, &report))?;
                 let bodies = report.set_aside.iter().filter_map(|&id| simulation.ids.number(id));
                 lost.extend(bodies.map(|body| Check::not_finite(scene.0.names.name(Sort::Body, body).into(), step)));
                 (self.on_step)(step, last);
@@ -166,11 +176,13 @@ impl<'a> Runner<'a> {
                 trace.line(simulation)?;
             }
         }
+        timings.iter_mut().try_for_each(Timings::flush)?;
         let Simulation { world, building, stepping, .. } = &*simulation;
         Ok(Report {
             steps: last,
             building: *building,
             stepping: *stepping,
+            serial,
             phases,
             threads: world.threads(),
             simd: world.simd(),

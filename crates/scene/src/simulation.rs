@@ -42,7 +42,8 @@ impl<D: Dim> Simulation<D> {
     pub(crate) fn new(scene: &Scene) -> Result<Self> {
         let (names, root) = (&scene.0.names, scene.root());
         let mut reader = Reader::new(names, &scene.0.meshes);
-        let mut world = World::with_settings(read::settings(root)).map_err(|error| refusal(root, &error))?;
+        let settings = read::settings(root);
+        let mut world = reader.clock.time(|| World::with_settings(settings)).map_err(|error| refusal(root, &error))?;
         let refused = |sort, number| move |error| refusal(names.node(sort, number), &error);
 
         for (number, parent) in names.parents_first(Sort::Group)? {
@@ -169,6 +170,11 @@ impl<D: Dim> Simulation<D> {
 
     pub(crate) fn steps(&self) -> u32 {
         self.world.steps().try_into().unwrap_or(u32::MAX)
+    }
+
+    /// About how much memory it fills besides the world's.
+    pub(crate) fn bookkeeping_bytes(&self) -> u64 {
+        (self.ids.bytes() + size_of_val(&self.first_stances[..]) + self.actions.len() * size_of::<Action<D>>()) as u64
     }
 
     pub(crate) fn names(&self) -> &Names {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 pub(crate) struct Stopwatch {
     pub total: Duration,
     pub longest: Duration,
+    pub latest: Duration,
 }
 
 impl Stopwatch {
@@ -16,6 +17,7 @@ impl Stopwatch {
         let elapsed = start.map_or(Duration::ZERO, |start| start.elapsed());
         self.total += elapsed;
         self.longest = self.longest.max(elapsed);
+        self.latest = elapsed;
         result
     }
 }

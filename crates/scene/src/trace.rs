@@ -41,17 +41,19 @@ impl<'a> Trace<'a> {
         self.spill(CHUNK)
     }
 
-    pub fn summary(&mut self, report: &Report) {
+    pub fn summary(&mut self, report: &Report, memory_bytes: Option<u64>) {
         let _ = writeln!(
             self.buffer,
             concat!(
                 r#"{{"summary": {{"steps": {}, "build_seconds": {}, "step_seconds": {}, "slowest_step_seconds": {}, "#,
-                r#""threads": {}, "simd": "{}", "hash": "{:016x}"}}}}"#
+                r#""serial_seconds": {}, "memory_bytes": {}, "threads": {}, "simd": "{}", "hash": "{:016x}"}}}}"#
             ),
             report.steps(),
             report.build_time().as_secs_f64(),
             report.step_time().as_secs_f64(),
             report.slowest_step_time().as_secs_f64(),
+            report.serial_time().as_secs_f64(),
+            memory_bytes.map_or("null".to_owned(), |bytes| bytes.to_string()),
             report.threads(),
             report.simd(),
             report.state_hash(),

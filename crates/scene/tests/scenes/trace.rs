@@ -32,8 +32,28 @@ fn an_end_still_names_what_was_removed() {
 }
 
 #[test]
+fn the_timings_have_a_row_for_each_step_and_add_up_to_the_report() {
+    let mut bytes = Vec::new();
+    let report = parse(&drop_scene()).runner().write(Output::Timings, &mut bytes).run().unwrap();
+    let text = String::from_utf8(bytes).unwrap();
+    let rows: Vec<Vec<&str>> = text.lines().map(|line| line.split(',').collect()).collect();
+    assert!(rows.iter().all(|row| row.len() == rows[0].len()));
+    let column = |name: &str| -> Vec<f64> {
+        let index = rows[0].iter().position(|heading| *heading == name).unwrap();
+        rows[1..].iter().map(|row| row[index].parse().unwrap()).collect()
+    };
+    assert_eq!(column("step"), (1..=90).map(f64::from).collect::<Vec<_>>());
+    assert_eq!(column("awake_bodies")[0], 1.0);
+    for (name, total) in [("seconds", report.step_time()), ("serial_seconds", report.serial_time())] {
+        assert!((column(name).iter().sum::<f64>() - total.as_secs_f64()).abs() < 1e-9, "{name}");
+    }
+}
+
+#[test]
 fn a_writer_that_fills_up_is_an_error() {
-    let mut room = &mut [0; 100][..];
-    let error = parse(&drop_scene()).runner().write(Output::Trace, &mut room).run().unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::WriteZero));
+    for output in [Output::Trace, Output::Timings] {
+        let mut room = &mut [0; 100][..];
+        let error = parse(&drop_scene()).runner().write(output, &mut room).run().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::WriteZero));
+    }
 }
