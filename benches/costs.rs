@@ -1,23 +1,13 @@
 //! What a feature costs: each ratio is of two worlds that are stepped in turn, so noise hits both alike.
 
 use scruff::d3::{Body, D3, Error, Fluid, Geometry, Shape, World};
-use scruff_benches::{after, cube, pyramid, slab, sleepless, step};
+use scruff_benches::{cube, median_steps, pyramid, slab, sleepless};
 use std::hint::black_box;
 use std::time::Instant;
 
 /// Prints the median step of two worlds, and their ratio.
 fn compare(what: &str, worlds: [World; 2]) {
-    let mut worlds = worlds.map(|world| after(120, world));
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..100 {
-        for (world, times) in worlds.iter_mut().zip(&mut times) {
-            times.extend((0..10).map(|_| step(world).total_time()));
-        }
-    }
-    let [first, second] = times.map(|mut times| {
-        times.sort();
-        times[times.len() / 2]
-    });
+    let [first, second] = median_steps(worlds);
     println!("{what}: {first:.1?} / {second:.1?} = {:.3}", first.div_duration_f64(second));
 }
 

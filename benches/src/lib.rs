@@ -2,6 +2,7 @@
 
 use scruff::{Body, Dim, Error, Joint, Settings, Shape, StepReport, World};
 use scruff_math::{Linear, Vect};
+use std::time::Duration;
 
 /// The point `(x, y, z)`.
 pub fn point<D: Dim>(x: f32, y: f32, z: f32) -> Vect<D> {
@@ -17,6 +18,20 @@ pub fn step<D: Dim>(world: &mut World<D>) -> StepReport {
 pub fn after<D: Dim>(steps: usize, mut world: World<D>) -> World<D> {
     (0..steps).for_each(|_| _ = step(&mut world));
     world
+}
+
+/// The median step of each world, once it has settled. They take turns, so that noise hits all alike.
+pub fn median_steps<D: Dim, const N: usize>(worlds: [World<D>; N]) -> [Duration; N] {
+    let mut worlds = worlds.map(|world| (after(120, world), Vec::new()));
+    for _ in 0..100 {
+        for (world, times) in &mut worlds {
+            times.extend((0..10).map(|_| step(world).total_time()));
+        }
+    }
+    worlds.map(|(_, mut times)| {
+        times.sort();
+        times[times.len() / 2]
+    })
 }
 
 /// An empty world on one thread in which nothing sleeps.

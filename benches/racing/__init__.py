@@ -1,0 +1,1 @@
+"""The race of scruff against other engines. `benches/race` is its command."""
