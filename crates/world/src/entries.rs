@@ -55,6 +55,8 @@ entries! {
     all_on_ray: fn(&World<D>, Vect<D>, Vect<D>, &QueryFilter<D>) -> Result<Vec<Hit<D>>, Error> = World::all_on_ray;
     first_in_way: fn(&World<D>, &Geometry<D>, Pose<D>, Vect<D>, &QueryFilter<D>) -> Result<Option<Hit<D>>, Error> = World::first_in_way;
     containing: fn(&World<D>, Vect<D>, &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> = World::containing;
+    in_box: fn(&World<D>, Vect<D>, Vect<D>, &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> = World::in_box;
+    in_ball: fn(&World<D>, Vect<D>, f32, &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> = World::in_ball;
     overlapping: fn(&World<D>, &Geometry<D>, Pose<D>, &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> = World::overlapping;
     nearest: fn(&World<D>, Vect<D>, f32, &QueryFilter<D>) -> Result<Option<Nearest<D>>, Error> = World::nearest;
     separation: fn(&State<D>, [u32; 2]) -> Option<Separation<D>> = State::separation;

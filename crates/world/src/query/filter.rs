@@ -33,7 +33,8 @@ pub struct QueryFilter<'a, D: Dim> {
 
 impl<D: Dim> Default for QueryFilter<'_, D> {
     fn default() -> Self {
-        let kinds = std::array::from_fn(|kind| kind == Interaction::Collision as usize);
+        let mut kinds = [false; Interaction::ALL.len()];
+        kinds[Interaction::Collision as usize] = true;
         Self { mask: None, kinds, body_type: None, excluded: None, predicate: None }
     }
 }

@@ -71,7 +71,7 @@ impl<D: Dim> World<D> {
         half_extents: impl Into<D::Point>,
         filter: impl IntoQueryFilter<'a, D, M>,
     ) -> Result<Vec<ShapeId>, Error> {
-        self.overlap_shape(&Geometry::cuboid(D::vector_in(half_extents))?, Pose::at(center), filter)
+        (D::entries().in_box)(self, D::vector_in(center), D::vector_in(half_extents), &filter.into_query_filter())
     }
 
     /// The shapes within `radius` (m) of `center`, in the order of their ids.
@@ -85,7 +85,7 @@ impl<D: Dim> World<D> {
         radius: f32,
         filter: impl IntoQueryFilter<'a, D, M>,
     ) -> Result<Vec<ShapeId>, Error> {
-        self.overlap_shape(&Geometry::ball(radius)?, Pose::at(center), filter)
+        (D::entries().in_ball)(self, D::vector_in(center), radius, &filter.into_query_filter())
     }
 
     /// The shapes that overlap `geometry` at `pose`, in the order of their ids. A mesh, chain or heightfield overlaps
@@ -132,6 +132,19 @@ impl<D: Dim> World<D> {
         Ok(self.passing(point, &Aabb::default(), filter, |target, pose| {
             query::contains_point(target, pose, Linear::zero())
         }))
+    }
+
+    pub(crate) fn in_box(
+        &self,
+        center: Vect<D>,
+        half_extents: Vect<D>,
+        filter: &QueryFilter<D>,
+    ) -> Result<Vec<ShapeId>, Error> {
+        self.overlapping(&Geometry::cuboid(half_extents)?, scruff_math::Pose::at(center), filter)
+    }
+
+    pub(crate) fn in_ball(&self, center: Vect<D>, radius: f32, filter: &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> {
+        self.overlapping(&Geometry::ball(radius)?, scruff_math::Pose::at(center), filter)
     }
 
     pub(crate) fn overlapping(
