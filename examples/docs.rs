@@ -1,5 +1,8 @@
 //! The manual, so that its code blocks are compiled and run as tests.
 
+#[cfg(test)]
+mod pages;
+
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
@@ -27,6 +30,10 @@ mod fluids {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/frame-loop.md")]
 mod frame_loop {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/getting-started.md")]
+mod getting_started {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/interactions.md")]

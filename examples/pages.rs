@@ -1,0 +1,57 @@
+//! Checks what doctests cannot in the manual: its scenes, and that no page is left out.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use scruff::scene::Scene;
+
+struct Page {
+    /// From the root of the repository.
+    name: String,
+    text: String,
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn pages() -> Vec<Page> {
+    let docs = fs::read_dir(root().join("docs")).unwrap();
+    docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()))
+        .filter(|name| name.ends_with(".md"))
+        .chain(["README.md", "CONTRIBUTING.md"].map(String::from))
+        .map(|name| Page { text: fs::read_to_string(root().join(&name)).unwrap(), name })
+        .collect()
+}
+
+impl Page {
+    /// The contents of the code blocks that are marked as `language`.
+    fn blocks(&self, language: &str) -> impl Iterator<Item = &str> {
+        let blocks = self.text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+        blocks.filter(move |(marks, _)| marks.split(',').any(|mark| mark.trim() == language)).map(|(_, code)| code)
+    }
+}
+
+#[test]
+fn every_scene_meets_its_expectations() {
+    let mut scenes = 0;
+    for page in pages() {
+        for block in page.blocks("json") {
+            if let Err(error) = Scene::from_bytes(block, &page.name).and_then(|scene| scene.run()) {
+                panic!("{error}");
+            }
+            scenes += 1;
+        }
+    }
+    assert!(scenes > 0);
+}
+
+#[test]
+fn every_page_is_in_the_readme_and_its_rust_is_a_doctest() {
+    for page in pages() {
+        let is_listed = page.name == "README.md" || include_str!("../README.md").contains(&format!("]({})", page.name));
+        assert!(is_listed, "README.md does not link to {}", page.name);
+        let is_tested = include_str!("docs.rs").contains(&format!("\"../{}\"", page.name));
+        assert!(is_tested || page.blocks("rust").next().is_none(), "examples/docs.rs does not include {}", page.name);
+    }
+}
