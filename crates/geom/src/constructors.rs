@@ -1,10 +1,11 @@
 //! Makes shapes from checked arguments.
 
 use crate::error::{GeometryError, Result, check_from, check_size, check_sizes};
+use crate::face_list::FaceList;
 use crate::geometry::Kind;
 use crate::limits::{MAX_HEIGHTS, MAX_OUTLINE_POINTS, MAX_POINTS};
 use crate::precise::Precise;
-use crate::surface::{FaceList, Heightfield, Layout, Mesh, Surface};
+use crate::surface::{Heightfield, Layout, Mesh, Surface};
 use crate::{Geometry, ShapeSpace, pieces};
 use scruff_math::{D2, D3, Linear, Vec2, Vec3, Vect};
 use std::sync::Arc;
@@ -123,12 +124,13 @@ impl Geometry<D3> {
         faces: impl IntoIterator<Item = impl AsRef<[u32]>>,
     ) -> Result<Self> {
         let mut list = FaceList::default();
-        faces.into_iter().try_for_each(|face| list.push(face.as_ref()))?;
+        faces.into_iter().try_for_each(|face| list.try_push(face.as_ref()))?;
         Self::from_faces(gather(vertices, MAX_POINTS), list)
     }
 
     #[inline(never)]
-    pub(crate) fn from_faces(vertices: Vec<Vec3>, faces: FaceList) -> Result<Self> {
+    pub(crate) fn from_faces(vertices: Vec<Vec3>, mut faces: FaceList) -> Result<Self> {
+        faces.shrink_to_fit();
         Ok(Self::surface(Layout::Mesh { mesh: Mesh::from_faces(vertices, &faces)?, faces }))
     }
 

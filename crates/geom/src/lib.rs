@@ -13,6 +13,7 @@ mod description;
 mod distance;
 mod draw;
 mod error;
+mod face_list;
 mod files;
 mod geometry;
 mod hull;

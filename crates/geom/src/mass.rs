@@ -97,7 +97,7 @@ impl<S: Space> Moments<S> {
         for face in faces {
             sum.for_each_simplex(vertices, face, |sum, [a, b, c]| {
                 let volume = if S::DIM == 2 { b.wedge(c) / 2.0 } else { a.cross(b).dot(c) / 6.0 };
-                sum.add_simplex(&[Precise::ZERO, a, b, c], S::DIM + 1, volume);
+                sum.add_simplex([a, b, c], S::DIM + 1, volume);
             });
         }
         sum
@@ -124,7 +124,7 @@ impl<S: Space> Moments<S> {
             sum.for_each_simplex(&hull.vertices, face, |sum, [a, b, c]| {
                 let area = if S::DIM == 2 { (c - b).length() } else { (b - a).cross(c - a).length() / 2.0 };
                 let mut base = Self::about(Precise::ZERO);
-                base.add_simplex(&[a, b, c], S::DIM, area * radius);
+                base.add_simplex([a, b, c], S::DIM, area * radius);
                 sum.add_swept(Precise::ZERO, &base, lift);
             });
         }
@@ -164,6 +164,7 @@ impl<S: Space> Moments<S> {
     }
 
     /// Visits a face's fan of triangles, measured from the origin. In the plane it is one: zero and the two ends.
+    #[inline(always)]
     fn for_each_simplex(&mut self, vertices: &[Vect<S>], face: &[u16], visit: impl Fn(&mut Self, [Precise<S>; 3])) {
         let origin = self.origin;
         let corner = |i: usize| Precise::of(vertices[usize::from(face[i])]) - origin;
@@ -179,13 +180,16 @@ impl<S: Space> Moments<S> {
         }
     }
 
-    /// Adds a simplex with `count` corners. Any other entries of `corners` are zero.
-    fn add_simplex(&mut self, corners: &[Precise<S>], count: usize, volume: f64) {
-        let total = corners.iter().fold(Precise::ZERO, |total, &corner| total + corner);
+    /// Adds a simplex with `count` corners: the last `S::DIM` of these, and the origin if that is one too few.
+    #[inline(always)]
+    fn add_simplex(&mut self, [a, b, c]: [Precise<S>; 3], count: usize, volume: f64) {
+        let total = if S::DIM == 2 { b + c } else { a + b + c };
         self.volume += volume;
-        self.first += total * (volume / count as f64);
-        for &point in corners.iter().chain([&total]) {
-            self.add_product(point, point, volume / (count * (count + 1)) as f64);
+        self.first += total * (volume * (1.0 / count as f64));
+        for i in 0..S::DIM {
+            let squares = b * b[i] + c * c[i] + total * total[i];
+            let squares = if S::DIM == 2 { squares } else { squares + a * a[i] };
+            self.second[i] += squares * (volume * (1.0 / (count * (count + 1)) as f64));
         }
     }
 

@@ -3,9 +3,10 @@
 use crate::error::{GeometryError, Result, check_count, check_points};
 use crate::geometry::Kind;
 use crate::hull::Hull;
-use crate::limits::{MAX_HULL_VERTICES, MAX_OUTLINE_POINTS, MAX_PIECES, MIN_SIZE};
+use crate::limits::{MAX_HULL_VERTICES, MAX_OUTLINE_POINTS, MAX_PIECES};
 use crate::mass::{MassProperties, Moments};
-use crate::outline::{self, Joining, Point};
+use crate::outline::{self, Joining};
+use crate::precise::Flat;
 use crate::tree::Tree;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D2, Vec2, Vect};
@@ -39,19 +40,18 @@ pub struct Pieces<S: Space> {
 }
 
 impl<S: Space> Pieces<S> {
-    fn new(pieces: Vec<Piece<S>>, outline: Vec<Vect<S>>) -> Self {
+    fn new(mut pieces: Vec<Piece<S>>, outline: Vec<Vect<S>>) -> Self {
         let (tree, order) = Tree::new(&pieces.iter().map(|piece| piece.hull.bounds).collect::<Vec<_>>());
         let hulls = || pieces.iter().map(|piece| &piece.hull);
         let mass = Moments::of_hulls(tree.bounds.center(), hulls()).properties(1.0);
         let distances = hulls().flat_map(|hull| &hull.vertices).map(|&vertex| (vertex - mass.center).length());
-        Self {
-            inner_radius: hulls().map(|hull| hull.inner_radius).fold(f32::MAX, Real::at_most),
-            reach: distances.fold(0.0, Real::at_least),
-            pieces: order.iter().map(|&source| Piece { source, ..pieces[source as usize].clone() }).collect(),
-            outline,
-            tree,
-            mass,
+        let inner_radius = hulls().map(|hull| hull.inner_radius).fold(f32::MAX, Real::at_most);
+        let (reach, mut places) = (distances.fold(0.0, Real::at_least), vec![0; order.len()]);
+        for (place, &source) in order.iter().enumerate() {
+            (places[source as usize], pieces[source as usize].source) = (place, source);
         }
+        pieces.sort_by_cached_key(|piece| places[piece.source as usize]);
+        Self { pieces, outline, tree, mass, inner_radius, reach }
     }
 
     pub(crate) fn from_hulls(hulls: Vec<Hull<S>>) -> Result<Self> {
@@ -88,10 +88,10 @@ const STRAIGHT: f64 = 1e-5;
 /// The solid within a simple outline: one hull if it is convex.
 pub(crate) fn polygon(points: Vec<Vec2>) -> Result<Kind<D2>> {
     let outline = clean_outline(&points)?;
-    let precise: Vec<_> = outline.iter().map(|&point| Point::of(point)).collect();
+    let precise: Vec<_> = outline.iter().map(|&point| Flat::of(point)).collect();
     let count = outline.len();
     let corner = |i: usize| precise[i % count];
-    if count <= MAX_HULL_VERTICES && (0..count).all(|i| outline::turn(corner(i), corner(i + 1), corner(i + 2)) > 0.0) {
+    if count <= MAX_HULL_VERTICES && outline::corners(&precise).all(|corner| outline::signed_area(corner) > 0.0) {
         return Ok(Kind::Hull { hull: Arc::new(Hull::new(outline)?), radius: 0.0 });
     }
     let joining = Joining { max_corners: MAX_HULL_VERTICES, least_turn: STRAIGHT };
@@ -102,9 +102,8 @@ pub(crate) fn polygon(points: Vec<Vec2>) -> Result<Kind<D2>> {
         outline_normals: part.iter().map(|&i| [normal(i + count - 1), normal(i)]).collect(),
         source: 0,
     };
-    let pieces: Vec<Piece<D2>> =
-        outline::convex_parts(&precise, joining).unwrap_or_default().iter().map(piece).collect();
-    if !pieces.iter().any(|piece| piece.hull.inner_radius >= 0.1 * MIN_SIZE) {
+    let pieces: Vec<Piece<D2>> = outline::convex_parts(&precise, joining).iter().map(piece).collect();
+    if !pieces.iter().any(|piece| piece.hull.is_solid()) {
         return Err(GeometryError::Flat);
     }
     Ok(Kind::Pieces(Arc::new(Pieces::new(pieces, outline))))
@@ -115,16 +114,19 @@ fn clean_outline(points: &[Vec2]) -> Result<Vec<Vec2>> {
     check_points("points", points, 3, MAX_OUTLINE_POINTS)?;
     let mut kept: Vec<_> = (0..points.len()).filter(|&i| points[i] != points[(i + 1) % points.len()]).collect();
     let is_straight = |kept: &[usize], at: usize| {
-        let [a, b, c] = [at + kept.len() - 1, at, at + 1].map(|at| Point::of(points[kept[at % kept.len()]]));
-        outline::turn(a, b, c).abs() < STRAIGHT && (b - a).dot(c - b) > 0.0
+        let [a, b, c] = outline::corner(kept, at).map(|i| Flat::of(points[i]));
+        outline::turn([a, b, c]).abs() < STRAIGHT && (b - a).dot(c - b) > 0.0
     };
-    while let Some(at) = (0..kept.len()).find(|&at| is_straight(&kept, at)) {
+    let mut start = 0;
+    while let Some(at) = (start..kept.len()).find(|&at| is_straight(&kept, at)) {
         kept.remove(at);
+        // Only its neighbours can have become straight.
+        start = if at == kept.len() { 0 } else { at.saturating_sub(1) };
     }
     if kept.len() < 3 {
         return Err(GeometryError::Flat);
     }
-    let precise: Vec<_> = kept.iter().map(|&i| Point::of(points[i])).collect();
+    let precise: Vec<_> = kept.iter().map(|&i| Flat::of(points[i])).collect();
     if let Some([first, second]) = outline::crossing(&precise) {
         return Err(GeometryError::CrossesItself { first: kept[first], second: kept[second] });
     }

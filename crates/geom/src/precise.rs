@@ -1,12 +1,49 @@
 //! A vector of `f64`, for the algorithms whose answer is a small difference of large numbers.
+//!
+//! Products of `f32` differences are exact in it or nearly so, which settles touching and coplanar cases without
+//! a tolerance, at the same cost in scalar code.
 
-use scruff_math::{Linear, Space, Vect};
+use scruff_math::{D2, D3, Linear, Space, Vect};
 use std::marker::PhantomData;
 use std::ops::{Add, AddAssign, Index, Mul, Neg, Sub};
 
 /// In the plane its third component stays zero, and costs nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Precise<S>([f64; 3], PhantomData<S>);
+
+pub(crate) type Flat = Precise<D2>;
+pub(crate) type Point = Precise<D3>;
+
+impl Flat {
+    #[inline(always)]
+    pub fn new(x: f64, y: f64) -> Self {
+        Self([x, y, 0.0], PhantomData)
+    }
+}
+
+impl Point {
+    /// The three axes in right-handed order, ending with the one that this vector is longest on.
+    #[inline(always)]
+    pub fn axes_by_length(self) -> [usize; 3] {
+        match self.abs().0 {
+            [x, y, z] if x >= y && x >= z => [1, 2, 0],
+            [_, y, z] if y >= z => [2, 0, 1],
+            _ => [0, 1, 2],
+        }
+    }
+
+    /// `self · other - offset`, or exactly zero where rounding leaves its sign in doubt.
+    #[inline(always)]
+    pub fn height(self, other: Self, offset: f64) -> f64 {
+        let height = self.dot(other) - offset;
+        if height.abs() <= 64.0 * f64::EPSILON * self.abs().dot(other.abs()) { 0.0 } else { height }
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::from_fn(|i| self[i].abs())
+    }
+}
 
 impl<S: Space> Precise<S> {
     pub const ZERO: Self = Self([0.0; 3], PhantomData);
@@ -110,6 +147,14 @@ pub(crate) fn best_of(count: usize, score: impl Fn(usize) -> f64) -> (usize, f64
         let score = score(index);
         if score > best.1 { (index, score) } else { best }
     })
+}
+
+/// A key of up to 96 bits that sorts points by `x`, then `y`, then `z`, and is equal only for equal points.
+#[inline(always)]
+pub(crate) fn sort_key<V: Linear<f32>>(point: V) -> u128 {
+    let rank = |bits: u32| bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31);
+    // Adding zero turns -0 into 0.
+    (0..V::LEN).fold(0, |key, axis| key << 32 | u128::from(rank((point[axis] + 0.0).to_bits())))
 }
 
 impl<S> Index<usize> for Precise<S> {

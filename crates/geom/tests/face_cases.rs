@@ -199,8 +199,8 @@ fn convex_parts_are_convex_and_make_up_the_face() {
     for _ in 0..300 {
         let face = star(&mut rng, 1.0, 1.0);
         let (normal, mut area) = (face::normal(&face).unwrap(), 0.0);
-        for part in face::convex_parts(&face) {
-            let corner = |i: usize| face[part[i % part.len()] as usize];
+        for part in face::convex(&[], &face).unwrap().pieces() {
+            let corner = |i: usize| part[i % part.len()];
             for i in 0..part.len() {
                 assert!((corner(i + 1) - corner(i)).cross(corner(i + 2) - corner(i + 1)).dot(normal) > -1e-6);
                 area += corner(i).cross(corner(i + 1)).dot(normal);

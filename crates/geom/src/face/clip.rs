@@ -1,8 +1,7 @@
 //! Test 4: a convex solid against a face, by clipping the face with each of the solid's planes.
 
-use super::outline::area_normal;
-use super::precise::Point;
-use super::split::{convex_parts, is_convex};
+use super::outline::{area_normal, for_each_part, is_convex};
+use crate::precise::Point;
 use scruff_math::Vec3;
 
 /// The half-space `normal · x <= offset`. The normal need not be of unit length.
@@ -48,7 +47,7 @@ impl Clipped {
         if self.area > 0.0 {
             return (self.moment * (1.0 / self.area)).rounded();
         }
-        let sum = self.vertices.iter().fold(Point::default(), |sum, &vertex| sum + Point::of(vertex));
+        let sum = self.vertices.iter().fold(Point::ZERO, |sum, &vertex| sum + Point::of(vertex));
         (sum * (1.0 / self.vertices.len() as f64)).rounded()
     }
 
@@ -56,7 +55,7 @@ impl Clipped {
         for i in 2..piece.len() {
             let area = 0.5 * (piece[i - 1] - piece[0]).cross(piece[i] - piece[0]).length();
             self.area += area;
-            self.moment = self.moment + (piece[0] + piece[i - 1] + piece[i]) * (area / 3.0);
+            self.moment += (piece[0] + piece[i - 1] + piece[i]) * (area / 3.0);
         }
         self.vertices.extend(piece.iter().map(|vertex| vertex.rounded()));
         self.ends.push(self.vertices.len());
@@ -97,13 +96,12 @@ impl Clipper {
         self.clipped.vertices.clear();
         self.clipped.ends.clear();
         (self.clipped.area, self.clipped.moment) = Default::default();
-        if is_convex(face, area_normal(face, Point::of)?) {
+        let normal = area_normal(face, Point::of)?;
+        if is_convex(face, normal) {
             self.clip_part(planes, face.iter().copied());
         } else {
             // Clipped whole, a concave outline would keep seams of no width across its notches.
-            for part in convex_parts(face) {
-                self.clip_part(planes, part.iter().map(|&corner| face[corner as usize]));
-            }
+            for_each_part(face, normal, |part| self.clip_part(planes, part));
         }
         (!self.clipped.ends.is_empty()).then_some(&self.clipped)
     }

@@ -5,7 +5,7 @@
 
 use super::boxes::holds_any;
 use super::outline::{area_normal, for_each_edge};
-use super::precise::Point;
+use crate::precise::Point;
 use scruff_math::{Aabb, D3, Vec3};
 use std::ops::Range;
 
@@ -97,7 +97,7 @@ impl CollisionMap {
 
     fn add_rows(&mut self, face: &[Vec3], normal: Point, step: f64) -> Result<(), MapError> {
         // Rows run along the longest edge, so that a sliver has few.
-        let mut along = Point::default();
+        let mut along = Point::ZERO;
         for_each_edge(face, Point::of, |from, to| {
             if (to - from).length() > along.length() {
                 along = to - from;

@@ -17,10 +17,8 @@ mod boxes;
 mod clip;
 mod map;
 mod outline;
-mod precise;
 mod round;
 mod segment;
-mod split;
 
 pub use boxes::{box_map, box_vertices};
 pub use clip::{Clipped, Clipper, Plane, convex, cut};
@@ -28,4 +26,3 @@ pub use map::{CollisionMap, MapError};
 pub use outline::normal;
 pub use round::{RoundHit, ellipsoid, sphere};
 pub use segment::{SegmentHit, segment};
-pub use split::convex_parts;

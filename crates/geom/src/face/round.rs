@@ -1,7 +1,7 @@
 //! Tests 5 and 6: a sphere and an ellipsoid against a face.
 
 use super::outline::{area_normal, for_each_edge, is_pierced};
-use super::precise::Point;
+use crate::precise::Point;
 use scruff_math::{Quat, Vec3};
 
 /// Where a sphere or an ellipsoid meets a face.
@@ -62,16 +62,16 @@ pub fn ellipsoid(center: impl Into<Vec3>, rotation: Quat, radii: impl Into<Vec3>
 }
 
 fn ellipsoid_hit(center: Vec3, rotation: Quat, radii: Vec3, face: &[Vec3]) -> Option<RoundHit> {
-    let (center, Point(radii), axes) = (Point::of(center), Point::of(radii), axes(rotation));
+    let (center, radii, axes) = (Point::of(center), Point::of(radii), axes(rotation));
     let shrunk = |vertex| {
         let offset = Point::of(vertex) - center;
-        Point([axes[0].dot(offset) / radii[0], axes[1].dot(offset) / radii[1], axes[2].dot(offset) / radii[2]])
+        Point::from_fn(|i| axes[i].dot(offset) / radii[i])
     };
     let Nearest { point, distance, normal } = nearest(face, shrunk, 1.0)?;
-    let (mut on_face, mut gradient) = (center, Point::default());
+    let (mut on_face, mut gradient) = (center, Point::ZERO);
     for i in 0..3 {
-        on_face = on_face + axes[i] * (point.0[i] * radii[i]);
-        gradient = gradient + axes[i] * (normal.0[i] / radii[i]);
+        on_face += axes[i] * (point[i] * radii[i]);
+        gradient += axes[i] * (normal[i] / radii[i]);
     }
     let scale = 1.0 / gradient.length();
     let depth = ((1.0 - f64::from(distance)) * scale) as f32;
@@ -82,7 +82,7 @@ fn ellipsoid_hit(center: Vec3, rotation: Quat, radii: Vec3, face: &[Vec3]) -> Op
 fn axes(rotation: Quat) -> [Point; 3] {
     let (axis, w) = (Point::of(rotation.xyz), f64::from(rotation.w));
     let scale = 2.0 / (axis.dot(axis) + w * w);
-    [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(Point).map(|unit| {
+    [0, 1, 2].map(Point::axis).map(|unit| {
         let sideways = axis.cross(unit);
         unit + (sideways * w + axis.cross(sideways)) * scale
     })
@@ -106,7 +106,7 @@ fn nearest(face: &[Vec3], place: impl Fn(Vec3) -> Point, radius: f32) -> Option<
     }
     let unit = normal * scale;
     let (point, distance, normal) = if is_pierced(face, &place, normal) {
-        (unit * -height, height.abs(), if height < 0.0 { unit * -1.0 } else { unit })
+        (unit * -height, height.abs(), if height < 0.0 { -unit } else { unit })
     } else {
         let point = nearest_on_outline(face, &place);
         let distance = point.length();

@@ -1,7 +1,7 @@
 //! Test 3: a segment against a face.
 
 use super::outline::{area_normal, for_each_edge, holds_origin, is_pierced};
-use super::precise::{Point, cross};
+use crate::precise::{Flat, Point};
 use scruff_math::Vec3;
 
 /// Where a segment first meets a face.
@@ -49,15 +49,15 @@ fn first_crossing(a: Vec3, b: Vec3, face: &[Vec3]) -> Option<SegmentHit> {
 #[cold]
 fn coplanar_entry(start: Point, travel: Point, face: &[Vec3], normal: Point) -> Option<f64> {
     let [x, y, _] = normal.axes_by_length();
-    let flatten = |vertex: Vec3| [f64::from(vertex[x]) - start.0[x], f64::from(vertex[y]) - start.0[y]];
+    let flatten = |vertex: Vec3| Flat::new(f64::from(vertex[x]) - start[x], f64::from(vertex[y]) - start[y]);
     if holds_origin(face, flatten) {
         return Some(0.0);
     }
-    let (travel, mut first) = ([travel.0[x], travel.0[y]], f64::INFINITY);
+    let (travel, mut first) = (Flat::new(travel[x], travel[y]), f64::INFINITY);
     for_each_edge(face, flatten, |p, q| {
         // An edge along the segment is skipped: it is entered at an end, which the next edge shares.
-        let (from, to) = (cross(travel, p), cross(travel, q));
-        let t = cross(p, q) / (to - from);
+        let (from, to) = (travel.wedge(p), travel.wedge(q));
+        let t = p.wedge(q) / (to - from);
         if from * to <= 0.0 && from != to && t >= 0.0 && t < first {
             first = t;
         }

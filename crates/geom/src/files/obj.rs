@@ -2,8 +2,8 @@
 
 use super::{fault, numbered_lines, quoted, read_point};
 use crate::error::{Result, check_count};
+use crate::face_list::FaceList;
 use crate::limits::{MAX_OUTLINE_POINTS, MAX_POINTS};
-use crate::surface::FaceList;
 use scruff_math::Vec3;
 
 #[derive(Default)]
@@ -69,7 +69,7 @@ impl Reader {
                 self.highest = Some((index, line));
             }
         }
-        self.faces.push(&self.corners).map_err(|error| fault(line, error.to_string()))
+        self.faces.try_push(&self.corners).map_err(|error| fault(line, error.to_string()))
     }
 
     /// The vertex of a corner written `v`, `v/vt`, `v//vn` or `v/vt/vn`, counted from 1 or back from the latest.

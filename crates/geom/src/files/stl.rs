@@ -2,8 +2,9 @@
 
 use super::{decode, fault, is_utf16, numbered_lines, quoted, read_point};
 use crate::error::{Result, check_count, is_coordinate};
+use crate::face_list::FaceList;
 use crate::limits::{MAX_MESH_CORNERS, MAX_SIZE};
-use crate::surface::{FaceList, weld};
+use crate::surface::weld;
 use scruff_math::Vec3;
 
 /// A binary file's free text and its count of triangles.
@@ -29,7 +30,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Vec3>, FaceList)> {
         vertices.extend((first == corner).then_some(corners[corner]));
     }
     let (mut faces, mut rest) = (FaceList::default(), indices.as_slice());
-    sizes.iter().filter_map(|&size| rest.split_off(..size)).try_for_each(|face| faces.push(face))?;
+    sizes.iter().filter_map(|&size| rest.split_off(..size)).try_for_each(|face| faces.try_push(face))?;
     Ok((vertices, faces))
 }
 

@@ -1,41 +1,48 @@
 //! The hull of points in the plane.
 
-use super::Seed;
 use crate::limits::MAX_HULL_VERTICES;
+use crate::outline::corners;
 use crate::precise::{Precise, best_of};
-use scruff_math::Space;
+use scruff_math::{Space, Vect};
 
-/// The corners of the hull, counter-clockwise. `points` are sorted and distinct.
-pub(super) fn outline<S: Space>(points: &[Precise<S>], seed: &Seed) -> Vec<usize> {
-    let mut ring = half_hull(points, 0..points.len());
-    ring.extend(half_hull(points, (0..points.len()).rev()));
-    let kept = prominent(&ring.iter().map(|&i| points[i]).collect::<Vec<_>>(), seed.tolerance);
-    let mut outline: Vec<_> = kept.into_iter().map(|i| ring[i]).collect();
+/// The corners of the hull that stand out by more than `tolerance`, counter-clockwise. `points` are sorted and distinct.
+pub(super) fn outline<S: Space>(points: &[Vect<S>], tolerance: f64) -> Vec<Vect<S>> {
+    let mut ring = Vec::with_capacity(points.len().min(MAX_HULL_VERTICES) + 1);
+    add_half_hull::<S>(&mut ring, points.iter());
+    add_half_hull::<S>(&mut ring, points.iter().rev());
+    let stands_out = |corner: [Vect<S>; 3]| {
+        let [before, at, after] = corner.map(Precise::<S>::of);
+        (at - before).wedge(after - before) > tolerance * (after - before).length()
+    };
+    if ring.len() <= MAX_HULL_VERTICES && corners(&ring).all(stands_out) {
+        return ring;
+    }
+    let precise: Vec<_> = ring.iter().map(|&point| Precise::<S>::of(point)).collect();
+    let mut kept = prominent(&precise, tolerance);
     // The corners that `prominent` starts from are kept unseen, and may lie on a straight side.
-    while outline.len() > 3 {
-        let corner = |i: usize| points[outline[i % outline.len()]];
-        let (before, bulge) = best_of(outline.len(), |i| -height(corner(i), corner(i + 2), corner(i + 1)));
-        if -bulge > seed.tolerance {
+    while kept.len() > 3 {
+        let corner = |i: usize| precise[kept[i % kept.len()]];
+        let (before, bulge) = best_of(kept.len(), |i| -height(corner(i), corner(i + 2), corner(i + 1)));
+        if -bulge > tolerance {
             break;
         }
-        outline.remove((before + 1) % outline.len());
+        kept.remove((before + 1) % kept.len());
     }
-    outline
+    kept.into_iter().map(|i| ring[i]).collect()
 }
 
-/// One side of Andrew's monotone chain, without its last point.
-fn half_hull<S: Space>(points: &[Precise<S>], order: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut chain: Vec<usize> = Vec::new();
-    for next in order {
-        while let [.., a, b] = chain[..]
-            && (points[b] - points[a]).wedge(points[next] - points[a]) <= 0.0
+/// Adds one side of Andrew's monotone chain, without its last point.
+fn add_half_hull<'a, S: Space>(ring: &mut Vec<Vect<S>>, points: impl Iterator<Item = &'a Vect<S>>) {
+    let (start, precise) = (ring.len(), Precise::<S>::of);
+    for &next in points {
+        while let [.., a, b] = ring[start..]
+            && (precise(b) - precise(a)).wedge(precise(next) - precise(a)) <= 0.0
         {
-            chain.pop();
+            ring.pop();
         }
-        chain.push(next);
+        ring.push(next);
     }
-    chain.pop();
-    chain
+    ring.pop();
 }
 
 /// How far `point` lies to the right of the line from `from` to `to`.

@@ -1,123 +1,189 @@
 //! The triangulated hull of points in space: Quickhull (Barber, Dobkin and Huhdanpaa, 1996), farthest point first.
-//!
-//! Which triangles a point sees is decided exactly, on a fine integer grid, so the result is always closed and
-//! convex however many points are coplanar.
 
-use super::Seed;
+use super::shell::{Cell, Shell, Side};
 use crate::limits::MAX_HULL_VERTICES;
-use crate::precise::{Precise, best_of};
-use scruff_math::Space;
+use crate::precise::best_of;
 
-struct Triangle<S> {
-    corners: [usize; 3],
-    exact_normal: [i64; 3],
-    normal: Precise<S>,
-    /// The points that wait to be added in front of it, and the farthest with its height.
-    outside: Vec<usize>,
-    farthest: (usize, f64),
+/// Ends a list of points.
+const END: u32 = u32::MAX;
+
+/// The points that wait in front of one triangle.
+#[derive(Clone, Copy)]
+struct Queue {
+    first: u32,
+    farthest: u32,
+    height: f64,
 }
 
-struct Builder<'a, S> {
-    points: &'a [Precise<S>],
-    origin: Precise<S>,
-    /// Grid cells to the unit. Differences stay under 2³⁰, so that their cross products fit an `i64`.
-    scale: f64,
-    triangles: Vec<Triangle<S>>,
+impl Queue {
+    const EMPTY: Self = Self { first: END, farthest: END, height: f64::NEG_INFINITY };
 }
 
-/// The hull's triangles, counter-clockwise from outside.
-pub(super) fn triangles<S: Space>(points: &[Precise<S>], seed: &Seed) -> Vec<[usize; 3]> {
-    let mut builder = Builder::new(points, seed);
-    builder.assign(0..points.len(), 0, 0.0);
+struct Builder {
+    shell: Shell,
+    /// One for each triangle.
+    queues: Vec<Queue>,
+    /// For each point, the next in its list.
+    next: Vec<u32>,
+    /// The first of the points that are in no queue yet.
+    loose: u32,
+    /// The slots of removed triangles.
+    free: Vec<usize>,
+    /// The sides that border the triangles just removed, in order.
+    rim: Vec<Side>,
+    /// The triangles among which the loose points are to be shared.
+    fresh: Vec<usize>,
+}
+
+/// The shell about `cells`, grown from the tetrahedron `seed` until no point stands out by more than `tolerance`.
+pub(super) fn shell(cells: Vec<Cell>, seed: [u32; 4], tolerance: f64) -> Shell {
+    let mut builder = Builder::new(cells, seed);
+    builder.assign(0.0);
     // A point can bury earlier ones, so more may be added than are kept.
     for _ in 0..8 * MAX_HULL_VERTICES {
-        // Euler's formula gives the number of vertices.
-        if builder.triangles.len() / 2 + 2 >= MAX_HULL_VERTICES {
+        if builder.vertex_count() >= MAX_HULL_VERTICES {
             break;
         }
-        if builder.farthest().1 <= seed.tolerance {
-            // A point that barely clears the triangle it waits at may stand well clear of another.
-            let waiting: Vec<_> = builder.triangles.iter_mut().flat_map(Triangle::take_outside).collect();
-            builder.assign(waiting, 0, seed.tolerance);
-        }
-        match builder.farthest() {
-            (point, height) if height > seed.tolerance => builder.add(point, seed.tolerance),
-            _ => break,
-        }
+        let Some(triangle) = builder.most_outgrown(tolerance) else { break };
+        builder.add_farthest(triangle);
+        // A point level with the new cone may still lie outside an older triangle, so it keeps waiting.
+        builder.assign(-0.1 * tolerance);
     }
-    builder.triangles.iter().map(|triangle| triangle.corners).collect()
+    builder.shell
 }
 
-impl<S> Triangle<S> {
-    fn take_outside(&mut self) -> Vec<usize> {
-        self.farthest = (0, f64::NEG_INFINITY);
-        std::mem::take(&mut self.outside)
-    }
-}
-
-impl<'a, S: Space> Builder<'a, S> {
-    fn new(points: &'a [Precise<S>], seed: &Seed) -> Self {
-        let [a, mut b, mut c, d] = [0, 1, 2, 3].map(|i| seed.corners[i]);
-        let scale = f64::from(1 << 28) / (points[b] - points[a]).length();
-        let mut builder = Self { points, origin: points[a], scale, triangles: Vec::new() };
-        if builder.sees(d, &builder.triangle([a, b, c])) {
-            std::mem::swap(&mut b, &mut c);
-        }
-        builder.triangles =
-            [[a, b, c], [b, a, d], [c, b, d], [a, c, d]].map(|corners| builder.triangle(corners)).into();
+impl Builder {
+    fn new(cells: Vec<Cell>, seed: [u32; 4]) -> Self {
+        let (count, room) = (cells.len(), 2 * cells.len().min(MAX_HULL_VERTICES));
+        let mut shell = Shell { cells, triangles: Vec::with_capacity(room) };
+        let [a, b, c, d] = seed;
+        let (b, c) = if shell.sees(d, &shell.triangle([a, b, c])) { (c, b) } else { (b, c) };
+        shell.triangles.push(shell.triangle([a, b, c]));
+        let mut builder = Self {
+            shell,
+            queues: Vec::with_capacity(room),
+            next: vec![END; count],
+            loose: END,
+            free: Vec::with_capacity(16),
+            rim: Vec::with_capacity(16),
+            fresh: Vec::with_capacity(16),
+        };
+        builder.queues.push(Queue::EMPTY);
+        builder.rim.extend([2, 1, 0].map(|corner| Side::new(0, corner)));
+        builder.raise_cone(d);
+        builder.fresh.push(0);
+        (0..count as u32).filter(|point| !seed.contains(point)).for_each(|point| builder.loosen(point));
         builder
     }
 
-    fn grid_offset(&self, from: usize, to: usize) -> [i64; 3] {
-        let cell = |point: usize, axis: usize| ((self.points[point][axis] - self.origin[axis]) * self.scale) as i64;
-        [0, 1, 2].map(|axis| cell(to, axis) - cell(from, axis))
+    /// By Euler's formula.
+    fn vertex_count(&self) -> usize {
+        (self.shell.triangles.len() - self.free.len()) / 2 + 2
     }
 
-    fn triangle(&self, corners: [usize; 3]) -> Triangle<S> {
-        let (u, v) = (self.grid_offset(corners[0], corners[1]), self.grid_offset(corners[0], corners[2]));
-        let exact_normal = [0, 1, 2].map(|i| u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3]);
-        let normal = Precise::from_fn(|i| exact_normal[i] as f64).normalized();
-        Triangle { corners, exact_normal, normal, outside: Vec::new(), farthest: (0, f64::NEG_INFINITY) }
+    /// The triangle with the highest point in its queue, if that is higher than `tolerance`.
+    fn most_outgrown(&mut self, tolerance: f64) -> Option<usize> {
+        let highest = |queues: &[Queue]| {
+            let (triangle, height) = best_of(queues.len(), |i| queues[i].height);
+            (height > tolerance).then_some(triangle)
+        };
+        highest(&self.queues).or_else(|| {
+            // A point that barely clears the triangle it waits at may stand well clear of another.
+            (0..self.queues.len()).for_each(|triangle| self.empty_queue(triangle, END));
+            if self.loose == END {
+                return None;
+            }
+            self.fresh.clear();
+            self.fresh.extend((0..self.queues.len()).filter(|&i| self.shell.triangles[i].is_live));
+            self.assign(tolerance);
+            highest(&self.queues)
+        })
     }
 
-    fn sees(&self, point: usize, triangle: &Triangle<S>) -> bool {
-        let offset = self.grid_offset(triangle.corners[0], point);
-        (0..3).map(|i| i128::from(offset[i]) * i128::from(triangle.exact_normal[i])).sum::<i128>() > 0
+    #[inline(always)]
+    fn loosen(&mut self, point: u32) {
+        self.next[point as usize] = std::mem::replace(&mut self.loose, point);
     }
 
-    fn farthest(&self) -> (usize, f64) {
-        self.triangles[best_of(self.triangles.len(), |i| self.triangles[i].farthest.1).0].farthest
+    /// Loosens all of a triangle's points but `eye`.
+    #[inline(always)]
+    fn empty_queue(&mut self, triangle: usize, eye: u32) {
+        let mut point = std::mem::replace(&mut self.queues[triangle], Queue::EMPTY).first;
+        while point != END {
+            let next = self.next[point as usize];
+            if point != eye {
+                self.loosen(point);
+            }
+            point = next;
+        }
     }
 
-    /// Leaves each point with the triangle from `first` on that it stands highest above, if higher than `least`.
-    fn assign(&mut self, waiting: impl IntoIterator<Item = usize>, first: usize, least: f64) {
-        let triangles = &mut self.triangles[first..];
-        let plane = |triangle: &Triangle<S>| (triangle.normal, triangle.normal.dot(self.points[triangle.corners[0]]));
-        let planes: Vec<_> = triangles.iter().map(plane).collect();
-        for point in waiting {
-            let (best, height) = best_of(planes.len(), |i| planes[i].0.dot(self.points[point]) - planes[i].1);
+    /// Queues each loose point at the fresh triangle that it stands highest above, if higher than `least`.
+    fn assign(&mut self, least: f64) {
+        while self.loose != END {
+            let (point, place) = (self.loose, self.shell.point(self.loose));
+            self.loose = self.next[point as usize];
+            let (best, height) = best_of(self.fresh.len(), |i| self.shell.triangles[self.fresh[i]].height(place));
             if height > least {
-                triangles[best].outside.push(point);
-                if height > triangles[best].farthest.1 {
-                    triangles[best].farthest = (point, height);
+                let queue = &mut self.queues[self.fresh[best]];
+                self.next[point as usize] = std::mem::replace(&mut queue.first, point);
+                if height > queue.height {
+                    (queue.farthest, queue.height) = (point, height);
                 }
             }
         }
     }
 
-    /// Replaces the triangles that `eye` sees with a cone from their rim to it.
-    fn add(&mut self, eye: usize, tolerance: f64) {
-        let (seen, kept): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.triangles).into_iter().partition(|triangle| self.sees(eye, triangle));
-        let sides = |&Triangle { corners: [a, b, c], .. }: &Triangle<S>| [[a, b], [b, c], [c, a]];
-        let sides: Vec<_> = seen.iter().flat_map(sides).collect();
-        let first = kept.len();
-        self.triangles = kept;
-        for &[from, to] in sides.iter().filter(|&&[from, to]| !sides.contains(&[to, from])) {
-            self.triangles.push(self.triangle([from, to, eye]));
+    /// Replaces the triangles that a queue's farthest point sees with a cone from their rim to it.
+    fn add_farthest(&mut self, triangle: usize) {
+        let eye = self.queues[triangle].farthest;
+        self.rim.clear();
+        self.remove(triangle, eye);
+        for side in self.shell.triangles[triangle].twins {
+            self.enter(side, eye);
         }
-        // A point level with the new cone may still lie outside an older triangle, so it keeps waiting.
-        let waiting = seen.into_iter().flat_map(|triangle| triangle.outside).filter(|&point| point != eye);
-        self.assign(waiting, first, -0.1 * tolerance);
+        self.raise_cone(eye);
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, triangle: usize, eye: u32) {
+        self.shell.triangles[triangle].is_live = false;
+        self.free.push(triangle);
+        self.empty_queue(triangle, eye);
+    }
+
+    /// Removes what `eye` sees from `side` on. Going depth first, and always the same way round, lists the rim in order.
+    fn enter(&mut self, mut side: Side, eye: u32) {
+        while self.shell.triangles[side.triangle()].is_live {
+            if !self.shell.sees(eye, &self.shell.triangles[side.triangle()]) {
+                return self.rim.push(side);
+            }
+            self.remove(side.triangle(), eye);
+            self.enter(self.shell.twin(side.next()), eye);
+            side = self.shell.twin(side.next().next());
+        }
+    }
+
+    /// Closes the rim with fresh triangles that meet at `tip`.
+    fn raise_cone(&mut self, tip: u32) {
+        let Self { shell, queues, free, rim, fresh, .. } = self;
+        fresh.clear();
+        for &side in rim.iter() {
+            let triangle = shell.triangle([shell.start(side.next()), shell.start(side), tip]);
+            let slot = free.pop().unwrap_or(queues.len());
+            if slot < queues.len() {
+                shell.triangles[slot] = triangle;
+            } else {
+                shell.triangles.push(triangle);
+                queues.push(Queue::EMPTY);
+            }
+            shell.join(Side::new(slot, 0), side);
+            fresh.push(slot);
+        }
+        let Some(mut before) = fresh.last() else { return };
+        for slot in fresh.iter() {
+            shell.join(Side::new(*before, 1), Side::new(*slot, 2));
+            before = slot;
+        }
     }
 }

@@ -60,8 +60,10 @@ impl<S: Space> Heightfield<S> {
         let tiles: Vec<_> = starts(1).flat_map(|z| starts(0).map(move |x| [x, z])).collect();
         let tile_bounds = |&first: &[u32; 2]| {
             let [xs, zs] = [0, 1].map(|axis| first[axis] as usize..=(first[axis] + TILE).min(cells[axis]) as usize);
-            let vertex = |x: usize, z: usize| point::<S>(lines[0][x], heights[z * columns + x], lines[1][z]);
-            Aabb::of_points(zs.flat_map(|z| xs.clone().map(move |x| vertex(x, z))))
+            let rows = zs.clone().flat_map(|z| &heights[z * columns..][xs.clone()]);
+            let (low, high) = rows.fold((f32::MAX, f32::MIN), |(low, high), &y| (y.at_most(low), y.at_least(high)));
+            let corner = |x: &usize, y: f32, z: &usize| point::<S>(lines[0][*x], y, lines[1][*z]);
+            Aabb::new(corner(xs.start(), low, zs.start()), corner(xs.end(), high, zs.end()))
         };
         let (tree, order) = Tree::new(&tiles.iter().map(tile_bounds).collect::<Vec<_>>());
         let tiles = order.iter().map(|&i| tiles[i as usize]).collect();

@@ -3,56 +3,15 @@
 use super::adjacency::{self, Links};
 use super::{Facet, Link, MAX_FACET_CORNERS};
 use crate::error::{GeometryError, Result, check_count, check_points};
-use crate::limits::{MAX_MESH_CORNERS, MAX_OUTLINE_POINTS, MAX_POINTS};
-use crate::outline::{self, Joining, Point};
-use crate::precise::{Precise, at_least, best_of};
+use crate::face_list::FaceList;
+use crate::limits::MAX_POINTS;
+use crate::outline::{self, Joining};
+use crate::precise::{Flat, Precise, at_least, best_of};
 use crate::tree::Tree;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vect};
 
-/// Lists of vertex indices, end to end.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct FaceList {
-    corners: Vec<u32>,
-    ends: Vec<u32>,
-}
-
-impl FaceList {
-    pub fn push(&mut self, face: &[u32]) -> Result<()> {
-        check_count("corners in one face", face.len(), 0, MAX_OUTLINE_POINTS)?;
-        check_count("corners of faces", self.corners.len() + face.len(), 0, MAX_MESH_CORNERS)?;
-        check_count("faces", self.len() + 1, 0, MAX_MESH_CORNERS / 3)?;
-        self.append(face.iter().copied());
-        Ok(())
-    }
-
-    fn append(&mut self, face: impl IntoIterator<Item = u32>) {
-        self.corners.extend(face);
-        self.ends.push(self.corners.len() as u32);
-    }
-
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// Where a face starts among all the corners.
-    #[inline]
-    pub fn start(&self, face: usize) -> usize {
-        face.checked_sub(1).map_or(0, |before| self.ends[before] as usize)
-    }
-
-    #[inline]
-    pub fn get(&self, face: usize) -> &[u32] {
-        &self.corners[self.start(face)..self.ends[face] as usize]
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.len()).map(|face| self.get(face))
-    }
-}
-
 /// Facets, each with its normal and the user's face.
-#[derive(Default)]
 struct Facets<S: Space> {
     ids: FaceList,
     labels: Vec<(Vect<S>, u32)>,
@@ -72,12 +31,13 @@ impl<S: Space> Mesh<S> {
     pub fn from_faces(vertices: Vec<Vect<S>>, faces: &FaceList) -> Result<Self> {
         check_points("vertices", &vertices, 3, MAX_POINTS)?;
         let welded = adjacency::weld(&vertices);
-        let (mut facets, mut dropped, mut ids) = (Facets::default(), 0, Vec::new());
+        let (mut facets, mut dropped, mut ids) =
+            (Facets::with_capacity(faces.len(), faces.corners().len()), 0, Vec::new());
         for (face, corners) in faces.iter().enumerate() {
             ids.clear();
             for &vertex in corners {
-                let missing = GeometryError::MissingVertex { face, vertex, count: vertices.len() };
-                ids.push(*welded.get(vertex as usize).ok_or(missing)?);
+                let missing = || GeometryError::MissingVertex { face, vertex, count: vertices.len() };
+                ids.push(*welded.get(vertex as usize).ok_or_else(missing)?);
             }
             ids.dedup();
             if ids.first() == ids.last() {
@@ -88,13 +48,14 @@ impl<S: Space> Mesh<S> {
             dropped += usize::from(facets.labels.len() == before);
         }
         check_count("faces with an area", facets.labels.len(), 1, usize::MAX)?;
-        Ok(Self::new(vertices, &facets, dropped))
+        Ok(Self::new(vertices, facets, dropped))
     }
 
     pub fn from_chain(points: Vec<Vect<S>>, closed: bool) -> Result<Self> {
         let least = if closed { 3 } else { 2 };
         check_points("points", &points, least, MAX_POINTS)?;
-        let (welded, mut facets) = (adjacency::weld(&points), Facets::<S>::default());
+        let (welded, mut facets) =
+            (adjacency::weld(&points), Facets::<S>::with_capacity(points.len(), 2 * points.len()));
         for segment in 0..points.len() - usize::from(!closed) {
             let ids = [welded[segment], welded[(segment + 1) % points.len()]];
             let [from, to] = ids.map(|id| Precise::<S>::of(points[id as usize]));
@@ -103,17 +64,14 @@ impl<S: Space> Mesh<S> {
             }
         }
         check_count("distinct points", facets.labels.len() + usize::from(!closed), least, usize::MAX)?;
-        Ok(Self::new(points, &facets, 0))
+        Ok(Self::new(points, facets, 0))
     }
 
-    fn new(vertices: Vec<Vect<S>>, unordered: &Facets<S>, dropped: usize) -> Self {
+    fn new(mut vertices: Vec<Vect<S>>, unordered: Facets<S>, dropped: usize) -> Self {
         let bounds = |ids: &[u32]| Aabb::of_points(ids.iter().map(|&id| vertices[id as usize]));
         let (tree, order) = Tree::new(&unordered.ids.iter().map(bounds).collect::<Vec<_>>());
-        let mut facets = Facets::<S>::default();
-        for &index in &order {
-            facets.ids.append(unordered.ids.get(index as usize).iter().copied());
-            facets.labels.push(unordered.labels[index as usize]);
-        }
+        let facets = unordered.reordered(order);
+        vertices.shrink_to_fit();
         let links = Links::new::<S>(&vertices, &facets.ids, |facet| facets.labels[facet as usize].0);
         Self { vertices, tree, dropped, facets, links }
     }
@@ -145,8 +103,21 @@ impl<S: Space> Facets<S> {
     /// The sine of a turn that a straight corner may make by rounding.
     const STRAIGHT: f64 = -1e-5;
 
+    fn with_capacity(facets: usize, corners: usize) -> Self {
+        Self { ids: FaceList::with_capacity(facets, corners), labels: Vec::with_capacity(facets) }
+    }
+
+    fn reordered(self, order: Vec<u32>) -> Self {
+        let mut facets = Self::with_capacity(order.len(), self.ids.corners().len());
+        for index in order {
+            facets.ids.push(self.ids.get(index as usize).iter().copied());
+            facets.labels.push(self.labels[index as usize]);
+        }
+        facets
+    }
+
     fn add(&mut self, ids: impl IntoIterator<Item = u32>, normal: Precise<S>, face: u32) {
-        self.ids.append(ids);
+        self.ids.push(ids);
         self.labels.push((normal.normalized().rounded(), face));
     }
 
@@ -156,7 +127,7 @@ impl<S: Space> Facets<S> {
             return;
         }
         let origin = Precise::<S>::of(vertices[ids[0] as usize]);
-        let offset = |i: usize| Precise::of(vertices[ids[i % ids.len()] as usize]) - origin;
+        let offset = |i: usize| Precise::of(vertices[ids[i] as usize]) - origin;
         let area = (2..ids.len()).fold(Precise::ZERO, |sum, i| sum + offset(i - 1).cross(offset(i)));
         let size = best_of(ids.len(), |i| offset(i).length_squared()).1.sqrt();
         let rounding = f64::from(f32::EPSILON) * (size + 0.25 * origin.length());
@@ -169,14 +140,14 @@ impl<S: Space> Facets<S> {
         let normal = area.normalized();
         let is_flat = (1..ids.len()).all(|i| offset(i).dot(normal).abs() <= at_least(Self::WARP * size, rounding));
         let axes = [normal.orthogonal(), normal.cross(normal.orthogonal())];
-        let flat = |i: usize| Point::from_fn(|axis| offset(i).dot(axes[axis]));
-        let turns_left = |i: usize| outline::turn(flat(i), flat(i + 1), flat(i + 2)) > 0.0;
+        let flat = |i: usize| Flat::from_fn(|axis| offset(i).dot(axes[axis]));
+        let turns_left = |i: usize| outline::signed_area([i, i + 1, i + 2].map(|i| flat(i % 4))) > 0.0;
         // With more corners, an outline that always turns left could be a star.
         if is_flat && ids.len() == 4 && (0..4).all(turns_left) {
             return self.add(ids.iter().copied(), area, face);
         }
         let joining = Joining { max_corners: if is_flat { MAX_FACET_CORNERS } else { 3 }, least_turn: Self::STRAIGHT };
-        for part in outline::convex_parts(&(0..ids.len()).map(flat).collect::<Vec<_>>(), joining).unwrap_or_default() {
+        for part in outline::convex_parts(&(0..ids.len()).map(flat).collect::<Vec<_>>(), joining) {
             let side = |i: usize| offset(part[i]) - offset(part[0]);
             self.add(part.iter().map(|&i| ids[i]), if is_flat { area } else { side(1).cross(side(2)) }, face);
         }

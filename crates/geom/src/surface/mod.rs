@@ -6,9 +6,10 @@ mod mesh;
 
 pub(crate) use adjacency::weld;
 pub(crate) use heightfield::Heightfield;
-pub(crate) use mesh::{FaceList, Mesh};
+pub(crate) use mesh::Mesh;
 
 use crate::convex::{Convex, Core};
+use crate::face_list::FaceList;
 use crate::precise::Precise;
 use crate::tree::Beam;
 use scruff_math::prelude::*;
