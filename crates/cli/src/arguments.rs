@@ -10,6 +10,7 @@ const MAX_THREADS: i64 = 1024;
 const EXAMPLES: &str = "\
 Examples:
   scruff run raft.json                     run a scene and check what it expects
+  scruff run raft.json --replay raft.html  watch it in a browser
   scruff run scenes/ --junit report.xml    run a folder of them in CI
   scruff explain raft.json raft pool       say why two things do or do not collide
   scruff schema > scene.schema.json        let an editor complete scene files
@@ -21,7 +22,7 @@ Examples:
   scruff run raft.json --trace - --every 60
   scruff run raft.json --set bodies.raft.shapes.0.density=0.1..0.9:0.1 --csv floats.csv
   scruff run raft.json --steps 300 --save half.bin && scruff run raft.json --resume half.bin
-  scruff run scenes/ --junit report.xml --trace 'traces/{}.jsonl'
+  scruff run scenes/ --junit report.xml --replay 'replays/{}.html'
 
 A FILE of `-` is standard output. With several runs, `{}` in a FILE stands for each run's name.
 SCRUFF_SIMD=baseline uses only the instructions that the command was compiled for.
@@ -102,6 +103,19 @@ pub struct Run {
     /// Write the world after the last step as a scene
     #[arg(long, value_name = "FILE.json", help_heading = "For each run")]
     pub export: Option<PathBuf>,
+    /// Write the run as one web page, which opens at the first failure
+    #[arg(long, value_name = "FILE.html", help_heading = "For each run")]
+    pub replay: Option<PathBuf>,
+    /// Keep the page under this many megabytes, by leaving out steps [default: 32]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u16).range(1..=500))]
+    #[arg(requires = "replay", help_heading = "For each run")]
+    pub replay_budget: Option<u16>,
+    /// Draw one step: that of the first failure, or else the last
+    #[arg(long, value_name = "FILE.svg", help_heading = "For each run")]
+    pub picture: Option<PathBuf>,
+    /// Draw this step instead
+    #[arg(long, value_name = "N", value_parser = step_number(), requires = "picture", help_heading = "For each run")]
+    pub picture_step: Option<u32>,
     /// Print the time that each phase of a step took
     #[arg(long, help_heading = "For each run")]
     pub profile: bool,
@@ -125,6 +139,8 @@ impl Run {
             ("--save", Output::Save, &self.save),
             ("--export", Output::Scene, &self.export),
             ("--timings", Output::Timings, &self.timings),
+            ("--replay", Output::Replay, &self.replay),
+            ("--picture", Output::Picture, &self.picture),
         ]
         .into_iter()
         .filter_map(|(option, output, path)| Some((option, output, path.as_deref()?)))

@@ -10,6 +10,7 @@ use tempfile::NamedTempFile;
 pub struct OutputFile {
     path: PathBuf,
     sink: Sink,
+    flushed: bool,
 }
 
 enum Sink {
@@ -32,7 +33,7 @@ impl OutputFile {
                 tempfile::Builder::new().prefix(".scruff-").make_in(folder, |name| File::create_new(name))
             })
             .map_err(Error::writing(path))?;
-        Ok(Self { path: path.to_owned(), sink: Sink::Staged(staged, destination) })
+        Ok(Self { path: path.to_owned(), sink: Sink::Staged(staged, destination), flushed: false })
     }
 
     /// A file that can be read while it is written, and so is not atomic.
@@ -42,7 +43,12 @@ impl OutputFile {
         } else {
             Sink::Direct(make_folder(path).and_then(|_| File::create(path)).map_err(Error::writing(path))?)
         };
-        Ok(Self { path: path.to_owned(), sink })
+        Ok(Self { path: path.to_owned(), sink, flushed: false })
+    }
+
+    /// The library flushes an output once it has written all of it.
+    pub fn is_flushed(&self) -> bool {
+        self.flushed
     }
 
     pub fn finish(self) -> Result<()> {
@@ -83,7 +89,9 @@ impl Write for OutputFile {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.sink().flush().map_err(|error| self.located(error))
+        self.sink().flush().map_err(|error| self.located(error))?;
+        self.flushed = true;
+        Ok(())
     }
 }
 

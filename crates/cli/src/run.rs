@@ -82,12 +82,23 @@ impl Shared<'_> {
         if let Some(saved) = &arguments.resume {
             runner = runner.resume(named(saved));
         }
+        if let Some(step) = arguments.picture_step {
+            runner = runner.picture_step(step);
+        }
+        if let Some(megabytes) = arguments.replay_budget {
+            runner = runner.replay_budget(usize::from(megabytes) * 1_000_000);
+        }
         if self.alone {
             runner = runner.on_step(|step, last| self.console.progress(step.into(), last.into()));
         }
-        let report = files.iter_mut().fold(runner, |runner, (output, file)| runner.write(*output, file)).run()?;
-        files.into_iter().try_for_each(|(_, file)| file.finish())?;
-        Ok(report)
+        let report = files.iter_mut().fold(runner, |runner, (output, file)| runner.write(*output, file)).run();
+        // What shows how a run came to its error is worth having.
+        files.retain(|(output, file)| {
+            report.is_ok() || (matches!(output, Output::Picture | Output::Replay) && file.is_flushed())
+        });
+        let finished = files.into_iter().try_for_each(|(_, file)| file.finish());
+        let report = report?;
+        finished.map(|()| report)
     }
 }
 

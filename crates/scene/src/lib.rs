@@ -35,6 +35,7 @@ mod report;
 mod runner;
 mod save;
 mod scene;
+mod show;
 mod simulation;
 mod spelling;
 mod state;

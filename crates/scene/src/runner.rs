@@ -7,10 +7,11 @@ use crate::memory::MemoryGauge;
 use crate::names::Sort;
 use crate::timings::Timings;
 use crate::trace::Trace;
-use crate::{Check, Report, Scene, SceneError, Simulation, export, save};
+use crate::{Check, Report, Scene, SceneError, Simulation, export, save, show};
+use scruff_replay::Recorder;
 use scruff_world::{D2, D3, Dim, StepPhase};
 use std::fmt;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -26,6 +27,10 @@ pub enum Output {
     Save,
     /// Each step's time, by phase, and its counts, as CSV.
     Timings,
+    /// One step as SVG; see [`Runner::picture_step`]. It is written even if a step ends the run with an error.
+    Picture,
+    /// The whole run as one web page, which opens at the first failure. It too is written after such an error.
+    Replay,
 }
 
 /// A run that is being set up. [`Scene::runner`] makes it.
@@ -38,6 +43,8 @@ pub struct Runner<'a> {
     threads: Option<usize>,
     baseline_simd: bool,
     trace_every: u32,
+    picture_step: Option<u32>,
+    replay_budget: Option<usize>,
     outputs: Vec<(Output, &'a mut (dyn Write + Send))>,
     on_step: Box<dyn FnMut(u32, u32) + Send + 'a>,
 }
@@ -53,6 +60,8 @@ impl<'a> Runner<'a> {
             threads,
             baseline_simd,
             trace_every: 1,
+            picture_step: None,
+            replay_budget: None,
             outputs,
             on_step: Box::new(|_, _| {}),
         }
@@ -90,6 +99,18 @@ impl<'a> Runner<'a> {
         Self { trace_every: steps.max(1), ..self }
     }
 
+    /// The step that [`Output::Picture`] shows; by default that of the first failure, or else the last. To draw an
+    /// earlier step than the last, the run is repeated up to it.
+    pub fn picture_step(self, step: u32) -> Self {
+        Self { picture_step: Some(step), ..self }
+    }
+
+    /// The most bytes that [`Output::Replay`] may take; see [`Recorder::budget`]. A run that fails and does not fit is
+    /// repeated, to keep the steps around its failures.
+    pub fn replay_budget(self, bytes: usize) -> Self {
+        Self { replay_budget: Some(bytes), ..self }
+    }
+
     /// Writes `output` to `writer`, which needs no buffer.
     pub fn write(mut self, output: Output, writer: &'a mut (dyn Write + Send)) -> Self {
         self.outputs.retain(|(other, _)| *other != output);
@@ -120,31 +141,94 @@ impl<'a> Runner<'a> {
         scene.check_times(end.max(scene.steps()))?;
         let mut trace = self.take(Output::Trace).map(|writer| Trace::new(writer, &scene.0.names));
         let memory = trace.is_some().then(MemoryGauge::start);
-        let mut simulation = scene.build::<D>()?;
-        if let Some(path) = &self.resume {
-            save::resume(&mut simulation, path)?;
-            let (saved, last) = (simulation.steps(), self.last_step(end));
-            if saved > last {
-                let message =
-                    format!("{} was saved at step {saved}, after this run's last step, {last}", path.display());
-                return Err(SceneError::invalid(message));
-            }
-        }
-        self.threads.inspect(|&threads| simulation.world.set_threads(threads));
-        simulation.world.set_baseline_simd(self.baseline_simd);
+        let mut simulation = self.start::<D>()?;
+        self.check_span(simulation.steps(), self.last_step(end))?;
 
-        let report = self.step_through(&mut simulation, end, trace.as_mut());
+        let mut recorder = self.wants(Output::Replay).then(|| self.recorder());
+        let report = self.step_through(&mut simulation, end, trace.as_mut(), recorder.as_mut());
         if let Some(trace) = &mut trace {
             let growth = memory.and_then(|gauge| gauge.peak_growth());
             let memory_bytes = growth.map(|bytes| bytes.saturating_sub(simulation.bookkeeping_bytes()));
             // The steps that led up to an error are worth having.
             report.as_ref().ok().inspect(|report| trace.summary(report, memory_bytes));
-            trace.flush()?;
         }
-        let report = report?;
+        let traced = trace.map_or(Ok(()), |mut trace| trace.flush());
+        let shown = self.show(&simulation, &report, recorder);
+        let report = traced.and(report)?;
+        shown?;
         self.deliver(Output::Scene, "the scene", || Ok(export::simulation(&simulation).to_text().into()))?;
         self.deliver(Output::Save, "the saved run", || save::write(&simulation))?;
         Ok(report)
+    }
+
+    /// The simulation before the first step of this run.
+    fn start<D: Dim>(&self) -> Result<Simulation<D>> {
+        let mut simulation = self.scene.build::<D>()?;
+        if let Some(path) = &self.resume {
+            save::resume(&mut simulation, path)?;
+        }
+        self.threads.inspect(|&threads| simulation.world.set_threads(threads));
+        simulation.world.set_baseline_simd(self.baseline_simd);
+        Ok(simulation)
+    }
+
+    fn check_span(&self, first: u32, last: u32) -> Result<()> {
+        let message = match (&self.resume, self.picture_step) {
+            (Some(path), _) if first > last => {
+                format!("{} was saved at step {first}, after this run's last step, {last}", path.display())
+            }
+            (_, Some(step)) if !(first..=last).contains(&step) => {
+                format!("there is no step {step} to draw: this run goes from step {first} to {last}")
+            }
+            _ => return Ok(()),
+        };
+        Err(SceneError::invalid(message))
+    }
+
+    /// Writes the replay and the picture. Which step failed may be known only at the end, and by then be lost; a
+    /// second run gets back to it, since every run is the same.
+    fn show<D: Dim>(
+        &mut self,
+        ended: &Simulation<D>,
+        outcome: &Result<Report>,
+        recorder: Option<Recorder>,
+    ) -> Result<()> {
+        if recorder.is_none() && !self.wants(Output::Picture) {
+            return Ok(());
+        }
+        let troubles = show::troubles(ended, outcome);
+        let first_trouble = troubles.first().map(|trouble| trouble.step);
+        let is_past = |step: &u32| *step < ended.steps();
+        if let Some(recorder) = recorder {
+            let recorder = if first_trouble.as_ref().is_some_and(is_past) && show::has_gaps(&recorder) {
+                drop(recorder);
+                self.record_again::<D>(show::annotated(self.recorder(), ended, &troubles), ended.steps())?
+            } else {
+                show::annotated(recorder, ended, &troubles)
+            };
+            self.stream(Output::Replay, "the replay", |writer| recorder.write_html(writer))?;
+        }
+        let mut earlier = None;
+        if let Some(step) =
+            self.picture_step.or(first_trouble).filter(|step| self.wants(Output::Picture) && is_past(step))
+        {
+            earlier.insert(self.start::<D>()?).step_to(step)?;
+        }
+        let shown = earlier.as_ref().unwrap_or(ended);
+        self.deliver(Output::Picture, "the picture", || Ok(show::picture(shown, &troubles).to_string().into()))
+    }
+
+    fn recorder(&self) -> Recorder {
+        self.replay_budget.into_iter().fold(Recorder::new(), Recorder::budget)
+    }
+
+    fn record_again<D: Dim>(&self, mut recorder: Recorder, last: u32) -> Result<Recorder> {
+        let mut simulation = self.start::<D>()?;
+        for step in simulation.steps()..=last {
+            simulation.step_to(step)?;
+            recorder.record(simulation.world());
+        }
+        Ok(recorder)
     }
 
     fn step_through<D: Dim>(
@@ -152,6 +236,7 @@ impl<'a> Runner<'a> {
         simulation: &mut Simulation<D>,
         end: u32,
         mut trace: Option<&mut Trace>,
+        mut recorder: Option<&mut Recorder>,
     ) -> Result<Report> {
         let (scene, first, last) = (self.scene.clone(), simulation.steps(), self.last_step(end));
         let watched_from = first + u32::from(self.resume.is_some());
@@ -170,6 +255,9 @@ impl<'a> Runner<'a> {
                 (self.on_step)(step, last);
             }
             watch.observe(simulation);
+            if let Some(recorder) = &mut recorder {
+                recorder.record(&simulation.world);
+            }
             if let Some(trace) =
                 trace.as_mut().filter(|_| step == first || step == last || step % self.trace_every == 0)
             {
@@ -195,6 +283,10 @@ impl<'a> Runner<'a> {
         self.pause.unwrap_or(end).min(end)
     }
 
+    fn wants(&self, output: Output) -> bool {
+        self.outputs.iter().any(|(other, _)| *other == output)
+    }
+
     fn take(&mut self, output: Output) -> Option<&'a mut (dyn Write + Send)> {
         let index = self.outputs.iter().position(|(other, _)| *other == output)?;
         Some(self.outputs.remove(index).1)
@@ -202,8 +294,20 @@ impl<'a> Runner<'a> {
 
     /// Makes `output` and writes it, if it was asked for.
     fn deliver(&mut self, output: Output, what: &str, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
-        let Some(writer) = self.take(output) else { return Ok(()) };
-        let written = writer.write_all(&make()?).and_then(|()| writer.flush());
+        if !self.wants(output) {
+            return Ok(());
+        }
+        let bytes = make()?;
+        self.stream(output, what, |writer| writer.write_all(&bytes).and_then(|()| writer.flush()))
+    }
+
+    fn stream(
+        &mut self,
+        output: Output,
+        what: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let written = self.take(output).map_or(Ok(()), |writer| write(writer));
         written.map_err(|error| SceneError::io(format_args!("write {what}"), &error))
     }
 }

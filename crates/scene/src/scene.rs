@@ -168,6 +168,11 @@ impl Scene {
         &self.0.names.document.text
     }
 
+    /// Its file's name, without the folders.
+    pub(crate) fn title(&self) -> std::borrow::Cow<'_, str> {
+        Path::new(&self.0.names.document.name).file_name().unwrap_or_default().to_string_lossy()
+    }
+
     pub(crate) fn root(&self) -> Node<'_> {
         self.0.names.document.root()
     }

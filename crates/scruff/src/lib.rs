@@ -57,6 +57,8 @@ pub mod d2;
 pub mod d3;
 
 pub use nalgebra;
+#[cfg(feature = "replay")]
+pub use scruff_replay as replay;
 #[cfg(feature = "scene")]
 pub use scruff_scene as scene;
 pub use scruff_world::*;

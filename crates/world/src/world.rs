@@ -255,6 +255,12 @@ impl<D: Dim> World<D> {
     pub fn steps(&self) -> u64 {
         self.state.steps
     }
+
+    /// The `dt` of the last step (s).
+    #[doc(hidden)]
+    pub fn last_step_length(&self) -> f32 {
+        self.state.last_dt
+    }
 }
 
 impl<D: Dim> fmt::Debug for World<D> {

@@ -1,0 +1,124 @@
+// @ts-check
+// Meshes on the GPU, with normals, and coarse copies for shapes that are small on the screen.
+
+/** On a curved shape, faces that meet at a cosine above this are shaded as one. */
+const CREASE = 0.8;
+/** The sizes of an instance's attributes, in their order: place, rotation, scale, colour. */
+const INSTANCE_SIZES = [3, 4, 3, 4], INSTANCE_FLOATS = 14;
+
+/** @type {(mesh: Mesh) => boolean} */
+const isCurved = ({ form }) => form === Form.CURVED || form === Form.BALL;
+
+/** @type {(mesh: Mesh) => {vertices: number[], indices: number[]}} Each vertex has its position and its normal. */
+function withNormals(mesh) {
+  const { triangles } = mesh;
+  const faces = Array.from({ length: triangles.length / 3 }, (_, face) => {
+    const [a, b, c] = [0, 1, 2].map((corner) => vertexOf(mesh, triangles[3 * face + corner]));
+    return unit(cross(subtract(b, a), subtract(c, a)));
+  });
+  /** @type {Vec[][]} */
+  const around = Array.from({ length: mesh.vertices.length / 3 }, () => []);
+  if (mesh.form === Form.CURVED) {
+    triangles.forEach((vertex, at) => {
+      const face = faces[Math.floor(at / 3)];
+      if (around[vertex].every((other) => dot(other, face) < 0.99999)) around[vertex].push(face);
+    });
+  }
+  /** @type {(vertex: number, face: Vec) => Vec} */
+  const normalAt = (vertex, face) => {
+    if (mesh.form !== Form.CURVED) return mesh.form === Form.BALL ? vertexOf(mesh, vertex) : face;
+    return unit(around[vertex].reduce((sum, other) => (dot(other, face) > CREASE ? add(sum, other) : sum), scaled(face, 1e-6)));
+  };
+
+  /** @type {number[]} */
+  const vertices = [];
+  /** @type {{normal: Vec, index: number}[]} The copy of each vertex that was made last. */
+  const copies = [];
+  const indices = Array.from(triangles, (vertex, at) => {
+    const normal = normalAt(vertex, faces[Math.floor(at / 3)]);
+    if (!copies[vertex] || dot(copies[vertex].normal, normal) < 0.9999) {
+      copies[vertex] = { normal, index: vertices.length / 6 };
+      vertices.push(...vertexOf(mesh, vertex), ...normal);
+    }
+    return copies[vertex].index;
+  });
+  return { vertices, indices };
+}
+
+/** @type {(mesh: Mesh, cells: number) => Mesh} Merges the vertices in each cell of a grid into the outermost. */
+function coarsened(mesh, cells) {
+  const center = scaled(add(mesh.box.min, mesh.box.max), 0.5), size = subtract(mesh.box.max, mesh.box.min);
+  /** @type {Map<string, {index: number, miss: number}>} */
+  const best = new Map();
+  const keys = Array.from({ length: mesh.vertices.length / 3 }, (_, index) => {
+    const offset = subtract(vertexOf(mesh, index), center).map((value, axis) => value / (size[axis] || 1));
+    const widest = Math.max(...offset.map(Math.abs)) || 1;
+    const onCube = offset.map((value) => (value / widest + 1) * (cells / 2)), cell = onCube.map(Math.round);
+    const key = String(cell), miss = norm(subtract(onCube, cell));
+    if (miss < (best.get(key)?.miss ?? Infinity)) best.set(key, { index, miss });
+    return key;
+  });
+  const triangles = [];
+  for (let at = 0; at < mesh.triangles.length; at += 3) {
+    const corners = [0, 1, 2].map((corner) => best.get(keys[mesh.triangles[at + corner]])?.index ?? 0);
+    if (new Set(corners).size === 3) triangles.push(...corners);
+  }
+  return { ...mesh, triangles: Uint32Array.from(triangles), lines: new Uint32Array() };
+}
+
+class GpuMesh {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {Mesh} mesh
+   */
+  constructor(gl, mesh) {
+    const { vertices, indices } = withNormals(mesh), firstOfLines = vertices.length / 6;
+    this.gl = gl;
+    this.form = mesh.form;
+    this.corners = indices.length;
+    this.ends = mesh.lines.length;
+    for (let index = 0; index < mesh.vertices.length / 3; index++) vertices.push(...vertexOf(mesh, index), 0, 0, 0);
+    mesh.lines.forEach((end) => indices.push(firstOfLines + end));
+
+    gl.bindVertexArray((this.array = gl.createVertexArray()));
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(vertices), gl.STATIC_DRAW);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(indices), gl.STATIC_DRAW);
+    for (const location of Object.values(ATTRIBUTES)) {
+      gl.enableVertexAttribArray(location);
+      if (location >= ATTRIBUTES.place) gl.vertexAttribDivisor(location, 1);
+      else gl.vertexAttribPointer(location, 3, gl.FLOAT, false, 24, 12 * location);
+    }
+  }
+
+  /** @type {(mode: number, first: number, count: number) => void} Draws instances from the bound array buffer. */
+  draw(mode, first, count) {
+    const { gl } = this, [start, length] = mode === gl.LINES ? [this.corners, this.ends] : [0, this.corners];
+    if (!length) return;
+    gl.bindVertexArray(this.array);
+    let offset = first * INSTANCE_FLOATS;
+    INSTANCE_SIZES.forEach((size, index) => {
+      gl.vertexAttribPointer(ATTRIBUTES.place + index, size, gl.FLOAT, false, 4 * INSTANCE_FLOATS, 4 * offset);
+      offset += size;
+    });
+    gl.drawElementsInstanced(mode, length, gl.UNSIGNED_INT, 4 * start, count);
+  }
+}
+
+class MeshShelf {
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
+    this.gl = gl;
+    /** @type {Map<Mesh, GpuMesh[]>} By how coarse they are. */
+    this.meshes = new Map();
+  }
+
+  /** @type {(mesh: Mesh, radius: number) => GpuMesh} Fine enough for a shape of this radius in pixels. */
+  get(mesh, radius) {
+    const level = !isCurved(mesh) || radius > 24 ? 0 : radius > 10 ? 1 : 2;
+    let levels = this.meshes.get(mesh);
+    if (!levels) this.meshes.set(mesh, (levels = []));
+    return (levels[level] ??= new GpuMesh(this.gl, level ? coarsened(mesh, level === 1 ? 3 : 2) : mesh));
+  }
+}

@@ -1,0 +1,241 @@
+// @ts-check
+// Draws the stage with WebGL 2: all the shapes that share a mesh in one call.
+
+const BACKGROUND = [0x16 / 255, 0x1c / 255, 0x28 / 255];
+const SLEEP = [0.29, 0.33, 0.41], FAILURE = [1, 0.3, 0.37], SHADE = [0.08, 0.09, 0.2], WHITE = [1, 1, 1];
+/** By role. */
+const OPACITY = [1, 0.2, 0.42], GLASS_OPACITY = 0.1;
+const SHADOW_MAP_SIZE = 2048;
+/** In 3D, a shape whose radius is fewer pixels than this has no edges drawn. */
+const LEAST_EDGED = 7;
+
+/** @typedef {{mesh: GpuMesh, shapes: Shape[], first: number, isEdged: boolean}} Batch */
+/**
+ * @typedef {object} Look
+ * @property {number | undefined} selected a body's row
+ * @property {Set<number | undefined>} failed bodies' rows
+ * @property {boolean} contacts
+ * @property {boolean} joints
+ * @property {boolean} isDraft speed matters more than detail
+ */
+
+/** @type {(a: Vec, b: Vec, share: number) => Vec} */
+const mixed = (a, b, share) => add(scaled(a, 1 - share), b, share);
+
+class Renderer {
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
+    this.gl = gl;
+    [this.plain, this.lit, this.marker] = [PLAIN, LIT, MARKER].map((sources) => new Program(gl, sources));
+    this.shelf = new MeshShelf(gl);
+    this.instances = new Float32Array();
+    this.instanceBuffer = gl.createBuffer();
+    this.markerBuffer = gl.createBuffer();
+    this.shadowMap = createShadowMap(gl);
+    gl.enable(gl.BLEND);
+    gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
+    gl.clearColor(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2], 1);
+    gl.polygonOffset(1, 2);
+  }
+
+  /** @type {(stage: Stage, camera: Camera, look: Look) => void} */
+  draw(stage, camera, look) {
+    const { gl } = this, projection = camera.projection();
+    const layers = this.sort(stage, camera, look);
+    this.upload(Object.values(layers).flat(), stage, camera, look);
+    const shadows = camera.isFlat || look.isDraft ? { shadowTexel: 0 } : this.castShadows(layers.solid, camera);
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    this.marker.use({ projection });
+    this.plain.use({ projection, nudge: [0, 0] });
+    if (camera.isFlat) {
+      this.drawMarkers(gridMarkers(camera, camera.spacing, 0.045));
+      this.drawMarkers(gridMarkers(camera, 10 * camera.spacing, 0.07));
+      this.drawPlane(layers);
+    } else {
+      const sun = rotate(sunRotation(camera), [0, 0, 1]), eye = subtract(camera.eye, camera.target);
+      this.lit.use({ projection, eye, sun, up: camera.up, background: BACKGROUND, ...shadows });
+      this.drawSpace(layers, camera);
+    }
+    this.drawEdges(layers.selected, [...WHITE, 1], 1, camera.isFlat);
+    if (look.joints) this.drawMarkers(jointMarkers(stage, camera));
+    if (look.contacts || look.selected !== undefined) {
+      this.drawMarkers(contactMarkers(stage, camera, contactsOf(stage, look.contacts ? undefined : look.selected)));
+    }
+  }
+
+  /** @type {(stage: Stage, camera: Camera, look: Look) => Record<string, Batch[]>} */
+  sort(stage, camera, look) {
+    const { eye, pixel, distance, isFlat } = camera;
+    /** @type {(shape: Shape) => number} */
+    const depthOf = (shape) => (isFlat ? distance : norm(subtract(shape.position, eye)));
+    /** @type {(shapes: Shape[], keepsOrder?: boolean) => Batch[]} */
+    const batches = (shapes, keepsOrder = false) => {
+      /** @type {Batch[]} */
+      const all = [];
+      /** @type {Map<GpuMesh, Batch[]>} The batches of each mesh without edges and with. */
+      const open = new Map();
+      for (const shape of shapes) {
+        const radius = ((shape.radius / pixel) * distance) / depthOf(shape) / (look.isDraft ? 3 : 1);
+        const mesh = this.shelf.get(shape.mesh, isFlat ? Infinity : radius);
+        const isEdged = radius > (isFlat ? 1.5 : LEAST_EDGED) || shape.mesh.form === Form.PLANE;
+        if (keepsOrder && all.at(-1)?.mesh !== mesh) open.clear();
+        if (!open.has(mesh)) open.set(mesh, []);
+        const pair = /** @type {Batch[]} */ (open.get(mesh));
+        if (!pair[+isEdged]) all.push((pair[+isEdged] = { mesh, shapes: [], first: 0, isEdged }));
+        pair[+isEdged].shapes.push(shape);
+      }
+      return all;
+    };
+    const clear = stage.shapes.filter((shape) => shape.role || shape.isGlass);
+    const opaque = stage.shapes.filter((shape) => !shape.role && !shape.isGlass);
+    /** @type {(shape: Shape) => boolean} */
+    const isGround = (shape) => (isFlat ? stage.typeOf(shape.body) === BodyType.STATIC : shape.mesh.form === Form.PLANE);
+    return {
+      ground: batches(opaque.filter(isGround)),
+      solid: batches(opaque.filter((shape) => !isGround(shape))),
+      clear: batches(clear.sort((a, b) => depthOf(b) - depthOf(a)), true),
+      selected: batches(stage.shapes.filter((shape) => shape.body === look.selected)),
+    };
+  }
+
+  /** @type {(batches: Batch[], stage: Stage, camera: Camera, look: Look) => void} */
+  upload(batches, stage, camera, look) {
+    const { gl } = this, size = INSTANCE_FLOATS * batches.reduce((count, batch) => count + batch.shapes.length, 0);
+    if (this.instances.length < size) this.instances = new Float32Array(2 * size);
+    let at = 0;
+    /** @type {(numbers: number[]) => void} */
+    const write = (numbers) => {
+      for (let index = 0; index < numbers.length; index++) this.instances[at++] = numbers[index];
+    };
+    for (const batch of batches) {
+      batch.first = at / INSTANCE_FLOATS;
+      for (const shape of batch.shapes) {
+        const { position, scale } = shape.mesh.form === Form.PLANE ? planeInView(shape, camera) : shape;
+        write(subtract(position, camera.target));
+        write(shape.rotation);
+        write(scale);
+        write(colorOf(shape, stage, look));
+        this.instances[at++] = shape.isGlass ? GLASS_OPACITY : OPACITY[shape.role];
+      }
+    }
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
+    gl.bufferData(gl.ARRAY_BUFFER, this.instances.subarray(0, size), gl.DYNAMIC_DRAW);
+  }
+
+  /** @type {(batches: Batch[], camera: Camera) => Record<string, number | number[]>} Gives the uniforms that use them. */
+  castShadows(batches, camera) {
+    const { gl } = this, reach = 0.8 * camera.distance;
+    const projection = projectionOf(sunRotation(camera), [1 / reach, 1 / reach], [-0.2 / reach, 0], [0, 1]);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowMap);
+    gl.viewport(0, 0, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    gl.enable(gl.DEPTH_TEST);
+    this.plain.use({ projection, nudge: [0, 0] });
+    this.drawFaces(batches);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    return { sunProjection: projection, shadowTexel: (2 * reach) / SHADOW_MAP_SIZE };
+  }
+
+  /** @type {(layers: Record<string, Batch[]>) => void} */
+  drawPlane({ ground, solid, clear }) {
+    /** @type {[Batch[], number[], number[]][]} With the tints of their faces and edges. */
+    const layers = [[ground, [...BACKGROUND, 0.6], [...WHITE, 0.1]], [solid, [...SHADE, 0], [...SHADE, 0.55]], [clear, [...WHITE, 0], [...WHITE, 0]]];
+    for (const [batches, faces, edges] of layers) {
+      this.plain.use({ tint: faces, firmness: 0 });
+      this.drawFaces(batches);
+      this.drawEdges(batches.filter((batch) => batch.isEdged && batch.mesh.corners), edges, 0.8, false);
+      this.drawEdges(batches.filter((batch) => !batch.mesh.corners), [...WHITE, 0.1], 1, true);
+    }
+  }
+
+  /** @type {(layers: Record<string, Batch[]>, camera: Camera) => void} */
+  drawSpace({ ground, solid, clear }, camera) {
+    const { gl } = this;
+    gl.enable(gl.DEPTH_TEST);
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    this.lit.use({ spacing: camera.spacing });
+    this.drawFaces(ground);
+    this.lit.use({ spacing: 0 });
+    this.drawFaces(solid);
+    gl.depthMask(false);
+    this.drawEdges(solid.filter((batch) => batch.isEdged), [...SHADE, 0.55], 0, false);
+    this.lit.use({});
+    // What lies against a solid's face must lose to it everywhere, or the two flicker.
+    gl.polygonOffset(2, 8);
+    this.drawFaces(clear);
+    gl.polygonOffset(1, 2);
+    this.drawEdges(clear, [...WHITE, 0.2], 0.3, false);
+    gl.depthMask(true);
+    gl.disable(gl.DEPTH_TEST);
+  }
+
+  /** @type {(batches: Batch[]) => void} */
+  drawFaces(batches) {
+    const { gl } = this;
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
+    for (const { mesh, first, shapes } of batches) {
+      gl[mesh.form === Form.SURFACE ? "disable" : "enable"](gl.CULL_FACE);
+      mesh.draw(gl.TRIANGLES, first, shapes.length);
+    }
+  }
+
+  /** @type {(batches: Batch[], tint: number[], firmness: number, isBold: boolean) => void} */
+  drawEdges(batches, tint, firmness, isBold) {
+    // A line is only ever one pixel wide, so a bold one is drawn four times.
+    const { gl } = this, x = devicePixelRatio / gl.drawingBufferWidth, y = devicePixelRatio / gl.drawingBufferHeight;
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
+    for (const nudge of isBold ? [[x, y], [x, -y], [-x, y], [-x, -y]] : [[0, 0]]) {
+      this.plain.use({ tint, firmness, nudge });
+      for (const { mesh, first, shapes } of batches) mesh.draw(gl.LINES, first, shapes.length);
+    }
+    this.plain.use({ nudge: [0, 0] });
+  }
+
+  /** @type {(markers: Markers) => void} */
+  drawMarkers({ color, lines, dots, dotSize }) {
+    const { gl } = this;
+    gl.bindVertexArray(null);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.markerBuffer);
+    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(lines.concat(dots)), gl.STREAM_DRAW);
+    gl.enableVertexAttribArray(ATTRIBUTES.vertex);
+    gl.vertexAttribPointer(ATTRIBUTES.vertex, 3, gl.FLOAT, false, 0, 0);
+    this.marker.use({ tint: color, size: 1 });
+    gl.drawArrays(gl.LINES, 0, lines.length / 3);
+    this.marker.use({ size: dotSize * devicePixelRatio });
+    gl.drawArrays(gl.POINTS, lines.length / 3, dots.length / 3);
+  }
+}
+
+/** @type {(shape: Shape, stage: Stage, look: Look) => Vec} */
+function colorOf({ body, color, role }, stage, look) {
+  if (look.failed.has(body)) return FAILURE;
+  if (body === look.selected) return mixed(color, WHITE, 0.15);
+  if (stage.bodies.get(body, BODY.asleep)) return mixed(color, SLEEP, 0.55);
+  return role || stage.recording.isFlat || stage.typeOf(body) !== BodyType.STATIC ? color : mixed(color, BACKGROUND, 0.4);
+}
+
+/** @type {(shape: Shape, camera: Camera) => {position: Vec, scale: Vec}} Moved by whole squares of the grid. */
+function planeInView(shape, camera) {
+  const square = 10 * camera.spacing, [x, height, z] = localized(shape, camera.target);
+  const size = (4 + camera.width / camera.height) * camera.distance + Math.abs(height) + square;
+  const shift = [x, 0, z].map((offset) => Math.round(offset / square) * square);
+  return { position: add(shape.position, rotate(shape.rotation, shift)), scale: [size, size, size] };
+}
+
+/** @type {(camera: Camera) => Quat} Turns z towards the sun. */
+const sunRotation = ({ upright }) => compose(upright, compose(about([0, 1, 0], -0.45), about([1, 0, 0], -0.95)));
+
+/** @type {(gl: WebGL2RenderingContext) => WebGLFramebuffer} Its texture stays bound. */
+function createShadowMap(gl) {
+  const texture = gl.createTexture(), framebuffer = gl.createFramebuffer();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, texture, 0);
+  gl.drawBuffers([gl.NONE]);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+  return framebuffer;
+}
