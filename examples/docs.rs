@@ -48,6 +48,10 @@ mod joints {}
 mod queries {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/replays.md")]
+mod replays {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/rollback.md")]
 mod rollback {}
 

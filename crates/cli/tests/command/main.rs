@@ -2,6 +2,7 @@
 
 mod batches;
 mod files;
+mod shows;
 mod single;
 
 use serde_json::{Value, json};

@@ -11,12 +11,12 @@ mod svg;
 use crate::meshes::Meshes;
 use crate::moment::Moment;
 use camera::Camera;
-use scruff_math::Vec3;
 use scruff_math::prelude::*;
 use scruff_world::{BodyId, BodyType, Dim, World};
+use solids::Solid;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use svg::{Color, Path, Text};
+use svg::{Color, Path, Pixels, Text};
 
 const BACKGROUND: Color = Color::from_bits(0x161C28);
 const JOINT: Color = Color::from_bits(0xE9EEF7);
@@ -80,7 +80,7 @@ impl Picture {
         self
     }
 
-    /// Draws a body in red, with its contacts.
+    /// Draws a body in red, with its contacts and a ring around it.
     pub fn highlight(mut self, body: BodyId) -> Self {
         self.highlights.insert(body);
         self
@@ -130,18 +130,34 @@ impl Picture {
         dots.stroke(out, JOINT, 3.5 * weight)
     }
 
+    /// A ring finds a body that is small or hidden.
+    fn draw_rings(&self, out: &mut fmt::Formatter<'_>, solids: &[Solid<'_>], camera: &Camera) -> fmt::Result {
+        for &body in &self.highlights {
+            let own = solids.iter().filter(|solid| self.moment.bodies[solid.body].id == body);
+            let Some(bounds) = own.map(Solid::bounds).reduce(|all, one| all.union(&one)) else { continue };
+            let (center, reach) = (camera.project(bounds.center()), bounds.half_extents().length() * camera.scale);
+            let [x, y, radius] = [center[0], center[1], reach + 14.0].map(Pixels::of);
+            writeln!(
+                out,
+                r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="none" stroke="{HIGHLIGHT}" stroke-width="2"/>"#
+            )?;
+        }
+        Ok(())
+    }
+
     fn draw_contacts(&self, out: &mut fmt::Formatter<'_>, camera: &Camera) -> fmt::Result {
+        let length = (0.25 * self.moment.length_unit * camera.scale).clamped(2.0, 14.0);
         let (mut normals, mut dots) = (Path::default(), Path::default());
         for contact in &self.moment.contacts {
             if contact.bodies.iter().any(|body| self.highlights.contains(body)) {
-                let ends: [Vec3; 2] = [contact.point, contact.point + contact.normal * (14.0 / camera.scale)];
+                let ends = [contact.point, contact.point + contact.normal * (length / camera.scale)];
                 let ends = ends.map(|point| camera.project(point));
                 normals.line(&ends);
                 dots.line(&[ends[0], ends[0]]);
             }
         }
-        normals.stroke(out, Color::WHITE, 1.2)?;
-        dots.stroke(out, Color::WHITE, 5.0)
+        normals.stroke(out, Color::WHITE, length / 12.0)?;
+        dots.stroke(out, Color::WHITE, length / 3.0)
     }
 }
 
@@ -162,6 +178,7 @@ impl fmt::Display for Picture {
         }
         self.draw_joints(out, &camera)?;
         self.draw_contacts(out, &camera)?;
+        self.draw_rings(out, &solids, &camera)?;
         if !lines.is_empty() {
             writeln!(out, r##"<rect y="{}" width="{width}" height="{foot}" fill="#0f131c"/>"##, height - foot)?;
         }

@@ -6,7 +6,7 @@
 use super::polygon::turn;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D3, Vec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Depths that differ by less than this are level (px).
 const LEVEL: f32 = 0.05;
@@ -85,7 +85,7 @@ fn sorted(shown: &[bool], rules: &[([usize; 2], i32)]) -> Vec<usize> {
         waiting[after] += i64::from(weight);
         followers[before].push((after, i64::from(weight)));
     }
-    let mut queue: std::collections::BTreeSet<_> =
+    let mut queue: BTreeSet<_> =
         (0..shown.len()).filter(|&index| shown[index]).map(|index| (waiting[index], index)).collect();
     let mut order = Vec::new();
     while let Some((_, next)) = queue.pop_first() {

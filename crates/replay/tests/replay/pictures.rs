@@ -1,0 +1,88 @@
+//! What a picture shows, read back with an XML parser.
+
+use crate::{HOSTILE, rain};
+use roxmltree::Document;
+use scruff_replay::Picture;
+use scruff_world::{Body, D2, D3, Fluid, Shape, World};
+
+/// The names of the bodies that show, in the order of painting.
+fn painted(bodies: Vec<(&str, Body<D3>)>) -> Vec<String> {
+    let mut world = World::new();
+    let ids: Vec<_> = bodies.into_iter().map(|(name, body)| (world.add(body).unwrap(), name)).collect();
+    let svg = ids.into_iter().fold(Picture::new(&world), |picture, (id, name)| picture.name(id, name)).to_string();
+    let mut names = texts(&svg, "title");
+    names.dedup();
+    names
+}
+
+fn texts(svg: &str, tag: &str) -> Vec<String> {
+    let document = Document::parse(svg).unwrap();
+    document.descendants().filter(|node| node.has_tag_name(tag)).map(|node| node.text().unwrap().into()).collect()
+}
+
+fn block(position: [f32; 3], half_extents: [f32; 3]) -> Body<D3> {
+    Body::dynamic().at(position).shape(Shape::cuboid(half_extents))
+}
+
+#[test]
+fn a_flat_world_keeps_its_proportions_with_y_up() {
+    let mut world = World::<D2>::new();
+    world.add(Body::dynamic().at([10_000.0, 0.0]).shape(Shape::ball(1.0))).unwrap();
+    world.add(Body::dynamic().at([10_008.0, 3.0]).shape(Shape::ball(2.0))).unwrap();
+    let svg = Picture::new(&world).size(800, 600).to_string();
+    let document = Document::parse(&svg).unwrap();
+    let circles = document.descendants().filter(|node| node.has_tag_name("circle"));
+    let circles: Vec<[f32; 3]> =
+        circles.map(|node| ["cx", "cy", "r"].map(|name| node.attribute(name).unwrap().parse().unwrap())).collect();
+    let [[x, y, metre], [other_x, other_y, radius]] = circles[..] else { panic!("{svg}") };
+    for (pixels, metres) in [(other_x - x, 8.0), (y - other_y, 3.0), (radius, 2.0)] {
+        assert!((pixels / metre - metres).abs() < 0.02);
+    }
+    assert!(x - metre > 0.0 && other_x + radius < 800.0 && metre > 60.0, "it fills the picture");
+}
+
+#[test]
+fn what_lies_on_the_far_end_of_a_floor_is_painted_after_it_and_what_is_hidden_is_left_out() {
+    let names = painted(vec![
+        ("near", block([-3.8, 0.5, -2.9], [0.5; 3])),
+        ("far", block([-4.0, 0.5, -4.0], [0.5; 3])),
+        ("buried", block([0.0, -0.5, 0.0], [0.2; 3])),
+        ("floor", block([0.0, -0.5, 0.0], [5.0, 0.5, 5.0])),
+    ]);
+    assert_eq!(names, ["floor", "far", "near"]);
+}
+
+#[test]
+fn water_is_painted_between_the_halves_of_what_floats_in_it() {
+    let pool = Body::fixed().at([0.0, -1.0, 0.0]).shape(Shape::cuboid([5.0, 1.0, 5.0]).fluid(Fluid::WATER));
+    let names = painted(vec![("float", block([0.0; 3], [0.5; 3])), ("pool", pool)]);
+    assert!(names.windows(3).any(|names| names == ["float", "pool", "float"]), "{names:?}");
+}
+
+#[test]
+fn a_wall_in_the_way_is_seen_through() {
+    let wall = Body::fixed().at([0.0, 0.0, 2.0]).shape(Shape::cuboid([6.0, 6.0, 0.1]));
+    assert!(painted(vec![("wall", wall), ("crate", block([0.0; 3], [0.5; 3]))]).contains(&"crate".to_owned()));
+}
+
+#[test]
+fn names_and_captions_stay_text() {
+    let (world, balls) = rain(1);
+    let svg = Picture::new(&world).name(balls[0], HOSTILE).caption(HOSTILE).to_string();
+    let legible = [HOSTILE.replace(['\u{0}', '\u{1b}', '\u{ffff}'], "\u{fffd}")];
+    assert_eq!((texts(&svg, "title"), texts(&svg, "text")), (legible.to_vec(), legible.to_vec()));
+}
+
+#[test]
+fn odd_worlds_and_settings_still_give_a_picture() {
+    let (mut ground, mut scattered) = (World::<D3>::new(), World::<D3>::new());
+    ground.add(Body::fixed().shape(Shape::half_space([0.0, -1.0, 0.0]))).unwrap();
+    scattered.add(Body::dynamic()).unwrap();
+    for x in [-1e5, 1e5] {
+        scattered.add(Body::dynamic().at([x, 0.0, 0.0]).shape(Shape::ball(0.01))).unwrap();
+    }
+    for world in [World::new(), ground, scattered] {
+        let svg = Picture::new(&world).size(0, 100).view(f32::NAN, 9.0).caption("long ".repeat(500)).to_string();
+        assert!(Document::parse(&svg).is_ok() && !svg.contains("NaN") && !svg.contains("inf"), "{svg}");
+    }
+}
