@@ -39,6 +39,14 @@ impl<S: ShapeSpace> Geometry<S> {
 
     /// The convex hull of `points` (m), which may repeat, lie inside or be coplanar. Past
     /// [`MAX_HULL_VERTICES`](crate::limits::MAX_HULL_VERTICES) corners it keeps those that stand out farthest.
+    ///
+    /// ```
+    /// use scruff_geom::{Geometry, math::D2};
+    ///
+    /// let wedge = Geometry::<D2>::convex([[0.0, 0.0], [2.0, 0.0], [0.5, 0.25], [0.0, 1.0]])?;
+    /// assert_eq!(wedge.mass_properties(1.0).mass, 1.0);
+    /// # Ok::<(), scruff_geom::GeometryError>(())
+    /// ```
     pub fn convex(points: impl IntoIterator<Item = impl Into<Vect<S>>>) -> Result<Self> {
         let hull = (S::entry_points().hull)(gather(points, MAX_POINTS))?;
         Ok(Self(Kind::Hull { hull: Arc::new(hull), radius: 0.0 }))
@@ -88,6 +96,14 @@ impl<S: ShapeSpace> Geometry<S> {
 
 impl Geometry<D2> {
     /// The solid within a simple outline of `points` (m), concave or not, in either winding.
+    ///
+    /// ```
+    /// use scruff_geom::Geometry;
+    ///
+    /// let ell = Geometry::polygon([[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 2.0], [0.0, 2.0]])?;
+    /// assert!(!ell.is_convex() && ell.can_be_dynamic());
+    /// # Ok::<(), scruff_geom::GeometryError>(())
+    /// ```
     pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Result<Self> {
         pieces::polygon(gather(points, MAX_OUTLINE_POINTS)).map(Self)
     }
@@ -119,6 +135,15 @@ impl Geometry<D3> {
 
     /// A surface of polygonal `faces`, convex or not, each a list of indices into `vertices` (m). It collides from
     /// both sides. Equal vertices count as one, and faces without an area are [dropped](Self::dropped_faces).
+    ///
+    /// ```
+    /// use scruff_geom::Geometry;
+    ///
+    /// let vertices = [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, 0.0], [2.0, 1.0, 0.0]];
+    /// let ramp = Geometry::mesh(vertices, [vec![0, 1, 2, 3], vec![3, 2, 4]])?;
+    /// assert_eq!(ramp.dropped_faces(), 0);
+    /// # Ok::<(), scruff_geom::GeometryError>(())
+    /// ```
     pub fn mesh(
         vertices: impl IntoIterator<Item = impl Into<Vec3>>,
         faces: impl IntoIterator<Item = impl AsRef<[u32]>>,
@@ -141,6 +166,14 @@ impl Geometry<D3> {
 
     /// Terrain over a grid that is centred on the origin and `size` (m) long in x and z. `heights` (m) lists rows of
     /// `columns` values: a row runs along x, and rows follow each other along z.
+    ///
+    /// ```
+    /// use scruff_geom::{Geometry, math::Pose};
+    ///
+    /// let ridge = Geometry::heightfield(&[0.0, 2.0, 0.0, 0.0, 2.0, 0.0], 3, [8.0, 4.0])?;
+    /// assert_eq!(ridge.bounds(&Pose::default()).max, [4.0, 2.0, 2.0].into());
+    /// # Ok::<(), scruff_geom::GeometryError>(())
+    /// ```
     pub fn heightfield(heights: &[f32], columns: usize, size: [f32; 2]) -> Result<Self> {
         Self::from_heights(heights, columns, size, &[])
     }

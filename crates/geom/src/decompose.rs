@@ -44,7 +44,7 @@ impl Geometry<D3> {
         // Its tolerances suit a mesh of about unit size at the origin.
         let (center, size) = (bounds.center(), bounds.half_extents().greatest());
         let mut points = Vec::new();
-        self.triangles(&mut |corners| points.extend(corners.map(|corner| Vector::from(((corner - center) / size).0))));
+        self.triangles(|corners| points.extend(corners.map(|corner| Vector::from(((corner - center) / size).0))));
         let indices: Vec<_> = (0..points.len() as u32 / 3).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
         let decompose = || {
             let parts = VHACD::decompose(&VHACDParameters::default(), &points, &indices, true);

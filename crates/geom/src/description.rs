@@ -131,6 +131,14 @@ fn vectors<V: Linear<f32>>(list: &[[f32; 3]]) -> Result<Vec<V>> {
 
 impl<S: ShapeSpace> Geometry<S> {
     /// The shape as plain data, from which [`from_description`](Self::from_description) makes it again bit for bit.
+    ///
+    /// ```
+    /// use scruff_geom::{Description, Geometry, math::D3};
+    ///
+    /// let description = Geometry::<D3>::ball(0.5)?.scaled([2.0, 2.0, 2.0])?.describe();
+    /// assert_eq!(description, Description::Ball { radius: 1.0 });
+    /// # Ok::<(), scruff_geom::GeometryError>(())
+    /// ```
     pub fn describe(&self) -> Description {
         match self.0 {
             Kind::Ball { radius } => Description::Ball { radius },

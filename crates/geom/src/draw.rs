@@ -21,7 +21,7 @@ type Faces<'a, S> = &'a mut dyn FnMut(&[Vect<S>]);
 impl<S: ShapeSpace> Geometry<S> {
     /// Gives both ends of each line of a wireframe, in the shape's frame. Circles have 24 sides, and a half-space
     /// is drawn for 100 units around its origin.
-    pub fn outline(&self, line: &mut dyn FnMut(Vect<S>, Vect<S>)) {
+    pub fn outline(&self, mut line: impl FnMut(Vect<S>, Vect<S>)) {
         let mut ring = |corners: &[Vect<S>]| {
             let sides = if corners.len() == 2 { 1 } else { corners.len() };
             (0..sides).for_each(|i| line(corners[i], corners[(i + 1) % corners.len()]));
@@ -37,10 +37,10 @@ impl<S: ShapeSpace> Geometry<S> {
 
     /// Gives each triangle of the surface in 3D, counter-clockwise from outside, or of the area in 2D, in the
     /// shape's frame. A chain has none.
-    pub fn triangles(&self, triangle: &mut dyn FnMut([Vect<S>; 3])) {
+    pub fn triangles(&self, mut triangle: impl FnMut([Vect<S>; 3])) {
         let mut fan = |corners: &[Vect<S>]| {
             let triangles = (2..corners.len()).map(|i| [corners[0], corners[i - 1], corners[i]]);
-            triangles.filter(|[a, b, c]| a != b && b != c && c != a).for_each(&mut *triangle);
+            triangles.filter(|[a, b, c]| a != b && b != c && c != a).for_each(&mut triangle);
         };
         match self.form() {
             Form::Convex(convex) => convex_faces(&convex, &mut fan),

@@ -16,8 +16,7 @@ pub(crate) const FAR: f32 = 1e15;
 /// The form of a shape, in its own frame. It never changes, and clones share a hull's or a mesh's data.
 ///
 /// ```
-/// use scruff_geom::Geometry;
-/// use scruff_math::D3;
+/// use scruff_geom::{Geometry, math::D3};
 ///
 /// let brick = Geometry::<D3>::cuboid([1.0, 0.5, 0.25])?;
 /// assert_eq!(brick.mass_properties(2.0).mass, 2.0);
@@ -159,6 +158,7 @@ impl<S: ShapeSpace> Geometry<S> {
     }
 
     /// The radius (m) of a ball about the centroid that fits inside, or the least among its pieces. 0 for a surface.
+    #[doc(hidden)]
     #[inline]
     pub fn inner_radius(&self) -> f32 {
         match self.form() {
@@ -170,6 +170,7 @@ impl<S: ShapeSpace> Geometry<S> {
     }
 
     /// A bound on the distance (m) from the local point `from` to any point of the shape.
+    #[doc(hidden)]
     #[inline]
     pub fn reach(&self, from: Vect<S>) -> f32 {
         match self.form() {
@@ -184,12 +185,14 @@ impl<S: ShapeSpace> Geometry<S> {
 
     /// A bound on how far (m) the surface moves for each radian that it turns about the local point `about`.
     /// It is 0 for a ball about its centre.
+    #[doc(hidden)]
     #[inline]
     pub fn turning_reach(&self, about: Vect<S>) -> f32 {
         self.as_convex().map_or_else(|| self.reach(about), |convex| convex.core.reach(about))
     }
 
     /// Whether its curvature changes from place to place, as an ellipsoid's or a cone's does.
+    #[doc(hidden)]
     #[inline]
     pub fn has_varying_curvature(&self) -> bool {
         matches!(self.0, Kind::Ellipsoid { .. } | Kind::Cone { .. })
@@ -197,6 +200,7 @@ impl<S: ShapeSpace> Geometry<S> {
 
     /// A number that clones of one hull, polygon or surface share, and no other living shape's data has.
     /// Differently rounded copies of a hull do not have one. It differs between runs.
+    #[doc(hidden)]
     pub fn shared_address(&self) -> Option<usize> {
         match &self.0 {
             Kind::Hull { hull, radius } if *radius == 0.0 => Some(Arc::as_ptr(hull).addr()),

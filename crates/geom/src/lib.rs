@@ -3,6 +3,26 @@
 //! Nothing here has state, and all of it is usable without a world. The same calls give the same bits on every
 //! platform, except for convex decomposition.
 //!
+//! | To | Use |
+//! | --- | --- |
+//! | make, weigh, draw or save a shape | [`Geometry`], within the [`limits`] |
+//! | cast rays and shapes, or measure distances | [`query`] |
+//! | find the volume that two shapes share | [`submersion()`] |
+//! | test bare polygons in 3D | [`face`] |
+//! | name vectors, poses and bounds | [`math`] |
+//!
+//! ```
+//! use scruff_geom::math::{D3, Pose};
+//! use scruff_geom::{Geometry, query};
+//!
+//! let (barrel, pose) = (Geometry::<D3>::cylinder(0.5, 0.25)?, Pose::default());
+//! let hit = query::cast_ray(&barrel, &pose, [0.0, 2.5, 0.0], [0.0, -4.0, 0.0], 1.0);
+//! assert_eq!(hit.map(|hit| hit.fraction), Some(0.5));
+//! # Ok::<(), scruff_geom::GeometryError>(())
+//! ```
+//!
+//! The feature `serde` serialises a [`Description`], and `decompose` adds `Geometry::decomposed`.
+//!
 //! Items hidden from this documentation serve the other scruff crates and are no part of the API.
 
 mod constructors;
@@ -13,6 +33,7 @@ mod description;
 mod distance;
 mod draw;
 mod error;
+pub mod face;
 mod face_list;
 mod files;
 mod geometry;
@@ -32,6 +53,7 @@ pub use description::Description;
 pub use error::GeometryError;
 pub use geometry::Geometry;
 pub use mass::MassProperties;
+pub use scruff_math as math;
 pub use space::ShapeSpace;
 pub use submersion::{Submersion, SubmersionScratch, submersion};
 #[doc(hidden)]
@@ -43,5 +65,3 @@ pub use {
     pieces::{Piece, Pieces},
     surface::{Bend, Edge, Facet, MAX_FACET_CORNERS, Surface},
 };
-
-pub mod face;

@@ -9,6 +9,7 @@ use std::f64::consts::{PI, TAU};
 
 /// How a solid's mass is spread, in its own frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct MassProperties<S: Space> {
     /// The mass (kg).
     pub mass: f32,

@@ -189,7 +189,7 @@ fn a_map_lies_on_its_face_and_covers_it() {
 #[test]
 fn a_map_refuses_a_bad_spacing() {
     let face = star(&mut Rng::with_seed(2), 1.0, 1.0);
-    assert_eq!(CollisionMap::new([&face], 0.0), Err(MapError::Spacing(0.0)));
+    assert!(matches!(CollisionMap::new([&face], 0.0), Err(MapError::BadSpacing { value: 0.0, .. })));
     assert_eq!(CollisionMap::new([&face], 1e-9), Err(MapError::TooManyPoints));
 }
 

@@ -72,8 +72,8 @@ impl Mesh {
                 vertices.len() as u32 - 1
             })
         };
-        geometry.triangles(&mut |corners| triangles.push(corners.map(&mut number)));
-        geometry.outline(&mut |from, to| lines.push([from, to].map(&mut number)));
+        geometry.triangles(|corners| triangles.push(corners.map(&mut number)));
+        geometry.outline(|from, to| lines.push([from, to].map(&mut number)));
         Self { form, vertices, triangles, lines }
     }
 

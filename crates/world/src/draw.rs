@@ -91,7 +91,7 @@ impl<D: Dim> World<D> {
             let (style, pose) = (style_of(shape), shape.pose().0);
             if canvas.wants(style) {
                 let place = |point| pose.transform(point).into();
-                shape.geometry().outline(&mut |from, to| canvas.line(place(from), place(to), style));
+                shape.geometry().outline(|from, to| canvas.line(place(from), place(to), style));
             }
         }
         if canvas.wants(DebugStyle::Joint) {

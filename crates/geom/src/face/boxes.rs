@@ -9,7 +9,7 @@ use scruff_math::{Aabb, D3, Vec3};
 ///
 /// ```
 /// use scruff_geom::face;
-/// use scruff_math::{Aabb, Vec3};
+/// use scruff_geom::math::{Aabb, Vec3};
 ///
 /// let small = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(Vec3::from);
 /// let large = [[-9.0, -9.0, 0.0], [9.0, -9.0, 0.0], [0.0, 9.0, 0.0]].map(Vec3::from);
@@ -31,7 +31,7 @@ where
 ///
 /// ```
 /// use scruff_geom::face::{self, CollisionMap};
-/// use scruff_math::{Aabb, Vec3};
+/// use scruff_geom::math::{Aabb, Vec3};
 ///
 /// let large = [[-9.0, -9.0, 0.0], [9.0, -9.0, 0.0], [0.0, 9.0, 0.0]].map(Vec3::from);
 /// let map = CollisionMap::new([large], 0.25)?;

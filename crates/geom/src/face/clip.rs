@@ -6,6 +6,7 @@ use scruff_math::Vec3;
 
 /// The half-space `normal · x <= offset`. The normal need not be of unit length.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Plane {
     /// Points out of the half-space.
     pub normal: Vec3,
@@ -66,7 +67,7 @@ impl Clipped {
 ///
 /// ```
 /// use scruff_geom::face::{self, Plane};
-/// use scruff_math::Vec3;
+/// use scruff_geom::math::Vec3;
 ///
 /// let square = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 2.0, 0.0], [0.0, 2.0, 0.0]].map(Vec3::from);
 /// let wedge = [Plane::new([1.0, 0.0, 0.0], 1.0), Plane::new([0.0, 1.0, 1.0], 0.5)];

@@ -19,8 +19,12 @@ const BLOCK: usize = 32;
 #[non_exhaustive]
 pub enum MapError {
     /// The spacing was not a positive, finite number.
-    #[error("spacing must be positive and finite, not {0}")]
-    Spacing(f32),
+    #[error("spacing must be positive and finite, not {value}")]
+    #[non_exhaustive]
+    BadSpacing {
+        /// What was given.
+        value: f32,
+    },
     /// The faces need more than [`CollisionMap::MAX_POINTS`] points.
     #[error("spacing is too fine: the map would have more than {} points", CollisionMap::MAX_POINTS)]
     TooManyPoints,
@@ -49,7 +53,7 @@ impl CollisionMap {
     /// Spreads points over `faces`: about 1.25 for each square of side `spacing`. A face without area gets none.
     pub fn new(faces: impl IntoIterator<Item: AsRef<[Vec3]>>, spacing: f32) -> Result<Self, MapError> {
         if !(spacing > 0.0 && spacing.is_finite()) {
-            return Err(MapError::Spacing(spacing));
+            return Err(MapError::BadSpacing { value: spacing });
         }
         let mut map = Self { spacing, points: Vec::new(), blocks: Vec::new(), faces: Vec::new() };
         faces.into_iter().try_for_each(|face| map.add_face(face.as_ref()))?;

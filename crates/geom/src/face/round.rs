@@ -22,7 +22,7 @@ pub struct RoundHit {
 ///
 /// ```
 /// use scruff_geom::face;
-/// use scruff_math::Vec3;
+/// use scruff_geom::math::Vec3;
 ///
 /// let square = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 2.0, 0.0], [0.0, 2.0, 0.0]].map(Vec3::from);
 /// assert_eq!(face::sphere([1.0, 1.0, 0.75], 1.0, &square).unwrap().depth, 0.25);
@@ -46,7 +46,7 @@ fn sphere_hit(center: Vec3, radius: f32, face: &[Vec3]) -> Option<RoundHit> {
 ///
 /// ```
 /// use scruff_geom::face;
-/// use scruff_math::{Quat, Vec3};
+/// use scruff_geom::math::{Quat, Vec3};
 ///
 /// let floor = [[-9.0, 0.0, -9.0], [0.0, 0.0, 9.0], [9.0, 0.0, -9.0]].map(Vec3::from);
 /// let (center, radii) = ([0.0, 1.5, 0.0], [2.0, 1.0, 1.0]);

@@ -21,7 +21,7 @@ pub struct SegmentHit {
 ///
 /// ```
 /// use scruff_geom::face;
-/// use scruff_math::Vec3;
+/// use scruff_geom::math::Vec3;
 ///
 /// let floor = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 2.0, 0.0]].map(Vec3::from);
 /// let hit = face::segment([0.5, 0.5, 1.0], [0.5, 0.5, -3.0], &floor).unwrap();

@@ -46,18 +46,19 @@ pub struct Closest<S: Space> {
     pub face: u32,
 }
 
-/// A shape's motion through a step: its body's centre of mass moves in a line, while it turns evenly about that.
+/// A shape's motion: a centre moves in a line, while the shape turns evenly about it. See [`first_touch`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Sweep<S: Space> {
-    /// Where the centre of mass starts (m).
+    /// Where the centre starts (m).
     pub center: Vect<S>,
     /// How far it moves (m).
     pub travel: Vect<S>,
-    /// The body's rotation at the start.
+    /// The rotation about the centre at the start.
     pub rotation: Rot<S>,
     /// How far it turns (rad), about the outer axes. It may be more than π.
     pub turn: Ang<S>,
-    /// The shape's pose from the centre of mass, in the body's axes.
+    /// The shape's pose from the centre, in the axes that turn with it.
     pub local: Pose<S>,
 }
 
@@ -66,6 +67,27 @@ impl<S: Space> Sweep<S> {
     #[inline]
     pub fn still(pose: &Pose<S>) -> Self {
         Self { center: pose.position, rotation: pose.rotation, ..Self::default() }
+    }
+
+    /// This motion, with the centre moving by `travel` (m).
+    #[inline]
+    #[must_use]
+    pub fn moving(self, travel: impl Into<Vect<S>>) -> Self {
+        Self { travel: travel.into(), ..self }
+    }
+
+    /// This motion, turning by `turn` (rad) about the centre.
+    #[inline]
+    #[must_use]
+    pub fn turning(self, turn: impl Into<Ang<S>>) -> Self {
+        Self { turn: turn.into(), ..self }
+    }
+
+    /// This motion, with the shape at `local` from the centre, as one of a body's shapes is from its centre of mass.
+    #[inline]
+    #[must_use]
+    pub fn carrying(self, local: Pose<S>) -> Self {
+        Self { local, ..self }
     }
 
     /// The shape's pose after a `fraction` of the motion.
@@ -100,10 +122,10 @@ fn is_sound_pose<S: Space>(pose: &Pose<S>) -> bool {
 ///
 /// ```
 /// use scruff_geom::{Geometry, query};
-/// use scruff_math::{D2, Pose};
+/// use scruff_geom::math::{D2, Pose};
 ///
 /// let ball = Geometry::<D2>::ball(1.0)?;
-/// let hit = query::cast_ray(&ball, &Pose::default(), [0.0, 3.0].into(), [0.0, -4.0].into(), 1.0);
+/// let hit = query::cast_ray(&ball, &Pose::default(), [0.0, 3.0], [0.0, -4.0], 1.0);
 /// assert_eq!(hit.map(|hit| hit.fraction), Some(0.5));
 /// # Ok::<(), scruff_geom::GeometryError>(())
 /// ```
@@ -111,27 +133,37 @@ fn is_sound_pose<S: Space>(pose: &Pose<S>) -> bool {
 pub fn cast_ray<S: ShapeSpace>(
     target: &Geometry<S>,
     pose: &Pose<S>,
-    origin: Vect<S>,
-    travel: Vect<S>,
+    origin: impl Into<Vect<S>>,
+    travel: impl Into<Vect<S>>,
     max_fraction: f32,
 ) -> Option<Hit<S>> {
-    (S::entry_points().cast_ray)(target, pose, origin, travel, max_fraction)
+    (S::entry_points().cast_ray)(target, pose, origin.into(), travel.into(), max_fraction)
 }
 
 /// The point of `target`'s surface that is nearest to `point`, as `points[0]`. The distance is negative inside,
 /// and infinite if there is no such point.
 #[inline]
-pub fn closest_point<S: ShapeSpace>(target: &Geometry<S>, pose: &Pose<S>, point: Vect<S>) -> Closest<S> {
-    (S::entry_points().closest_point)(target, pose, point)
+pub fn closest_point<S: ShapeSpace>(target: &Geometry<S>, pose: &Pose<S>, point: impl Into<Vect<S>>) -> Closest<S> {
+    (S::entry_points().closest_point)(target, pose, point.into())
 }
 
 /// Whether `point` lies in a solid or on its boundary. A surface contains nothing.
 #[inline]
-pub fn contains_point<S: ShapeSpace>(target: &Geometry<S>, pose: &Pose<S>, point: Vect<S>) -> bool {
-    (S::entry_points().contains_point)(target, pose, point)
+pub fn contains_point<S: ShapeSpace>(target: &Geometry<S>, pose: &Pose<S>, point: impl Into<Vect<S>>) -> bool {
+    (S::entry_points().contains_point)(target, pose, point.into())
 }
 
 /// Where `a` and `b` are nearest, if they are within `max_distance` (m), which may be infinite.
+///
+/// ```
+/// use scruff_geom::math::{D2, Pose};
+/// use scruff_geom::{Geometry, query};
+///
+/// let (ball, block) = (Geometry::<D2>::ball(1.0)?, Geometry::cuboid([1.0, 1.0])?);
+/// let found = query::closest(&ball, &Pose::default(), &block, &Pose::at([5.0, 0.0].into()), f32::INFINITY);
+/// assert_eq!(found.map(|found| found.distance), Some(3.0));
+/// # Ok::<(), scruff_geom::GeometryError>(())
+/// ```
 #[inline]
 pub fn closest<S: ShapeSpace>(
     a: &Geometry<S>,
@@ -152,21 +184,44 @@ pub fn overlaps<S: ShapeSpace>(a: &Geometry<S>, pose_a: &Pose<S>, b: &Geometry<S
 /// Moves `shape` without turning, by up to `max_fraction` of `travel`, until it is `gap` (m) from `target`.
 ///
 /// A piece or face that it starts within `gap` of is hit, at fraction 0, only if it moves into it.
+///
+/// ```
+/// use scruff_geom::math::{D2, Pose};
+/// use scruff_geom::{Geometry, query};
+///
+/// let (ball, floor) = (Geometry::<D2>::ball(1.0)?, Geometry::half_space([0.0, 1.0])?);
+/// let hit = query::cast_shape(&ball, &Pose::at([0.0, 3.0].into()), [0.0, -8.0], &floor, &Pose::default(), 1.0, 0.0);
+/// assert_eq!(hit.map(|hit| hit.fraction), Some(0.25));
+/// # Ok::<(), scruff_geom::GeometryError>(())
+/// ```
 #[inline]
 pub fn cast_shape<S: ShapeSpace>(
     shape: &Geometry<S>,
     pose: &Pose<S>,
-    travel: Vect<S>,
+    travel: impl Into<Vect<S>>,
     target: &Geometry<S>,
     target_pose: &Pose<S>,
     max_fraction: f32,
     gap: f32,
 ) -> Option<Hit<S>> {
-    (S::entry_points().cast_shape)(shape, pose, travel, target, target_pose, max_fraction, gap)
+    (S::entry_points().cast_shape)(shape, pose, travel.into(), target, target_pose, max_fraction, gap)
 }
 
 /// When two moving shapes first touch, to within a small part of `slop` (m); at 0 if they start so. One of the
 /// two must be a bounded solid.
+///
+/// ```
+/// use scruff_geom::Geometry;
+/// use scruff_geom::math::{D2, Pose};
+/// use scruff_geom::query::{self, Sweep};
+///
+/// let (rod, floor) = (Geometry::<D2>::cuboid([2.0, 0.001])?, Geometry::half_space([0.0, 1.0])?);
+/// let spin = Sweep::still(&Pose::at([0.0, 1.0].into())).turning([std::f32::consts::FRAC_PI_2]);
+/// let hit = query::first_touch(&rod, &spin, &floor, &Sweep::default(), 1.0, 0.001).unwrap();
+/// // Its tip meets the floor after 30 of the 90 degrees.
+/// assert!((hit.fraction - 1.0 / 3.0).abs() < 0.002);
+/// # Ok::<(), scruff_geom::GeometryError>(())
+/// ```
 #[inline]
 pub fn first_touch<S: ShapeSpace>(
     mover: &Geometry<S>,
@@ -184,6 +239,7 @@ pub fn first_touch<S: ShapeSpace>(
 /// Sliding, rolling and grazing are no impact: it must be about to sink deeper than twice `slop` (m), or than a
 /// quarter of its inner radius if that is less. It is then stopped within `slop` of touching, or at that depth if it
 /// starts touching. If it starts deeper still, only its middle is guarded, so that its centroid never crosses a face.
+#[doc(hidden)]
 #[inline]
 pub fn first_impact<S: ShapeSpace>(
     mover: &Geometry<S>,

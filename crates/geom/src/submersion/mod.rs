@@ -66,10 +66,10 @@ pub struct SubmersionScratch<S: Space> {
 ///
 /// ```
 /// use scruff_geom::{Geometry, SubmersionScratch, submersion};
-/// use scruff_math::{D2, Pose};
+/// use scruff_geom::math::{D2, Pose};
 ///
 /// let (raft, sea) = (Geometry::<D2>::cuboid([2.0, 0.5])?, Geometry::half_space([0.0, 1.0])?);
-/// let (pose, up) = (Pose::at([0.0, 0.25].into()), [0.0, 1.0].into());
+/// let (pose, up) = (Pose::at([0.0, 0.25].into()), [0.0, 1.0]);
 /// let wet = submersion(&raft, &pose, &sea, &Pose::default(), up, &mut SubmersionScratch::default()).unwrap();
 /// assert_eq!((wet.volume, wet.centroid[1], wet.waterplane), (1.0, -0.125, 4.0));
 /// # Ok::<(), scruff_geom::GeometryError>(())
@@ -79,10 +79,10 @@ pub fn submersion<S: ShapeSpace>(
     pose: &Pose<S>,
     medium: &Geometry<S>,
     medium_pose: &Pose<S>,
-    up: Vect<S>,
+    up: impl Into<Vect<S>>,
     scratch: &mut SubmersionScratch<S>,
 ) -> Option<Submersion<S>> {
-    let (relative, up) = (medium_pose.localize(pose), pose.rotation.unrotate(up));
+    let (relative, up) = (medium_pose.localize(pose), pose.rotation.unrotate(up.into()));
     let wet = match (immersed.form(), medium.form()) {
         (Form::Convex(solid), Form::Convex(medium)) => {
             pair::overlap(&solid, &relative, &Medium::Convex(medium), up, scratch)

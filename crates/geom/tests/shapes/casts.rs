@@ -123,8 +123,7 @@ fn a_shape_within_the_gap_is_stopped_only_when_it_moves_in() {
         let (shape, mut pose) = (random::convex::<D3>(rng, 0.5), random::pose::<D3>(rng, 5.0));
         pose.position += Vec3::new(30.0, 0.0, 20.0);
         pose.position[1] += 1.005 + random::extent(&shape, &pose, -Vec3::axis(1));
-        let cast =
-            |travel: [f32; 3]| query::cast_shape(&shape, &pose, travel.into(), floor, &Pose::default(), 1.0, 0.01);
+        let cast = |travel: [f32; 3]| query::cast_shape(&shape, &pose, travel, floor, &Pose::default(), 1.0, 0.01);
         assert_eq!((cast([1.0, 0.0, 2.0]), cast([1.0, 0.1, 0.0])), (None, None));
         assert_eq!(cast([1.0, -0.01, 0.0]).map(|hit| hit.fraction), Some(0.0));
     }

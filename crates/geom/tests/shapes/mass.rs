@@ -106,7 +106,7 @@ fn drawings_lie_on_the_shape_and_enclose_it() {
         let drawn: f32 = random::triangles(&shape).into_iter().map(measure).sum();
         assert_near(drawn / shape.mass_properties(1.0).mass, 0.97, 0.031, &shape.describe());
         let mut lines = 0;
-        shape.outline(&mut |from, _| {
+        shape.outline(|from, _| {
             lines += 1;
             assert_near(query::closest_point(&shape, &Pose::default(), from).distance, 0.0, 1e-3, &shape.describe());
         });

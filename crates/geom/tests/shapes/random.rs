@@ -57,7 +57,7 @@ pub fn heightfield(rng: &mut Rng, rows: usize, columns: usize) -> Geometry<D3> {
 
 pub fn triangles<S: ShapeSpace>(shape: &Geometry<S>) -> Vec<[Vect<S>; 3]> {
     let mut triangles = Vec::new();
-    shape.triangles(&mut |triangle| triangles.push(triangle));
+    shape.triangles(|triangle| triangles.push(triangle));
     triangles
 }
 

@@ -67,7 +67,7 @@ fn queries_with_extreme_arguments_end_and_give_no_nan() {
             let [origin, travel] = [(); 2].map(|()| Vect::<S>::from_fn(|_| number()));
             let (turn, limit, gap, pose, still) =
                 (Linear::from_fn(|_| number()), number(), number(), Pose::at(origin), Pose::default());
-            let sweep = Sweep { travel, turn, ..Sweep::still(&pose) };
+            let sweep = Sweep::still(&pose).moving(travel).turning(turn);
             let answers = (
                 query::cast_ray(a, &still, origin, travel, limit),
                 query::closest_point(a, &still, origin).distance,

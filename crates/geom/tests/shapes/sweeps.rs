@@ -9,7 +9,10 @@ const SLOP: f32 = 0.005;
 
 fn moving<S: ShapeSpace>(shape: &Geometry<S>, pose: &Pose<S>, travel: Vect<S>, turn: Ang<S>) -> Sweep<S> {
     let center = shape.mass_properties(1.0).center;
-    Sweep { center: pose.transform(center), travel, rotation: pose.rotation, turn, local: Pose::at(-center) }
+    Sweep::still(&Pose::new(pose.transform(center), pose.rotation))
+        .moving(travel)
+        .turning(turn)
+        .carrying(Pose::at(-center))
 }
 
 fn impact<S: ShapeSpace>(shape: &Geometry<S>, sweep: &Sweep<S>, target: &Geometry<S>) -> Option<query::Hit<S>> {

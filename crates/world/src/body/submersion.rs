@@ -4,8 +4,8 @@ use crate::state::State;
 use crate::{Dim, Interaction};
 use scruff_broadphase::Classes;
 use scruff_geom::{SubmersionScratch, submersion};
-use scruff_math::Simd;
 use scruff_math::prelude::*;
+use scruff_math::{Simd, Vect};
 
 impl<D: Dim> State<D> {
     pub fn submerged_fraction(&self, body: u32) -> f32 {
@@ -35,7 +35,7 @@ impl<D: Dim> State<D> {
         let (geometry, pose) = self.placed(shape, origin);
         let overlaps = media.into_iter().filter_map(|medium| {
             let (medium, medium_pose) = self.placed(medium, origin);
-            submersion(geometry, &pose, medium, &medium_pose, Linear::axis(1), scratch)
+            submersion(geometry, &pose, medium, &medium_pose, Vect::<D>::axis(1), scratch)
         });
         overlaps.fold(0.0, |volume, overlap| volume + overlap.volume)
     }

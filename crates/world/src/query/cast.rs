@@ -118,7 +118,7 @@ impl<D: Dim> World<D> {
         let path = Path::of_ray(origin, travel)?;
         Ok(self.first_hit(&path, filter, |target, pose, limit| {
             // A surface rounds its fraction by the limit, which would let the order of visits into the result.
-            query::cast_ray(target, pose, Linear::zero(), travel, if target.is_convex() { limit } else { 1.0 })
+            query::cast_ray(target, pose, Vect::<D>::zero(), travel, if target.is_convex() { limit } else { 1.0 })
         }))
     }
 
@@ -164,7 +164,7 @@ impl<D: Dim> World<D> {
     #[inline]
     fn ray_on(&self, shape: u32, origin: Vect<D>, travel: Vect<D>, filter: &QueryFilter<D>) -> Option<query::Hit<D>> {
         let (target, pose) = filter.accepts(&self.state, shape).then(|| self.state.placed(shape, origin))?;
-        query::cast_ray(target, &pose, Linear::zero(), travel, 1.0)
+        query::cast_ray(target, &pose, Vect::<D>::zero(), travel, 1.0)
     }
 
     /// `cast` takes a target, its pose from the path's origin, and the greatest fraction that still matters.

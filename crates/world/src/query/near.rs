@@ -130,7 +130,7 @@ impl<D: Dim> World<D> {
     pub(crate) fn containing(&self, point: Vect<D>, filter: &QueryFilter<D>) -> Result<Vec<ShapeId>, Error> {
         let point = check::vector("point", point)?;
         Ok(self.passing(point, &Aabb::default(), filter, |target, pose| {
-            query::contains_point(target, pose, Linear::zero())
+            query::contains_point(target, pose, Vect::<D>::zero())
         }))
     }
 
@@ -206,7 +206,7 @@ impl<D: Dim> World<D> {
     fn nearest_in_box(&self, point: Vect<D>, reach: f32, filter: &QueryFilter<D>) -> Option<(u32, query::Closest<D>)> {
         let mut best = None::<(u32, query::Closest<D>)>;
         self.visit_near(point, &Aabb::default().grown(reach), filter, |shape, target, pose| {
-            let found = query::closest_point(target, pose, Linear::zero());
+            let found = query::closest_point(target, pose, Vect::<D>::zero());
             if best.is_none_or(|(other, best)| (found.distance, shape) < (best.distance, other)) {
                 best = Some((shape, found));
             }

@@ -50,12 +50,10 @@ impl<D: Dim> Survey<'_, D> {
         {
             return false;
         }
-        let paths = [0, 1].map(|side| Sweep {
-            center: centers[side],
-            travel: bodies[side].velocity * self.dt,
-            rotation: Rotation::identity(),
-            turn: bodies[side].spin * self.dt,
-            local: Pose::new(placed[side].pose.position - centers[side], placed[side].pose.rotation),
+        let paths = [0, 1].map(|side| {
+            let local = Pose::new(placed[side].pose.position - centers[side], placed[side].pose.rotation);
+            let (travel, turn) = (bodies[side].velocity * self.dt, bodies[side].spin * self.dt);
+            Sweep::still(&Pose::at(centers[side])).moving(travel).turning(turn).carrying(local)
         });
         first_touch(placed[1].geometry, &paths[1], placed[0].geometry, &paths[0], 1.0, self.tolerances.slop).is_none()
     }

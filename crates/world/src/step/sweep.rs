@@ -111,13 +111,8 @@ impl<D: Dim> State<D> {
             false => D::rotation_from_turn(-state.turn) * state.pose.rotation,
         };
         let local = Pose::new(shape.spec.pose.position - center, shape.spec.pose.rotation);
-        Sweep {
-            center: state.center_from(origin) - state.travel,
-            travel: state.travel,
-            rotation,
-            turn: state.turn,
-            local,
-        }
+        let start = Pose::new(state.center_from(origin) - state.travel, rotation);
+        Sweep::still(&start).moving(state.travel).turning(state.turn).carrying(local)
     }
 
     /// A bound on how far a shape's surface has moved in this step.

@@ -6,11 +6,11 @@ mod properties;
 
 use super::{Submersion, SubmersionScratch, submersion};
 use crate::{Geometry, ShapeSpace};
-use scruff_math::Pose;
 use scruff_math::prelude::*;
+use scruff_math::{Pose, Vect};
 
 fn overlap<S: ShapeSpace>(a: &Geometry<S>, pose: &Pose<S>, b: &Geometry<S>, medium_pose: &Pose<S>) -> Submersion<S> {
-    submersion(a, pose, b, medium_pose, Linear::axis(1), &mut SubmersionScratch::default()).unwrap_or_default()
+    submersion(a, pose, b, medium_pose, Vect::<S>::axis(1), &mut SubmersionScratch::default()).unwrap_or_default()
 }
 
 #[track_caller]
