@@ -3,7 +3,7 @@ use fastrand::Rng;
 use scruff_geom::query::{self, Sweep};
 use scruff_geom::{Description, Geometry, GeometryError, ShapeSpace};
 use scruff_math::prelude::*;
-use scruff_math::{D2, D3, Pose, Vec2, Vect};
+use scruff_math::{Ang, D2, D3, Pose, Vec2, Vect};
 
 #[track_caller]
 fn assert_refused<S: ShapeSpace>(made: Result<Geometry<S>, GeometryError>, words: &str) {
@@ -66,7 +66,7 @@ fn queries_with_extreme_arguments_end_and_give_no_nan() {
                 || if rng.u8(..6) == 0 { extremes[rng.usize(..extremes.len())] } else { rng.i8(-2..=2).into() };
             let [origin, travel] = [(); 2].map(|()| Vect::<S>::from_fn(|_| number()));
             let (turn, limit, gap, pose, still) =
-                (Linear::from_fn(|_| number()), number(), number(), Pose::at(origin), Pose::default());
+                (Ang::<S>::from_fn(|_| number()), number(), number(), Pose::at(origin), Pose::default());
             let sweep = Sweep::still(&pose).moving(travel).turning(turn);
             let answers = (
                 query::cast_ray(a, &still, origin, travel, limit),
