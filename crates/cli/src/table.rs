@@ -20,34 +20,29 @@ pub fn csv(sweep: &Sweep, outcomes: &[Outcome]) -> Result<Vec<u8>> {
     let fixed = ["scene"].into_iter().chain(sweep.paths()).chain(["result", "steps", "step_seconds", "hash"]);
     let header = fixed.map(str::to_owned).chain(titles).collect();
 
-    let row = |outcome: &Outcome| -> Vec<String> {
-        let mut seen = vec![String::new(); columns.len()];
-        for (column, value) in outcome.report.iter().flat_map(cells) {
-            value.clone_into(&mut seen[places[&column]]);
-        }
-        let figures = outcome.report.as_ref().map_or(Default::default(), |report| {
-            [
-                report.steps().to_string(),
-                report.step_time().as_secs_f64().to_string(),
-                format!("{:016x}", report.state_hash()),
-            ]
-        });
-        let values = outcome.changes.iter().map(|&(_, value)| value.to_owned());
-        let result = ["passed", "failed", "error"][outcome.status() as usize].to_owned();
-        [outcome.path.display().to_string()]
-            .into_iter()
-            .chain(values)
-            .chain([result])
-            .chain(figures)
-            .chain(seen)
-            .collect()
-    };
+    let rows = outcomes.iter().map(|outcome| row(outcome, &places));
 
     let mut bytes = Vec::new();
     let mut writer = csv::Writer::from_writer(&mut bytes);
-    let written = std::iter::once(header).chain(outcomes.iter().map(row)).try_for_each(|row| writer.write_record(row));
+    let written = std::iter::once(header).chain(rows).try_for_each(|row| writer.write_record(row));
     drop(writer);
     written.map(|()| bytes).map_err(|error| Error::Usage(format!("cannot make the table: {error}")))
+}
+
+fn row(outcome: &Outcome, places: &HashMap<Column, usize>) -> Vec<String> {
+    let mut seen = vec![String::new(); places.len()];
+    for (column, value) in outcome.report.iter().flat_map(cells) {
+        value.clone_into(&mut seen[places[&column]]);
+    }
+    let figures = outcome.report.as_ref().map_or(Default::default(), |report| {
+        let seconds = report.step_time().as_secs_f64();
+        [report.steps().to_string(), seconds.to_string(), format!("{:016x}", report.state_hash())]
+    });
+    let mut row = vec![outcome.path.display().to_string()];
+    row.extend(outcome.changes.iter().map(|&(_, value)| value.to_owned()));
+    row.push(["passed", "failed", "error"][outcome.status() as usize].to_owned());
+    row.extend(figures.into_iter().chain(seen));
+    row
 }
 
 fn cells(report: &Report) -> impl Iterator<Item = (Column<'_>, &str)> {

@@ -6,6 +6,7 @@
 //! Items hidden from this documentation serve the other scruff crates and are no part of the API.
 
 mod aabb;
+mod linear;
 mod pose;
 mod prefetch;
 mod real;
@@ -22,12 +23,13 @@ mod sealed {
 }
 
 pub use aabb::Aabb;
+pub use linear::Linear;
 pub use pose::Pose;
 pub use real::{Real, acos, atan2, cos, sin};
 pub use rotation::{Quat, Rot2, Rotation};
 pub use space::{Ang, D2, D3, Inertia, Matrix, Rot, Space, Vect};
 pub use tensor::{Symmetric, Tensor};
-pub use vector::{Linear, Vec2, Vec3, Vector};
+pub use vector::{Vec2, Vec3, Vector};
 #[doc(hidden)]
 pub use wide::{Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, scatter, zeroed};
 #[doc(hidden)]

@@ -3,15 +3,14 @@
 use crate::error::Result;
 use crate::ids::{Id, Ids};
 use crate::names::{Names, Sort};
-use crate::read::{self, Action, Deed, Reader, refusal};
+use crate::read::{Action, Deed, Reader, enrol, refusal};
 use crate::spelling::quoted;
-use crate::state::{BodyState, JointState, Moment, Numbers, PairEvent, Stance};
+use crate::state::{Moment, Stance};
 use crate::stopwatch::Stopwatch;
 use crate::{Scene, SceneError, export};
-use scruff_math::prelude::*;
 use scruff_world::{
-    BodyId, BodyMut, BodyRef, CompoundId, CompoundRef, Dim, Error, Group, GroupId, GroupRef, JointAxis, JointId,
-    JointRef, Phase, ShapeId, ShapeRef, StepReport, World,
+    BodyId, BodyMut, BodyRef, CompoundId, CompoundRef, Dim, Error, GroupId, GroupRef, JointId, JointRef, ShapeId,
+    ShapeRef, StepReport, World,
 };
 use std::collections::VecDeque;
 
@@ -40,35 +39,9 @@ pub struct Simulation<D: Dim> {
 
 impl<D: Dim> Simulation<D> {
     pub(crate) fn new(scene: &Scene) -> Result<Self> {
-        let (names, root) = (&scene.0.names, scene.root());
+        let (names, bodies) = (&scene.0.names, scene.root().list("bodies").count());
         let mut reader = Reader::new(names, &scene.0.meshes);
-        let settings = read::settings(root);
-        let mut world = reader.clock.time(|| World::with_settings(settings)).map_err(|error| refusal(root, &error))?;
-        let refused = |sort, number| move |error| refusal(names.node(sort, number), &error);
-
-        for (number, parent) in names.parents_first(Sort::Group)? {
-            let ignore = names.node(Sort::Group, number).get("ignore").is_some_and(|ignore| ignore.is_true());
-            let group = parent.and_then(|parent| reader.ids.get(parent)).into_iter().fold(Group::new(), Group::parent);
-            let id = reader.clock.time(|| world.add(group.ignore(ignore)));
-            reader.ids.insert(number, id.map_err(refused(Sort::Group, number))?);
-        }
-        for (number, _) in names.parents_first(Sort::Compound)? {
-            let compound = reader.compound(names.node(Sort::Compound, number))?;
-            reader
-                .ids
-                .insert(number, reader.clock.time(|| world.add(compound)).map_err(refused(Sort::Compound, number))?);
-        }
-        let bodies = root.list("bodies").count();
-        for number in 0..bodies {
-            let body = reader.body(number)?;
-            let id = reader.clock.time(|| world.add(body)).map_err(refused(Sort::Body, number))?;
-            enrol(&mut reader.ids, names, number, id, &world);
-        }
-        for (number, node) in root.list("joints").enumerate() {
-            let joint = reader.joint(node)?;
-            reader.ids.insert(number, reader.clock.time(|| world.add(joint)).map_err(refused(Sort::Joint, number))?);
-        }
-
+        let world = reader.world()?;
         let mut simulation = Self {
             scene: scene.clone(),
             world,
@@ -228,33 +201,9 @@ impl<D: Dim> Simulation<D> {
 
     fn note_newcomers(&mut self) {
         for number in std::mem::take(&mut self.newcomers) {
-            self.first_stances[number] = self.state_of(number).map(|body| body.stance).unwrap_or_default();
+            self.first_stances[number] = Moment::body(self, number).map(|body| body.stance).unwrap_or_default();
         }
     }
-
-    fn state_of(&self, number: usize) -> Option<BodyState> {
-        let body = self.world.body(self.ids.get(number)?).ok()?;
-        let scruff_math::Pose { position, rotation } = body.pose().into();
-        let rotation = if D::DIM == 2 { numbers(D::turn_of(rotation)) } else { numbers(rotation.parts()) };
-        Some(BodyState {
-            stance: Stance { position: numbers(position), rotation },
-            velocity: numbers(D::vector_in(body.velocity())),
-            angular_velocity: numbers(D::spin_in(body.angular_velocity())),
-            mass: body.mass(),
-            asleep: body.is_asleep(),
-        })
-    }
-}
-
-fn numbers(vector: impl Linear<f32>) -> Numbers {
-    vector.as_ref().iter().copied().collect()
-}
-
-/// Records the ids of a body that has just been added, and of its shapes.
-fn enrol<D: Dim>(ids: &mut Ids, names: &Names, number: usize, id: BodyId, world: &World<D>) {
-    ids.insert(number, id);
-    let shapes = world.body(id).into_iter().flat_map(|body| body.shapes());
-    names.shapes_of(number).zip(shapes).for_each(|(number, id)| ids.insert(number, id));
 }
 
 fn remove<D: Dim>(world: &mut World<D>, sort: Sort, bits: u64) {
@@ -265,39 +214,4 @@ fn remove<D: Dim>(world: &mut World<D>, sort: Sort, bits: u64) {
         Sort::Group => world.remove(GroupId::from_bits(bits)),
         Sort::Compound => world.remove(CompoundId::from_bits(bits)),
     };
-}
-
-impl<D: Dim> Moment for Simulation<D> {
-    fn step(&self) -> u32 {
-        self.steps()
-    }
-
-    fn body(&self, index: usize) -> Option<BodyState> {
-        self.state_of(index)
-    }
-
-    fn joint(&self, index: usize) -> Option<JointState> {
-        let joint = self.world.joint(self.ids.get(index)?).ok()?;
-        Some(JointState {
-            angle: joint.position(JointAxis::Angle).ok(),
-            travel: joint.position(JointAxis::Travel).ok(),
-            force: numbers(D::vector_in(joint.force())),
-            torque: numbers(D::spin_in(joint.torque())),
-        })
-    }
-
-    fn first_stance(&self, index: usize) -> Stance {
-        self.first_stances[index]
-    }
-
-    fn events(&self, visit: &mut dyn FnMut(PairEvent)) {
-        for event in self.world.events() {
-            let (shapes, bodies) =
-                (event.shapes().map(|id| self.ids.number(id)), event.bodies().map(|id| self.ids.number(id)));
-            if let ([Some(a), Some(b)], [Some(of_a), Some(of_b)]) = (shapes, bodies) {
-                let (begins, interaction) = (event.phase() == Phase::Begin, event.interaction());
-                visit(PairEvent { begins, interaction, shapes: [a, b], bodies: [of_a, of_b] });
-            }
-        }
-    }
 }

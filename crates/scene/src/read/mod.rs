@@ -5,10 +5,12 @@ mod body;
 mod geometry;
 mod joint;
 mod refusal;
+mod world;
 
 pub(crate) use action::{Action, Deed};
 pub(crate) use geometry::Meshes;
 pub(crate) use refusal::refusal;
+pub(crate) use world::enrol;
 
 use crate::error::Result;
 use crate::ids::{Id, Ids};
@@ -60,7 +62,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(crate) fn settings<D: Dim>(root: Node) -> Settings<D> {
+fn settings<D: Dim>(root: Node) -> Settings<D> {
     root.fields().fold(Settings::new(), |settings, (key, value)| match &*key {
         "gravity" => settings.gravity(point::<D>(value)),
         "substeps" => settings.substeps(value.whole()),
