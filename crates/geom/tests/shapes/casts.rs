@@ -1,6 +1,6 @@
 use crate::{assert_near, random};
 use fastrand::Rng;
-use scruff_geom::{Geometry, ShapeSpace, query};
+use scruff_geom::{Geometry, Hull, Kind, ShapeSpace, query};
 use scruff_math::prelude::*;
 use scruff_math::{D2, D3, Pose, Vec2, Vec3, Vect};
 
@@ -17,6 +17,28 @@ fn march(speed: f32, near: f32, distance: impl Fn(f32) -> f32) -> f32 {
     f32::INFINITY
 }
 
+/// Whether paths a little to each side come `near` by `fraction` too. One that only skims an edge may miss.
+fn is_sure<S: Space>(fraction: f32, speed: f32, near: f32, distance: impl Fn(f32, Vect<S>) -> f32) -> bool {
+    let mut nudges = (0..S::DIM).flat_map(|axis| [3.0, -3.0].map(|side| Vect::<S>::axis(axis) * (side * near)));
+    nudges.all(|nudge| march(speed, near, |along| distance(along, nudge)) <= fraction + 30.0 * near / speed)
+}
+
+/// How far a corner lies behind its face's plane, where triangles that are not quite coplanar were merged. Rays meet
+/// the planes, but distances are taken to the corners.
+fn warp<S: ShapeSpace>(shape: &Geometry<S>) -> f32 {
+    let of_hull = |hull: &Hull<S>| {
+        let corners = hull.faces().zip(&hull.planes).flat_map(|(face, plane)| face.iter().map(move |&i| (i, plane)));
+        corners
+            .map(|(i, plane)| plane.offset - plane.normal.dot(hull.vertices[usize::from(i)]))
+            .fold(0.0, Real::at_least)
+    };
+    match shape.kind() {
+        Kind::Hull { hull, .. } => of_hull(hull),
+        Kind::Pieces(pieces) => pieces.pieces.iter().map(|piece| of_hull(&piece.hull)).fold(0.0, Real::at_least),
+        _ => 0.0,
+    }
+}
+
 fn check_ray<S: ShapeSpace>(rng: &mut Rng, target: &Geometry<S>) -> bool {
     let (pose, origin) = (random::pose::<S>(rng, 0.5), random::vector::<Vect<S>>(rng, 3.5));
     let mut travel = (random::vector::<Vect<S>>(rng, 1.0) - origin) * 1.5;
@@ -28,21 +50,25 @@ fn check_ray<S: ShapeSpace>(rng: &mut Rng, target: &Geometry<S>) -> bool {
     let marched = march(travel.length(), 0.0, |fraction| nearest(fraction).distance);
     let is_head_on =
         marched <= 0.999 && nearest((marched - 1e-3).at_least(0.0)).normal.dot(travel) < -0.2 * travel.length();
+    let tolerance = 1e-4 + 4.0 * warp(target);
+    let beside =
+        |fraction: f32, nudge| query::closest_point(target, &pose, origin + nudge + travel * fraction).distance;
+    let must_hit = || is_head_on && is_sure::<S>(marched, travel.length(), tolerance, beside);
     let Some(hit) = hit else {
-        assert!(!is_head_on, "{case:?}");
+        assert!(!must_hit(), "{case:?}");
         return false;
     };
     if hit.fraction == 0.0 {
         assert!(query::contains_point(target, &pose, origin), "{case:?}");
         return false;
     }
-    assert_near(nearest(hit.fraction).distance, 0.0, 1e-4, &case);
+    assert_near(nearest(hit.fraction).distance, 0.0, tolerance, &case);
     assert!(
-        hit.normal.dot(travel) <= 0.0 && (!is_head_on || (hit.fraction - marched).abs() < 1e-3),
+        hit.normal.dot(travel) <= 0.0 && ((hit.fraction - marched).abs() < 1e-3 || !must_hit()),
         "{hit:?} {case:?}"
     );
     if target.as_convex().is_some() {
-        assert_near(random::extent(target, &pose, hit.normal), hit.point.dot(hit.normal), 1e-4, &case);
+        assert_near(random::extent(target, &pose, hit.normal), hit.point.dot(hit.normal), tolerance, &case);
     }
     assert_eq!(query::cast_ray(target, &pose, origin, travel, 0.99 * hit.fraction), None);
     assert_near(
@@ -72,18 +98,21 @@ fn rays_stop_where_the_distance_runs_out() {
 fn check_cast<S: ShapeSpace>(rng: &mut Rng, shape: &Geometry<S>, target: &Geometry<S>) -> bool {
     let (pose, place, gap) = (random::pose::<S>(rng, 7.0), random::pose::<S>(rng, 0.5), [0.0, 0.02][rng.usize(..2)]);
     let travel = (random::vector::<Vect<S>>(rng, 1.5) - pose.position) * 1.5;
-    let nearest = |fraction: f32| {
-        let moved = Pose::new(pose.position + travel * fraction, pose.rotation);
+    let nearest_from = |start: Vect<S>, fraction: f32| {
+        let moved = Pose::new(start + travel * fraction, pose.rotation);
         query::closest(target, &place, shape, &moved, f32::INFINITY).unwrap()
     };
+    let nearest = |fraction: f32| nearest_from(pose.position, fraction);
     if nearest(0.0).distance <= gap + 1e-3 {
         return false;
     }
     let case = (shape.describe(), target.describe(), pose, place, travel, gap);
     let marched = march(travel.length(), gap + 1e-3, |fraction| nearest(fraction).distance);
     let is_head_on = marched <= 0.99 && nearest(marched).normal.dot(travel) < -0.3 * travel.length();
+    let beside = |fraction: f32, nudge| nearest_from(pose.position + nudge, fraction).distance - gap;
+    let must_hit = || is_head_on && is_sure::<S>(marched, travel.length(), 1e-3, beside);
     let Some(hit) = query::cast_shape(shape, &pose, travel, target, &place, 1.0, gap) else {
-        assert!(!is_head_on, "{case:?}");
+        assert!(!must_hit(), "{case:?}");
         return false;
     };
     assert_near(nearest(hit.fraction).distance, gap, 1e-4, &case);
@@ -91,7 +120,7 @@ fn check_cast<S: ShapeSpace>(rng: &mut Rng, shape: &Geometry<S>, target: &Geomet
     let moved = Pose::new(pose.position + travel * hit.fraction, pose.rotation);
     assert_near(query::closest_point(shape, &moved, hit.point + hit.normal * gap).distance, 0.0, 1e-3, &case);
     assert!(
-        hit.normal.dot(travel) < 0.0 && (!is_head_on || (hit.fraction - marched).abs() * travel.length() < 1e-2),
+        hit.normal.dot(travel) < 0.0 && ((hit.fraction - marched).abs() * travel.length() < 1e-2 || !must_hit()),
         "{hit:?} {case:?}"
     );
     true
