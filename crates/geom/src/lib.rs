@@ -46,6 +46,7 @@ mod precise;
 pub mod query;
 mod space;
 mod submersion;
+mod sums;
 mod surface;
 mod tree;
 

@@ -1,6 +1,6 @@
 //! A hull with its faces moved in, which sweeps use to let it sink a little.
 
-use super::{Block, Hull, Plane};
+use super::{Block, Hull, Plane, load};
 use scruff_math::prelude::*;
 use scruff_math::{Kernel, LANES, Simd, Vect, Wide};
 
@@ -47,10 +47,7 @@ impl<S: Space> Kernel for Sink<'_, S> {
     #[inline(always)]
     fn run<W: Wide>(self) -> Block {
         let Self { points, planes, center, depth } = self;
-        let mut point = Vect::<S, W>::zero();
-        for axis in 0..S::DIM {
-            point[axis] = W::load(&points[axis]);
-        }
+        let mut point = load::<S, W>(points);
         for _ in 0..2 * S::DIM {
             let (mut worst, mut excess) = (Vect::<S, W>::zero(), W::zero());
             for plane in planes {

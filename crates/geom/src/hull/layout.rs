@@ -1,6 +1,6 @@
 //! Works out a hull's planes, edges, blocks and measures from its vertices and faces.
 
-use super::{Block, EdgeBlock, Hull, HullEdge, Plane, PlaneBlock, dots};
+use super::{BOX_FACES, Block, EdgeBlock, Hull, HullEdge, Plane, PlaneBlock, dots};
 use crate::face_list::FaceList;
 use crate::mass::Moments;
 use crate::precise::Precise;
@@ -15,7 +15,7 @@ impl<S: Space> Hull<S> {
             return Self::from_outline([0, 1, 3, 2].map(corner).to_vec());
         }
         let mut faces = FaceList::with_capacity(6, 24);
-        for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
+        for face in BOX_FACES {
             faces.push(face);
         }
         Self::from_faces((0..8).map(corner).collect(), &faces)

@@ -10,7 +10,11 @@ mod shell;
 
 use crate::mass::MassProperties;
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, LANES, Pose, Vect};
+use scruff_math::{Aabb, LANES, Pose, Vect, Wide};
+
+/// The faces of a box whose vertex `i` has bit `k` set when it lies on the positive side of axis `k`.
+pub(crate) const BOX_FACES: [[u32; 4]; 6] =
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// Eight vectors as `[axis][lane]`. In the plane the third axis is zero.
 pub type Block = [[f32; LANES]; 3];
@@ -123,6 +127,15 @@ impl<S: Space> Hull<S> {
         }
         bounds.shifted(pose.position)
     }
+}
+
+#[inline(always)]
+pub(crate) fn load<S: Space, W: Wide>(block: &Block) -> Vect<S, W> {
+    let mut vectors = Vect::<S, W>::zero();
+    for axis in 0..S::DIM {
+        vectors[axis] = W::load(&block[axis]);
+    }
+    vectors
 }
 
 /// The dot product of each lane with `direction`.

@@ -2,6 +2,7 @@
 
 use super::Submersion;
 use crate::precise::Precise;
+use crate::sums::Sums;
 use scruff_math::prelude::*;
 use scruff_math::{Matrix, Pose, Vect};
 
@@ -94,62 +95,23 @@ impl<S: Space> Submersion<S> {
     }
 }
 
-/// The integrals of 1, `x` and `x xᵀ` over a weighted piece of surface.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Patch<S: Space> {
-    pub sum: f64,
-    pub first: Precise<S>,
-    pub second: [Precise<S>; 3],
-}
-
-impl<S: Space> Patch<S> {
-    /// Adds a segment or a triangle that weighs `weight` in all.
-    #[inline]
-    pub fn add_simplex<const CORNERS: usize>(&mut self, corners: [Precise<S>; CORNERS], weight: f64) {
-        let total = corners.iter().fold(Precise::ZERO, |total, &corner| total + corner);
-        self.sum += weight;
-        self.first += total * (weight / CORNERS as f64);
-        for point in corners.into_iter().chain([total]) {
-            self.add_product(point, point, weight / (CORNERS * (CORNERS + 1)) as f64);
-        }
-    }
-
-    /// Adds `weight` times the symmetric part of `a bᵀ` to the second moment.
-    #[inline]
-    pub fn add_product(&mut self, a: Precise<S>, b: Precise<S>, weight: f64) {
-        for axis in 0..S::DIM {
-            self.second[axis] += (b * a[axis] + a * b[axis]) * (0.5 * weight);
-        }
-    }
-
-    /// Adds `weight` times `other`, whose origin lies at `offset`.
-    pub fn add_at(&mut self, offset: Precise<S>, other: &Self, weight: f64) {
-        self.sum += other.sum * weight;
-        self.first += (other.first + offset * other.sum) * weight;
-        for axis in 0..S::DIM {
-            self.second[axis] += other.second[axis] * weight;
-        }
-        self.add_product(offset, other.first * 2.0 + offset * other.sum, weight);
-    }
-}
-
 /// An overlap's integrals about an origin, in double precision.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Integrals<S: Space> {
     pub volume: f64,
     pub first: Precise<S>,
-    pub waterplane: Patch<S>,
+    pub waterplane: Sums<S>,
 }
 
 impl<S: Space> Integrals<S> {
     /// The overlap, in a frame where the origin lies at `origin`. `None` unless the volume is above `noise`.
     pub fn finish(&self, origin: Precise<S>, noise: f64) -> Option<Submersion<S>> {
-        let (centroid, mut centered) = (self.first * (1.0 / self.volume), Patch::default());
+        let (centroid, mut centered) = (self.first * (1.0 / self.volume), Sums::default());
         centered.add_at(-centroid, &self.waterplane, 1.0);
         (self.volume > noise).then(|| Submersion {
             volume: self.volume as f32,
             centroid: (origin + centroid).rounded(),
-            waterplane: centered.sum as f32,
+            waterplane: centered.total as f32,
             waterplane_moment: centered.first.rounded(),
             waterplane_spread: Tensor::from_fn(|row, column| centered.second[row][column] as f32),
         })

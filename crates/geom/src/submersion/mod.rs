@@ -11,6 +11,7 @@
 //! The choice of method, and of its fineness, depends on the shapes and not on their poses; the one exception is
 //! blended in `pair`. So results are continuous.
 
+mod balls;
 mod cut;
 mod integrals;
 mod pair;

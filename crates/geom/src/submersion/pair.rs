@@ -190,7 +190,7 @@ fn clip<S: Space>(
     scratch: &mut SubmersionScratch<S>,
 ) -> Option<Submersion<S>> {
     let stand_in = StandIn::new(solid, detail, scratch)?;
-    scratch.cuts.iter().for_each(|cut| scratch.polytope.clip(&cut.plane));
+    scratch.polytope.clip(&scratch.cuts);
     Some(stand_in.correct(scratch.polytope.integrate(up, CLIPPING_NOISE * f64::from(stand_in.volume))?))
 }
 
@@ -200,7 +200,7 @@ fn clip_ellipsoid<S: Space>(radii: Vect<S>, up: Vect<S>, scratch: &mut Submersio
     let (polytope, shrink) = (&mut scratch.polytope, Precise::<S>::from_fn(|axis| 1.0 / f64::from(radii[axis])));
     polytope.clear();
     polytope.add_box(Precise::of(radii) * 1.125);
-    scratch.cuts.iter().for_each(|cut| polytope.clip(&cut.plane));
+    polytope.clip(&scratch.cuts);
     polytope.transform(|point| point.times(shrink));
     let wet = unit_ball::overlap(polytope, Precise::of(up).times(shrink)).finish(Precise::ZERO, BALL_NOISE)?;
     Some(Submersion { centroid: wet.centroid.capped(1.0), ..wet }.stretched(radii))

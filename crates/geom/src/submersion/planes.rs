@@ -24,6 +24,24 @@ pub(super) struct Cut<S: Space> {
     pub depth: f32,
 }
 
+/// The rounded parts of a cutter.
+struct Rounding<'a, S: Space> {
+    cutter: &'a Convex<'a, S>,
+    /// The angle (rad) between normals.
+    spacing: f32,
+    /// Every plane that bounds the overlap has its normal within `spread` of this vector.
+    facing: Vect<S>,
+    spread: f32,
+}
+
+impl<S: Space> Rounding<'_, S> {
+    /// Whether no normal among `corners`, which lie about `middle`, can be that of a plane that bounds the overlap.
+    fn faces_away(&self, middle: Vect<S>, corners: &[Vect<S>]) -> bool {
+        let width = corners.iter().map(|&corner| (corner - middle).length_squared()).fold(0.0, Real::at_least).sqrt();
+        (middle - self.facing).length() > self.spread + width
+    }
+}
+
 /// Collects planes. Its methods give `None` when one of them parts the two shapes.
 pub(super) struct Collector<'a, S: Space> {
     solid: &'a Convex<'a, S>,
@@ -124,51 +142,67 @@ impl<'a, S: Space> Collector<'a, S> {
     /// The planes around a rounded shape's edges and corners.
     #[inline(never)]
     fn add_rounding(&mut self, cutter: &Convex<S>) -> Option<()> {
-        let spacing = self.spacing(cutter.radius);
+        let rounding = &self.rounding(cutter)?;
         let axis = |index: usize| Vect::<S>::axis(index / 2) * if index.is_multiple_of(2) { 1.0 } else { -1.0 };
         if let Core::Hull(hull) = cutter.core {
             let count = hull.planes.len();
             let corners = (0..count).filter(|_| S::DIM == 2).map(|face| [face, (face + 1) % count]);
             for faces in corners.chain(hull.edges.iter().map(|edge| edge.faces.map(usize::from))) {
-                self.add_arc(cutter, faces.map(|face| hull.planes[face].normal), spacing)?;
+                self.add_arc(rounding, faces.map(|face| hull.planes[face].normal))?;
             }
         } else {
             for from in 0..2 * S::DIM {
-                (from / 2 * 2 + 2..2 * S::DIM)
-                    .try_for_each(|to| self.add_arc(cutter, [axis(from), axis(to)], spacing))?;
+                (from / 2 * 2 + 2..2 * S::DIM).try_for_each(|to| self.add_arc(rounding, [axis(from), axis(to)]))?;
             }
         }
         let octant = |signs: usize| [0, 1, 2].map(|index| axis(2 * index + (signs >> index & 1)));
-        (0..8)
-            .filter(|_| S::DIM == 3)
-            .try_for_each(|signs| self.add_triangle(cutter, octant(signs), FRAC_PI_2, spacing))
+        (0..8).filter(|_| S::DIM == 3).try_for_each(|signs| self.add_triangle(rounding, octant(signs), FRAC_PI_2))
+    }
+
+    /// The way from a core to a point changes no faster than the point moves, which bounds the normals of a capsule
+    /// near the solid. Its other planes may cut the solid too, but only where these have cut it away already.
+    fn rounding<'b>(&self, cutter: &'b Convex<'b, S>) -> Option<Rounding<'b, S>> {
+        let spacing = self.spacing(cutter.radius);
+        let Core::Segment { half_height } = cutter.core else {
+            return Some(Rounding { cutter, spacing, facing: Linear::zero(), spread: f32::INFINITY });
+        };
+        let offset = self.center - Vect::<S>::axis(1) * self.center[1].clamped(-half_height, half_height);
+        let (facing, spread) = (offset / cutter.radius, self.reach / cutter.radius + 1.5 * spacing);
+        (offset.length() < cutter.radius + self.reach).then_some(Rounding { cutter, spacing, facing, spread })
     }
 
     /// The planes with normals between two others.
-    fn add_arc(&mut self, cutter: &Convex<S>, [from, to]: [Vect<S>; 2], spacing: f32) -> Option<()> {
+    fn add_arc(&mut self, rounding: &Rounding<S>, [from, to]: [Vect<S>; 2]) -> Option<()> {
         let middle = (from + to).normalized_or(from);
-        let touch = cutter.support(middle);
-        if (to - from).length() <= spacing || self.is_clear(touch, &[from, to]) {
+        if (to - from).length() <= rounding.spacing || rounding.faces_away(middle, &[from, to]) {
+            return Some(());
+        }
+        let touch = rounding.cutter.support(middle);
+        if self.is_clear(touch, &[from, to]) {
             return Some(());
         }
         self.add(middle, middle.dot(touch))?;
-        self.add_arc(cutter, [from, middle], spacing)?;
-        self.add_arc(cutter, [middle, to], spacing)
+        self.add_arc(rounding, [from, middle])?;
+        self.add_arc(rounding, [middle, to])
     }
 
     /// The planes with normals within a spherical triangle, whose sides are about `size` (rad) long.
-    fn add_triangle(&mut self, cutter: &Convex<S>, [a, b, c]: [Vect<S>; 3], size: f32, spacing: f32) -> Option<()> {
-        let middle = (a + b + c).normalized_or(a);
-        let touch = cutter.support(middle);
+    fn add_triangle(&mut self, rounding: &Rounding<S>, [a, b, c]: [Vect<S>; 3], size: f32) -> Option<()> {
+        let (middle, is_last) = ((a + b + c).normalized_or(a), size <= 1.25 * rounding.spacing);
+        if rounding.faces_away(middle, &[a, b, c][..if is_last { 0 } else { 3 }]) {
+            return Some(());
+        }
+        let touch = rounding.cutter.support(middle);
         if self.is_clear(touch, &[a, b, c]) {
             return Some(());
         }
-        if size <= 1.25 * spacing {
+        if is_last {
             return self.add(middle, middle.dot(touch));
         }
-        let [ab, bc, ca] = [a + b, b + c, c + a].map(|sum| sum.normalized_or(a));
+        let between = |from: Vect<S>, to: Vect<S>| (from + to).normalized_or(from);
+        let (ab, bc, ca) = (between(a, b), between(b, c), between(c, a));
         let quarters = [[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]];
-        quarters.into_iter().try_for_each(|quarter| self.add_triangle(cutter, quarter, 0.5 * size, spacing))
+        quarters.into_iter().try_for_each(|quarter| self.add_triangle(rounding, quarter, 0.5 * size))
     }
 
     /// Whether every plane with a normal among `corners` passes the solid by, given a point behind them all.

@@ -2,7 +2,7 @@
 
 use super::polytope::Polytope;
 use crate::convex::{Convex, Core};
-use crate::hull::Hull;
+use crate::hull::{BOX_FACES, Hull};
 use crate::precise::Precise;
 use scruff_math::prelude::*;
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -80,12 +80,11 @@ impl<S: Space> Polytope<S> {
     }
 
     pub fn add_box(&mut self, half: Precise<S>) {
-        let corner =
-            |bits: usize| Precise::from_fn(|axis| if bits >> axis & 1 == 1 { half[axis] } else { -half[axis] });
+        let corner = |bits: u32| Precise::from_fn(|axis| if bits >> axis & 1 == 1 { half[axis] } else { -half[axis] });
         if S::DIM == 2 {
             return self.add_face([0, 1, 3, 2].map(corner));
         }
-        for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
+        for face in BOX_FACES {
             self.add_face(face.map(corner));
         }
     }

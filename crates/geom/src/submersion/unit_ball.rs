@@ -5,9 +5,10 @@
 //! flat parts, and to the parts of the sphere that hide the rest of each face. The first moment is the flux of
 //! `(|x|² - 1) / 2`, which is zero on the sphere.
 
-use super::integrals::{Integrals, Patch};
+use super::integrals::Integrals;
 use super::polytope::{Edge, Polytope};
 use crate::precise::{Precise, at_least, at_most};
+use crate::sums::Sums;
 use scruff_math::{Space, libm};
 
 /// A face narrower than this has no normal to speak of, and adds nothing.
@@ -29,7 +30,7 @@ fn add_polygon<S: Space>(sides: &[Edge<S>], up: Precise<S>, sums: &mut Integrals
             sums.waterplane.add_simplex([from, to], (to - from).right().dot(up));
         }
     }
-    (sums.volume, sums.first) = (disc.flat.sum, disc.flat.first);
+    (sums.volume, sums.first) = (disc.flat.total, disc.flat.first);
 }
 
 fn add_face<S: Space>(edges: &[Edge<S>], up: Precise<S>, sums: &mut Integrals<S>) {
@@ -46,8 +47,8 @@ fn add_face<S: Space>(edges: &[Edge<S>], up: Precise<S>, sums: &mut Integrals<S>
     }
     let Disc { flat, solid_angle, radius_squared, .. } = disc;
     let polar_moment = flat.second[0][0] + flat.second[1][1] + flat.second[2][2];
-    sums.volume += (height * flat.sum + solid_angle) / 3.0;
-    sums.first += normal * (0.5 * (polar_moment - radius_squared * flat.sum));
+    sums.volume += (height * flat.total + solid_angle) / 3.0;
+    sums.first += normal * (0.5 * (polar_moment - radius_squared * flat.total));
     sums.waterplane.add_at(foot, &flat, normal.dot(up));
 }
 
@@ -58,7 +59,7 @@ struct Disc<S: Space> {
     height: f64,
     radius_squared: f64,
     /// The part of the face that lies inside.
-    flat: Patch<S>,
+    flat: Sums<S>,
     /// The part that lies outside, as seen from the ball's centre.
     solid_angle: f64,
 }
@@ -66,7 +67,7 @@ struct Disc<S: Space> {
 impl<S: Space> Disc<S> {
     fn new(normal: Precise<S>, height: f64) -> Self {
         let radius_squared = at_least(1.0 - height * height, 0.0);
-        Self { normal, height, radius_squared, flat: Patch::default(), solid_angle: 0.0 }
+        Self { normal, height, radius_squared, flat: Sums::default(), solid_angle: 0.0 }
     }
 
     /// Adds an edge, and gives the part of it that lies inside.
@@ -108,7 +109,7 @@ impl<S: Space> Disc<S> {
         let (angle, square) = (libm::atan2(wedge, from.dot(to)), self.radius_squared);
         let [from, to] = [from, to].map(Precise::normalized);
         let [from_tangent, to_tangent] = [from, to].map(|radial| self.quarter_turn(radial));
-        self.flat.sum += 0.5 * square * angle;
+        self.flat.total += 0.5 * square * angle;
         self.flat.first += (from_tangent - to_tangent) * (square * square.sqrt() / 3.0);
         if S::DIM == 3 {
             let weight = square * square / 8.0;
