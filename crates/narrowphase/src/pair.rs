@@ -42,18 +42,22 @@ pub type Neighbours<'a, S> = &'a dyn Fn(&mut dyn FnMut(Placed<'_, S>) -> bool) -
 /// shapes, and otherwise at most 8 for each convex piece of `b`.
 ///
 /// With none, gives a lower bound on the distance (m) between the shapes; with any, 0. A shape that is not dynamic goes
-/// first, with its `neighbours` if it has any. Two shapes that cannot be dynamic never collide.
+/// first, with its `neighbours`. Two shapes that cannot be dynamic never collide.
 #[inline]
 pub fn collide<S: ContactSpace>(
-    a: Placed<'_, S>,
-    b: Placed<'_, S>,
+    a: &Placed<'_, S>,
+    b: &Placed<'_, S>,
     tolerances: Tolerances,
     neighbours: Option<Neighbours<'_, S>>,
     cache: &mut PairCache,
     scratch: &mut Scratch<S>,
     out: &mut Vec<Manifold<S>>,
 ) -> f32 {
-    S::collide(&a, &b, tolerances, neighbours, cache, scratch, out)
+    S::collide(a, b, tolerances, neighbours, cache, scratch, out)
+}
+
+fn exist<S: ShapeSpace>(neighbours: &Neighbours<'_, S>) -> bool {
+    neighbours(&mut |_| true)
 }
 
 /// [`collide`], before it is compiled for one space.
@@ -72,12 +76,12 @@ pub(crate) fn dispatch<S: ContactSpace>(
     let bound = match (a.geometry.as_convex(), b.geometry.as_convex()) {
         (Some(first), Some(second)) => {
             let bound = convex::collide(&first, &a.pose, &second, &b.pose, &mut job);
-            if let (Some(neighbours), false) = (neighbours, job.out.is_empty()) {
+            if let Some(neighbours) = neighbours.filter(|neighbours| !job.out.is_empty() && exist(neighbours)) {
                 level::mend_tile(&job.solid(&first, &a.pose), &job.solid(&second, &b.pose), neighbours, &mut job);
             }
             bound
         }
-        _ => level::collide(a, b, neighbours, &mut job, level_work),
+        _ => level::collide(a, b, neighbours.filter(exist), &mut job, level_work),
     };
     if out.is_empty() { bound.at_least(0.0) } else { 0.0 }
 }

@@ -11,7 +11,7 @@
 //! uses it, and *relax* takes it away again and applies friction.
 
 use crate::body::{Motion, Progress, Response};
-use crate::contact::{ContactExtras, ContactRow};
+use crate::contact::ContactRow;
 use crate::fluid::FluidRow;
 use crate::graph::{Color, Graph, Group, Kind, Member, RESERVED_SLOTS};
 use crate::integrate::BodyRow;
@@ -86,7 +86,8 @@ pub(crate) struct Context<'a, S: SolverSpace> {
     pub body_slots: usize,
     pub velocity_slots: usize,
     pub has_joints: bool,
-    bounces: &'a AtomicBool,
+    bounces: AtomicBool,
+    needs_extras: AtomicBool,
 }
 
 impl<S: SolverSpace> Context<'_, S> {
@@ -95,6 +96,10 @@ impl<S: SolverSpace> Context<'_, S> {
         if !self.bounces.load(Relaxed) {
             self.bounces.store(true, Relaxed);
         }
+    }
+
+    pub fn request_extras(&self) {
+        self.needs_extras.store(true, Relaxed);
     }
 }
 
@@ -110,13 +115,17 @@ pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
     joints: Vec<JointRow<S, W>>,
     axes: Vec<AxisRow<S, W>>,
     contacts: Vec<ContactRow<S, W>>,
-    extras: Vec<ContactExtras<S, W>>,
     fluids: Vec<FluidRow<S, W>>,
 }
 
 /// A table of at least `len` records. Every pass writes a record before it reads it, so old ones may stay.
 fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R) -> Table<'_, R> {
     if records.len() < len {
+        if records.capacity() < len {
+            // Nothing need be copied, and so the old table goes before the new one comes.
+            *records = Vec::new();
+            records.reserve_exact(len + len / 4);
+        }
         records.resize(len, filler());
     }
     Table::new(records)
@@ -129,7 +138,6 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
         let body_rows = group.bodies.len().div_ceil(LANES);
         let body_slots = RESERVED_SLOTS + body_rows * LANES;
         let velocity_slots = body_slots + (joints + contacts).max(fluids);
-        let bounces = AtomicBool::new(false);
         let context = Context {
             records,
             velocities: table(&mut self.velocities, velocity_slots, Motion::default),
@@ -140,7 +148,8 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             body_slots,
             velocity_slots,
             has_joints: joints > 0,
-            bounces: &bounces,
+            bounces: AtomicBool::new(false),
+            needs_extras: AtomicBool::new(false),
         };
         let step = GroupStep {
             context,
@@ -150,11 +159,13 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             joints: table(&mut self.joints, joints, JointRow::default),
             axes: table(&mut self.axes, self.schedule.axis_rows, AxisRow::default),
             contacts: table(&mut self.contacts, contacts, ContactRow::default),
-            extras: table(&mut self.extras, contacts, ContactExtras::default),
             fluids: table(&mut self.fluids, fluids, FluidRow::default),
         };
         step.run(team);
         step.report_touches();
+        if step.context.needs_extras.into_inner() {
+            self.contacts.iter_mut().for_each(ContactRow::equip);
+        }
     }
 }
 
@@ -166,7 +177,6 @@ struct GroupStep<'a, S: SolverSpace, W: Wide> {
     joints: Table<'a, JointRow<S, W>>,
     axes: Table<'a, AxisRow<S, W>>,
     contacts: Table<'a, ContactRow<S, W>>,
-    extras: Table<'a, ContactExtras<S, W>>,
     fluids: Table<'a, FluidRow<S, W>>,
 }
 
@@ -308,14 +318,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                     contacts.start + range.start.saturating_sub(split)
                         ..contacts.start + range.end.saturating_sub(split),
                     #[inline(always)]
-                    |index| {
-                        self.contacts.own(index).run(
-                            pass(),
-                            self.extras.own(index),
-                            contact_list.lanes(index),
-                            &self.context,
-                        )
-                    },
+                    |index| self.contacts.own(index).run(pass(), contact_list.lanes(index), &self.context),
                 );
             });
         }

@@ -23,8 +23,7 @@ pub use contact::{Contact, Impulses, Patch, Surface};
 pub use fluid::{FluidImpulses, Immersion};
 pub use graph::{Color, Graph, Kind, Seat};
 pub use joint::{
-    Axis, AxisSettings, AxisState, Coordinate, Joint, JointLayout, Loads, MAX_AXES, Mounting, Reaction, Transmission,
-    UNLIMITED,
+    Axis, AxisSettings, AxisState, Coordinate, Joint, JointLayout, Loads, Mounting, Reaction, Transmission, UNLIMITED,
 };
 pub use settings::Settings;
 pub use space::SolverSpace;

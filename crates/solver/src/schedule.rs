@@ -79,6 +79,16 @@ impl Schedule {
     fn cut<S: Space>(&mut self, group: &Group, kind: Kind, color: Color, members: &[Member]) -> Range<usize> {
         let (list, batches) = (group.list(kind, color), &mut self.batches[kind as usize]);
         let (first, mut start) = (batches.len(), 0);
+        if kind != Kind::Joint && color != Color::OVERFLOW {
+            let plain = |start: usize| Batch {
+                start: start as u32,
+                len: (list.len() - start).min(LANES) as u32,
+                first_axis: 0,
+                axes: 0,
+            };
+            batches.extend((0..list.len().div_ceil(LANES)).map(|batch| plain(batch * LANES)));
+            return first..batches.len();
+        }
         while start < list.len() {
             let mut entries = &list[start..list.len().min(start + LANES)];
             if color == Color::OVERFLOW {

@@ -10,8 +10,8 @@ pub trait Plain: Copy + Debug + Default + PartialEq + Send + Sync + 'static {}
 impl<X: Copy + Debug + Default + PartialEq + Send + Sync + 'static> Plain for X {}
 
 /// A fixed-size array of plain data.
-pub trait Array<X>: Plain + Index<usize, Output = X> + IndexMut<usize> {}
-impl<X, A: Plain + Index<usize, Output = X> + IndexMut<usize>> Array<X> for A {}
+pub trait Array<X>: Plain + Index<usize, Output = X> + IndexMut<usize> + AsRef<[X]> + AsMut<[X]> {}
+impl<X, A: Plain + Index<usize, Output = X> + IndexMut<usize> + AsRef<[X]> + AsMut<[X]>> Array<X> for A {}
 
 /// A space, with the shapes of its constraint rows.
 pub trait SolverSpace: Space {
@@ -22,6 +22,8 @@ pub trait SolverSpace: Space {
     type PerPoint<X: Plain>: Array<X>;
     /// An array with an element for each axis.
     type PerAxis<X: Plain>: Array<X>;
+    /// An array with an element for each degree of freedom of a body.
+    type PerFreedom<X: Plain>: Array<X>;
     /// An array with an element for each tangent of a contact.
     type PerTangent<X: Plain>: Array<X>;
     /// An array of one element in 3D, and of none in 2D.
@@ -47,6 +49,7 @@ impl SolverSpace for D2 {
 
     type PerPoint<X: Plain> = [X; 2];
     type PerAxis<X: Plain> = [X; 2];
+    type PerFreedom<X: Plain> = [X; 3];
     type PerTangent<X: Plain> = [X; 1];
     type InSpace<X: Plain> = [X; 0];
     type PointMatrix<T: Real> = Symmetric<T, 2, 3>;
@@ -70,6 +73,7 @@ impl SolverSpace for D3 {
 
     type PerPoint<X: Plain> = [X; 4];
     type PerAxis<X: Plain> = [X; 3];
+    type PerFreedom<X: Plain> = [X; 6];
     type PerTangent<X: Plain> = [X; 2];
     type InSpace<X: Plain> = [X; 1];
     type PointMatrix<T: Real> = Symmetric<T, 4, 10>;

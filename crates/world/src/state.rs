@@ -72,11 +72,14 @@ clone_in_place! {
 }
 
 /// Sets `items[index]`, growing `items` to reach it.
+#[inline]
 pub(crate) fn put<T: Default>(items: &mut Vec<T>, index: u32, item: T) {
-    if items.len() <= index as usize {
-        items.resize_with(index as usize + 1, T::default);
+    if let Some(slot) = items.get_mut(index as usize) {
+        *slot = item;
+    } else {
+        items.resize_with(index as usize, T::default);
+        items.push(item);
     }
-    items[index as usize] = item;
 }
 
 impl<D: Dim> State<D> {

@@ -140,7 +140,7 @@ pub struct Bench<S: Space> {
 impl<S: ContactSpace> Bench<S> {
     pub fn pair(&mut self, a: &Geometry<S>, pose_a: Pose<S>, b: &Geometry<S>, pose_b: Pose<S>) -> Vec<Manifold<S>> {
         let (a, b, mut out) = (Placed { geometry: a, pose: pose_a }, Placed { geometry: b, pose: pose_b }, Vec::new());
-        self.bound = collide(a, b, Tolerances::default(), None, &mut self.cache, &mut self.scratch, &mut out);
+        self.bound = collide(&a, &b, Tolerances::default(), None, &mut self.cache, &mut self.scratch, &mut out);
         out
     }
 
@@ -155,7 +155,7 @@ impl<S: ContactSpace> Bench<S> {
                 |visit: &mut dyn FnMut(Placed<'_, S>) -> bool| (0..near.len()).any(|j| j != i && visit(near[j]));
             let (body, tolerances) = (Placed { geometry: shape, pose: self.frame * pose }, Tolerances::default());
             let neighbours = (near.len() > 1).then_some(&others as _);
-            collide(part, body, tolerances, neighbours, &mut PairCache::default(), &mut self.scratch, &mut out);
+            collide(&part, &body, tolerances, neighbours, &mut PairCache::default(), &mut self.scratch, &mut out);
             all.append(&mut out);
         }
         for manifold in &mut all {

@@ -75,28 +75,43 @@ lanewise! {
 }
 
 /// Ordered so that each pass reads a prefix.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(crate) struct ContactRow<S: SolverSpace, W: Wide> {
     points: usize,
     rolls: bool,
     bounces: bool,
+    /// There if it rolls or bounces.
+    extras: Option<Box<Extras<S, W>>>,
     pair: Pair<S, W>,
     normal: Normal<S, W>,
     friction: Friction<S, W>,
     touching: W,
 }
 
-/// The parts that most contacts do without, kept apart so that they take no cache.
+/// The parts that most contacts do without, which take neither cache nor memory until one needs them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ContactExtras<S: SolverSpace, W: Wide> {
+struct Extras<S: SolverSpace, W: Wide> {
     rolling: Rolling<S, W>,
     bounce: Bounce<S, W>,
 }
 
+impl<S: SolverSpace, W: Wide> Extras<S, W> {
+    #[cold]
+    fn first(context: &Context<S>) -> Box<Self> {
+        context.request_extras();
+        Box::default()
+    }
+}
+
 impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
+    /// Makes room for rolling and bouncing ahead of need, so that later steps allocate nothing.
+    pub fn equip(&mut self) {
+        self.extras.get_or_insert_default();
+    }
+
     #[inline(always)]
-    pub fn run(&mut self, pass: Pass, extras: &mut ContactExtras<S, W>, lanes: Lanes, context: &Context<S>) {
+    pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
         if pass == Pass::Start {
             let mut most = 1.0;
             for entry in lanes.entries {
@@ -106,26 +121,20 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
         }
         // A point that is not in use takes no impulse, so a batch may skip those that no lane uses.
         match self.points {
-            1 => self.run_points::<1>(pass, extras, lanes, context),
-            3.. if S::POINTS == 4 => self.run_points::<4>(pass, extras, lanes, context),
-            _ => self.run_points::<2>(pass, extras, lanes, context),
+            1 => self.run_points::<1>(pass, lanes, context),
+            3.. if S::POINTS == 4 => self.run_points::<4>(pass, lanes, context),
+            _ => self.run_points::<2>(pass, lanes, context),
         }
     }
 
     #[inline(always)]
-    fn run_points<const N: usize>(
-        &mut self,
-        pass: Pass,
-        extras: &mut ContactExtras<S, W>,
-        lanes: Lanes,
-        context: &Context<S>,
-    ) {
+    fn run_points<const N: usize>(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
         match pass {
-            Pass::Start => self.start::<N>(extras, lanes, context),
+            Pass::Start => self.start::<N>(lanes, context),
             Pass::Push => {
                 let mut velocities = self.pair.velocities(context);
                 self.normal.push::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-                if N > 1 && self.bounces {
+                if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
                     let landings = Some(extras.bounce.landings(&self.normal));
                     for _ in 0..LANDING_SWEEPS {
                         self.normal.push::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
@@ -134,24 +143,24 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
                 self.pair.set_velocities(&velocities, context);
             }
             Pass::Relax { last } => {
-                self.relax::<N>(extras, context);
+                self.relax::<N>(context);
                 if last && !self.bounces {
-                    self.store::<N>(extras, lanes, context);
+                    self.store::<N>(lanes, context);
                 }
             }
-            Pass::Bounce if self.bounces => {
+            Pass::Bounce => {
+                let Some(extras) = self.extras.as_ref().filter(|_| self.bounces) else { return };
                 let mut velocities = self.pair.velocities(context);
                 extras.bounce.solve::<N>(&mut self.normal, &self.pair, &mut velocities, context.records.tuning);
                 self.pair.set_velocities(&velocities, context);
-                self.store::<N>(extras, lanes, context);
+                self.store::<N>(lanes, context);
             }
-            Pass::Bounce => {}
         }
     }
 
     /// Builds the rows, and applies the last step's impulses.
     #[inline(always)]
-    fn start<const N: usize>(&mut self, extras: &mut ContactExtras<S, W>, lanes: Lanes, context: &Context<S>) {
+    fn start<const N: usize>(&mut self, lanes: Lanes, context: &Context<S>) {
         let contact = context.records.contacts.read::<Contact<S>, W>(&lanes.ids(), whole);
         let scales = self.pair.load(lanes, context);
         self.normal.prepare::<N>(&contact, &self.pair, &scales);
@@ -164,30 +173,31 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
         self.friction.warm_start::<N>(&self.pair, &mut velocities);
         self.rolls = W::any(contact.surface.rolling.above(W::zero()));
         if self.rolls {
+            let extras = self.extras.get_or_insert_with(|| Extras::first(context));
             extras.rolling.start(&contact, &self.pair, &scales, &mut velocities);
         }
         self.pair.set_velocities(&velocities, context);
 
         self.bounces = W::any(contact.surface.restitution.above(W::zero()))
-            && extras.bounce.prepare::<N>(&contact, lanes, context);
+            && self.extras.get_or_insert_with(|| Extras::first(context)).bounce.prepare::<N>(&contact, lanes, context);
         if self.bounces {
             context.request_bounce();
         }
     }
 
     #[inline(always)]
-    fn relax<const N: usize>(&mut self, extras: &mut ContactExtras<S, W>, context: &Context<S>) {
+    fn relax<const N: usize>(&mut self, context: &Context<S>) {
         self.normal.follow::<N>(&self.pair.shifts(context));
         let mut velocities = self.pair.velocities(context);
         self.normal.relax::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-        if N > 1 && self.bounces {
+        if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
             let landings = Some(extras.bounce.landings(&self.normal));
             for _ in 0..LANDING_SWEEPS {
                 self.normal.relax::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
             }
         }
         let load = self.normal.tally::<N>();
-        if self.rolls {
+        if let Some(extras) = self.extras.as_mut().filter(|_| self.rolls) {
             extras.rolling.solve(load, &self.pair, &mut velocities);
         }
         self.friction.solve::<N>(load, &self.normal, &self.pair, &mut velocities);
@@ -195,11 +205,11 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
     }
 
     #[inline(always)]
-    fn store<const N: usize>(&self, extras: &ContactExtras<S, W>, lanes: Lanes, context: &Context<S>) {
+    fn store<const N: usize>(&self, lanes: Lanes, context: &Context<S>) {
         let mut impulses = Impulses::<S, W>::default();
         self.normal.store::<N>(&mut impulses);
         self.friction.store::<N>(&mut impulses);
-        if self.rolls {
+        if let Some(extras) = self.extras.as_ref().filter(|_| self.rolls) {
             impulses.rolling = extras.rolling.impulse;
         }
         let (settings, was_touching) = (&context.records.tuning.settings, self.touching.above(W::zero()));

@@ -83,12 +83,17 @@ impl Group {
         moved
     }
 
-    /// Empties the group, and hands over each constraint.
-    pub fn drain_constraints(&mut self, mut take: impl FnMut(Kind, Color, Entry)) {
+    pub fn for_constraints(&self, mut visit: impl FnMut(Kind, Color, Entry)) {
         for kind in Kind::ALL {
             for color in self.colors(&[kind]) {
-                self.list_mut(kind, color).drain(..).for_each(|entry| take(kind, color, entry));
+                self.list(kind, color).iter().for_each(|&entry| visit(kind, color, entry));
             }
+        }
+    }
+
+    pub fn clear_constraints(&mut self) {
+        for kind in Kind::ALL {
+            self.colors(&[kind]).for_each(|color| self.list_mut(kind, color).clear());
         }
         (self.counts, self.used) = Default::default();
     }

@@ -12,7 +12,7 @@ pub(super) struct Regrouping {
     steps_waited: u32,
     demanded: bool,
     bodies: Vec<u32>,
-    entries: Vec<(Kind, Color, Entry)>,
+
     sorted: Vec<(Kind, Color, Entry)>,
     /// For each awake body, by its place in `bodies`.
     parents: Vec<u32>,
@@ -87,7 +87,8 @@ impl Graph {
         let (kept, emptied) = if first_is_larger { (first, second) } else { (second, first) };
         let mut source = std::mem::take(&mut self.groups[emptied as usize]);
         source.bodies.drain(..).for_each(|body| self.join(body, kept));
-        source.drain_constraints(|kind, color, entry| self.place(kept, kind, color, entry));
+        source.for_constraints(|kind, color, entry| self.place(kept, kind, color, entry));
+        source.clear_constraints();
         self.groups[emptied as usize] = source;
         kept
     }
@@ -108,21 +109,19 @@ impl Graph {
     fn regroup(&mut self) {
         let mut work = std::mem::take(&mut self.regrouping);
         (work.changes, work.steps_waited, work.demanded) = (0, 0, false);
-        for group in &mut self.groups {
-            work.bodies.append(&mut group.bodies);
-            group.drain_constraints(|kind, color, entry| work.entries.push((kind, color, entry)));
-        }
+        self.groups.iter_mut().for_each(|group| work.bodies.append(&mut group.bodies));
         work.bodies.sort_unstable();
         for (place, &body) in work.bodies.iter().enumerate() {
             self.members[body as usize].slot = (RESERVED_SLOTS + place) as u32;
         }
         self.connect(&mut work);
+        self.groups.iter_mut().for_each(Group::clear_constraints);
         self.pack(&mut work);
         for (kind, color, entry) in work.sorted.drain(..) {
             self.place(self.group_of(entry.bodies), kind, color, entry);
         }
         work.bodies.clear();
-        work.entries.clear();
+
         self.regrouping = work;
     }
 
@@ -137,20 +136,25 @@ impl Graph {
         work.parents.extend(0..work.bodies.len() as u32);
         work.tallies.clear();
         work.tallies.resize(work.bodies.len() + 1, 0);
-        for index in 0..work.entries.len() {
-            let [first, second] = places(&work.entries[index].2);
-            work.tallies[first as usize + 1] += 1;
-            let (first, second) = (work.root(first), work.root(second));
-            work.parents[first.max(second) as usize] = first.min(second);
+        for group in &self.groups {
+            group.for_constraints(|_, _, entry| {
+                let [first, second] = places(&entry);
+                work.tallies[first as usize + 1] += 1;
+                let (first, second) = (work.root(first), work.root(second));
+                work.parents[first.max(second) as usize] = first.min(second);
+            });
         }
         for place in 0..work.bodies.len() {
             work.tallies[place + 1] += work.tallies[place];
         }
-        work.sorted.clone_from(&work.entries);
-        for &item in &work.entries {
-            let next = &mut work.tallies[places(&item.2)[0] as usize];
-            work.sorted[*next as usize] = item;
-            *next += 1;
+        let count = work.tallies[work.bodies.len()] as usize;
+        work.sorted.resize(count, (Kind::Contact, Color::default(), Entry::default()));
+        for group in &self.groups {
+            group.for_constraints(|kind, color, entry| {
+                let next = &mut work.tallies[places(&entry)[0] as usize];
+                work.sorted[*next as usize] = (kind, color, entry);
+                *next += 1;
+            });
         }
     }
 

@@ -4,7 +4,7 @@ use super::Coordinate;
 use scruff_math::Space;
 
 /// The most coordinates in a joint.
-pub const MAX_AXES: usize = 6;
+const MAX_AXES: usize = 6;
 
 const BITS: usize = 5;
 const LOCKED: u32 = 1 << (BITS - 1);

@@ -10,7 +10,7 @@ mod rows;
 
 pub use coordinate::Coordinate;
 pub use drive::{Axis, AxisSettings, AxisState, UNLIMITED};
-pub use layout::{JointLayout, MAX_AXES};
+pub use layout::JointLayout;
 pub(crate) use rows::AxisRow;
 
 use crate::body::{Motion, Triangle};
@@ -68,7 +68,7 @@ lanewise! {
 /// A joint between two bodies.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub struct Joint<S: Space> {
+pub struct Joint<S: SolverSpace> {
     /// Its frames and strength.
     pub mounting: Mounting<S>,
     /// Its load.
@@ -76,7 +76,7 @@ pub struct Joint<S: Space> {
     /// Its gearing.
     pub transmission: Transmission<S>,
     /// One for each coordinate in its layout.
-    pub axes: [Axis; MAX_AXES],
+    pub axes: S::PerFreedom<Axis>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -202,7 +202,7 @@ impl<S: SolverSpace, W: Wide> JointRow<S, W> {
     }
 }
 
-impl<S: Space> Joint<S> {
+impl<S: SolverSpace> Joint<S> {
     /// The present value of `coordinate`. An angle is taken within half a turn of `near`; a coordinate that is
     /// only known by its rate gives `near`.
     pub fn measure(&self, coordinate: Coordinate, near: f32, states: &[BodyState<S>; 2]) -> f32 {
@@ -213,7 +213,7 @@ impl<S: Space> Joint<S> {
     /// Forgets the impulses that it would start the next step with.
     pub fn cool(&mut self) {
         self.loads = Loads::default();
-        for axis in &mut self.axes {
+        for axis in self.axes.as_mut() {
             axis.state = AxisState { value: axis.state.value, ..AxisState::default() };
         }
     }

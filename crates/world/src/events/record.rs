@@ -4,11 +4,14 @@ use super::event::Meeting;
 use super::levels::{Chains, Level};
 use super::{Event, Phase, Status, StatusEvent, Subject};
 use crate::state::State;
+use crate::step::Scratch;
 use crate::{Dim, Interaction, World};
 use scruff_math::clone_in_place;
 
 /// Begins and ends that are worth handing to another thread.
 const GRAIN: usize = 48;
+
+const UNCHANGED: u64 = u64::MAX;
 
 /// A pair of shapes that began or ceased to touch, other than by the step's own findings.
 #[derive(Clone, Debug)]
@@ -64,24 +67,23 @@ impl<D: Dim> World<D> {
     /// Finds which of the candidates have begun or ceased to touch.
     pub(crate) fn record_touches(&mut self) {
         let Self { state, scratch, history, team, .. } = self;
-        scratch.sorted.clear();
-        for pair in scratch.candidates.drain(..) {
-            let touching = state.pairs.is_live(pair).then(|| state.touches(pair));
-            if let Some(touching) = touching.filter(|&touching| touching != state.pairs.states[pair as usize].touching)
-            {
-                state.pairs.states[pair as usize].touching = touching;
-                let head = &state.pairs.heads[pair as usize];
-                // Slots take fewer than 30 bits, which leaves room above them for the kind and the phase.
-                let (low, high) = (head.order() >> 32, head.order() & u64::from(u32::MAX));
-                scratch.sorted.push(((head.kind as u64) << 61 | u64::from(touching) << 60 | low << 30 | high, pair));
+        let Scratch { sorted, candidates, .. } = scratch;
+        sorted.resize(candidates.len(), (UNCHANGED, 0));
+        team.for_chunks(sorted, 4 * GRAIN, |first, changes| {
+            for (change, &pair) in changes.iter_mut().zip(&candidates[first..]) {
+                *change = (state.order_of_change(pair), pair);
             }
-        }
-        scratch.sorted.sort_unstable_by_key(|&(order, _)| order);
+        });
+        candidates.clear();
+        sorted.retain(|&(order, _)| order != UNCHANGED);
+        sorted.sort_unstable_by_key(|&(order, _)| order);
+        sorted.dedup();
+        sorted.iter().for_each(|&(_, pair)| state.pairs.states[pair as usize].touching ^= true);
 
         history.step_start = history.meetings.len();
-        history.meetings.resize(history.step_start + scratch.sorted.len(), Meeting::default());
+        history.meetings.resize(history.step_start + sorted.len(), Meeting::default());
         team.for_chunks(&mut history.meetings[history.step_start..], GRAIN, |first, meetings| {
-            for (meeting, &(_, pair)) in meetings.iter_mut().zip(&scratch.sorted[first..]) {
+            for (meeting, &(_, pair)) in meetings.iter_mut().zip(&sorted[first..]) {
                 *meeting = state
                     .meeting(pair, if state.pairs.states[pair as usize].touching { Phase::Begin } else { Phase::End });
             }
@@ -90,6 +92,18 @@ impl<D: Dim> World<D> {
 }
 
 impl<D: Dim> State<D> {
+    /// Where a pair's begin or end comes among the events, or [`UNCHANGED`].
+    fn order_of_change(&self, pair: u32) -> u64 {
+        let was_touching = self.pairs.states[pair as usize].touching;
+        if !self.pairs.is_live(pair) || self.touches(pair) == was_touching {
+            return UNCHANGED;
+        }
+        // Slots take fewer than 30 bits, which leaves room above them for the kind and the phase.
+        let head = &self.pairs.heads[pair as usize];
+        let (low, high) = (head.order() >> 32, head.order() & u64::from(u32::MAX));
+        (head.kind as u64) << 61 | u64::from(!was_touching) << 60 | low << 30 | high
+    }
+
     fn touches(&self, pair: u32) -> bool {
         match self.pairs.heads[pair as usize].kind {
             Interaction::Collision => {

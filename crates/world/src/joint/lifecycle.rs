@@ -5,7 +5,7 @@ use crate::constants::MAX_VALUE;
 use crate::state::{State, put};
 use crate::{Dim, Error, Joint, JointId, check};
 use scruff_math::prelude::*;
-use scruff_solver::{Axis, AxisState, Coordinate, JointLayout, Kind, MAX_AXES, Mounting};
+use scruff_solver::{AxisState, Coordinate, JointLayout, Kind, Mounting};
 
 impl<D: Dim> JointSpec<D> {
     pub fn check(&self) -> Result<(), Error> {
@@ -138,7 +138,7 @@ impl<D: Dim> State<D> {
             Mounting { frames: spec.frames, break_force: spec.break_force, break_torque: spec.break_torque };
         solved.transmission = spec.transmission;
 
-        let mut axes = if layout == record.layout { solved.axes } else { [Axis::default(); MAX_AXES] };
+        let mut axes = if layout == record.layout { solved.axes } else { Default::default() };
         for &(axis, coordinate) in spec.joint_type.axes::<D>() {
             let Some(row) = layout.find(coordinate).map(|place| &mut axes[place]) else { continue };
             row.settings = match spec.drive(axis) {

@@ -1,10 +1,11 @@
 //! Deciding, making and destroying pairs.
 
-use super::{ContactHead, PairHead, PairState, next_pair, pairs_in, some};
+use super::{ContactHead, PairHead, PairState, Watch, next_pair, pairs_in, some};
 use crate::constants::NONE;
+use crate::shape::ShapeRecord;
 use crate::state::{State, put};
 use crate::{Dim, Interaction};
-use scruff_filter::Decision;
+use scruff_filter::{Decision, Party};
 use scruff_solver::{Contact, Immersion, Kind};
 
 impl<D: Dim> State<D> {
@@ -37,17 +38,21 @@ impl<D: Dim> State<D> {
         self.pairs.heads[pair as usize].bodies.iter().any(|&body| self.trackers[body as usize].dynamic)
     }
 
+    #[inline]
     pub fn decide(&self, shapes: [u32; 2]) -> Decision {
-        let [mut a, b] = shapes.map(|shape| {
-            let shape = &self.shapes[shape];
-            shape.party(self.trackers[shape.body as usize].dynamic)
-        });
+        let (mut a, b) = (self.party(shapes[0]), self.party(shapes[1]));
         // A character meets a fluid as a dynamic body would, for the events.
         if a.fluid != b.fluid && !a.dynamic && !b.dynamic && a.filter.agrees(b.filter, Interaction::Fluid) {
             a.dynamic = self.is_character(shapes[usize::from(a.fluid)]);
         }
         let bodies = [a.body, b.body];
         scruff_filter::decide(a, b, &self.groups, || !self.joints.is_empty() && self.joint_forbids(bodies))
+    }
+
+    #[inline(always)]
+    fn party(&self, shape: u32) -> Party<'_> {
+        let shape = &self.shapes[shape];
+        shape.party(self.trackers[shape.body as usize].dynamic)
     }
 
     fn joint_forbids(&self, [a, b]: [u32; 2]) -> bool {
@@ -63,30 +68,53 @@ impl<D: Dim> State<D> {
     pub fn arranged(&self, kind: Interaction, [a, b]: [u32; 2]) -> [u32; 2] {
         let (a, b) = (a.min(b), a.max(b));
         let [first, second] = [&self.shapes[a], &self.shapes[b]];
-        let [first_moves, second_moves] = [first, second].map(|shape| self.trackers[shape.body as usize].dynamic);
+        let moves = |shape: &ShapeRecord<D>| self.trackers[shape.body as usize].dynamic;
         let swap = match kind {
             Interaction::Sensor => !first.spec.sensor,
             Interaction::Fluid if first.spec.fluid().is_none() || second.spec.fluid().is_none() => {
                 first.spec.fluid().is_none()
             }
-            Interaction::Fluid if first_moves && second_moves => {
+            Interaction::Fluid if moves(first) && moves(second) => {
                 let [first_volume, second_volume] =
                     [first, second].map(|shape| shape.geometry.mass_properties(1.0).mass);
                 second_volume > first_volume || (second_volume == first_volume && second.born < first.born)
             }
-            _ => !second_moves,
+            _ => !moves(second),
         };
         if swap { [b, a] } else { [a, b] }
     }
 
+    /// The head of a new pair, for two shapes that are known to interact.
+    pub fn head_for(&self, shapes: [u32; 2]) -> PairHead {
+        let is_solid = |&shape: &u32| !self.shapes[shape].spec.sensor && self.shapes[shape].spec.fluid().is_none();
+        let kind = if shapes.iter().all(is_solid) { None } else { self.decide(shapes).interaction() };
+        let kind = kind.unwrap_or(Interaction::Collision);
+        self.head_of(kind, self.arranged(kind, shapes))
+    }
+
+    #[inline]
+    fn head_of(&self, kind: Interaction, shapes: [u32; 2]) -> PairHead {
+        PairHead {
+            shapes,
+            bodies: [self.shapes[shapes[0]].body, self.shapes[shapes[1]].body],
+            kind,
+            ..PairHead::UNUSED
+        }
+    }
+
     /// `shapes` are arranged.
     pub fn create_pair(&mut self, kind: Interaction, shapes: [u32; 2]) -> u32 {
+        self.insert_pair(self.head_of(kind, shapes))
+    }
+
+    #[inline]
+    pub fn insert_pair(&mut self, mut head: PairHead) -> u32 {
         let pairs = &mut self.pairs;
         let pair = pairs.free_pairs.pop().unwrap_or(pairs.heads.len() as u32);
-        let mut head = PairHead { shapes, bodies: [NONE; 2], next: [NONE; 2], previous: [NONE; 2], watch: NONE, kind };
-        for (side, index) in shapes.into_iter().enumerate() {
+        head.watch = pairs.watched.len() as u32;
+        pairs.watched.push(Watch { pair, bodies: head.bodies, deadline: -1.0 });
+        for (side, index) in head.shapes.into_iter().enumerate() {
             let list = &mut pairs.lists[index as usize];
-            head.bodies[side] = self.shapes[index].body;
             head.next[side] = std::mem::replace(&mut list.first, pair);
             list.len += 1;
             if let Some(next) = pairs.heads.get_mut(head.next[side] as usize) {
@@ -98,7 +126,6 @@ impl<D: Dim> State<D> {
             None => pairs.heads.push(head),
         }
         put(&mut pairs.states, pair, PairState::default());
-        pairs.watch(pair);
         pair
     }
 

@@ -4,7 +4,7 @@ mod lifecycle;
 
 use crate::constants::NONE;
 use crate::{Dim, Interaction};
-use scruff_math::{Rot, Vect, clone_in_place};
+use scruff_math::{Rot, Vect, clone_in_place, lanewise};
 use scruff_narrowphase::PairCache;
 use scruff_solver::Kind;
 
@@ -36,6 +36,15 @@ pub(crate) struct PairHead {
 }
 
 impl PairHead {
+    pub const UNUSED: Self = Self {
+        shapes: [NONE; 2],
+        bodies: [NONE; 2],
+        next: [NONE; 2],
+        previous: [NONE; 2],
+        watch: NONE,
+        kind: Interaction::Collision,
+    };
+
     /// Sorts pairs in an order that does not depend on layout.
     pub fn order(&self) -> u64 {
         order_of(self.shapes)
@@ -54,16 +63,17 @@ pub(crate) fn order_of([first, second]: [u32; 2]) -> u64 {
     u64::from(first.min(second)) << 32 | u64::from(first.max(second))
 }
 
-/// How two bodies stood when their pair was last measured.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Baseline<D: Dim> {
-    /// From the first centre of mass to the second.
-    pub offset: Vect<D>,
-    pub rotations: [Rot<D>; 2],
-    /// The shapes' turning reaches.
-    pub reaches: [f32; 2],
-    /// How far the shapes may shift against each other before it is measured again; negative for at once.
-    pub allowance: f32,
+lanewise! {
+    /// How two bodies stood when their pair was last measured.
+    pub(crate) struct Baseline<D: Dim, T> {
+        /// From the first centre of mass to the second.
+        pub offset: Vect<D, T>,
+        pub rotations: [Rot<D, T>; 2],
+        /// The shapes' turning reaches.
+        pub reaches: [T; 2],
+        /// How far the shapes may shift against each other before it is measured again; negative for at once.
+        pub allowance: T,
+    }
 }
 
 /// What the narrow phase writes of a pair.

@@ -8,7 +8,7 @@ use crate::{Dim, Interaction};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Lanewise, floats, floats_mut, zeroed};
 use scruff_narrowphase::PairCache;
-use scruff_solver::{AxisState, BodyState, Color, Contact, Immersion, Kind, Loads, MAX_AXES, Seat};
+use scruff_solver::{AxisState, BodyState, Color, Contact, Immersion, Kind, Loads, Seat};
 use serde::{Deserialize, Serialize};
 
 /// Written before the caches. If one of the solver's records has grown or shrunk, they are of another version.
@@ -45,7 +45,7 @@ struct BodyCache {
 #[derive(Serialize, Deserialize)]
 struct JointCache {
     loads: Numbers,
-    axes: [Numbers; MAX_AXES],
+    axes: Vec<Numbers>,
     seat: SavedSeat,
 }
 
@@ -120,7 +120,12 @@ impl Caches {
         };
         let joint = |joint: u32| JointCache {
             loads: Numbers::of(&state.solver.joints[joint as usize].loads),
-            axes: state.solver.joints[joint as usize].axes.map(|axis| Numbers::of(&axis.state)),
+            axes: state.solver.joints[joint as usize]
+                .axes
+                .as_ref()
+                .iter()
+                .map(|axis| Numbers::of(&axis.state))
+                .collect(),
             seat: seat_of(state, Kind::Joint, joint),
         };
         let bounds = state.shapes.iter().map(|(key, _)| state.broadphase.bounds(key.index));
@@ -166,7 +171,7 @@ impl JointCache {
     fn apply<D: Dim>(&self, state: &mut State<D>, joint: u32) -> Checked {
         let solved = &mut state.solver.joints[joint as usize];
         solved.loads = self.loads.read()?;
-        for (axis, numbers) in solved.axes.iter_mut().zip(&self.axes) {
+        for (axis, numbers) in solved.axes.as_mut().iter_mut().zip(&self.axes) {
             axis.state = numbers.read()?;
         }
         take_seat(state, Kind::Joint, joint, state.joints[joint].bodies, self.seat)

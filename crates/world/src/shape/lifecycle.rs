@@ -214,7 +214,7 @@ impl<D: Dim> ShapeRecord<D> {
 }
 
 /// A shape's pose in world axes, measured from `origin`.
-#[inline]
+#[inline(always)]
 pub(crate) fn pose_from<D: Dim>(
     body: &scruff_solver::BodyState<D>,
     shape: &ShapeRecord<D>,

@@ -1,6 +1,7 @@
 //! From a pair's fresh manifolds to its contacts, with the impulses that they had before.
 
-use super::narrow::{Subject, Survey, Worker};
+use super::measure::Subject;
+use super::narrow::{Survey, Worker};
 use crate::Dim;
 use crate::constants::{FAST_SHARE, NONE, ONE_WAY_COSINE};
 use crate::pairs::{ContactHead, PairState, some};
@@ -19,13 +20,14 @@ const MAX_ROCKING_LEAD: f32 = 0.05;
 
 impl<D: Dim> Survey<'_, D> {
     /// A one-way shape lets through what meets it from another side, until that is clear of it on the solid one.
+    #[inline]
     pub fn passes_through(&self, subject: &Subject<D>, state: &mut PairState<D>, manifolds: &[Manifold<D>]) -> bool {
-        let ups = [0, 1]
-            .map(|side| subject.shapes[side].spec.one_way().map(|up| subject.bodies[side].pose.rotation.rotate(up)));
-        if ups == [None; 2] {
+        if subject.shapes.iter().all(|shape| shape.spec.one_way().is_none()) {
             state.passing = false;
             return false;
         }
+        let ups = [0, 1]
+            .map(|side| subject.shapes[side].spec.one_way().map(|up| subject.bodies[side].pose.rotation.rotate(up)));
         let holds = |manifold: &Manifold<D>| {
             let sunk =
                 manifold.points[..manifold.count].iter().any(|point| point.separation < -2.0 * self.tolerances.slop);
@@ -38,6 +40,7 @@ impl<D: Dim> Survey<'_, D> {
 
     /// Whether fast shapes that are still apart will miss each other in this step. A contact made ahead of time is
     /// a whole plane, and would deflect a body from a corner that it only passes.
+    #[inline]
     pub fn flies_past(&self, subject: &Subject<D>, manifolds: &[Manifold<D>]) -> bool {
         let Subject { shapes, bodies, placed, centers, .. } = subject;
         let travel = (bodies[1].velocity - bodies[0].velocity) * self.dt;
@@ -59,6 +62,7 @@ impl<D: Dim> Survey<'_, D> {
     }
 
     /// Has each of the pair's contacts take over the manifold most like it. The rest are dropped, or made.
+    #[inline]
     pub fn renew_contacts(&self, subject: &Subject<D>, state: &mut PairState<D>, worker: &mut Worker<D>) {
         let (pair, manifolds) = (subject.pair, &mut worker.manifolds);
         state.customized &= state.first != NONE;
@@ -68,7 +72,7 @@ impl<D: Dim> Survey<'_, D> {
             worker.candidates.push(pair);
         }
         while let Some(id) = next {
-            let (head, contact) = self.records().contact(id);
+            let (head, contact) = self.records.contact(id);
             next = some(head.next);
             if state.customized {
                 (surface.friction, surface.restitution) = (contact.surface.friction, contact.surface.restitution);
@@ -77,7 +81,14 @@ impl<D: Dim> Survey<'_, D> {
             let best =
                 (0..manifolds.len()).reduce(|best, place| if likeness(place) > likeness(best) { place } else { best });
             match best.filter(|&best| next.is_none() || likeness(best) > SAME_NORMAL) {
-                Some(best) => self.fill(head, contact, &manifolds.swap_remove(best), subject, surface),
+                Some(best) => {
+                    self.fill(head, contact, &manifolds[best], subject, &surface);
+                    if best + 1 < manifolds.len() {
+                        manifolds.swap_remove(best);
+                    } else {
+                        manifolds.pop();
+                    }
+                }
                 None => {
                     worker.dropped.push((pair, id));
                     worker.candidates.extend(state.touching.then_some(pair));
@@ -85,10 +96,11 @@ impl<D: Dim> Survey<'_, D> {
             }
         }
         for manifold in manifolds.iter() {
-            let (mut head, mut contact) = (ContactHead { pair, ..ContactHead::default() }, Contact::default());
-            contact.impulses.touching = if state.touching { 1.0 } else { 0.0 };
-            self.fill(&mut head, &mut contact, manifold, subject, surface);
-            worker.new_contacts.push((head, contact));
+            let place = worker.new_contacts.len();
+            worker.new_contacts.push(Default::default());
+            let (head, contact) = &mut worker.new_contacts[place];
+            (head.pair, contact.impulses.touching) = (pair, if state.touching { 1.0 } else { 0.0 });
+            self.fill(head, contact, manifold, subject, &surface);
         }
     }
 
@@ -109,22 +121,22 @@ impl<D: Dim> Survey<'_, D> {
         shift - manifold.normal * shift.dot(manifold.normal)
     }
 
-    #[inline]
+    /// Writes in place: copying a record that was only just written stalls the processor.
     fn fill(
         &self,
         head: &mut ContactHead,
         contact: &mut Contact<D>,
         manifold: &Manifold<D>,
         subject: &Subject<D>,
-        surface: Surface<D>,
+        surface: &Surface<D>,
     ) {
         let (old, old_ids) = (*contact, head.ids);
         let inherits = old.patch.normal.dot(manifold.normal) > SAME_NORMAL;
         let mut unclaimed: u32 = if inherits { (1 << old.patch.count as u32) - 1 } else { 0 };
         let offset = subject.centers[1] - subject.centers[0];
-        let mut patch =
-            Patch::<D> { normal: manifold.normal, offset, count: manifold.count as f32, ..Patch::default() };
-        let mut impulses = Impulses::<D> { touching: old.impulses.touching, ..Impulses::default() };
+        let Contact { patch, impulses, .. } = contact;
+        *patch = Patch { normal: manifold.normal, offset, count: manifold.count as f32, ..Patch::default() };
+        *impulses = Impulses { touching: old.impulses.touching, ..Impulses::default() };
         if inherits {
             (impulses.friction, impulses.twist, impulses.rolling) =
                 (old.impulses.friction, old.impulses.twist, old.impulses.rolling);
@@ -148,13 +160,14 @@ impl<D: Dim> Survey<'_, D> {
                 None => head.new_points |= 1 << index,
             }
         }
-        *contact = Contact { patch, surface, impulses };
+        contact.surface = *surface;
     }
 }
 
+#[inline(always)]
 fn surface_of<D: Dim>(subject: &Subject<D>, manifold: Option<&Manifold<D>>) -> Surface<D> {
     let Some(manifold) = manifold else { return Surface::default() };
-    let [first, second] = subject.shapes.map(|shape| &shape.spec);
+    let (first, second) = (&subject.shapes[0].spec, &subject.shapes[1].spec);
     let (friction, restitution) = first.material.against(&second.material);
     let mut surface = Surface { friction, restitution, ..Surface::default() };
     let resistance = first.material.rolling_resistance.at_least(second.material.rolling_resistance);

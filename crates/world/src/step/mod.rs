@@ -2,8 +2,11 @@
 
 mod follow;
 mod manifolds;
+mod measure;
 mod narrow;
+mod new_pairs;
 mod report;
+mod sieve;
 mod sleep;
 mod sweep;
 
@@ -32,7 +35,7 @@ pub(crate) struct Scratch<D: Dim> {
     findings: scruff_solver::Findings,
     narrow: PerWorker<narrow::Worker<D>>,
     follow: PerWorker<follow::Findings<D>>,
-    new_pairs: Vec<(u32, u32)>,
+    new_pairs: new_pairs::Scratch,
     moves: Vec<(u32, Aabb<D>)>,
     sweeps: Vec<sweep::BodySweep<D>>,
     crossings: PerWorker<Vec<sweep::Crossing>>,
@@ -131,19 +134,6 @@ impl<D: Dim> World<D> {
     pub(crate) fn resume_panic(&mut self) {
         if let Some(panic) = self.scratch.panic.take() {
             std::panic::resume_unwind(panic.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner));
-        }
-    }
-
-    fn find_new_pairs(&mut self) {
-        let Self { state, scratch, team, simd, .. } = self;
-        let mut broadphase = std::mem::take(&mut state.broadphase);
-        let is_new = |a, b| state.decide([a, b]).interaction().is_some() && state.find_pair([a, b]).is_none();
-        broadphase.find_new_pairs(*simd, team, &mut scratch.broadphase, &is_new, &mut scratch.new_pairs);
-        state.broadphase = broadphase;
-        for &(a, b) in &scratch.new_pairs {
-            if let Some(kind) = state.decide([a, b]).interaction() {
-                state.create_pair(kind, state.arranged(kind, [a, b]));
-            }
         }
     }
 
