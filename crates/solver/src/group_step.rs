@@ -26,12 +26,23 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// The bodies and constraints of a group whose rows come from main memory. Below it, prefetching gains nothing.
+const STREAMING_WORK: usize = 1 << 15;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pass {
     Start,
     Push,
     Relax { last: bool },
     Bounce,
+}
+
+impl Pass {
+    /// Whether it reads or writes the constraints' own records, and not only their rows.
+    #[inline(always)]
+    pub fn uses_records(self) -> bool {
+        matches!(self, Self::Start | Self::Relax { last: true })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +97,8 @@ pub(crate) struct Context<'a, S: SolverSpace> {
     pub body_slots: usize,
     pub velocity_slots: usize,
     pub has_joints: bool,
+    /// Whether each batch asks the cache for what a later one needs.
+    pub streams: bool,
     bounces: AtomicBool,
     needs_extras: AtomicBool,
 }
@@ -148,6 +161,7 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             body_slots,
             velocity_slots,
             has_joints: joints > 0,
+            streams: group.work() > STREAMING_WORK,
             bounces: AtomicBool::new(false),
             needs_extras: AtomicBool::new(false),
         };

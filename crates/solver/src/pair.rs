@@ -23,6 +23,8 @@ pub(crate) struct Pair<S: SolverSpace, W: Wide> {
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<'a> {
     pub entries: &'a [Entry],
+    /// The rest of their list.
+    pub rest: &'a [Entry],
     /// Its index among the batches of its kind.
     pub batch: usize,
     /// A slot that only this batch writes.
@@ -40,6 +42,12 @@ impl Lanes<'_> {
             }
         }
         indices
+    }
+
+    /// The batch after the next.
+    #[inline(always)]
+    pub fn upcoming(&self) -> &[Entry] {
+        self.rest.get(LANES..2 * LANES).unwrap_or_default()
     }
 
     #[inline(always)]

@@ -36,6 +36,7 @@ impl BatchList<'_> {
         let Batch { start, len, .. } = self.batches[batch];
         Lanes {
             entries: &self.entries[start as usize..(start + len) as usize],
+            rest: &self.entries[(start + len) as usize..],
             batch,
             spare_slot: (self.first_spare_slot + batch) as u32,
         }

@@ -5,7 +5,7 @@
 //! `Graph::validate` checks it.
 #![allow(unsafe_code)]
 
-use scruff_math::{LANES, Lanewise, Wide, gather, scatter};
+use scruff_math::{LANES, Lanewise, Wide, gather, prefetch, scatter};
 use scruff_tasks::Disjoint;
 
 /// One index for each lane.
@@ -33,6 +33,12 @@ impl<'a, R> Table<'a, R> {
     pub fn own_run(&self, range: std::ops::Range<usize>) -> &mut [R] {
         // SAFETY: the rule above.
         unsafe { self.0.slice_mut(range) }
+    }
+
+    /// Asks the cache for the first `bytes` of a record.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32, bytes: usize) {
+        prefetch(self.0.start().wrapping_add(index as usize), bytes + 32);
     }
 
     /// A part of eight records, in lanes.
@@ -120,4 +126,10 @@ impl<R: Lanewise> Table<'_, R> {
 #[inline(always)]
 pub(crate) fn whole<R>(record: &R) -> &R {
     record
+}
+
+/// Asks the cache for what lies `rows` rows of type `R` after `part`: the same part of a later batch's row.
+#[inline(always)]
+pub(crate) fn prefetch_later<R, P: ?Sized>(part: &P, rows: usize) {
+    prefetch((&raw const *part).cast::<R>().wrapping_add(rows), size_of_val(part));
 }

@@ -7,7 +7,7 @@ mod normal;
 use crate::SolverSpace;
 use crate::group_step::{Context, Pass};
 use crate::pair::{Lanes, Pair};
-use crate::table::whole;
+use crate::table::{prefetch_later, whole};
 use bounce::{Bounce, LANDING_SWEEPS};
 use friction::{Friction, Rolling};
 use normal::Normal;
@@ -129,6 +129,9 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
 
     #[inline(always)]
     fn run_points<const N: usize>(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
+        if context.streams && pass != Pass::Bounce {
+            self.look_ahead::<N>(pass, lanes, context);
+        }
         match pass {
             Pass::Start => self.start::<N>(lanes, context),
             Pass::Push => {
@@ -155,6 +158,28 @@ impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
                 self.pair.set_velocities(&velocities, context);
                 self.store::<N>(lanes, context);
             }
+        }
+    }
+
+    /// Asks the cache for what a later batch will need, if it is like this one.
+    #[inline(always)]
+    fn look_ahead<const N: usize>(&self, pass: Pass, lanes: Lanes, context: &Context<S>) {
+        if pass.uses_records() {
+            for entry in lanes.upcoming() {
+                context.records.contacts.prefetch(entry.id, size_of::<Contact<S>>());
+            }
+        }
+
+        prefetch_later::<Self, _>(&self.points, 1);
+        prefetch_later::<Self, _>(&self.pair, 1);
+        prefetch_later::<Self, _>(&self.normal.direction, 1);
+        prefetch_later::<Self, _>(&self.normal.points.as_ref()[..N], 1);
+        if N > 1 {
+            prefetch_later::<Self, _>(&self.normal.coupling, 1);
+        }
+        if pass != Pass::Push {
+            prefetch_later::<Self, _>(&self.normal.total, 1);
+            prefetch_later::<Self, _>(&self.friction, 1);
         }
     }
 

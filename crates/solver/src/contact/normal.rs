@@ -30,7 +30,7 @@ pub(super) struct Point<S: SolverSpace, W: Wide> {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(super) struct Normal<S: SolverSpace, W: Wide> {
-    direction: Vect<S, W>,
+    pub direction: Vect<S, W>,
     pub points: S::PerPoint<Point<S, W>>,
     /// The speed at one point that a unit impulse at another makes. Only `Bounce` needs the diagonal.
     pub coupling: S::PointMatrix<W>,

@@ -16,12 +16,13 @@ pub(crate) use rows::AxisRow;
 use crate::body::{Motion, Triangle};
 use crate::group_step::{Context, Pass};
 use crate::pair::{Both, Lanes, Pair};
-use crate::table::whole;
+use crate::table::{prefetch_later, whole};
 use crate::{BodyState, SolverSpace};
 use coordinate::Frames;
 use pivot::Pivot;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Pose, Vect, Wide, lanewise};
+use std::mem::offset_of;
 
 lanewise! {
     /// A joint's load on its second body, averaged over the last step.
@@ -96,6 +97,9 @@ impl<S: SolverSpace, W: Wide> JointRow<S, W> {
     #[inline(always)]
     pub fn run(&mut self, pass: Pass, axes: &mut [AxisRow<S, W>], lanes: Lanes, context: &Context<S>) {
         let tuning = context.records.tuning;
+        if context.streams && pass != Pass::Bounce {
+            self.look_ahead(pass, axes, lanes, context);
+        }
         match pass {
             Pass::Start => self.start(axes, lanes, context),
             Pass::Relax { .. } => self.follow(axes, context),
@@ -128,6 +132,25 @@ impl<S: SolverSpace, W: Wide> JointRow<S, W> {
         if pass == (Pass::Relax { last: true }) {
             self.store(axes, lanes, context);
         }
+    }
+
+    /// Asks the cache for what a later batch will need, if it is like this one.
+    #[inline(always)]
+    fn look_ahead(&self, pass: Pass, axes: &[AxisRow<S, W>], lanes: Lanes, context: &Context<S>) {
+        if pass.uses_records() {
+            let bytes = if axes.is_empty() { offset_of!(Joint<S>, transmission) } else { size_of::<Joint<S>>() };
+            for entry in lanes.upcoming() {
+                context.records.joints.prefetch(entry.id, bytes);
+            }
+        }
+        if pass == Pass::Push {
+            prefetch_later::<Self, _>(&self.pair, 1);
+            prefetch_later::<Self, _>(&self.realignment, 1);
+            prefetch_later::<Self, _>(&self.pivot, 1);
+        } else {
+            prefetch_later::<Self, _>(self, 1);
+        }
+        prefetch_later::<AxisRow<S, W>, _>(axes, axes.len());
     }
 
     #[inline(always)]
