@@ -57,7 +57,7 @@ clone_in_place! {
 /// Memory that steps reuse. It holds nothing from one to the next.
 #[derive(Debug, Default)]
 pub struct Workspace {
-    shared: AnyScratch,
+    /// The caller's also serves the groups that all threads share.
     own: PerWorker<AnyScratch>,
     small_groups: Vec<usize>,
 }
@@ -124,7 +124,7 @@ impl<S: SolverSpace> Kernel for Step<'_, S> {
         workspace.small_groups.clear();
         for (index, group) in graph.groups().iter().enumerate().filter(|(_, group)| !group.bodies.is_empty()) {
             if group.work() > graph::GROUP_WORK && group.work() * 2 * team.threads() > total_work {
-                workspace.shared.with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, team));
+                workspace.own.callers().with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, team));
             } else {
                 workspace.small_groups.push(index);
             }

@@ -155,6 +155,17 @@ pub(crate) struct Padded<T>(pub T);
 pub struct PerWorker<T>(Vec<Padded<T>>);
 
 impl<T> PerWorker<T> {
+    /// The calling thread's.
+    pub fn callers(&mut self) -> &mut T
+    where
+        T: Default,
+    {
+        if self.0.is_empty() {
+            self.0.push(Padded::default());
+        }
+        &mut self.0[0].0
+    }
+
     /// Every thread's.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.0.iter().map(|padded| &padded.0)

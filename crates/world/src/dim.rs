@@ -27,6 +27,7 @@ pub trait Dim: ShapeSpace + sealed::Engine {
     type InertiaTensor: Copy + Debug + PartialEq + Send + Sync;
 
     #[doc(hidden)]
+    #[inline(always)]
     fn vector_in(vector: impl Into<Self::Point>) -> Vect<Self> {
         vector.into().into()
     }

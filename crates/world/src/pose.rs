@@ -20,6 +20,7 @@ impl<D: Dim> Pose<D> {
     }
 
     /// The unturned pose at `position` (m).
+    #[inline(always)]
     pub fn at(position: impl Into<D::Point>) -> Self {
         Self(scruff_math::Pose::at(D::vector_in(position)))
     }

@@ -32,6 +32,7 @@ pub struct QueryFilter<'a, D: Dim> {
 }
 
 impl<D: Dim> Default for QueryFilter<'_, D> {
+    #[inline(always)]
     fn default() -> Self {
         let mut kinds = [false; Interaction::ALL.len()];
         kinds[Interaction::Collision as usize] = true;
@@ -41,12 +42,14 @@ impl<D: Dim> Default for QueryFilter<'_, D> {
 
 impl<'a, D: Dim> QueryFilter<'a, D> {
     /// Every solid shape.
+    #[inline(always)]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Only shapes on one of these layers. A sensor's layers are its filter's sensor group, a fluid's are its fluid
     /// group, and a solid's are its collision group.
+    #[inline(always)]
     pub fn mask<M>(self, mask: impl IntoLayers<M>) -> Self {
         Self { mask: Some(mask.into_layers().bits()), ..self }
     }
@@ -123,12 +126,14 @@ pub trait IntoQueryFilter<'a, D: Dim, Marker>: sealed::Sealed<Marker> {
 }
 
 impl<'a, D: Dim> IntoQueryFilter<'a, D, ()> for QueryFilter<'a, D> {
+    #[inline(always)]
     fn into_query_filter(self) -> Self {
         self
     }
 }
 
 impl<'a, D: Dim, M, L: IntoLayers<M>> IntoQueryFilter<'a, D, (M,)> for L {
+    #[inline(always)]
     fn into_query_filter(self) -> QueryFilter<'a, D> {
         QueryFilter::new().mask(self)
     }
