@@ -83,7 +83,7 @@ impl Recorder {
     /// The most bytes that the page may take: 32 MB by default, and at most 500 MB.
     ///
     /// A run that would take more loses steps evenly, but for those near a [failure](Mark::failure) or the end. The
-    /// page is larger only if the viewer (about 70 kB), the marks, the last step's geometry and names, or three
+    /// page is larger only if the viewer (about 90 kB), the marks, the last step's geometry and names, or three
     /// steps take most of the budget on their own.
     #[must_use]
     pub fn budget(self, bytes: usize) -> Self {

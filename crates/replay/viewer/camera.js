@@ -3,6 +3,8 @@
 
 /** The tangent of half the vertical field of view. */
 const LENS = 0.3;
+/** The share of the view that is filled by what it is fitted to. */
+const FILL = 0.88;
 
 class Camera {
   /** @param {Recording} recording */
@@ -35,6 +37,11 @@ class Camera {
     return (2 * LENS * this.distance) / this.height;
   }
 
+  /** @type {(point: Vec) => number} The length of a pixel there. */
+  pixelAt(point) {
+    return this.isFlat ? this.pixel : (this.pixel * norm(subtract(point, this.eye))) / this.distance;
+  }
+
   /** @returns {number} Between the lines of the grid. */
   get spacing() {
     return this.metre * 10 ** Math.ceil(Math.log10((18 * this.pixel) / this.metre));
@@ -43,11 +50,15 @@ class Camera {
   /** @type {(box: Box) => void} */
   fit(box) {
     this.target = scaled(add(box.min, box.max), 0.5);
-    const distances = cornersOf(box).map((corner) => {
-      const [x, y, z] = unrotate(this.rotation, subtract(corner, this.target));
-      return Math.max((Math.abs(x) * this.height) / this.width, Math.abs(y)) / LENS + z;
+    const corners = cornersOf(box).map((corner) => unrotate(this.rotation, subtract(corner, this.target)));
+    // Along each axis of the screen, slide the two sides of the view in until each touches a corner.
+    const [across, upward] = [this.width / this.height, 1].map((aspect, axis) => {
+      const slope = FILL * LENS * aspect;
+      const [low, high] = [-1, 1].map((side) => Math.max(...corners.map((at) => side * at[axis] + slope * at[2])));
+      return { shift: (high - low) / 2, distance: (high + low) / 2 / slope };
     });
-    this.distance = Math.max(...distances, 0.01 * this.metre) * (this.isFlat ? 1.18 : 1.02);
+    this.target = add(this.target, rotate(this.rotation, [across.shift, upward.shift, 0]));
+    this.distance = Math.max(across.distance, upward.distance, 0.01 * this.metre);
   }
 
   /** @type {(x: number, y: number) => Vec} From the target to what lies level with it at this pixel. */
@@ -81,18 +92,31 @@ class Camera {
 
   /** @returns {number[]} From offsets from the target to clip space. */
   projection() {
-    const { distance } = this, zoom = [this.height / this.width / LENS, 1 / LENS];
+    const { distance } = this,
+      zoom = [this.height / this.width / LENS, 1 / LENS];
     if (this.isFlat) return projectionOf(this.rotation, zoom, [0, 0], [0, distance]);
-    const near = distance / 50, far = distance * 500, slope = (far + near) / (far - near);
-    return projectionOf(this.rotation, zoom, [-slope, slope * distance - (2 * far * near) / (far - near)], [-1, distance]);
+    const near = distance / 50,
+      far = distance * 500,
+      slope = (far + near) / (far - near);
+    return projectionOf(
+      this.rotation,
+      zoom,
+      [-slope, slope * distance - (2 * far * near) / (far - near)],
+      [-1, distance],
+    );
   }
 }
 
 /**
  * A matrix by columns. In the frame that `rotation` gives, it scales x and y, and makes depth and w from z.
- * @type {(rotation: Quat, zoom: number[], depth: number[], w: number[]) => number[]} each of the last two a slope and an offset
+ * Each of those two is given as a slope and an offset.
+ * @type {(rotation: Quat, zoom: number[], depth: number[], w: number[]) => number[]}
  */
 function projectionOf(rotation, zoom, depth, w) {
-  const columns = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => unrotate(rotation, axis));
+  const columns = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ].map((axis) => unrotate(rotation, axis));
   return [...columns.flatMap(([x, y, z]) => [x * zoom[0], y * zoom[1], z * depth[0], z * w[0]]), 0, 0, depth[1], w[1]];
 }

@@ -6,7 +6,8 @@ const CLICK_SLACK = 4;
 
 /** @type {(viewer: Viewer) => void} */
 function connectButtons(viewer) {
-  const { player } = viewer, { frames } = player;
+  const { player } = viewer,
+    { frames } = player;
   /** @type {Record<string, () => void>} */
   const actions = {
     play: () => player.toggle(),
@@ -25,7 +26,8 @@ function connectButtons(viewer) {
 
 /** @type {(viewer: Viewer) => void} */
 function connectKeys(viewer) {
-  const { player, speed } = viewer, marks = [...viewer.recording.marks].sort((a, b) => a.step - b.step);
+  const { player, speed } = viewer,
+    marks = [...viewer.recording.marks].sort((a, b) => a.step - b.step);
   /** @type {(by: number) => void} */
   const changeSpeed = (by) => void (speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1));
   /** @type {(mark: Mark | undefined) => void} */
@@ -68,14 +70,20 @@ function connectPointer(viewer) {
     canvas.setPointerCapture(event.pointerId);
   };
   canvas.onpointermove = (event) => {
-    const before = pointers.get(event.pointerId), now = [event.offsetX, event.offsetY, 0];
+    const before = pointers.get(event.pointerId),
+      now = [event.offsetX, event.offsetY, 0];
     if (!before) return;
-    const [right, down] = subtract(now, before), other = [...pointers.values()].find((place) => place !== before);
+    const [right, down] = subtract(now, before),
+      other = [...pointers.values()].find((place) => place !== before);
     pointers.set(event.pointerId, now);
     travel += Math.hypot(right, down);
     if (other) {
       camera.pan(right / 2, down / 2);
-      camera.zoom(norm(subtract(before, other)) / (norm(subtract(now, other)) || 1), (now[0] + other[0]) / 2, (now[1] + other[1]) / 2);
+      camera.zoom(
+        norm(subtract(before, other)) / (norm(subtract(now, other)) || 1),
+        (now[0] + other[0]) / 2,
+        (now[1] + other[1]) / 2,
+      );
     } else {
       camera[camera.isFlat || event.shiftKey || event.buttons > 1 ? "pan" : "orbit"](right, down);
     }
@@ -89,11 +97,15 @@ function connectPointer(viewer) {
   };
   canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
   canvas.oncontextmenu = (event) => event.preventDefault();
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    // A pinch on a touchpad comes as a wheel with Control, in small amounts.
-    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
-    camera.zoom(Math.exp(clamp(pixels, -300, 300) * 0.002), event.offsetX, event.offsetY);
-    viewer.redraw();
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      // A pinch on a touchpad comes as a wheel with Control, in small amounts.
+      const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
+      camera.zoom(Math.exp(clamp(pixels, -300, 300) * 0.002), event.offsetX, event.offsetY);
+      viewer.redraw();
+    },
+    { passive: false },
+  );
 }

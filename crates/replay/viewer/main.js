@@ -3,6 +3,8 @@
 
 /** If frames take longer than this, moving ones are drawn as drafts (ms). */
 const SLOW_FRAME = 45;
+/** A draft's pixels to one of the page's. */
+const DRAFT_DENSITY = 0.7;
 /** How long after the last change a draft is replaced (ms). */
 const SETTLING = 250;
 /** A world with more contacts or joints than this opens with them hidden. */
@@ -34,7 +36,8 @@ class Viewer {
 
   /** @returns {void} */
   open() {
-    const { recording, stage } = this, [first] = recording.marks;
+    const { recording, stage } = this,
+      [first] = recording.marks;
     showHeadings(recording, (mark) => this.visit(mark));
     for (const connect of [connectButtons, connectKeys, connectPointer]) connect(this);
     this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
@@ -64,7 +67,6 @@ class Viewer {
   resize() {
     const { canvas, camera } = this;
     [camera.width, camera.height] = [canvas.clientWidth || 1, canvas.clientHeight || 1];
-    [canvas.width, canvas.height] = [camera.width * devicePixelRatio, camera.height * devicePixelRatio];
     drawLanes(/** @type {HTMLCanvasElement} */ (byId("lanes")), this.recording);
     this.redraw();
   }
@@ -89,7 +91,8 @@ class Viewer {
 
   /** @type {(now: number) => void} */
   tick(now) {
-    const { player, pace } = this, elapsed = now - pace.last;
+    const { player, pace } = this,
+      elapsed = now - pace.last;
     this.isDue = false;
     if (player.isPlaying && pace.wasPlaying) {
       player.advance((Math.min(elapsed, 500) / 1000) * Number(this.speed.value));
@@ -106,13 +109,22 @@ class Viewer {
   /** @type {(isDraft: boolean) => void} */
   draw(isDraft) {
     const { recording, player, stage, camera } = this;
+    const density = isDraft ? DRAFT_DENSITY : devicePixelRatio;
+    const [width, height] = [camera.width, camera.height].map((pixels) => Math.round(pixels * density));
+    if (width !== this.canvas.width || height !== this.canvas.height) Object.assign(this.canvas, { width, height });
     stage.show(player.index, player.share);
     const selected = stage.rowOf(this.selected);
     if (isPressed("follow") && selected !== undefined) camera.target = stage.poses[selected].position;
     stage.findGlass(isPressed("glass") && !camera.isFlat ? camera.eye : undefined);
     const failures = recording.marks.filter((mark) => mark.isFailure && player.indexOf(mark.step) === player.index);
     const failed = new Set(failures.map((mark) => stage.rowOf(mark.body)));
-    this.renderer?.draw(stage, camera, { selected, failed, isDraft, contacts: isPressed("contacts"), joints: isPressed("joints") });
+    this.renderer?.draw(stage, camera, {
+      selected,
+      failed,
+      isDraft,
+      contacts: isPressed("contacts"),
+      joints: isPressed("joints"),
+    });
 
     this.scrub.valueAsNumber = player.frame.step;
     byId("keys").hidden = !isPressed("help");

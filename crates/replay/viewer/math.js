@@ -26,7 +26,9 @@ const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /** @type {(q: Quat, v: Vec) => Vec} */
 function rotate(q, v) {
-  const x = 2 * (q[1] * v[2] - q[2] * v[1]), y = 2 * (q[2] * v[0] - q[0] * v[2]), z = 2 * (q[0] * v[1] - q[1] * v[0]);
+  const x = 2 * (q[1] * v[2] - q[2] * v[1]),
+    y = 2 * (q[2] * v[0] - q[0] * v[2]),
+    z = 2 * (q[0] * v[1] - q[1] * v[0]);
   return [
     v[0] + q[3] * x + q[1] * z - q[2] * y,
     v[1] + q[3] * y + q[2] * x - q[0] * z,
@@ -50,8 +52,12 @@ const about = (axis, angle) => [...scaled(axis, Math.sin(angle / 2)), Math.cos(a
 
 /** @type {(a: Quat, b: Quat, share: number) => Quat} The shorter way round, and of unit length. */
 function blend(a, b, share) {
-  const p = 1 - share, q = dot(a, b) + a[3] * b[3] < 0 ? -share : share;
-  const x = a[0] * p + b[0] * q, y = a[1] * p + b[1] * q, z = a[2] * p + b[2] * q, w = a[3] * p + b[3] * q;
+  const p = 1 - share,
+    q = dot(a, b) + a[3] * b[3] < 0 ? -share : share;
+  const x = a[0] * p + b[0] * q,
+    y = a[1] * p + b[1] * q,
+    z = a[2] * p + b[2] * q,
+    w = a[3] * p + b[3] * q;
   const size = Math.sqrt(x * x + y * y + z * z + w * w) || 1;
   return [x / size, y / size, z / size, w / size];
 }
@@ -77,13 +83,15 @@ const cornersOf = (box) =>
 
 /** @type {(origin: Vec, direction: Vec, box: Box) => boolean} Whether it does within one length of `direction`. */
 function entersBox(origin, direction, box) {
-  let entry = 0, exit = 1;
+  let entry = 0,
+    exit = 1;
   for (let axis = 0; axis < 3; axis++) {
-    const low = (box.min[axis] - origin[axis]) / direction[axis], high = (box.max[axis] - origin[axis]) / direction[axis];
+    const low = (box.min[axis] - origin[axis]) / direction[axis],
+      high = (box.max[axis] - origin[axis]) / direction[axis];
     entry = Math.max(entry, Math.min(low, high));
     exit = Math.min(exit, Math.max(low, high));
   }
-  return entry < exit;
+  return entry <= exit;
 }
 
 /** @type {(origin: Vec, direction: Vec, corners: Vec[]) => number} In lengths of `direction`; infinite for a miss. */
@@ -98,6 +106,7 @@ function distanceToTriangle(origin, direction, [a, b, c]) {
 
 /** @type {(point: Vec, from: Vec, to: Vec) => number} */
 function distanceToLine(point, from, to) {
-  const along = subtract(to, from), offset = subtract(point, from);
+  const along = subtract(to, from),
+    offset = subtract(point, from);
   return norm(add(offset, along, -clamp(dot(offset, along) / dot(along, along), 0, 1)));
 }

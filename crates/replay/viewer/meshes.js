@@ -3,8 +3,8 @@
 
 /** On a curved shape, faces that meet at a cosine above this are shaded as one. */
 const CREASE = 0.8;
-/** The sizes of an instance's attributes, in their order: place, rotation, scale, colour. */
-const INSTANCE_SIZES = [3, 4, 3, 4], INSTANCE_FLOATS = 14;
+/** The most vertices in the copies that make up one instance. */
+const BUNDLE_VERTICES = 8192;
 
 /** @type {(mesh: Mesh) => boolean} */
 const isCurved = ({ form }) => form === Form.CURVED || form === Form.BALL;
@@ -27,7 +27,9 @@ function withNormals(mesh) {
   /** @type {(vertex: number, face: Vec) => Vec} */
   const normalAt = (vertex, face) => {
     if (mesh.form !== Form.CURVED) return mesh.form === Form.BALL ? vertexOf(mesh, vertex) : face;
-    return unit(around[vertex].reduce((sum, other) => (dot(other, face) > CREASE ? add(sum, other) : sum), scaled(face, 1e-6)));
+    return unit(
+      around[vertex].reduce((sum, other) => (dot(other, face) > CREASE ? add(sum, other) : sum), scaled(face, 1e-6)),
+    );
   };
 
   /** @type {number[]} */
@@ -47,14 +49,17 @@ function withNormals(mesh) {
 
 /** @type {(mesh: Mesh, cells: number) => Mesh} Merges the vertices in each cell of a grid into the outermost. */
 function coarsened(mesh, cells) {
-  const center = scaled(add(mesh.box.min, mesh.box.max), 0.5), size = subtract(mesh.box.max, mesh.box.min);
+  const center = scaled(add(mesh.box.min, mesh.box.max), 0.5),
+    size = subtract(mesh.box.max, mesh.box.min);
   /** @type {Map<string, {index: number, miss: number}>} */
   const best = new Map();
   const keys = Array.from({ length: mesh.vertices.length / 3 }, (_, index) => {
     const offset = subtract(vertexOf(mesh, index), center).map((value, axis) => value / (size[axis] || 1));
     const widest = Math.max(...offset.map(Math.abs)) || 1;
-    const onCube = offset.map((value) => (value / widest + 1) * (cells / 2)), cell = onCube.map(Math.round);
-    const key = String(cell), miss = norm(subtract(onCube, cell));
+    const onCube = offset.map((value) => (value / widest + 1) * (cells / 2)),
+      cell = onCube.map(Math.round);
+    const key = String(cell),
+      miss = norm(subtract(onCube, cell));
     if (miss < (best.get(key)?.miss ?? Infinity)) best.set(key, { index, miss });
     return key;
   });
@@ -66,43 +71,74 @@ function coarsened(mesh, cells) {
   return { ...mesh, triangles: Uint32Array.from(triangles), lines: new Uint32Array() };
 }
 
+/** An instance is a bundle of copies, since software and some GPUs pay dearly for each instance of a small mesh. */
 class GpuMesh {
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {Mesh} mesh
    */
   constructor(gl, mesh) {
-    const { vertices, indices } = withNormals(mesh), firstOfLines = vertices.length / 6;
+    const { vertices, indices } = withNormals(mesh);
+    const firstOfLines = vertices.length / 6;
+    for (let index = 0; mesh.lines.length && index < mesh.vertices.length / 3; index++) {
+      vertices.push(...vertexOf(mesh, index), 0, 0, 0);
+    }
     this.gl = gl;
     this.form = mesh.form;
-    this.corners = indices.length;
-    this.ends = mesh.lines.length;
-    for (let index = 0; index < mesh.vertices.length / 3; index++) vertices.push(...vertexOf(mesh, index), 0, 0, 0);
-    mesh.lines.forEach((end) => indices.push(firstOfLines + end));
+    this.vertices = new Float32Array(vertices);
+    this.corners = new Uint32Array(indices);
+    this.ends = mesh.lines.map((end) => firstOfLines + end);
+    this.copies = 0;
+    this.array = gl.createVertexArray();
+    this.buffers = [gl.createBuffer(), gl.createBuffer()];
+  }
 
-    gl.bindVertexArray((this.array = gl.createVertexArray()));
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(vertices), gl.STATIC_DRAW);
-    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(indices), gl.STATIC_DRAW);
-    for (const location of Object.values(ATTRIBUTES)) {
-      gl.enableVertexAttribArray(location);
-      if (location >= ATTRIBUTES.place) gl.vertexAttribDivisor(location, 1);
-      else gl.vertexAttribPointer(location, 3, gl.FLOAT, false, 24, 12 * location);
+  /** @type {(mode: number, first: number, count: number) => void} Draws a run of the shapes in the texture. */
+  draw(mode, first, count) {
+    const { gl, corners, ends } = this;
+    const { length } = mode === gl.LINES ? ends : corners;
+    if (!length) return;
+    gl.bindVertexArray(this.array);
+    const most = Math.ceil((6 * BUNDLE_VERTICES) / this.vertices.length);
+    if (this.copies < Math.min(count, most)) this.upload(Math.min(2 * count - 1, most));
+
+    const { copies } = this;
+    const start = mode === gl.LINES ? 4 * copies * corners.length : 0;
+    const rest = count % copies;
+    if (count > rest) {
+      gl.vertexAttrib2f(ATTRIBUTES.batch, first, copies);
+      gl.drawElementsInstanced(mode, copies * length, gl.UNSIGNED_INT, start, (count - rest) / copies);
+    }
+    if (rest) {
+      gl.vertexAttrib2f(ATTRIBUTES.batch, first + count - rest, copies);
+      gl.drawElementsInstanced(mode, rest * length, gl.UNSIGNED_INT, start, 1);
     }
   }
 
-  /** @type {(mode: number, first: number, count: number) => void} Draws instances from the bound array buffer. */
-  draw(mode, first, count) {
-    const { gl } = this, [start, length] = mode === gl.LINES ? [this.corners, this.ends] : [0, this.corners];
-    if (!length) return;
-    gl.bindVertexArray(this.array);
-    let offset = first * INSTANCE_FLOATS;
-    INSTANCE_SIZES.forEach((size, index) => {
-      gl.vertexAttribPointer(ATTRIBUTES.place + index, size, gl.FLOAT, false, 4 * INSTANCE_FLOATS, 4 * offset);
-      offset += size;
+  /** @type {(copies: number) => void} The triangles of all the copies come before their lines. */
+  upload(copies) {
+    const { gl, corners, ends } = this;
+    const count = this.vertices.length / 6;
+    const vertices = new Float32Array(7 * count * copies).map((_, at) => {
+      const vertex = Math.floor(at / 7);
+      return at % 7 < 6 ? this.vertices[6 * (vertex % count) + (at % 7)] : Math.floor(vertex / count);
     });
-    gl.drawElementsInstanced(mode, length, gl.UNSIGNED_INT, 4 * start, count);
+    const indices = new Uint32Array(copies * (corners.length + ends.length));
+    for (let copy = 0; copy < copies; copy++) {
+      /** @type {(list: Uint32Array) => Uint32Array} */
+      const shifted = (list) => list.map((index) => index + copy * count);
+      indices.set(shifted(corners), copy * corners.length);
+      indices.set(shifted(ends), copies * corners.length + copy * ends.length);
+    }
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.buffers[0]);
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.buffers[1]);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
+    [3, 3, 1].forEach((size, location) => {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, size, gl.FLOAT, false, 28, 12 * location);
+    });
+    this.copies = copies;
   }
 }
 

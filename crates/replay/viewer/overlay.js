@@ -10,7 +10,8 @@ function put(list, point, { target }) {
 
 /** @type {(camera: Camera, spacing: number, opacity: number) => Markers} */
 function gridMarkers(camera, spacing, opacity) {
-  const half = [camera.width, camera.height].map((pixels) => (pixels * camera.pixel) / 2), lines = [];
+  const half = [camera.width, camera.height].map((pixels) => (pixels * camera.pixel) / 2),
+    lines = [];
   for (const axis of [0, 1]) {
     const first = Math.ceil((camera.target[axis] - half[axis]) / spacing) * spacing - camera.target[axis];
     for (let at = first; at < half[axis]; at += spacing) {
@@ -20,9 +21,27 @@ function gridMarkers(camera, spacing, opacity) {
   return { color: [0.6, 0.7, 0.9, opacity], lines, dots: [], dotSize: 0 };
 }
 
+/** @type {(stage: Stage, camera: Camera, body: number, color: Vec) => Markers} Finds a body that looks small. */
+function ringMarkers(stage, camera, body, color) {
+  const boxes = stage.shapes.filter((shape) => shape.body === body).map(boundsOf),
+    { position } = stage.poses[body];
+  const { min, max } = boxes.reduce(union, boxes[0] ?? { min: position, max: position }),
+    center = scaled(add(min, max), 0.5);
+  const pixel = camera.pixelAt(center),
+    { rotation } = camera;
+  /** @type {number[]} */
+  const dots = [];
+  for (let angle = 0; norm(subtract(max, min)) < 24 * pixel && angle < 2 * Math.PI; angle += 0.04) {
+    put(dots, add(center, rotate(rotation, [Math.cos(angle), Math.sin(angle), 0]), 22 * pixel), camera);
+  }
+  return { color: [...color, 1], lines: [], dots, dotSize: 2.5 };
+}
+
 /** @type {(stage: Stage, camera: Camera) => Markers} The anchors, what joins them, and the arms from dynamic bodies. */
 function jointMarkers(stage, camera) {
-  const { joints } = stage, { metre } = stage.recording, unit = UNITS.position * metre;
+  const { joints } = stage,
+    { metre } = stage.recording,
+    unit = UNITS.position * metre;
   const dotSize = clamp((0.12 * metre) / camera.pixel, 1.5, 6);
   /** @type {Markers} */
   const markers = { color: [0.91, 0.93, 0.97, clamp(dotSize / 5, 0.4, 0.85)], lines: [], dots: [], dotSize };
@@ -48,12 +67,16 @@ function jointMarkers(stage, camera) {
 function contactsOf({ contacts }, body) {
   const rows = contacts.rows();
   if (body === undefined) return rows;
-  return rows.filter((row) => contacts.get(row, CONTACT.bodies) === body || contacts.get(row, CONTACT.bodies + 1) === body);
+  return rows.filter(
+    (row) => contacts.get(row, CONTACT.bodies) === body || contacts.get(row, CONTACT.bodies + 1) === body,
+  );
 }
 
 /** @type {(stage: Stage, camera: Camera, rows: number[]) => Markers} Each point, and its normal. */
 function contactMarkers(stage, camera, rows) {
-  const { contacts } = stage, { metre } = stage.recording, length = clamp((0.25 * metre) / camera.pixel, 3, 14);
+  const { contacts } = stage,
+    { metre } = stage.recording,
+    length = clamp((0.25 * metre) / camera.pixel, 3, 14);
   /** @type {Markers} */
   const markers = { color: [0.35, 1, 0.9, 0.9], lines: [], dots: [], dotSize: length / 2.5 };
   for (const row of rows) {

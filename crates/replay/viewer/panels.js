@@ -28,7 +28,8 @@ function showNotice(text) {
 
 /** @type {(recording: Recording, visit: (mark: Mark) => void) => void} */
 function showHeadings(recording, visit) {
-  const { title, marks, isFlat } = recording, failures = marks.filter((mark) => mark.isFailure).length;
+  const { title, marks, isFlat } = recording,
+    failures = marks.filter((mark) => mark.isFailure).length;
   document.title = `${title} · scruff`;
   byId("title").textContent = title;
   byId("verdict").textContent = counted(failures, "failure");
@@ -37,7 +38,11 @@ function showHeadings(recording, visit) {
   byId("pins").append(...pinsOf(recording, visit));
   byId("marks").hidden = !marks.length;
   for (const mark of marks) {
-    const button = element("button", element("b", `${mark.isFailure ? "Failed at step" : "Step"} ${mark.step}`), mark.text);
+    const button = element(
+      "button",
+      element("b", `${mark.isFailure ? "Failed at step" : "Step"} ${mark.step}`),
+      mark.text,
+    );
     button.className = mark.isFailure ? "failure" : "note";
     button.onclick = () => visit(mark);
     byId("marks").append(button);
@@ -46,7 +51,8 @@ function showHeadings(recording, visit) {
 
 /** @type {(player: Player, marks: Mark[]) => void} */
 function showClock(player, marks) {
-  const { frames, frame, index } = player, gap = frames[index + 1]?.step - frame.step;
+  const { frames, frame, index } = player,
+    gap = frames[index + 1]?.step - frame.step;
   byId("step").textContent = `step ${frame.step} of ${frames[frames.length - 1].step}`;
   byId("time").textContent = `${frame.time.toFixed(3)} s${gap > 1 ? ` · next in ${gap}` : ""}`;
   byId("play").ariaPressed = String(player.isPlaying);
@@ -71,7 +77,8 @@ function showEvents(recording, { events, counts, step }, select) {
 
 /** @type {(stage: Stage, camera: Camera) => void} */
 function showCensus({ bodies, joints, contacts }, camera) {
-  const rows = bodies.rows(), asleep = rows.filter((row) => bodies.get(row, BODY.asleep)).length;
+  const rows = bodies.rows(),
+    asleep = rows.filter((row) => bodies.get(row, BODY.asleep)).length;
   const parts = [
     counted(rows.length, "body", "bodies"),
     counted(asleep, "asleep", "asleep"),
@@ -88,17 +95,25 @@ function showBody(stage, id, row) {
   if (!id) return;
   byId("name").textContent = nameOf(stage.recording, id);
   const facts = row === undefined ? { state: "not in the world at this step" } : factsOf(stage, row);
-  byId("state").replaceChildren(...Object.entries(facts).flatMap(([key, value]) => [element("dt", key), element("dd", value)]));
+  byId("state").replaceChildren(
+    ...Object.entries(facts).flatMap(([key, value]) => [element("dt", key), element("dd", value)]),
+  );
 }
 
 /** @type {(stage: Stage, row: number) => Record<string, string>} As recorded, never blended. */
 function factsOf(stage, row) {
-  const { bodies, recording: { isFlat, metre } } = stage, type = stage.typeOf(row), length = metre === 1 ? " m" : " units";
+  const {
+      bodies,
+      recording: { isFlat, metre },
+    } = stage,
+    type = stage.typeOf(row),
+    length = metre === 1 ? " m" : " units";
   /** @type {(numbers: number[]) => string} */
   const listed = (numbers) => numbers.map((number) => (Number(number.toFixed(3)) + 0).toFixed(3)).join(", ");
   /** @type {(column: number, unit: number) => string} */
   const vector = (column, unit) => listed(bodies.vector(row, column, unit).slice(0, isFlat ? 2 : 3));
-  const rotation = blend(bodies.rotation(row, BODY.rotation), [0, 0, 0, 0], 0), spin = bodies.vector(row, BODY.spin, UNITS.speed);
+  const rotation = blend(bodies.rotation(row, BODY.rotation), [0, 0, 0, 0], 0),
+    spin = bodies.vector(row, BODY.spin, UNITS.speed);
   return {
     state: ["static", "kinematic", `dynamic, ${bodies.get(row, BODY.asleep) ? "asleep" : "awake"}`][type - 1],
     position: vector(BODY.position, UNITS.position * metre) + length,

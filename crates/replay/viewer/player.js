@@ -30,7 +30,8 @@ class Player {
 
   /** @type {(step: number) => number} The index of the nearest frame. */
   indexOf(step) {
-    let low = 0, high = this.frames.length - 1;
+    let low = 0,
+      high = this.frames.length - 1;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if (this.frames[middle].step <= step) low = middle;

@@ -40,7 +40,8 @@ const EVENT_KINDS = [
   { label: "sleeps", link: "", color: "#93a0b8", lane: 3 },
 ];
 
-const FLOAT = new Float32Array(1), FLOAT_BITS = new Uint32Array(FLOAT.buffer);
+const FLOAT = new Float32Array(1),
+  FLOAT_BITS = new Uint32Array(FLOAT.buffer);
 
 /** @type {(bits: number) => number} */
 function floatOf(bits) {
@@ -105,7 +106,8 @@ class Reader {
 
   /** @returns {Mesh} */
   mesh() {
-    const form = this.number(), vertices = Float32Array.from(this.list(() => floatOf(this.number())));
+    const form = this.number(),
+      vertices = Float32Array.from(this.list(() => floatOf(this.number())));
     const box = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
     vertices.forEach((value, at) => {
       box.min[at % 3] = Math.min(box.min[at % 3], value);
@@ -116,7 +118,12 @@ class Reader {
 
   /** @returns {Mark} */
   mark() {
-    return { isFailure: this.number() > 0, step: this.number(), body: this.list(() => this.body())[0], text: this.text() };
+    return {
+      isFailure: this.number() > 0,
+      step: this.number(),
+      body: this.list(() => this.body())[0],
+      text: this.text(),
+    };
   }
 
   /** @returns {Frame} */
@@ -134,7 +141,8 @@ class Reader {
 
 /** @type {(base64: string) => Promise<Recording>} */
 async function readRecording(base64) {
-  const letters = atob(base64), packed = new Uint8Array(letters.length);
+  const letters = atob(base64),
+    packed = new Uint8Array(letters.length);
   for (let at = 0; at < letters.length; at++) packed[at] = letters.charCodeAt(at);
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   const reader = new Reader(new Uint8Array(await new Response(stream).arrayBuffer()));

@@ -1,13 +1,18 @@
 // @ts-check
-// Draws the stage with WebGL 2: all the shapes that share a mesh in one call.
+// Draws the stage with WebGL 2: all the shapes that share a mesh together.
 
 const BACKGROUND = [0x16 / 255, 0x1c / 255, 0x28 / 255];
-const SLEEP = [0.29, 0.33, 0.41], FAILURE = [1, 0.3, 0.37], SHADE = [0.08, 0.09, 0.2], WHITE = [1, 1, 1];
+const SLEEP = [0.29, 0.33, 0.41],
+  FAILURE = [1, 0.3, 0.37],
+  SHADE = [0.08, 0.09, 0.2],
+  WHITE = [1, 1, 1];
 /** By role. */
-const OPACITY = [1, 0.2, 0.42], GLASS_OPACITY = 0.1;
+const OPACITY = [1, 0.2, 0.42],
+  GLASS_OPACITY = 0.1;
 const SHADOW_MAP_SIZE = 2048;
 /** In 3D, a shape whose radius is fewer pixels than this has no edges drawn. */
 const LEAST_EDGED = 7;
+const MOST_RINGS = 32;
 
 /** @typedef {{mesh: GpuMesh, shapes: Shape[], first: number, isEdged: boolean}} Batch */
 /**
@@ -26,12 +31,17 @@ class Renderer {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    [this.plain, this.lit, this.marker] = [PLAIN, LIT, MARKER].map((sources) => new Program(gl, sources));
+    this.plain = new Program(gl, PLAIN);
+    this.lit = new Program(gl, LIT);
+    this.marker = new Program(gl, MARKER);
     this.shelf = new MeshShelf(gl);
-    this.instances = new Float32Array();
-    this.instanceBuffer = gl.createBuffer();
+    this.texels = new Float32Array();
     this.markerBuffer = gl.createBuffer();
     this.shadowMap = createShadowMap(gl);
+    gl.activeTexture(gl.TEXTURE0 + SHAPES_UNIT);
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
     gl.enable(gl.BLEND);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
     gl.clearColor(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2], 1);
@@ -40,7 +50,8 @@ class Renderer {
 
   /** @type {(stage: Stage, camera: Camera, look: Look) => void} */
   draw(stage, camera, look) {
-    const { gl } = this, projection = camera.projection();
+    const { gl } = this,
+      projection = camera.projection();
     const layers = this.sort(stage, camera, look);
     this.upload(Object.values(layers).flat(), stage, camera, look);
     const shadows = camera.isFlat || look.isDraft ? { shadowTexel: 0 } : this.castShadows(layers.solid, camera);
@@ -53,14 +64,24 @@ class Renderer {
       this.drawMarkers(gridMarkers(camera, 10 * camera.spacing, 0.07));
       this.drawPlane(layers);
     } else {
-      const sun = rotate(sunRotation(camera), [0, 0, 1]), eye = subtract(camera.eye, camera.target);
+      const sun = rotate(sunRotation(camera), [0, 0, 1]),
+        eye = subtract(camera.eye, camera.target);
       this.lit.use({ projection, eye, sun, up: camera.up, background: BACKGROUND, ...shadows });
       this.drawSpace(layers, camera);
     }
-    this.drawEdges(layers.selected, [...WHITE, 1], 1, camera.isFlat);
+    this.drawEdges(
+      layers.selected.filter((batch) => batch.isEdged),
+      [...WHITE, 1],
+      1,
+      camera.isFlat,
+    );
     if (look.joints) this.drawMarkers(jointMarkers(stage, camera));
     if (look.contacts || look.selected !== undefined) {
       this.drawMarkers(contactMarkers(stage, camera, contactsOf(stage, look.contacts ? undefined : look.selected)));
+    }
+    for (const body of [look.selected, ...look.failed].slice(0, MOST_RINGS)) {
+      if (body !== undefined)
+        this.drawMarkers(ringMarkers(stage, camera, body, look.failed.has(body) ? FAILURE : WHITE));
     }
   }
 
@@ -90,42 +111,48 @@ class Renderer {
     const clear = stage.shapes.filter((shape) => shape.role || shape.isGlass);
     const opaque = stage.shapes.filter((shape) => !shape.role && !shape.isGlass);
     /** @type {(shape: Shape) => boolean} */
-    const isGround = (shape) => (isFlat ? stage.typeOf(shape.body) === BodyType.STATIC : shape.mesh.form === Form.PLANE);
+    const isGround = (shape) =>
+      isFlat ? stage.typeOf(shape.body) === BodyType.STATIC : shape.mesh.form === Form.PLANE;
     return {
       ground: batches(opaque.filter(isGround)),
       solid: batches(opaque.filter((shape) => !isGround(shape))),
-      clear: batches(clear.sort((a, b) => depthOf(b) - depthOf(a)), true),
+      clear: batches(
+        clear.sort((a, b) => depthOf(b) - depthOf(a)),
+        true,
+      ),
       selected: batches(stage.shapes.filter((shape) => shape.body === look.selected)),
     };
   }
 
   /** @type {(batches: Batch[], stage: Stage, camera: Camera, look: Look) => void} */
   upload(batches, stage, camera, look) {
-    const { gl } = this, size = INSTANCE_FLOATS * batches.reduce((count, batch) => count + batch.shapes.length, 0);
-    if (this.instances.length < size) this.instances = new Float32Array(2 * size);
+    const { gl } = this;
+    const rows = Math.floor(batches.reduce((count, batch) => count + batch.shapes.length, 0) / SHAPES_IN_ROW) + 1;
+    const size = rows * SHAPES_IN_ROW * SHAPE_FLOATS;
+    if (this.texels.length < size) this.texels = new Float32Array(size);
     let at = 0;
-    /** @type {(numbers: number[]) => void} */
-    const write = (numbers) => {
-      for (let index = 0; index < numbers.length; index++) this.instances[at++] = numbers[index];
+    /** @type {(xyz: Vec, w: number) => void} */
+    const write = (xyz, w) => {
+      for (let axis = 0; axis < 3; axis++) this.texels[at++] = xyz[axis];
+      this.texels[at++] = w;
     };
     for (const batch of batches) {
-      batch.first = at / INSTANCE_FLOATS;
+      batch.first = at / SHAPE_FLOATS;
       for (const shape of batch.shapes) {
         const { position, scale } = shape.mesh.form === Form.PLANE ? planeInView(shape, camera) : shape;
-        write(subtract(position, camera.target));
-        write(shape.rotation);
-        write(scale);
-        write(colorOf(shape, stage, look));
-        this.instances[at++] = shape.isGlass ? GLASS_OPACITY : OPACITY[shape.role];
+        write(subtract(position, camera.target), 0);
+        write(shape.rotation, shape.rotation[3]);
+        write(scale, 0);
+        write(colorOf(shape, stage, look), shape.isGlass ? GLASS_OPACITY : OPACITY[shape.role]);
       }
     }
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
-    gl.bufferData(gl.ARRAY_BUFFER, this.instances.subarray(0, size), gl.DYNAMIC_DRAW);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 4 * SHAPES_IN_ROW, rows, 0, gl.RGBA, gl.FLOAT, this.texels);
   }
 
-  /** @type {(batches: Batch[], camera: Camera) => Record<string, number | number[]>} Gives the uniforms that use them. */
+  /** @type {(batches: Batch[], camera: Camera) => Record<string, number | number[]>} Gives their uniforms. */
   castShadows(batches, camera) {
-    const { gl } = this, reach = 0.8 * camera.distance;
+    const { gl } = this,
+      reach = 0.8 * camera.distance;
     const projection = projectionOf(sunRotation(camera), [1 / reach, 1 / reach], [-0.2 / reach, 0], [0, 1]);
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowMap);
     gl.viewport(0, 0, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE);
@@ -140,12 +167,26 @@ class Renderer {
   /** @type {(layers: Record<string, Batch[]>) => void} */
   drawPlane({ ground, solid, clear }) {
     /** @type {[Batch[], number[], number[]][]} With the tints of their faces and edges. */
-    const layers = [[ground, [...BACKGROUND, 0.6], [...WHITE, 0.1]], [solid, [...SHADE, 0], [...SHADE, 0.55]], [clear, [...WHITE, 0], [...WHITE, 0]]];
+    const layers = [
+      [ground, [...BACKGROUND, 0.7], [...WHITE, 0.1]],
+      [solid, [...SHADE, 0], [...SHADE, 0.55]],
+      [clear, [...WHITE, 0], [...WHITE, 0]],
+    ];
     for (const [batches, faces, edges] of layers) {
       this.plain.use({ tint: faces, firmness: 0 });
       this.drawFaces(batches);
-      this.drawEdges(batches.filter((batch) => batch.isEdged && batch.mesh.corners), edges, 0.8, false);
-      this.drawEdges(batches.filter((batch) => !batch.mesh.corners), [...WHITE, 0.1], 1, true);
+      this.drawEdges(
+        batches.filter((batch) => batch.isEdged && batch.mesh.corners.length),
+        edges,
+        0.8,
+        false,
+      );
+      this.drawEdges(
+        batches.filter((batch) => !batch.mesh.corners.length),
+        [...WHITE, 0.1],
+        1,
+        true,
+      );
     }
   }
 
@@ -159,7 +200,12 @@ class Renderer {
     this.lit.use({ spacing: 0 });
     this.drawFaces(solid);
     gl.depthMask(false);
-    this.drawEdges(solid.filter((batch) => batch.isEdged), [...SHADE, 0.55], 0, false);
+    this.drawEdges(
+      solid.filter((batch) => batch.isEdged),
+      [...SHADE, 0.55],
+      0,
+      false,
+    );
     this.lit.use({});
     // What lies against a solid's face must lose to it everywhere, or the two flicker.
     gl.polygonOffset(2, 8);
@@ -173,19 +219,28 @@ class Renderer {
   /** @type {(batches: Batch[]) => void} */
   drawFaces(batches) {
     const { gl } = this;
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
+    gl.enable(gl.CULL_FACE);
     for (const { mesh, first, shapes } of batches) {
-      gl[mesh.form === Form.SURFACE ? "disable" : "enable"](gl.CULL_FACE);
+      if (mesh.form === Form.SURFACE) gl.disable(gl.CULL_FACE);
       mesh.draw(gl.TRIANGLES, first, shapes.length);
+      if (mesh.form === Form.SURFACE) gl.enable(gl.CULL_FACE);
     }
   }
 
   /** @type {(batches: Batch[], tint: number[], firmness: number, isBold: boolean) => void} */
   drawEdges(batches, tint, firmness, isBold) {
     // A line is only ever one pixel wide, so a bold one is drawn four times.
-    const { gl } = this, x = devicePixelRatio / gl.drawingBufferWidth, y = devicePixelRatio / gl.drawingBufferHeight;
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.instanceBuffer);
-    for (const nudge of isBold ? [[x, y], [x, -y], [-x, y], [-x, -y]] : [[0, 0]]) {
+    const { gl } = this,
+      x = devicePixelRatio / gl.drawingBufferWidth,
+      y = devicePixelRatio / gl.drawingBufferHeight;
+    for (const nudge of isBold
+      ? [
+          [x, y],
+          [x, -y],
+          [-x, y],
+          [-x, -y],
+        ]
+      : [[0, 0]]) {
       this.plain.use({ tint, firmness, nudge });
       for (const { mesh, first, shapes } of batches) mesh.draw(gl.LINES, first, shapes.length);
     }
@@ -208,16 +263,18 @@ class Renderer {
 }
 
 /** @type {(shape: Shape, stage: Stage, look: Look) => Vec} */
-function colorOf({ body, color, role }, stage, look) {
+function colorOf({ body, color, role, mesh }, stage, look) {
   if (look.failed.has(body)) return FAILURE;
   if (body === look.selected) return mixed(color, WHITE, 0.15);
   if (stage.bodies.get(body, BODY.asleep)) return mixed(color, SLEEP, 0.55);
-  return role || stage.recording.isFlat || stage.typeOf(body) !== BodyType.STATIC ? color : mixed(color, BACKGROUND, 0.4);
+  if (role || stage.recording.isFlat || stage.typeOf(body) !== BodyType.STATIC) return color;
+  return mixed(color, BACKGROUND, mesh.form === Form.PLANE ? 0.66 : 0.36);
 }
 
 /** @type {(shape: Shape, camera: Camera) => {position: Vec, scale: Vec}} Moved by whole squares of the grid. */
 function planeInView(shape, camera) {
-  const square = 10 * camera.spacing, [x, height, z] = localized(shape, camera.target);
+  const square = 10 * camera.spacing,
+    [x, height, z] = localized(shape, camera.target);
   const size = (4 + camera.width / camera.height) * camera.distance + Math.abs(height) + square;
   const shift = [x, 0, z].map((offset) => Math.round(offset / square) * square);
   return { position: add(shape.position, rotate(shape.rotation, shift)), scale: [size, size, size] };
@@ -228,7 +285,8 @@ const sunRotation = ({ upright }) => compose(upright, compose(about([0, 1, 0], -
 
 /** @type {(gl: WebGL2RenderingContext) => WebGLFramebuffer} Its texture stays bound. */
 function createShadowMap(gl) {
-  const texture = gl.createTexture(), framebuffer = gl.createFramebuffer();
+  const texture = gl.createTexture(),
+    framebuffer = gl.createFramebuffer();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_MAP_SIZE, SHADOW_MAP_SIZE);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);

@@ -1,17 +1,34 @@
 // @ts-check
 // The GPU's programs. Every position that they see is an offset from the camera's target, so far worlds stay sharp.
 
-/** The attributes' locations. Those from `place` on belong to an instance. */
-const ATTRIBUTES = { vertex: 0, normal: 1, place: 2, rotation: 3, scale: 4, color: 5 };
+/** The attributes' locations. `batch` is constant in a call: its first shape, and the copies in one instance. */
+const ATTRIBUTES = { vertex: 0, normal: 1, copy: 2, batch: 3 };
+/** Each shape on show has four texels in a texture: its place, rotation, scale and colour. */
+const SHAPE_FLOATS = 16;
+const SHAPES_IN_ROW = 512;
+const SHAPES_UNIT = 1;
 
 const INSTANCE = `
-in vec3 vertex, normal, place, scale;
-in vec4 rotation, color;
+in vec3 vertex, normal;
+in float copy;
+in vec2 batch;
+uniform highp sampler2D shapes;
 uniform mat4 projection;
+vec3 scale;
+vec4 rotation, color;
 vec3 turned(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
-vec3 placed() { return place + turned(vertex * scale); }`;
 
-/** One colour to an instance, which may be moved towards `tint` by its alpha. */
+// Reads the shape, and gives the vertex's position.
+vec3 placed() {
+  int shape = int(batch.x + copy) + gl_InstanceID * int(batch.y);
+  ivec2 at = ivec2(4 * (shape % ${SHAPES_IN_ROW}), shape / ${SHAPES_IN_ROW});
+  rotation = texelFetch(shapes, at + ivec2(1, 0), 0);
+  scale = texelFetch(shapes, at + ivec2(2, 0), 0).xyz;
+  color = texelFetch(shapes, at + ivec2(3, 0), 0);
+  return texelFetch(shapes, at, 0).xyz + turned(vertex * scale);
+}`;
+
+/** One colour to a shape, which may be moved towards `tint` by its alpha. */
 const PLAIN = [
   `${INSTANCE}
 uniform vec2 nudge;
@@ -117,6 +134,8 @@ class Program {
     for (const [name, location] of Object.entries(ATTRIBUTES)) gl.bindAttribLocation(this.program, location, name);
     gl.linkProgram(this.program);
     if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) throw new Error(`${gl.getProgramInfoLog(this.program)}`);
+    gl.useProgram(this.program);
+    gl.uniform1i(gl.getUniformLocation(this.program, "shapes"), SHAPES_UNIT);
     /** @type {Record<string, WebGLUniformLocation | null>} */
     this.locations = {};
   }

@@ -3,6 +3,8 @@
 
 /** Frames that are more steps apart than this are not blended, since the path between them is unknown. */
 const LONGEST_BLEND = 16;
+/** Larger meshes are too slow to test for whether they are in the way. */
+const MOST_GLASS_TRIANGLES = 600;
 
 /** @typedef {{position: Vec, rotation: Quat}} Pose */
 /**
@@ -25,7 +27,11 @@ class Stage {
   constructor(recording) {
     this.recording = recording;
     this.tape = new Tape(recording.frames);
-    [this.bodies, this.shapeTable, this.joints, this.contacts] = emptyTables(-2);
+    const [bodies, shapes, joints, contacts] = emptyTables(-2);
+    this.bodies = bodies;
+    this.shapeTable = shapes;
+    this.joints = joints;
+    this.contacts = contacts;
     /** @type {Pose[]} By row. */
     this.poses = [];
     /** @type {Shape[]} Static ones first, and those with one mesh together. */
@@ -34,7 +40,8 @@ class Stage {
 
   /** @type {(index: number, share: number) => void} Shows a frame, and `share` of the way to the next. */
   show(index, share) {
-    const [bodies, shapes, joints, contacts] = this.tape.sheet(index).tables, { frames, metre } = this.recording;
+    const [bodies, shapes, joints, contacts] = this.tape.sheet(index).tables,
+      { frames, metre } = this.recording;
     const isBlended = share > 0 && frames[index + 1].step - frames[index].step <= LONGEST_BLEND;
     const next = isBlended ? this.tape.sheet(index + 1).tables[0] : bodies;
     const hasNewShapes = shapes.version !== this.shapeTable.version;
@@ -43,7 +50,8 @@ class Stage {
 
     for (const row of bodies.rows()) {
       const lasts = next.get(row, 0) && [BODY.id, BODY.id + 1].every((id) => next.get(row, id) === bodies.get(row, id));
-      const later = lasts ? next : bodies, unit = UNITS.position * metre;
+      const later = lasts ? next : bodies,
+        unit = UNITS.position * metre;
       const position = bodies.vector(row, BODY.position, unit * (1 - share));
       this.poses[row] = {
         position: add(position, later.vector(row, BODY.position, unit * share)),
@@ -60,17 +68,27 @@ class Stage {
   readShapes() {
     const table = this.shapeTable;
     /** @type {(row: number) => number} */
-    const rank = (row) => table.get(row, SHAPE.mesh) - (this.typeOf(table.get(row, SHAPE.body)) === BodyType.STATIC ? 2 ** 32 : 0);
-    return table.rows().sort((a, b) => rank(a) - rank(b)).map((row) => {
-      const mesh = /** @type {Mesh} */ (this.recording.meshes.get(table.get(row, SHAPE.mesh)));
-      const scale = table.floats(row, SHAPE.scale, 3), bits = table.get(row, SHAPE.color);
-      const box = { min: stretched(mesh.box.min, scale), max: stretched(mesh.box.max, scale) };
-      const local = { position: table.floats(row, SHAPE.position, 3), rotation: table.floats(row, SHAPE.rotation, 4) };
-      const radius = norm(box.max.map((most, axis) => Math.max(most, -box.min[axis])));
-      const color = [bits >> 16, (bits >> 8) & 255, bits & 255].map((channel) => channel / 255);
-      const body = table.get(row, SHAPE.body), role = table.get(row, SHAPE.role), { position, rotation } = local;
-      return { mesh, body, role, color, scale, box, radius, local, position, rotation, isGlass: false };
-    });
+    const rank = (row) =>
+      table.get(row, SHAPE.mesh) - (this.typeOf(table.get(row, SHAPE.body)) === BodyType.STATIC ? 2 ** 32 : 0);
+    return table
+      .rows()
+      .sort((a, b) => rank(a) - rank(b))
+      .map((row) => {
+        const mesh = /** @type {Mesh} */ (this.recording.meshes.get(table.get(row, SHAPE.mesh)));
+        const scale = table.floats(row, SHAPE.scale, 3),
+          bits = table.get(row, SHAPE.color);
+        const box = { min: stretched(mesh.box.min, scale), max: stretched(mesh.box.max, scale) };
+        const local = {
+          position: table.floats(row, SHAPE.position, 3),
+          rotation: table.floats(row, SHAPE.rotation, 4),
+        };
+        const radius = norm(box.max.map((most, axis) => Math.max(most, -box.min[axis])));
+        const color = [bits >> 16, (bits >> 8) & 255, bits & 255].map((channel) => channel / 255);
+        const body = table.get(row, SHAPE.body),
+          role = table.get(row, SHAPE.role),
+          { position, rotation } = local;
+        return { mesh, body, role, color, scale, box, radius, local, position, rotation, isGlass: false };
+      });
   }
 
   /** @type {(row: number, point: Vec) => Vec} A point of a body, in the world. */
@@ -90,60 +108,73 @@ class Stage {
 
   /** @type {(id: string | undefined) => number | undefined} */
   rowOf(id) {
-    const [index, generation] = id?.match(/\d+/g)?.map(Number) ?? [], { bodies } = this;
-    return bodies.rows().find((row) => bodies.get(row, BODY.id) === index && bodies.get(row, BODY.id + 1) === generation);
+    if (!id) return undefined;
+    const [index, generation] = id.split(/[ v]/).slice(1).map(Number),
+      { bodies } = this;
+    return bodies
+      .rows()
+      .find((row) => bodies.get(row, BODY.id) === index && bodies.get(row, BODY.id + 1) === generation);
   }
 
-  /** @returns {Box} Around what can move and the static shapes near that. Of a vast one, only the nearest part counts. */
+  /** @returns {Box} Around what can move and the static shapes near that, or the nearest part of a vast one. */
   subject() {
-    const { metre } = this.recording, bounded = this.shapes.filter((shape) => shape.mesh.form !== Form.PLANE);
-    const boxes = bounded.map(boundsOf), moving = boxes.filter((_, at) => this.typeOf(bounded[at].body) !== BodyType.STATIC);
+    const { metre } = this.recording,
+      bounded = this.shapes.filter((shape) => shape.mesh.form !== Form.PLANE);
+    const boxes = bounded.map(boundsOf),
+      moving = boxes.filter((_, at) => this.typeOf(bounded[at].body) !== BodyType.STATIC);
     if (!moving.length) return boxes.reduce(union, boxes[0] ?? grown({ min: [0, 0, 0], max: [0, 0, 0] }, metre));
-    const core = moving.reduce(union), size = Math.max(...subtract(core.max, core.min)) / 2;
-    const near = grown(core, size + 12 * metre), close = grown(core, 0.2 * size + metre);
+    const core = moving.reduce(union),
+      size = Math.max(...subtract(core.max, core.min)) / 2;
+    const near = grown(core, size + 12 * metre),
+      close = grown(core, 0.2 * size + metre);
     /** @type {(box: Box) => boolean} */
     const isNear = ({ min, max }) => min.every((least, axis) => least >= near.min[axis] && max[axis] <= near.max[axis]);
     const parts = boxes.map((box) => (isNear(box) ? box : intersection(box, close)));
     return parts.filter(({ min, max }) => min.every((least, axis) => least <= max[axis])).reduce(union, core);
   }
 
-  /** @type {(eye: Vec | undefined) => void} Makes glass of each wall between `eye` and a fifth of the dynamic bodies. */
+  /** @type {(eye: Vec | undefined) => void} Makes glass of each wall that hides many of the dynamic bodies. */
   findGlass(eye) {
     const dynamic = this.bodies.rows().filter((row) => this.typeOf(row) === BodyType.DYNAMIC);
     const stride = Math.ceil(dynamic.length / 40);
     const samples = dynamic.filter((_, at) => at % stride === 0).map((row) => this.poses[row].position);
     for (const shape of this.shapes) {
-      const isWall = shape.mesh.form === Form.FACETED && !shape.role && this.typeOf(shape.body) !== BodyType.DYNAMIC;
+      const isWall = this.typeOf(shape.body) !== BodyType.DYNAMIC && !shape.role && shape.mesh.form !== Form.PLANE;
       shape.isGlass = false;
-      if (!eye || !isWall) continue;
+      if (!eye || !isWall || shape.mesh.triangles.length > 3 * MOST_GLASS_TRIANGLES) continue;
       const from = localized(shape, eye);
       /** @type {(sample: Vec) => boolean} */
       const isHidden = (sample) => {
-        const ray = subtract(sample, eye), along = dot(subtract(shape.position, eye), ray) / dot(ray, ray);
+        const ray = subtract(sample, eye),
+          along = dot(subtract(shape.position, eye), ray) / dot(ray, ray);
         if (norm(subtract(add(eye, ray, along), shape.position)) > shape.radius) return false;
         const path = unrotate(shape.rotation, ray);
         return entersBox(from, path, shape.box) && distanceToShape(shape, from, path) < 1;
       };
-      shape.isGlass = samples.filter(isHidden).length * 5 > samples.length;
+      shape.isGlass = samples.filter(isHidden).length > samples.length * (shape.mesh.form === Form.SURFACE ? 0.6 : 0.2);
     }
   }
 
   /**
-   * The row of the nearest body on a ray. What is seen through, or endless, counts only if nothing else is there.
+   * The row of the body that is seen on a ray. A fluid or a sensor yields to any but a static one behind it.
    * @type {(origin: Vec, direction: Vec, tolerance: number) => number | undefined}
    */
   pick(origin, direction, tolerance) {
     const hits = this.shapes.flatMap((shape, order) => {
       const distance = this.distanceTo(shape, localized(shape, origin), unrotate(shape.rotation, direction), tolerance);
-      const rank = shape.mesh.form === Form.PLANE ? 2 : Number(shape.role > 0 || shape.isGlass);
-      return distance < Infinity ? [{ shape, distance: this.recording.isFlat ? -order : distance, rank }] : [];
+      const layer = shape.role ? -Infinity : -order;
+      return distance < Infinity ? [{ shape, distance: this.recording.isFlat ? layer : distance }] : [];
     });
-    return hits.sort((a, b) => a.rank - b.rank || a.distance - b.distance)[0]?.shape.body;
+    const shapes = hits.sort((a, b) => a.distance - b.distance).map((hit) => hit.shape);
+    const opaque = shapes.find((shape) => !shape.role && !shape.isGlass);
+    if (opaque && this.typeOf(opaque.body) !== BodyType.STATIC) return opaque.body;
+    return (shapes.find((shape) => !shape.isGlass) ?? shapes[0])?.body;
   }
 
   /** @type {(shape: Shape, origin: Vec, direction: Vec, tolerance: number) => number} In the shape's frame. */
   distanceTo(shape, origin, direction, tolerance) {
-    const { mesh } = shape, { isFlat } = this.recording;
+    const { mesh } = shape,
+      { isFlat } = this.recording;
     if (mesh.form === Form.PLANE) {
       const isHit = isFlat ? origin[1] < 0 : origin[1] > 0 && direction[1] < 0;
       return isHit ? (isFlat ? 0 : -origin[1] / direction[1]) : Infinity;
@@ -164,7 +195,11 @@ const localized = (pose, point) => unrotate(pose.rotation, subtract(point, pose.
 function boundsOf({ box, position, rotation, mesh }) {
   const center = add(position, rotate(rotation, scaled(add(box.min, box.max), 0.5)));
   const half = scaled(subtract(box.max, box.min), 0.5);
-  const arms = [[half[0], 0, 0], [0, half[1], 0], [0, 0, half[2]]].map((arm) => rotate(rotation, arm).map(Math.abs));
+  const arms = [
+    [half[0], 0, 0],
+    [0, half[1], 0],
+    [0, 0, half[2]],
+  ].map((arm) => rotate(rotation, arm).map(Math.abs));
   const reach = mesh.form === Form.BALL ? half : add(add(arms[0], arms[1]), arms[2]);
   return { min: subtract(center, reach), max: add(center, reach) };
 }

@@ -36,13 +36,15 @@ class Table {
 
   /** @type {(row: number, column: number, unit: number) => Vec} */
   vector(row, column, unit) {
-    const { cells } = this, at = row * this.width + column;
+    const { cells } = this,
+      at = row * this.width + column;
     return [cells[at] * unit, cells[at + 1] * unit, cells[at + 2] * unit];
   }
 
   /** @type {(row: number, column: number) => Quat} Of any length. */
   rotation(row, column) {
-    const { cells } = this, at = row * this.width + column;
+    const { cells } = this,
+      at = row * this.width + column;
     return [cells[at], cells[at + 1], cells[at + 2], cells[at + 3]];
   }
 
@@ -53,13 +55,14 @@ class Table {
 
   /** @type {(reader: Reader, version: number) => void} */
   applyChange(reader, version) {
-    const rows = reader.number(), size = rows * this.width;
+    const rows = reader.number(),
+      size = rows * this.width;
     if (size !== this.cells.length) {
       const before = this.cells.subarray(0, size);
       (this.cells = new Float64Array(size)).set(before);
       this.version = version;
     }
-    for (let cell = 0; cell < size; ) {
+    for (let cell = 0; cell < size;) {
       const number = reader.number();
       if (number % 2) {
         cell += (number - 1) / 2;
@@ -95,9 +98,11 @@ class Tape {
     const earlier = [...this.checkpoints, ...this.recent].filter((sheet) => sheet.index <= index);
     const start = earlier.reduce((best, sheet) => (sheet.index > best.index ? sheet : best));
     if (start.index === index) return start;
-    let tables = copied(start.tables), bytes = 0;
+    let tables = copied(start.tables),
+      bytes = 0;
     for (let at = start.index + 1; at <= index; at++) {
-      const { isWhole, change } = this.frames[at], reader = new Reader(change);
+      const { isWhole, change } = this.frames[at],
+        reader = new Reader(change);
       if (isWhole) tables = emptyTables(at);
       for (const table of tables) table.applyChange(reader, at);
       bytes += change.length;

@@ -31,7 +31,7 @@ pub(super) fn draw(
 }
 
 fn open_group(out: &mut fmt::Formatter<'_>, picture: &Picture, solid: &Solid<'_>, camera: &Camera) -> fmt::Result {
-    let size = solid.local_bounds().half_extents().length() * camera.scale;
+    let size = solid.reach * camera.scale;
     let (color, width) = (solid.color, Pixels::of((size / 8.0).clamped(0.2, 1.5)));
     let (fill, stroke) = match solid.body_type {
         _ if solid.role != Role::Solid => (color, color),

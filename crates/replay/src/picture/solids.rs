@@ -3,7 +3,7 @@
 use super::svg::Color;
 use super::{HIGHLIGHT, Picture};
 use crate::meshes::{Form, Mesh};
-use crate::moment::{Pose, Role};
+use crate::moment::{Pose, Role, ShapeState};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D3, Vec3};
 use scruff_world::BodyType;
@@ -19,16 +19,13 @@ pub(super) struct Solid<'a> {
     pub mesh: &'a Mesh,
     pub pose: Pose,
     pub scale: Vec3,
+    /// From its origin to its farthest point.
+    pub reach: f32,
 }
 
 impl Solid<'_> {
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         self.mesh.points().map(|point| self.pose.transform(point.times(self.scale)))
-    }
-
-    /// In its own frame.
-    pub fn local_bounds(&self) -> Aabb<D3> {
-        Aabb::of_points(self.mesh.points().map(|point| point.times(self.scale)))
     }
 
     pub fn bounds(&self) -> Aabb<D3> {
@@ -58,7 +55,9 @@ pub(super) fn place(picture: &Picture) -> Vec<Solid<'_>> {
             color => color,
         };
         let (mesh, pose) = (picture.meshes.get(shape.mesh), body.pose * shape.pose);
-        Solid { body: shape.body, body_type: body.body_type, role: shape.role, color, mesh, pose, scale: shape.scale }
+        let ShapeState { role, scale, .. } = *shape;
+        let reach = mesh.points().map(|point| point.times(scale).length()).fold(0.0, Real::at_least);
+        Solid { body: shape.body, body_type: body.body_type, role, color, mesh, pose, scale, reach }
     });
     solids.collect()
 }

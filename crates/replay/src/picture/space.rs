@@ -83,9 +83,13 @@ fn parts_of<'a>(solids: &'a [Solid<'a>], camera: &Camera) -> Vec<Part<'a>> {
     let samples: Vec<_> = dynamic.iter().step_by(dynamic.len() / 64 + 1).map(|solid| solid.pose.position).collect();
     let mut parts = Vec::new();
     for solid in solids {
-        let is_wall = solid.body_type != BodyType::Dynamic && solid.role == Role::Solid && hides(solid, &samples, eye);
-        let opacity = if is_wall { GLASS } else { solid.opacity() };
-        let faces = faces_of(solid).into_iter().filter_map(|face| match face.normal.dot(eye) {
+        let faces = faces_of(solid);
+        let is_wall =
+            solid.body_type != BodyType::Dynamic && solid.role == Role::Solid && solid.mesh.form != Form::Plane;
+        // Hills are bound to hide a few.
+        let tolerated = if solid.mesh.form == Form::Surface { 0.6 } else { 0.2 };
+        let opacity = if is_wall && hidden_share(&faces, &samples, eye) > tolerated { GLASS } else { solid.opacity() };
+        let faces = faces.into_iter().filter_map(|face| match face.normal.dot(eye) {
             facing if facing > 1e-4 => Some(face),
             _ => (solid.mesh.form == Form::Surface).then(|| Face { normal: -face.normal, ..face }),
         });
@@ -100,20 +104,15 @@ fn parts_of<'a>(solids: &'a [Solid<'a>], camera: &Camera) -> Vec<Part<'a>> {
     parts
 }
 
-/// Whether a flat-sided solid stands between the eye and a fifth of the `samples`.
-fn hides(solid: &Solid<'_>, samples: &[Vec3], eye: Vec3) -> bool {
-    if solid.mesh.form != Form::Faceted {
-        return false;
-    }
-    let faces = faces_of(solid);
-    let is_hidden = |&&point: &&Vec3| {
-        let (entry, exit) = faces.iter().fold((0.0f32, f32::INFINITY), |(entry, exit), face| {
-            let (slope, depth) = (face.normal.dot(eye), face.normal.dot(face.corners[0] - point));
-            if slope < 0.0 { (entry.at_least(depth / slope), exit) } else { (entry, exit.at_most(depth / slope.abs())) }
-        });
-        entry < exit
+/// The share of the `samples` that these faces hide.
+fn hidden_share(faces: &[Face], samples: &[Vec3], eye: Vec3) -> f32 {
+    let covers = |Face { corners, normal }: &Face, point: Vec3| {
+        let distance = normal.dot(corners[0] - point) / normal.dot(eye);
+        let crossing = point + eye * distance;
+        distance > 0.0 && sides(corners).all(|(from, to)| (to - from).cross(crossing - from).dot(*normal) >= 0.0)
     };
-    samples.iter().filter(is_hidden).count() * 5 > samples.len()
+    samples.iter().filter(|&&point| faces.iter().any(|face| covers(face, point))).count() as f32
+        / samples.len().max(1) as f32
 }
 
 /// Joins each fan of triangles that lies in one plane.
@@ -212,10 +211,12 @@ fn draw_shadows(
         return Ok(());
     }
     let height = |point: Vec3| face.normal.dot(point - face.corners[0]);
+    let cast = |point: Vec3| camera.project(point - light * (height(point).at_least(0.0) / slope));
     let mut path = Path::default();
     for solid in solids.iter().filter(|solid| solid.role == Role::Solid && solid.is_convex()) {
-        if solid.mesh.form != Form::Plane && height(solid.pose.position) > 0.0 {
-            let cast = |point: Vec3| camera.project(point - light * (height(point).at_least(0.0) / slope));
+        let (center, reach) = (cast(solid.pose.position), solid.reach * camera.scale / slope);
+        let may_reach = sides(&ground).all(|(from, to)| turn(from, to, center) >= -reach * (to - from).length());
+        if may_reach && solid.mesh.form != Form::Plane && height(solid.pose.position) > 0.0 {
             let shadow = outline(solid.points().map(cast).collect());
             path.ring(&sides(&ground).fold(shadow, |shadow, (from, to)| clipped(&shadow, |at| turn(from, to, at))));
         }
