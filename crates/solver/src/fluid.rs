@@ -12,7 +12,7 @@
 
 use crate::SolverSpace;
 use crate::body::Triangle;
-use crate::group_step::{Context, FluidPass};
+use crate::context::{Context, FluidPass};
 use crate::pair::{Both, Lanes, Levers, Pair, SharedPoint};
 use crate::table::whole;
 use scruff_math::prelude::*;

@@ -10,111 +10,23 @@
 //! *Push* solves the soft constraints, and so leaves bodies with the speed that corrects their errors. *Move*
 //! uses it, and *relax* takes it away again and applies friction.
 
+use crate::SolverSpace;
 use crate::body::{Motion, Progress, Response};
-use crate::contact::ContactRow;
+use crate::contact::{ContactRow, Full, RowSize, Short};
+use crate::context::{Context, FluidPass, Pass, Records};
 use crate::fluid::FluidRow;
-use crate::graph::{Color, Graph, Group, Kind, Member, RESERVED_SLOTS};
+use crate::graph::{Color, GROUP_WORK, Group, Kind, RESERVED_SLOTS};
 use crate::integrate::BodyRow;
 use crate::joint::{AxisRow, JointRow};
 use crate::schedule::{BatchList, Schedule, Stage};
-use crate::settings::Tuning;
 use crate::table::{Slots, Table};
-use crate::{BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
 use scruff_math::{LANES, Wide};
 use scruff_tasks::Team;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The bodies and constraints of a group whose rows come from main memory. Below it, prefetching gains nothing.
 const STREAMING_WORK: usize = 1 << 15;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pass {
-    Start,
-    Push,
-    Relax { last: bool },
-    Bounce,
-}
-
-impl Pass {
-    /// Whether it reads or writes the constraints' own records, and not only their rows.
-    #[inline(always)]
-    pub fn uses_records(self) -> bool {
-        matches!(self, Self::Start | Self::Relax { last: true })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FluidPass {
-    Lift { first: bool },
-    Drag { last: bool },
-}
-
-/// What all groups share.
-pub(crate) struct Records<'a, S: SolverSpace> {
-    pub states: Table<'a, BodyState<S>>,
-    pub params: Table<'a, BodyParams<S>>,
-    pub contacts: Table<'a, Contact<S>>,
-    pub joints: Table<'a, Joint<S>>,
-    pub immersions: Table<'a, Immersion<S>>,
-    pub members: &'a [Member],
-    pub tuning: &'a Tuning<S>,
-    findings: &'a Mutex<Findings>,
-}
-
-impl<'a, S: SolverSpace> Records<'a, S> {
-    pub fn share(solver: &'a mut Solver<S>, tuning: &'a Tuning<S>, findings: &'a Mutex<Findings>) -> (Self, &'a Graph) {
-        let records = Self {
-            states: Table::new(&mut solver.states),
-            params: Table::new(&mut solver.params),
-            contacts: Table::new(&mut solver.contacts),
-            joints: Table::new(&mut solver.joints),
-            immersions: Table::new(&mut solver.immersions),
-            members: solver.graph.members(),
-            tuning,
-            findings,
-        };
-        (records, &solver.graph)
-    }
-
-    pub fn findings(&self) -> MutexGuard<'a, Findings> {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// What one group's rows share. Its tables go by slot.
-pub(crate) struct Context<'a, S: SolverSpace> {
-    pub records: &'a Records<'a, S>,
-    /// After the bodies' slots it has a spare one for each batch.
-    pub velocities: Table<'a, Motion<S>>,
-    /// How far each body moved in this substep.
-    pub shifts: Table<'a, Motion<S>>,
-    pub progress: Table<'a, Progress<S>>,
-    pub responses: Table<'a, Response<S>>,
-    /// For each batch of contacts, the lanes that began or ceased to touch.
-    pub touch_changes: Table<'a, u8>,
-    pub body_slots: usize,
-    pub velocity_slots: usize,
-    pub has_joints: bool,
-    /// Whether each batch asks the cache for what a later one needs.
-    pub streams: bool,
-    bounces: AtomicBool,
-    needs_extras: AtomicBool,
-}
-
-impl<S: SolverSpace> Context<'_, S> {
-    #[inline(always)]
-    pub fn request_bounce(&self) {
-        if !self.bounces.load(Relaxed) {
-            self.bounces.store(true, Relaxed);
-        }
-    }
-
-    pub fn request_extras(&self) {
-        self.needs_extras.store(true, Relaxed);
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
@@ -127,9 +39,13 @@ pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
     bodies: Vec<BodyRow<S, W>>,
     joints: Vec<JointRow<S, W>>,
     axes: Vec<AxisRow<S, W>>,
-    contacts: Vec<ContactRow<S, W>>,
+    contacts: Vec<ContactRow<S, W, Full>>,
+    short_contacts: Vec<ContactRow<S, W, Short>>,
     fluids: Vec<FluidRow<S, W>>,
 }
+
+/// A table that must grow takes a quarter more than it needs, up to this.
+const MAX_SPARE_RECORDS: usize = 4096;
 
 /// A table of at least `len` records. Every pass writes a record before it reads it, so old ones may stay.
 fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R) -> Table<'_, R> {
@@ -137,7 +53,7 @@ fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R)
         if records.capacity() < len {
             // Nothing need be copied, and so the old table goes before the new one comes.
             *records = Vec::new();
-            records.reserve_exact(len + len / 4);
+            records.reserve_exact(len + (len / 4).min(MAX_SPARE_RECORDS));
         }
         records.resize(len, filler());
     }
@@ -172,15 +88,24 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             bodies: table(&mut self.bodies, body_rows, BodyRow::default),
             joints: table(&mut self.joints, joints, JointRow::default),
             axes: table(&mut self.axes, self.schedule.axis_rows, AxisRow::default),
-            contacts: table(&mut self.contacts, contacts, ContactRow::default),
+            contacts: match group.work() > GROUP_WORK && records.are_single_points(group, team) {
+                true => ContactRows::Short(table(&mut self.short_contacts, contacts, ContactRow::default)),
+                false => ContactRows::Full(table(&mut self.contacts, contacts, ContactRow::default)),
+            },
             fluids: table(&mut self.fluids, fluids, FluidRow::default),
         };
         step.run(team);
         step.report_touches();
         if step.context.needs_extras.into_inner() {
             self.contacts.iter_mut().for_each(ContactRow::equip);
+            self.short_contacts.iter_mut().for_each(ContactRow::equip);
         }
     }
+}
+
+enum ContactRows<'a, S: SolverSpace, W: Wide> {
+    Full(Table<'a, ContactRow<S, W, Full>>),
+    Short(Table<'a, ContactRow<S, W, Short>>),
 }
 
 struct GroupStep<'a, S: SolverSpace, W: Wide> {
@@ -190,7 +115,7 @@ struct GroupStep<'a, S: SolverSpace, W: Wide> {
     bodies: Table<'a, BodyRow<S, W>>,
     joints: Table<'a, JointRow<S, W>>,
     axes: Table<'a, AxisRow<S, W>>,
-    contacts: Table<'a, ContactRow<S, W>>,
+    contacts: ContactRows<'a, S, W>,
     fluids: Table<'a, FluidRow<S, W>>,
 }
 
@@ -328,14 +253,29 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                         self.joints.own(index).run(pass(), axes, joint_list.lanes(index), &self.context);
                     },
                 );
-                for_each::<W>(
-                    contacts.start + range.start.saturating_sub(split)
-                        ..contacts.start + range.end.saturating_sub(split),
-                    #[inline(always)]
-                    |index| self.contacts.own(index).run(pass(), contact_list.lanes(index), &self.context),
-                );
+                let batches = contacts.start + range.start.saturating_sub(split)
+                    ..contacts.start + range.end.saturating_sub(split);
+                match &self.contacts {
+                    ContactRows::Full(rows) => self.for_contacts(rows, &contact_list, batches, &pass),
+                    ContactRows::Short(rows) => self.for_contacts(rows, &contact_list, batches, &pass),
+                }
             });
         }
+    }
+
+    #[inline(always)]
+    fn for_contacts(
+        &self,
+        rows: &Table<ContactRow<S, W, impl RowSize<S>>>,
+        list: &BatchList,
+        batches: Range<usize>,
+        pass: &impl Fn() -> Pass,
+    ) {
+        for_each::<W>(
+            batches,
+            #[inline(always)]
+            |index| rows.own(index).run((*pass)(), list.lanes(index), &self.context),
+        );
     }
 
     fn for_fluids(&self, team: &mut Team, pass: FluidPass) {

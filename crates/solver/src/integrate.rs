@@ -4,7 +4,7 @@
 //! their sum on each body is just what the solver changed its velocity by, so the body applies that again.
 
 use crate::body::{Mobility, Motion, Progress, Response, Triangle};
-use crate::group_step::Context;
+use crate::context::Context;
 use crate::gyroscope::Gyroscope;
 use crate::space::recast;
 use crate::table::{Indices, Slots, whole};

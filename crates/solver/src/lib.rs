@@ -5,6 +5,7 @@
 
 mod body;
 mod contact;
+mod context;
 mod fluid;
 mod graph;
 mod group_step;
@@ -28,7 +29,8 @@ pub use joint::{
 pub use settings::Settings;
 pub use space::SolverSpace;
 
-use group_step::{GroupScratch, Records};
+use context::Records;
+use group_step::GroupScratch;
 use scruff_math::{Kernel, Simd, Wide, clone_in_place};
 use scruff_tasks::{PerWorker, Team};
 use settings::Tuning;

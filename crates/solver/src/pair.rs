@@ -2,8 +2,8 @@
 
 use crate::SolverSpace;
 use crate::body::{Mobility, Motion, Triangle};
+use crate::context::Context;
 use crate::graph::Entry;
-use crate::group_step::Context;
 use crate::table::{Indices, Slots};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, LANES, Matrix, Vect, Wide};

@@ -4,9 +4,9 @@
 //! That speed was measured at the step's start, a little above or below where the body is now, so it is
 //! corrected for the fall between: `v² = v₀² + 2 a (gap₀ - gap)`. An elastic ball then keeps its energy.
 
-use super::Contact;
 use super::normal::Normal;
-use crate::group_step::Context;
+use super::{Contact, RowSize};
+use crate::context::Context;
 use crate::pair::{Both, Lanes, Pair};
 use crate::settings::Tuning;
 use crate::table::whole;
@@ -65,14 +65,14 @@ impl<S: SolverSpace, W: Wide> Bounce<S, W> {
 
     /// The lanes in which a body bounces on more than one point.
     #[inline(always)]
-    pub fn landings(&self, normal: &Normal<S, W>) -> W::Mask {
+    pub fn landings(&self, normal: &Normal<S, W, impl RowSize<S>>) -> W::Mask {
         self.active.above(W::zero()) & normal.points[1].mass.above(W::zero())
     }
 
     #[inline(always)]
     pub fn solve<const N: usize>(
         &self,
-        normal: &mut Normal<S, W>,
+        normal: &mut Normal<S, W, impl RowSize<S>>,
         pair: &Pair<S, W>,
         velocities: &mut Both<S, W>,
         tuning: &Tuning<S>,
@@ -93,8 +93,8 @@ impl<S: SolverSpace, W: Wide> Bounce<S, W> {
             for i in 0..N {
                 let impulse =
                     W::select(live, (impulses[i] - normal.points[i].mass * excess[i]).at_least(W::zero()), impulses[i]);
-                for other in 0..N {
-                    excess[other] += normal.coupling.get(other, i) * (impulse - impulses[i]);
+                for other in 0..if N > 1 { N } else { 0 } {
+                    excess[other] += normal.coupling[0].get(other, i) * (impulse - impulses[i]);
                 }
                 impulses[i] = impulse;
             }

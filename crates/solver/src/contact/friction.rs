@@ -7,7 +7,7 @@
 //! ```
 
 use super::normal::Normal;
-use super::{Contact, Impulses};
+use super::{Contact, Impulses, RowSize};
 use crate::SolverSpace;
 use crate::body::Triangle;
 use crate::pair::{Both, Levers, Pair};
@@ -55,14 +55,13 @@ struct Tangent<S: SolverSpace, W: Wide> {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(super) struct Friction<S: SolverSpace, W: Wide> {
+pub(super) struct Friction<S: SolverSpace, W: Wide, R: RowSize<S>> {
     coefficient: W,
     tangents: S::PerTangent<Tangent<S, W>>,
     impulse: S::Tangential<W>,
     total: S::Tangential<W>,
     grip: Grip<W, S::TangentMatrix<W>>,
-    /// One element in 3D, and none in 2D.
-    twist: S::InSpace<Twist<S, W>>,
+    twist: R::IfTwisting<Twist<S, W>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,7 +73,7 @@ struct Twist<S: SolverSpace, W: Wide> {
     radii: S::PerPoint<W>,
 }
 
-impl<S: SolverSpace, W: Wide> Friction<S, W> {
+impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
     const TANGENTS: usize = S::DIM - 1;
 
     #[inline(always)]
@@ -150,7 +149,7 @@ impl<S: SolverSpace, W: Wide> Friction<S, W> {
     pub fn solve<const N: usize>(
         &mut self,
         load: W,
-        normal: &Normal<S, W>,
+        normal: &Normal<S, W, R>,
         pair: &Pair<S, W>,
         velocities: &mut Both<S, W>,
     ) {

@@ -1,18 +1,17 @@
-//! Contacts: their records, and the rows that solve eight at a time.
+//! Contacts: their records. [`ContactRow`] solves eight at a time.
 
 mod bounce;
 mod friction;
 mod normal;
+mod row;
+mod size;
+
+pub(crate) use row::ContactRow;
+pub(crate) use size::{Full, RowSize, Short};
 
 use crate::SolverSpace;
-use crate::group_step::{Context, Pass};
-use crate::pair::{Lanes, Pair};
-use crate::table::{prefetch_later, whole};
-use bounce::{Bounce, LANDING_SWEEPS};
-use friction::{Friction, Rolling};
-use normal::Normal;
 use scruff_math::prelude::*;
-use scruff_math::{Ang, Vect, Wide, lanewise};
+use scruff_math::{Ang, Vect, lanewise};
 
 lanewise! {
     /// Where two bodies touch, in world axes. It does not turn with them, so a fast wheel does not sink.
@@ -71,180 +70,6 @@ lanewise! {
         pub surface: Surface<S, T>,
         /// Its state.
         pub impulses: Impulses<S, T>,
-    }
-}
-
-/// Ordered so that each pass reads a prefix.
-#[derive(Clone, Debug, Default)]
-#[repr(C)]
-pub(crate) struct ContactRow<S: SolverSpace, W: Wide> {
-    points: usize,
-    rolls: bool,
-    bounces: bool,
-    /// There if it rolls or bounces.
-    extras: Option<Box<Extras<S, W>>>,
-    pair: Pair<S, W>,
-    normal: Normal<S, W>,
-    friction: Friction<S, W>,
-    touching: W,
-}
-
-/// The parts that most contacts do without, which take neither cache nor memory until one needs them.
-#[derive(Clone, Copy, Debug, Default)]
-struct Extras<S: SolverSpace, W: Wide> {
-    rolling: Rolling<S, W>,
-    bounce: Bounce<S, W>,
-}
-
-impl<S: SolverSpace, W: Wide> Extras<S, W> {
-    #[cold]
-    fn first(context: &Context<S>) -> Box<Self> {
-        context.request_extras();
-        Box::default()
-    }
-}
-
-impl<S: SolverSpace, W: Wide> ContactRow<S, W> {
-    /// Makes room for rolling and bouncing ahead of need, so that later steps allocate nothing.
-    pub fn equip(&mut self) {
-        self.extras.get_or_insert_default();
-    }
-
-    #[inline(always)]
-    pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if pass == Pass::Start {
-            let mut most = 1.0;
-            for entry in lanes.entries {
-                most = context.records.contacts.own(entry.id as usize).patch.count.at_least(most);
-            }
-            self.points = most as usize;
-        }
-        // A point that is not in use takes no impulse, so a batch may skip those that no lane uses.
-        match self.points {
-            1 => self.run_points::<1>(pass, lanes, context),
-            3.. if S::POINTS == 4 => self.run_points::<4>(pass, lanes, context),
-            _ => self.run_points::<2>(pass, lanes, context),
-        }
-    }
-
-    #[inline(always)]
-    fn run_points<const N: usize>(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if context.streams && pass != Pass::Bounce {
-            self.look_ahead::<N>(pass, lanes, context);
-        }
-        match pass {
-            Pass::Start => self.start::<N>(lanes, context),
-            Pass::Push => {
-                let mut velocities = self.pair.velocities(context);
-                self.normal.push::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-                if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
-                    let landings = Some(extras.bounce.landings(&self.normal));
-                    for _ in 0..LANDING_SWEEPS {
-                        self.normal.push::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
-                    }
-                }
-                self.pair.set_velocities(&velocities, context);
-            }
-            Pass::Relax { last } => {
-                self.relax::<N>(context);
-                if last && !self.bounces {
-                    self.store::<N>(lanes, context);
-                }
-            }
-            Pass::Bounce => {
-                let Some(extras) = self.extras.as_ref().filter(|_| self.bounces) else { return };
-                let mut velocities = self.pair.velocities(context);
-                extras.bounce.solve::<N>(&mut self.normal, &self.pair, &mut velocities, context.records.tuning);
-                self.pair.set_velocities(&velocities, context);
-                self.store::<N>(lanes, context);
-            }
-        }
-    }
-
-    /// Asks the cache for what a later batch will need, if it is like this one.
-    #[inline(always)]
-    fn look_ahead<const N: usize>(&self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if pass.uses_records() {
-            for entry in lanes.upcoming() {
-                context.records.contacts.prefetch(entry.id, size_of::<Contact<S>>());
-            }
-        }
-
-        prefetch_later::<Self, _>(&self.points, 1);
-        prefetch_later::<Self, _>(&self.pair, 1);
-        prefetch_later::<Self, _>(&self.normal.direction, 1);
-        prefetch_later::<Self, _>(&self.normal.points.as_ref()[..N], 1);
-        if N > 1 {
-            prefetch_later::<Self, _>(&self.normal.coupling, 1);
-        }
-        if pass != Pass::Push {
-            prefetch_later::<Self, _>(&self.normal.total, 1);
-            prefetch_later::<Self, _>(&self.friction, 1);
-        }
-    }
-
-    /// Builds the rows, and applies the last step's impulses.
-    #[inline(always)]
-    fn start<const N: usize>(&mut self, lanes: Lanes, context: &Context<S>) {
-        let contact = context.records.contacts.read::<Contact<S>, W>(&lanes.ids(), whole);
-        let scales = self.pair.load(lanes, context);
-        self.normal.prepare::<N>(&contact, &self.pair, &scales);
-        self.friction.prepare::<N>(&contact, &self.pair, &scales, context.records.tuning.settings.slop);
-
-        self.touching = contact.impulses.touching;
-
-        let mut velocities = self.pair.velocities(context);
-        self.normal.warm_start::<N>(&self.pair, &mut velocities);
-        self.friction.warm_start::<N>(&self.pair, &mut velocities);
-        self.rolls = W::any(contact.surface.rolling.above(W::zero()));
-        if self.rolls {
-            let extras = self.extras.get_or_insert_with(|| Extras::first(context));
-            extras.rolling.start(&contact, &self.pair, &scales, &mut velocities);
-        }
-        self.pair.set_velocities(&velocities, context);
-
-        self.bounces = W::any(contact.surface.restitution.above(W::zero()))
-            && self.extras.get_or_insert_with(|| Extras::first(context)).bounce.prepare::<N>(&contact, lanes, context);
-        if self.bounces {
-            context.request_bounce();
-        }
-    }
-
-    #[inline(always)]
-    fn relax<const N: usize>(&mut self, context: &Context<S>) {
-        self.normal.follow::<N>(&self.pair.shifts(context));
-        let mut velocities = self.pair.velocities(context);
-        self.normal.relax::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-        if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
-            let landings = Some(extras.bounce.landings(&self.normal));
-            for _ in 0..LANDING_SWEEPS {
-                self.normal.relax::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
-            }
-        }
-        let load = self.normal.tally::<N>();
-        if let Some(extras) = self.extras.as_mut().filter(|_| self.rolls) {
-            extras.rolling.solve(load, &self.pair, &mut velocities);
-        }
-        self.friction.solve::<N>(load, &self.normal, &self.pair, &mut velocities);
-        self.pair.set_velocities(&velocities, context);
-    }
-
-    #[inline(always)]
-    fn store<const N: usize>(&self, lanes: Lanes, context: &Context<S>) {
-        let mut impulses = Impulses::<S, W>::default();
-        self.normal.store::<N>(&mut impulses);
-        self.friction.store::<N>(&mut impulses);
-        if let Some(extras) = self.extras.as_ref().filter(|_| self.rolls) {
-            impulses.rolling = extras.rolling.impulse;
-        }
-        let (settings, was_touching) = (&context.records.tuning.settings, self.touching.above(W::zero()));
-        let reach = W::select(was_touching, W::splat(settings.release), W::splat(settings.slop));
-        let touching = self.normal.total.above(W::zero()) | self.normal.least_gap::<N>().not_above(reach);
-        impulses.touching = W::select(touching, W::one(), W::zero());
-        *context.touch_changes.own(lanes.batch) = W::bits(touching) ^ W::bits(was_touching);
-
-        let contacts = &context.records.contacts;
-        contacts.write::<Impulses<S>, W>(&lanes.ids(), lanes.entries.len(), &impulses, |contact| &mut contact.impulses);
     }
 }
 

@@ -7,7 +7,7 @@
 //! The points' speeds are read once, and then kept current through the matrix `J M⁻¹ Jᵀ` while the points are
 //! solved in turn. The bodies are changed once, at the end.
 
-use super::{Contact, Impulses};
+use super::{Contact, Impulses, RowSize};
 use crate::SolverSpace;
 use crate::body::Triangle;
 use crate::pair::{Both, Levers, Pair};
@@ -29,16 +29,16 @@ pub(super) struct Point<S: SolverSpace, W: Wide> {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(super) struct Normal<S: SolverSpace, W: Wide> {
+pub(super) struct Normal<S: SolverSpace, W: Wide, R: RowSize<S>> {
     pub direction: Vect<S, W>,
-    pub points: S::PerPoint<Point<S, W>>,
+    pub points: R::PerPoint<Point<S, W>>,
     /// The speed at one point that a unit impulse at another makes. Only `Bounce` needs the diagonal.
-    pub coupling: S::PointMatrix<W>,
+    pub coupling: R::IfSeveral<S::PointMatrix<W>>,
     /// The impulse of the step so far.
     pub total: W,
 }
 
-impl<S: SolverSpace, W: Wide> Normal<S, W> {
+impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
     #[inline(always)]
     pub fn prepare<const N: usize>(
         &mut self,
@@ -53,10 +53,12 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
         for i in 0..N {
             let levers = Levers::new(scales, patch.arms(patch.anchors[i]), patch.normal);
             for earlier in 0..i {
-                self.coupling.set(i, earlier, linear + pair.angular_coupling(&levers, &self.points[earlier].levers));
+                self.coupling[0].set(i, earlier, linear + pair.angular_coupling(&levers, &self.points[earlier].levers));
             }
             let compliance = linear + pair.angular_coupling(&levers, &levers);
-            self.coupling.set(i, i, compliance);
+            if N > 1 {
+                self.coupling[0].set(i, i, compliance);
+            }
             let mass = W::select(patch.uses(i), compliance.inverse_or_zero(), W::zero());
             let separation = W::select(patch.uses(i), impulses.separations[i], W::splat(UNUSED_GAP));
             self.points[i] = Point { levers, mass, separation, impulse: impulses.normal[i] };
@@ -148,7 +150,7 @@ impl<S: SolverSpace, W: Wide> Normal<S, W> {
             changes[i] = impulse - point.impulse;
             point.impulse = impulse;
             for later in i + 1..N {
-                speeds[later] += self.coupling.get(later, i) * changes[i];
+                speeds[later] += self.coupling[0].get(later, i) * changes[i];
             }
         }
         self.apply(changes, pair, velocities);

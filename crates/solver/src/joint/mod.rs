@@ -14,7 +14,7 @@ pub use layout::JointLayout;
 pub(crate) use rows::AxisRow;
 
 use crate::body::{Motion, Triangle};
-use crate::group_step::{Context, Pass};
+use crate::context::{Context, Pass};
 use crate::pair::{Both, Lanes, Pair};
 use crate::table::{prefetch_later, whole};
 use crate::{BodyState, SolverSpace};

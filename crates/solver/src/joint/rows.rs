@@ -8,7 +8,7 @@ use super::coordinate::{Coordinate, Frames};
 use super::drive::Drive;
 use super::{Axis, AxisSettings, AxisState, JointLayout, Reaction, Transmission};
 use crate::body::{Motion, Triangle};
-use crate::group_step::Context;
+use crate::context::Context;
 use crate::pair::{Both, Lanes, Pair};
 use crate::settings::Tuning;
 use crate::softness::Softness;

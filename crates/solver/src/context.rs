@@ -1,0 +1,114 @@
+//! What the rows of a step share, and the passes that they take.
+
+use crate::body::{Motion, Progress, Response};
+use crate::graph::{Graph, Group, Kind, Member};
+use crate::settings::Tuning;
+use crate::table::Table;
+use crate::{BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
+use scruff_tasks::Team;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Contacts whose points are worth another thread's counting.
+const SCAN_GRAIN: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pass {
+    Start,
+    Push,
+    Relax { last: bool },
+    Bounce,
+}
+
+impl Pass {
+    /// Whether it reads or writes the constraints' own records, and not only their rows.
+    #[inline(always)]
+    pub fn uses_records(self) -> bool {
+        matches!(self, Self::Start | Self::Relax { last: true })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FluidPass {
+    Lift { first: bool },
+    Drag { last: bool },
+}
+
+/// What all groups share.
+pub(crate) struct Records<'a, S: SolverSpace> {
+    pub states: Table<'a, BodyState<S>>,
+    pub params: Table<'a, BodyParams<S>>,
+    pub contacts: Table<'a, Contact<S>>,
+    pub joints: Table<'a, Joint<S>>,
+    pub immersions: Table<'a, Immersion<S>>,
+    pub members: &'a [Member],
+    pub tuning: &'a Tuning<S>,
+    findings: &'a Mutex<Findings>,
+}
+
+impl<'a, S: SolverSpace> Records<'a, S> {
+    pub fn share(solver: &'a mut Solver<S>, tuning: &'a Tuning<S>, findings: &'a Mutex<Findings>) -> (Self, &'a Graph) {
+        let records = Self {
+            states: Table::new(&mut solver.states),
+            params: Table::new(&mut solver.params),
+            contacts: Table::new(&mut solver.contacts),
+            joints: Table::new(&mut solver.joints),
+            immersions: Table::new(&mut solver.immersions),
+            members: solver.graph.members(),
+            tuning,
+            findings,
+        };
+        (records, &solver.graph)
+    }
+
+    /// Whether each of a group's contacts has one point.
+    pub fn are_single_points(&self, group: &Group, team: &mut Team) -> bool {
+        let found_several = AtomicBool::new(false);
+        group.colors(&[Kind::Contact]).all(|color| {
+            let list = group.list(Kind::Contact, color);
+            team.for_ranges(list.len(), SCAN_GRAIN, |range| {
+                if list[range].iter().any(|entry| self.contacts.own(entry.id as usize).patch.count > 1.0) {
+                    found_several.store(true, Relaxed);
+                }
+            });
+            !found_several.load(Relaxed)
+        })
+    }
+
+    pub fn findings(&self) -> MutexGuard<'a, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What one group's rows share. Its tables go by slot.
+pub(crate) struct Context<'a, S: SolverSpace> {
+    pub records: &'a Records<'a, S>,
+    /// After the bodies' slots it has a spare one for each batch.
+    pub velocities: Table<'a, Motion<S>>,
+    /// How far each body moved in this substep.
+    pub shifts: Table<'a, Motion<S>>,
+    pub progress: Table<'a, Progress<S>>,
+    pub responses: Table<'a, Response<S>>,
+    /// For each batch of contacts, the lanes that began or ceased to touch.
+    pub touch_changes: Table<'a, u8>,
+    pub body_slots: usize,
+    pub velocity_slots: usize,
+    pub has_joints: bool,
+    /// Whether each batch asks the cache for what a later one needs.
+    pub streams: bool,
+    pub bounces: AtomicBool,
+    pub needs_extras: AtomicBool,
+}
+
+impl<S: SolverSpace> Context<'_, S> {
+    #[inline(always)]
+    pub fn request_bounce(&self) {
+        if !self.bounces.load(Relaxed) {
+            self.bounces.store(true, Relaxed);
+        }
+    }
+
+    pub fn request_extras(&self) {
+        self.needs_extras.store(true, Relaxed);
+    }
+}
