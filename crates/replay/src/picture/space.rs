@@ -214,9 +214,12 @@ fn draw_shadows(
     let cast = |point: Vec3| camera.project(point - light * (height(point).at_least(0.0) / slope));
     let mut path = Path::default();
     for solid in solids.iter().filter(|solid| solid.role == Role::Solid && solid.is_convex()) {
-        let (center, reach) = (cast(solid.pose.position), solid.reach * camera.scale / slope);
+        // Not by `cast`: rustc 1.95 can let one closure overwrite an argument that the next is also given.
+        let distance = height(solid.pose.position) / slope;
+        let (center, reach) =
+            (camera.project(solid.pose.position - light * distance), solid.reach * camera.scale / slope);
         let may_reach = sides(&ground).all(|(from, to)| turn(from, to, center) >= -reach * (to - from).length());
-        if may_reach && solid.mesh.form != Form::Plane && height(solid.pose.position) > 0.0 {
+        if may_reach && solid.mesh.form != Form::Plane && distance > 0.0 {
             let shadow = outline(solid.points().map(cast).collect());
             path.ring(&sides(&ground).fold(shadow, |shadow, (from, to)| clipped(&shadow, |at| turn(from, to, at))));
         }

@@ -60,6 +60,16 @@ fn water_is_painted_between_the_halves_of_what_floats_in_it() {
 }
 
 #[test]
+fn only_what_is_above_a_floor_casts_a_shadow_on_it() {
+    for (height, shadows) in [(1.0, 1), (2.5, 1), (-8.0, 0)] {
+        let mut world = World::<D3>::new();
+        world.add(Body::fixed().shape(Shape::cuboid([5.0, 0.1, 5.0]))).unwrap();
+        world.add(block([0.0, height, 0.0], [0.5; 3])).unwrap();
+        assert_eq!(Picture::new(&world).to_string().matches(r#" opacity=".3""#).count(), shadows, "{height}");
+    }
+}
+
+#[test]
 fn a_wall_in_the_way_is_seen_through() {
     let wall = Body::fixed().at([0.0, 0.0, 2.0]).shape(Shape::cuboid([6.0, 6.0, 0.1]));
     assert!(painted(vec![("wall", wall), ("crate", block([0.0; 3], [0.5; 3]))]).contains(&"crate".to_owned()));
