@@ -1,6 +1,8 @@
 //! The record of one interacting pair of shapes.
 
 use super::event::Meeting;
+use super::levels::PairSearch;
+use super::spares::Spares;
 use super::{Answer, Phase};
 use crate::state::State;
 use crate::{BodyId, Dim, Interaction, Interactor, ShapeId};
@@ -39,9 +41,9 @@ pub struct Arbiter<D: Dim> {
 }
 
 impl<D: Dim> Arbiter<D> {
-    pub(super) fn new(meeting: Meeting<D>) -> Self {
-        let (answer, asleep, points, friction, restitution, volume, impulses, inverse_dt) = Default::default();
-        Self { meeting, answer, asleep, points, friction, restitution, volume, impulses, inverse_dt }
+    pub(super) fn new(meeting: Meeting<D>, spares: &mut Spares<D>) -> Self {
+        let (answer, asleep, friction, restitution, volume, impulses, inverse_dt) = Default::default();
+        Self { meeting, answer, asleep, points: spares.points(), friction, restitution, volume, impulses, inverse_dt }
     }
 
     /// Sensor, fluid or collision.
@@ -200,9 +202,9 @@ impl<D: Dim> State<D> {
         meeting
     }
 
-    pub(super) fn arbiter(&self, pair: u32) -> Arbiter<D> {
+    pub(super) fn arbiter(&self, pair: u32, spares: &mut Spares<D>) -> Arbiter<D> {
         let head = &self.pairs.heads[pair as usize];
-        let mut arbiter = Arbiter::new(self.meeting(pair, Phase::Ongoing));
+        let mut arbiter = Arbiter::new(self.meeting(pair, Phase::Ongoing), spares);
         arbiter.answer = self.answer_for(head.kind, head.shapes);
         arbiter.asleep = !head.bodies.iter().any(|&body| self.trackers[body as usize].is_awake());
         arbiter.inverse_dt = self.last_dt.inverse_or_zero();
@@ -228,20 +230,21 @@ impl<D: Dim> State<D> {
     }
 
     pub fn arbiters_of(&self, interactor: Interactor) -> Vec<Arbiter<D>> {
-        self.arbiters_between(interactor, None, None)
+        let mut search = PairSearch::default();
+        let pairs = self.pairs_between(interactor, None, None, &mut search);
+        self.arbiters_among(interactor, pairs, &mut Spares::default()).collect()
     }
 
-    /// Each has a shape of `own` first.
-    pub(super) fn arbiters_between(
+    /// Those of `pairs` that touch. Each has a shape of `own` first.
+    pub(super) fn arbiters_among(
         &self,
         own: Interactor,
-        other: Option<Interactor>,
-        kind: Option<Interaction>,
-    ) -> Vec<Arbiter<D>> {
-        let pairs =
-            self.pairs_between(own, other, kind).into_iter().filter(|&pair| self.pairs.states[pair as usize].touching);
-        pairs
-            .map(|pair| self.arbiter(pair).flipped_if(!self.holds(own, self.pairs.heads[pair as usize].shapes[0])))
-            .collect()
+        pairs: &[u32],
+        spares: &mut Spares<D>,
+    ) -> impl Iterator<Item = Arbiter<D>> {
+        let touching = pairs.iter().filter(|&&pair| self.pairs.states[pair as usize].touching);
+        touching.map(move |&pair| {
+            self.arbiter(pair, spares).flipped_if(!self.holds(own, self.pairs.heads[pair as usize].shapes[0]))
+        })
     }
 }

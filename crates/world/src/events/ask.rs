@@ -1,13 +1,17 @@
 //! Asking pre listeners whether two interactors are to act on each other.
 
-use super::levels::{Level, Match, for_matches};
+use super::levels::{Level, Match, PairSearch, for_matches};
 use super::listener::Callback;
+use super::spares::Spares;
+use super::verdict::Topic;
 use super::{Answer, Arbiter, ContactPoint, Phase, Pre, PreListener, Verdict};
 use crate::constants::NONE;
 use crate::state::State;
 use crate::step::Impact;
-use crate::{Dim, Handler, Interaction, Interactor, ListenerId, World};
+use crate::{Dim, Handler, Interaction, ListenerId, World};
 use scruff_math::Linear;
+use std::cmp::Reverse;
+use std::ops::Range;
 
 /// One listener's match on one pair of shapes.
 #[derive(Clone, Copy)]
@@ -25,15 +29,20 @@ struct Question {
 }
 
 impl Question {
-    fn key(&self) -> ([Interactor; 2], Interaction) {
+    fn key(&self) -> Topic {
         let [first, second] = self.found.interactors;
         ([first.min(second), first.max(second)], self.kind)
     }
 }
 
 #[derive(Default)]
-pub(crate) struct PreScratch {
+pub(crate) struct PreScratch<D: Dim> {
     questions: Vec<Question>,
+    /// Each topic's run of questions, with the greatest height among them.
+    topics: Vec<(Range<usize>, usize)>,
+    new_topics: Vec<Topic>,
+    search: PairSearch,
+    spares: Spares<D>,
     levels: Vec<Level>,
     /// Pairs, and whether they are to be ignored; later entries overrule earlier ones.
     rulings: Vec<(u32, bool)>,
@@ -69,14 +78,17 @@ impl<D: Dim> World<D> {
         let lapsed = self.scratch.pre.rulings.len();
         self.ask(None, handler);
 
-        let rulings = &mut self.scratch.pre.rulings;
+        let PreScratch { rulings, search, .. } = &mut self.scratch.pre;
         let answered = rulings.len() - lapsed;
-        self.state.review_unseen_verdicts(rulings);
+        self.state.review_unseen_verdicts(rulings, search);
         // What has been answered in this step overrules the rest.
         rulings[lapsed..].rotate_left(answered);
-        rulings.sort_by_key(|&(pair, _)| pair);
-        for rulings in rulings.chunk_by(|a, b| a.0 == b.0) {
-            let (pair, ignored) = rulings[rulings.len() - 1];
+        let sorted = &mut self.scratch.sorted;
+        sorted.clear();
+        sorted.extend(rulings.iter().zip(0..).map(|(&(pair, _), place)| (u64::from(pair), place)));
+        sorted.sort_unstable();
+        for of_one_pair in sorted.chunk_by(|a, b| a.0 == b.0) {
+            let (pair, ignored) = rulings[of_one_pair[of_one_pair.len() - 1].1 as usize];
             self.state.rule(pair, ignored, &mut self.scratch.candidates);
         }
         rulings.clear();
@@ -121,18 +133,34 @@ impl<D: Dim> World<D> {
         }
     }
 
-    /// Puts the questions, outer levels first, and lists the rulings.
-    fn ask(&mut self, impact: Option<&Impact<D>>, handler: &mut Option<&mut dyn Handler<D>>) {
-        let mut questions = std::mem::take(&mut self.scratch.pre.questions);
+    /// Sorts the questions into topics, outer levels first, and gives each topic a verdict.
+    fn gather_topics(&mut self) {
+        let PreScratch { questions, topics, new_topics, .. } = &mut self.scratch.pre;
         questions
             .sort_unstable_by_key(|question| (question.key(), question.rank, crate::pairs::order_of(question.shapes)));
         questions.dedup_by_key(|question| (question.key(), question.rank, question.shapes));
-        let mut topics: Vec<&[Question]> = questions.chunk_by(|a, b| a.key() == b.key()).collect();
-        let height = |topic: &[Question]| topic.iter().map(|question| question.found.height).max();
-        topics.sort_by_key(|topic| (topic[0].kind, std::cmp::Reverse(height(topic)), topic[0].rank));
+        for topic in questions.chunk_by(|a, b| a.key() == b.key()) {
+            let start = topics.last().map_or(0, |(run, _)| run.end);
+            let height = topic.iter().fold(0, |height, question| question.found.height.max(height));
+            topics.push((start..start + topic.len(), height));
+            new_topics.extend(Some(topic[0].key()).filter(|&key| self.state.verdict_place(key).is_none()));
+        }
+        self.state.open_verdicts(new_topics);
+        new_topics.clear();
+        topics.sort_unstable_by_key(|(run, height)| {
+            let first = &questions[run.start];
+            (first.kind, Reverse(*height), first.rank, run.start)
+        });
+    }
 
-        for topic in topics {
-            let (step, place) = (self.state.steps, self.state.verdict_place(topic[0].key()));
+    /// Puts the questions, and lists the rulings.
+    fn ask(&mut self, impact: Option<&Impact<D>>, handler: &mut Option<&mut dyn Handler<D>>) {
+        self.gather_topics();
+        let mut questions = std::mem::take(&mut self.scratch.pre.questions);
+        let mut topics = std::mem::take(&mut self.scratch.pre.topics);
+        for topic in topics.drain(..).map(|(run, _)| &questions[run]) {
+            let place = self.state.verdict_place(topic[0].key()).expect("every topic has been given one");
+            let step = self.state.steps;
             let Verdict { mut answer, asked_at, .. } = self.state.verdicts[place];
             if asked_at != step && !answer.is_some_and(Answer::lasts) {
                 (answer, self.state.verdicts[place].answer) = (None, None);
@@ -151,7 +179,7 @@ impl<D: Dim> World<D> {
             }
         }
         questions.clear();
-        self.scratch.pre.questions = questions;
+        (self.scratch.pre.questions, self.scratch.pre.topics) = (questions, topics);
     }
 
     /// Calls one listener about one pair of interactors.
@@ -161,11 +189,15 @@ impl<D: Dim> World<D> {
         impact: Option<&Impact<D>>,
         handler: &mut Option<&mut dyn Handler<D>>,
     ) -> Option<Answer> {
-        let arbiter = |question: &Question| match impact {
-            Some(impact) => self.state.arbiter_at(impact),
-            None => self.state.arbiter(question.pair),
-        };
-        let arbiters = questions.iter().map(|question| arbiter(question).flipped_if(question.found.flipped)).collect();
+        let spares = &mut self.scratch.pre.spares;
+        let mut arbiters = spares.list();
+        arbiters.extend(questions.iter().map(|question| {
+            let arbiter = match impact {
+                Some(impact) => self.state.arbiter_at(impact, spares),
+                None => self.state.arbiter(question.pair, spares),
+            };
+            arbiter.flipped_if(question.found.flipped)
+        }));
         let Match { interactors, user_data, .. } = questions[0].found;
         let (mut pre, mut answer) = (Pre { interactors, user_data, arbiters, changed: false }, None);
         match (questions[0].listener, handler) {
@@ -177,23 +209,23 @@ impl<D: Dim> World<D> {
             (None, Some(handler)) => self.run_user_code(|world| answer = handler.pre(world, &mut pre)),
             (None, None) => {}
         }
-        if pre.changed {
-            if impact.is_some() {
-                // There is no contact to change yet, so the next step must ask again.
-                return answer.map(|answer| if answer == Answer::Accept { Answer::AcceptOnce } else { answer });
-            }
+        if pre.changed && impact.is_some() {
+            // There is no contact to change yet, so the next step must ask again.
+            answer = answer.map(|answer| if answer == Answer::Accept { Answer::AcceptOnce } else { answer });
+        } else if pre.changed {
             questions
                 .iter()
                 .zip(&pre.arbiters)
                 .for_each(|(question, arbiter)| self.state.adopt(question.pair, arbiter));
         }
+        self.scratch.pre.spares.recycle(pre.arbiters);
         answer
     }
 }
 
 impl<D: Dim> State<D> {
-    fn arbiter_at(&self, impact: &Impact<D>) -> Arbiter<D> {
-        let mut arbiter = Arbiter::new(self.introduce(Interaction::Collision, Phase::Begin, impact.shapes));
+    fn arbiter_at(&self, impact: &Impact<D>, spares: &mut Spares<D>) -> Arbiter<D> {
+        let mut arbiter = Arbiter::new(self.introduce(Interaction::Collision, Phase::Begin, impact.shapes), spares);
         let [target, mover] = impact.shapes.map(|shape| &self.shapes[shape]);
         let closing =
             self.solver.states[target.body as usize].velocity - self.solver.states[mover.body as usize].velocity;

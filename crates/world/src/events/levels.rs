@@ -39,6 +39,13 @@ pub(super) struct Match {
     pub height: usize,
 }
 
+/// The lists that [`State::pairs_between`] works in.
+#[derive(Default)]
+pub(super) struct PairSearch {
+    pairs: Vec<u32>,
+    compounds: Vec<u32>,
+}
+
 pub(super) fn for_matches(selectors: &[Selector; 2], levels: &[Level], chains: &Chains, mut visit: impl FnMut(Match)) {
     for (first_height, first) in levels[chains[0].clone()].iter().enumerate() {
         let roles = selectors.each_ref().map(|selector| first.matches(selector));
@@ -94,6 +101,20 @@ impl<D: Dim> State<D> {
         [first, second]
     }
 
+    /// The interactors on the chain of `shape`, in its pair with `other`.
+    pub(super) fn chain(&self, shape: u32, other: u32) -> impl Iterator<Item = Interactor> {
+        let outwards = |shape: u32| {
+            let body = self.shapes[shape].body;
+            let compounds = self.compounds_from(self.bodies[body].compound).map(|index| self.compound_id(index).into());
+            [Interactor::from(self.shape_id(shape)), self.body_id(body).into()].into_iter().chain(compounds)
+        };
+        // Those that hold both are as far from the outer end on each side.
+        let [own, others] = [shape, other].map(|shape| outwards(shape).count());
+        let abreast =
+            outwards(shape).skip(own.saturating_sub(others)).zip(outwards(other).skip(others.saturating_sub(own)));
+        outwards(shape).take(own - abreast.filter(|(a, b)| a == b).count())
+    }
+
     /// Whether `shape` is `interactor`, or is in it.
     pub(super) fn holds(&self, interactor: Interactor, shape: u32) -> bool {
         let body = self.shapes[shape].body;
@@ -113,23 +134,15 @@ impl<D: Dim> State<D> {
     }
 
     /// The pairs that lead out of `own`, to `other` if it is given, in an order that does not depend on layout.
-    pub(super) fn pairs_between(
+    pub(super) fn pairs_between<'a>(
         &self,
         own: Interactor,
         other: Option<Interactor>,
         kind: Option<Interaction>,
-    ) -> Vec<u32> {
+        PairSearch { pairs, compounds }: &'a mut PairSearch,
+    ) -> &'a [u32] {
         // The ground can have thousands of pairs, so look from the side that has fewer.
         let searched = other.filter(|&other| self.crowding(other) < self.crowding(own)).unwrap_or(own);
-        let shapes = match searched {
-            Interactor::Shape(id) => self.shape_index(id).into_iter().collect(),
-            Interactor::Body(id) => {
-                self.body_index(id).map(|body| self.bodies[body].shapes.to_vec()).unwrap_or_default()
-            }
-            Interactor::Compound(id) => {
-                self.compound_index(id).map(|compound| self.shapes_under(compound)).unwrap_or_default()
-            }
-        };
         let qualifies = |&pair: &u32| {
             let head = &self.pairs.heads[pair as usize];
             kind.is_none_or(|kind| kind == head.kind)
@@ -138,9 +151,27 @@ impl<D: Dim> State<D> {
                     None => !head.shapes.iter().all(|&shape| self.holds(own, shape)),
                 }
         };
-        let mut pairs: Vec<u32> = shapes.into_iter().flat_map(|shape| self.pairs_of(shape)).filter(qualifies).collect();
+        pairs.clear();
+        self.for_shapes_in(searched, compounds, |shape| pairs.extend(self.pairs_of(shape).filter(qualifies)));
         pairs.sort_unstable_by_key(|&pair| self.pairs.heads[pair as usize].order());
         pairs
+    }
+
+    fn for_shapes_in(&self, interactor: Interactor, pending: &mut Vec<u32>, visit: impl FnMut(u32)) {
+        let shapes_of = |body: u32| self.bodies[body].shapes.iter().copied();
+        match interactor {
+            Interactor::Shape(id) => self.shape_index(id).into_iter().for_each(visit),
+            Interactor::Body(id) => self.body_index(id).into_iter().flat_map(shapes_of).for_each(visit),
+            Interactor::Compound(id) => {
+                pending.extend(self.compound_index(id));
+                let compounds = std::iter::from_fn(|| {
+                    let compound = &self.compounds[pending.pop()?];
+                    pending.extend_from_slice(&compound.children);
+                    Some(compound)
+                });
+                compounds.flat_map(|compound| compound.bodies.iter().copied()).flat_map(shapes_of).for_each(visit);
+            }
+        }
     }
 
     /// A rough count of an interactor's shapes and pairs.

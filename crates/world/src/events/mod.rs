@@ -8,6 +8,7 @@ mod levels;
 mod listener;
 mod pre;
 mod record;
+mod spares;
 mod verdict;
 
 pub use arbiter::{Arbiter, ContactPoint};
@@ -16,6 +17,7 @@ pub use listener::{Handler, Listener, PreListener, StatusListener};
 pub use pre::{Answer, Pre};
 
 pub(crate) use ask::PreScratch;
+pub(crate) use deliver::DeliveryScratch;
 pub(crate) use listener::Listeners;
 pub(crate) use record::{History, Outbox};
 pub(crate) use verdict::Verdict;

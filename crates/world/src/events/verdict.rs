@@ -1,15 +1,18 @@
 //! What pre listeners have answered, and how it takes effect.
 
+use super::levels::PairSearch;
 use super::{Answer, Arbiter};
 use crate::constants::NONE;
 use crate::state::State;
 use crate::{Dim, Interaction, Interactor};
 
+/// Two interactors in rising order, and a kind of interaction.
+pub(super) type Topic = ([Interactor; 2], Interaction);
+
 /// What has been answered for one pair of interactors and one kind, since they came together.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Verdict {
-    /// The interactors are in rising order.
-    pub key: ([Interactor; 2], Interaction),
+    pub key: Topic,
     pub answer: Option<Answer>,
     /// The step in which they were last asked about.
     pub asked_at: u64,
@@ -23,11 +26,19 @@ impl<D: Dim> State<D> {
         state.first != NONE || state.overlapping
     }
 
-    pub(super) fn verdict_place(&mut self, key: ([Interactor; 2], Interaction)) -> usize {
-        self.verdicts.binary_search_by_key(&key, |verdict| verdict.key).unwrap_or_else(|place| {
-            self.verdicts.insert(place, Verdict { key, answer: None, asked_at: 0, seen_at: 0 });
-            place
-        })
+    pub(super) fn verdict_place(&self, key: Topic) -> Option<usize> {
+        self.verdicts.binary_search_by_key(&key, |verdict| verdict.key).ok()
+    }
+
+    /// Merges in a blank verdict for each of `keys`, which are new and rising. No old one moves twice.
+    pub(super) fn open_verdicts(&mut self, keys: &[Topic]) {
+        let (blank, mut end) = (|key| Verdict { key, answer: None, asked_at: 0, seen_at: 0 }, self.verdicts.len());
+        self.verdicts.extend(keys.iter().copied().map(blank));
+        for (before, &key) in keys.iter().enumerate().rev() {
+            let place = self.verdicts[..end].partition_point(|verdict| verdict.key < key);
+            self.verdicts.copy_within(place..end, place + before + 1);
+            (self.verdicts[place + before], end) = (blank(key), place);
+        }
     }
 
     /// The answer at the innermost level that has one.
@@ -35,31 +46,27 @@ impl<D: Dim> State<D> {
         if self.verdicts.is_empty() {
             return None;
         }
-        let mut levels = Vec::new();
-        let [firsts, seconds] = self.chains(shapes, &mut levels).map(|chain| &levels[chain]);
-        let keys = firsts
-            .iter()
-            .flat_map(|a| seconds.iter().map(|b| [a.interactor.min(b.interactor), a.interactor.max(b.interactor)]));
-        keys.filter_map(|key| self.verdicts.binary_search_by_key(&(key, kind), |verdict| verdict.key).ok())
-            .find_map(|place| self.verdicts[place].answer)
+        let [first, second] = shapes;
+        let keys = self.chain(first, second).flat_map(|a| self.chain(second, first).map(move |b| [a.min(b), a.max(b)]));
+        keys.filter_map(|key| self.verdict_place((key, kind))).find_map(|place| self.verdicts[place].answer)
     }
 
     /// Goes through the verdicts that no question has named in this step, since their pairs sleep, have parted, or
     /// have lost their listener. It forgets those that have run out, and rules by the lasting ones.
-    pub(super) fn review_unseen_verdicts(&mut self, rulings: &mut Vec<(u32, bool)>) {
+    pub(super) fn review_unseen_verdicts(&mut self, rulings: &mut Vec<(u32, bool)>, search: &mut PairSearch) {
         let mut verdicts = std::mem::take(&mut self.verdicts);
         verdicts.retain(|&Verdict { key: ([first, second], kind), answer, seen_at, .. }| {
             if seen_at == self.steps {
                 return true;
             }
             let Some(answer) = answer else { return false };
-            let mut pairs = self.pairs_between(first, Some(second), Some(kind));
-            pairs.retain(|&pair| self.is_together(pair));
+            let pairs = self.pairs_between(first, Some(second), Some(kind), search);
+            let mut pairs = pairs.iter().copied().filter(|&pair| self.is_together(pair));
             let sleeps = |pair: u32| !self.pairs.heads[pair as usize].is_watched();
             if answer == Answer::Ignore {
-                rulings.extend(pairs.iter().filter(|&&pair| !sleeps(pair)).map(|&pair| (pair, true)));
+                rulings.extend(pairs.clone().filter(|&pair| !sleeps(pair)).map(|pair| (pair, true)));
             }
-            pairs.iter().any(|&pair| answer.lasts() || sleeps(pair))
+            pairs.any(|pair| answer.lasts() || sleeps(pair))
         });
         self.verdicts = verdicts;
     }

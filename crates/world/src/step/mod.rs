@@ -17,7 +17,7 @@ pub(crate) use sweep::Impact;
 use crate::body::{Aim, BodySpec};
 use crate::character::Destination;
 use crate::constants::{MAX_VALUE, STEP_RANGE};
-use crate::events::{PreScratch, Status};
+use crate::events::{DeliveryScratch, PreScratch, Status};
 use crate::state::State;
 use crate::{BodyType, Dim, Error, Handler, World, check};
 use report::Stopwatch;
@@ -47,7 +47,8 @@ pub(crate) struct Scratch<D: Dim> {
     /// Pairs behind the key that they are sorted by.
     pub sorted: Vec<(u64, u32)>,
     pub destinations: Vec<Destination<D>>,
-    pub pre: PreScratch,
+    pub pre: PreScratch<D>,
+    pub delivery: DeliveryScratch<D>,
     /// The first panic in a callback, kept until the step has ended.
     pub panic: Option<PanicPayload>,
 }
