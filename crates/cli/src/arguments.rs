@@ -5,7 +5,7 @@ use scruff::scene::Output;
 use scruff::scene::limits::MAX_STEPS;
 use std::path::{Path, PathBuf};
 
-const MAX_THREADS: i64 = 1024;
+const MAX_THREADS: i64 = 256;
 
 const EXAMPLES: &str = "\
 Examples:

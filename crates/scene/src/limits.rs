@@ -9,6 +9,6 @@ pub const MAX_NESTING: usize = 32;
 /// The most steps in a run: 193 days at 60 Hz.
 pub const MAX_STEPS: u32 = 1_000_000_000;
 /// The most substeps in a step.
-pub const MAX_SUBSTEPS: u32 = 1000;
+pub const MAX_SUBSTEPS: u32 = 1024;
 /// The most runs in a sweep.
 pub const MAX_SWEEP_RUNS: usize = 1_000_000;

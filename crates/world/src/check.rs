@@ -1,6 +1,6 @@
 //! Checks of the numbers that users hand in.
 
-use crate::constants::{MAX_FORCE, MAX_VALUE};
+use crate::constants::{MAX_FORCE, MAX_SHAPES, MAX_VALUE};
 use crate::{Dim, Error};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Rot};
@@ -57,4 +57,18 @@ pub(crate) fn rotation<D: Dim>(rotation: Rot<D>) -> Result<Rot<D>, Error> {
 
 pub(crate) fn pose<D: Dim>(pose: Pose<D>) -> Result<Pose<D>, Error> {
     Ok(Pose::new(vector("position", pose.position)?, rotation::<D>(pose.rotation)?))
+}
+
+pub(crate) fn shape_count(count: usize) -> Result<(), Error> {
+    if count <= MAX_SHAPES { Ok(()) } else { Err(Error::TooManyShapes) }
+}
+
+#[cfg(test)]
+mod tests {
+    /// A world of that size is too large for a test to build.
+    #[test]
+    fn a_hundred_million_shapes_are_the_most() {
+        assert_eq!(super::shape_count(100_000_000), Ok(()));
+        assert!(super::shape_count(100_000_001).unwrap_err().to_string().contains("the limit is 100000000"));
+    }
 }

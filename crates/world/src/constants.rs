@@ -61,6 +61,9 @@ pub(crate) const MAX_FORCE: f32 = 1e18;
 /// A body's mass is from the inverse of this to this (kg), unless it has none.
 pub(crate) const MAX_MASS: f32 = 1e18;
 
+/// The most shapes in a world. The broad phase holds more, and their slots fit in 30 bits.
+pub(crate) const MAX_SHAPES: usize = 100_000_000;
+
 /// The most substeps in a step.
 pub(crate) const MAX_SUBSTEPS: u32 = 1024;
 

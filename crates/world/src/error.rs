@@ -1,5 +1,6 @@
 //! What a call can refuse.
 
+use crate::constants::MAX_SHAPES;
 use crate::{BodyId, CharacterId, CompoundId, GeometryError, GroupId, JointAxis, JointId, JointType, ShapeId};
 
 /// Why a call was refused. The world is then as it was before.
@@ -26,6 +27,9 @@ pub enum Error {
         /// What it is for.
         name: &'static str,
     },
+    /// The world cannot hold that many more shapes.
+    #[error("too many shapes: the limit is {MAX_SHAPES} in a world")]
+    TooManyShapes,
     /// A shape's size or points are unusable.
     #[error(transparent)]
     Geometry(#[from] GeometryError),

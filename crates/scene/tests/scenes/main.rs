@@ -4,6 +4,7 @@ mod actions;
 mod editing;
 mod expectations;
 mod format;
+mod limits;
 mod meshes;
 mod mistakes;
 mod saving;

@@ -50,7 +50,7 @@ fn values_must_be_of_their_kind_and_in_range() {
     assert_refused("bodies/1/type", json!("statik"), "bodies[1].type", "`static`?");
     assert_refused("bodies/1/shapes/0/type", json!("cone"), "bodies[1].shapes[0].type", "no `cone` shape in 2D");
     assert_refused("steps", json!(1.5), "steps", "whole number");
-    assert_refused("substeps", json!(1e9), "substeps", "from 1 to 1000");
+    assert_refused("substeps", json!(1e9), "substeps", "from 1 to 1024");
     assert_refused("dimensions", json!(4), "dimensions", "from 2 to 3");
     assert_refused("version", json!(2), "version", "newer");
     let mask = ("bodies/0/shapes/0/filter/fluid/mask", "bodies[0].shapes[0].filter.fluid.mask");

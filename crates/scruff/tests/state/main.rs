@@ -19,8 +19,10 @@ macro_rules! in_both_dimensions {
 
 mod damage;
 mod fixtures;
+mod limits;
 mod model;
 mod origin;
+mod overflow;
 mod saving;
 mod showcase;
 mod snapshots;

@@ -21,6 +21,7 @@ impl<D: Dim> State<D> {
     /// Checks a body and normalises its rotations.
     pub fn check_body(&self, body: &mut Body<D>) -> Result<Weight<D>, Error> {
         body.spec.check()?;
+        check::shape_count(self.shapes.len() + body.shapes.len())?;
         self.check_group(body.spec.group)?;
         body.pose = check::pose(body.pose)?;
         check::vector("velocity", body.velocity)?;

@@ -42,6 +42,7 @@ impl<D: Dim> State<D> {
     ) -> Result<CompoundId, Error> {
         let parent = self.optional_compound(parent)?;
         nodes.iter().try_for_each(|node| self.check_group(node.group))?;
+        check::shape_count(self.shapes.len() + bodies.iter().map(|(_, body)| body.shapes.len()).sum::<usize>())?;
         let weights = bodies.iter_mut().map(|(_, body)| self.check_body(body)).collect::<Result<Vec<_>, _>>()?;
         for (_, joint) in &mut joints {
             for id in joint.bodies.into_iter().filter(|&id| draft_place(id).is_none_or(|place| place >= bodies.len())) {
@@ -79,6 +80,7 @@ impl<D: Dim> State<D> {
     }
 
     pub fn copy_compound(&mut self, root: u32) -> Result<CompoundId, Error> {
+        check::shape_count(self.shapes.len() + self.shapes_under(root).len())?;
         let originals = self.compounds_under(root);
         let mut drafts = Vec::new();
         for body in self.bodies_under(root) {

@@ -60,6 +60,7 @@ impl<D: Dim> State<D> {
     pub fn add_shape(&mut self, body: BodyId, Shape { geometry, mut spec }: Shape<D>) -> Result<ShapeId, Error> {
         let (body, geometry) = (self.body_index(body)?, geometry?);
         self.check_shape(&geometry, &mut spec)?;
+        check::shape_count(self.shapes.len() + 1)?;
         let parts = self.parts_of(body).map(|(_, part)| part).chain([(&geometry, spec.pose, spec.density)]);
         let weight = weigh(&self.bodies[body].spec, parts)?;
         let id = self.insert_shape(body, geometry, spec);
