@@ -63,7 +63,7 @@ fn add_shapes<D: Space>(world: &mut World<D>) -> Result<(), Error> {
     let dumbbell = [-0.5, 0.5].map(|x| Shape::ball(0.3).at(xy::<D>(x, 0.0)));
     let body = Body::dynamic().at(xy::<D>(20.0, 9.0)).shapes(dumbbell).mass(3.0).center_of_mass(xy::<D>(0.1, 0.0));
     let body = body.linear_damping(0.1).angular_damping(0.2).gravity_scale(0.5).locks(Locks::X).bullet(true);
-    world.add(D::with_inertia(body, 2.0).angular_velocity(D::spin([1.0, 2.0, 3.0])).can_sleep(false))?;
+    world.add(body.inertia(D::inertia(2.0)).angular_velocity(D::spin([1.0, 2.0, 3.0])).can_sleep(false))?;
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! What lets one test serve both dimensions.
 
-use scruff::nalgebra::{Vector2, Vector3};
+use scruff::nalgebra::{Matrix3, Vector2, Vector3};
 use scruff::*;
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -17,7 +17,11 @@ pub trait Space: Dim {
     fn own_solids(size: f32) -> [Shape<Self>; 2];
     /// Two kinds of level ground, `size` to each side.
     fn terrains(size: f32) -> [Shape<Self>; 2];
-    fn with_inertia(body: Body<Self>, inertia: f32) -> Body<Self>;
+    fn inertia(moment: f32) -> Self::InertiaTensor;
+    /// Only 3D has such a limit.
+    fn with_swing_limit(joint: Joint<Self>, _half_angle: f32) -> Joint<Self> {
+        joint
+    }
 }
 
 impl Space for D2 {
@@ -47,8 +51,8 @@ impl Space for D2 {
         [Shape::chain(line, false), Shape::chain(line.into_iter().chain([[0.0, -1.0]]), true)]
     }
 
-    fn with_inertia(body: Body<Self>, inertia: f32) -> Body<Self> {
-        body.inertia(inertia)
+    fn inertia(moment: f32) -> f32 {
+        moment
     }
 }
 
@@ -79,8 +83,12 @@ impl Space for D3 {
         [Shape::mesh(corners, [[0, 1, 2], [0, 2, 3]]), Shape::heightfield(&heights, 3, [2.0 * size; 2])]
     }
 
-    fn with_inertia(body: Body<Self>, inertia: f32) -> Body<Self> {
-        body.inertia([[inertia, 0.1 * inertia, 0.0], [0.1 * inertia, 2.0 * inertia, 0.0], [0.0, 0.0, 1.5 * inertia]])
+    fn inertia(moment: f32) -> Matrix3<f32> {
+        moment * Matrix3::new(1.0, 0.1, 0.0, 0.1, 2.0, 0.0, 0.0, 0.0, 1.5)
+    }
+
+    fn with_swing_limit(joint: Joint<Self>, half_angle: f32) -> Joint<Self> {
+        joint.swing_limit(half_angle)
     }
 }
 

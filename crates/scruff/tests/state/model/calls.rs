@@ -1,6 +1,7 @@
 //! One random call of the public interface. It depends on the dice and the world alone, so twins get the same.
 
 use super::dice::Dice;
+use super::getters::describe;
 use crate::support::*;
 use scruff::*;
 use std::fmt::Debug;
@@ -11,12 +12,12 @@ const CROWD: usize = 24;
 /// What a call gave back, as text.
 pub type Outcome = Result<String, Error>;
 
-fn shown(value: impl Debug) -> String {
+pub fn shown(value: impl Debug) -> String {
     format!("{value:?}")
 }
 
 pub fn call<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
-    match dice.below(26) {
+    match dice.below(27) {
         0..4 if world.bodies().count() > CROWD => remove(world, dice),
         0..4 => add(world, dice),
         4 => remove(world, dice),
@@ -26,8 +27,9 @@ pub fn call<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
         12 => change_compound(world, dice).map(shown),
         13 => change_world(world, dice).map(shown),
         14..16 => read(world, dice),
+        26 => describe(world, dice),
         16..18 => change_character(world, dice),
-        _ if dice.one_in(12) => take_several_steps(world, dice),
+        _ if dice.one_in(8) => take_several_steps(world, dice),
         _ => {
             let dt = if dice.one_in(3) { dice.number(0.005, 0.2) } else { DT };
             let report = if dice.one_in(8) { world.step_with(dt, &mut Meddler(dice.bits())) } else { world.step(dt) }?;
@@ -37,12 +39,29 @@ pub fn call<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
 }
 
 fn take_several_steps<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
-    match dice.below(3) {
+    match dice.below(4) {
         0 => world.step_n(DT, dice.below(4) as u32).map(shown),
         1 => world.step_until(DT, 3, World::all_asleep).map(shown),
-        // Whole steps, since the time left over is no part of a snapshot.
-        _ => world.advance(dice.pick(&[0.0, DT, 2.0 * DT, -1.0, f32::NAN])).map(shown),
+        _ => take_a_frame(world, dice),
     }
+}
+
+/// The clock is no part of a snapshot, so each frame sets it and lasts whole steps.
+fn take_a_frame<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
+    world.set_fixed_step(dice.number(DT, DT), dice.pick(&[0, 1, 8, 8, 8, u32::MAX]))?;
+    let (elapsed, mut told) = (dice.pick(&[0.0, 1.0, 2.0, 4.0, -1.0, f32::NAN]) * world.fixed_step(), Vec::new());
+    let frame = if dice.one_in(3) {
+        world.advance(elapsed)?
+    } else {
+        world.advance_with(elapsed, |world, dt| {
+            assert!(matches!(world.step(dt), Err(Error::InsideCallback { call: "step", .. })));
+            told.push(call(world, dice));
+            Ok::<(), Error>(())
+        })?
+    };
+    let moved = if frame.steps > 0 { world.moved_bodies() } else { Vec::new() };
+    let poses = moved.into_iter().map(|body| (body, world.interpolated_pose(body).unwrap()));
+    Ok(shown((frame, told, Vec::from_iter(poses))))
 }
 
 /// A step's handler that removes some of what it hears of, and has some of it pass through.
@@ -52,6 +71,12 @@ impl<D: Space> Handler<D> for Meddler {
     fn event(&mut self, world: &mut World<D>, event: &Event<D>) {
         if self.0.is_multiple_of(8) {
             world.remove(event.bodies()[1]);
+        }
+    }
+
+    fn status(&mut self, world: &mut World<D>, event: &StatusEvent) {
+        if let (Subject::Body(body), Status::Sleep, 0) = (event.subject(), event.status(), self.0 % 3) {
+            world.remove(body);
         }
     }
 
@@ -77,7 +102,7 @@ fn add<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
         }
         5 => world.add(dice.group_id(world).into_iter().fold(dice.body(), Body::group)).map(shown),
         6 => world.add(dice.compound_id(world).into_iter().fold(dice.body(), Body::compound)).map(shown),
-        7 => world.add(Character::new(dice.shape()).at(dice.place::<D>()).tag(dice.tag())).map(shown),
+        7 => world.add(dice.character(world)).map(shown),
         _ => world.add(dice.body()).map(shown),
     }
 }
@@ -99,7 +124,7 @@ fn change_body<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Er
     let (group, compound) = (dice.group_id(world), dice.compound_id(world));
     let (vector, place, spin) = (dice.vector::<D>(3.0), dice.place::<D>(), D::spin(dice.triple(3.0)));
     let mut body = world.body_mut(dice.body_id(world))?;
-    match dice.below(28) {
+    match dice.below(29) {
         0 => body.set_pose(dice.pose())?,
         1 => body.set_position(place)?,
         2 => body.set_rotation(D::turn(dice.triple(3.0)))?,
@@ -124,6 +149,7 @@ fn change_body<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Er
         23 => body.set_group(group)?,
         24 => body.set_compound(compound)?,
         25 => body.set_tag(dice.tag(), dice.one_in(2)),
+        26 => body.set_inertia(Some(D::inertia(dice.number(0.1, 2.0))).filter(|_| dice.one_in(2)))?,
         _ => body.set_body_type(dice.body_type())?,
     }
     body.set_user_data(dice.bits());
@@ -133,7 +159,7 @@ fn change_body<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Er
 fn change_shape<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Error> {
     let group = dice.group_id(world);
     let mut shape = world.shape_mut(dice.shape_id(world))?;
-    match dice.below(13) {
+    match dice.below(14) {
         0 => shape.set_geometry(dice.geometry()?)?,
         1 => shape.set_local_pose(Pose::new(dice.vector::<D>(0.5), D::turn(dice.triple(2.0))))?,
         2 => shape.set_density(dice.number(0.0, 5.0))?,
@@ -146,6 +172,7 @@ fn change_shape<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
         9 => shape.set_fluid(dice.one_in(3).then(|| dice.fluid()))?,
         10 => shape.set_filter(dice.filter())?,
         11 => shape.set_group(group)?,
+        12 => shape.set_rolling_resistance(dice.number(0.0, 0.2))?,
         _ => shape.set_tag(dice.tag(), dice.one_in(2)),
     }
     shape.set_user_data(dice.bits());
@@ -192,9 +219,9 @@ fn change_compound<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<()
 }
 
 fn change_character<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
-    let (id, size) = (dice.character_id(world), dice.number(0.0, 1.0));
+    let (id, group, size) = (dice.character_id(world), dice.group_id(world), dice.number(0.0, 1.0));
     let mut character = world.character_mut(id)?;
-    match dice.below(24) {
+    match dice.below(30) {
         0 => character.try_set_geometry(dice.geometry()?).map(shown),
         1 => Ok(shown(character.drop_through())),
         2 => character.set_up(dice.vector::<D>(1.0)).map(shown),
@@ -205,6 +232,14 @@ fn change_character<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome 
         7 => character.set_push_force(size).map(shown),
         8 => Ok(shown((character.get().ground(), character.get().is_crushed(), character.get().submerged_fraction()))),
         9 => Ok(shown(world.remove(id))),
+        10 => character.set_pose(dice.pose()).map(shown),
+        11 => character.set_position(dice.place::<D>()).map(shown),
+        12 => character.set_group(group).map(shown),
+        13 => {
+            character.set_tag(dice.tag(), dice.one_in(2));
+            character.set_user_data(dice.bits());
+            Ok(String::new())
+        }
         _ => character.move_by(dice.vector::<D>(0.5), dice.number(DT, DT)).map(shown),
     }
 }
@@ -216,7 +251,8 @@ fn change_world<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
         (4, _) => world.set_gravity(xy::<D>(0.0, dice.number(-12.0, 0.0)))?,
         (5..9, _) => world.shift_origin(dice.vector::<D>(0.2))?,
         (9..12, _) => world.set_baseline_simd(dice.one_in(2)),
-        (12..24, Some(group)) => {
+        (12..14, _) => world.set_threads(dice.below(4)),
+        (14..24, Some(group)) => {
             let parent = dice.group_id(world);
             world.group_mut(group)?.set_parent(parent)?;
         }
@@ -230,6 +266,9 @@ pub fn read<D: Space>(world: &World<D>, dice: &mut Dice) -> Outcome {
     let (place, travel, size) = (dice.place::<D>(), dice.vector::<D>(5.0), dice.number(0.1, 2.0));
     let filter = dice
         .perhaps(2, QueryFilter::new(), |filter, dice| filter.kinds(Interaction::ALL).excluding(dice.body_id(world)));
+    let is_even = |shape: ShapeRef<D>| shape.user_data().is_multiple_of(2);
+    let filter = dice.perhaps(4, filter, |filter, dice| filter.mask(dice.bits()).body_type(dice.body_type()));
+    let filter = dice.perhaps(4, filter, |filter, _| filter.matching(&is_even));
     Ok(match dice.below(17) {
         0 => shown(world.cast_ray(place, travel, filter)?),
         1 => shown(world.cast_ray_any(place, travel, filter)?),

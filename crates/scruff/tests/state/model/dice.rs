@@ -67,6 +67,11 @@ impl Dice {
         self.pick(&[Tag::new(0), Tag::new(1), Tag::new(u16::MAX), Tag::ANY_BODY, Tag::ANY_SHAPE, Tag::ANY_COMPOUND])
     }
 
+    pub fn selector(&mut self) -> Selector {
+        let selector = Selector::from(self.tag());
+        self.perhaps(4, selector, |selector, dice| selector.including(dice.tag()).excluding(Tag::new(1)))
+    }
+
     /// The bits of one of `live`, or of an id that is gone, yet to come, or nonsense.
     fn id(&mut self, live: impl Iterator<Item = u64>) -> u64 {
         let live: Vec<_> = live.collect();
@@ -147,6 +152,8 @@ impl Dice {
         shape =
             self.perhaps(4, shape, |shape, dice| shape.at(dice.vector::<D>(0.5)).rotation(D::turn(dice.triple(2.0))));
         shape = self.perhaps(4, shape, |shape, dice| shape.material(dice.material()).density(dice.number(0.2, 5.0)));
+        shape = self.perhaps(16, shape, |shape, dice| shape.scaled(D::point([dice.number(0.5, 2.0); 3])));
+        shape = self.perhaps(24, shape, |shape, dice| shape.scaled(dice.vector::<D>(2.0)));
         shape = self.perhaps(8, shape, |shape, _| shape.sensor(true));
         shape = self.perhaps(8, shape, |shape, dice| shape.fluid(dice.fluid()));
         shape = self.perhaps(10, shape, |shape, dice| shape.one_way(dice.vector::<D>(1.0)));
@@ -164,11 +171,22 @@ impl Dice {
         });
         body =
             self.perhaps(8, body, |body, dice| body.mass(dice.number(0.1, 10.0)).center_of_mass(dice.vector::<D>(0.3)));
-        body = self.perhaps(12, body, |body, dice| D::with_inertia(body, dice.number(0.1, 2.0)));
+        body = self.perhaps(12, body, |body, dice| body.inertia(D::inertia(dice.number(0.1, 2.0))));
         body = self.perhaps(10, body, |body, dice| body.locks(Locks::from_bits_retain(dice.bits() as u8)));
         body = self.perhaps(2, body, |body, dice| body.linear_damping(dice.number(0.0, 5.0)).angular_damping(3.0));
         body = self.perhaps(3, body, |body, dice| body.tag(dice.tag()).user_data(dice.bits()));
+        body = self.perhaps(10, body, |body, dice| body.gravity_scale(dice.number(-1.0, 2.0)));
         body.bullet(self.one_in(8)).asleep(self.one_in(8)).can_sleep(!self.one_in(20))
+    }
+
+    pub fn character<D: Space>(&mut self, world: &World<D>) -> Character<D> {
+        let mut character = Character::new(self.shape()).at(self.place::<D>()).tag(self.tag()).user_data(self.bits());
+        character = self.perhaps(4, character, |character, dice| character.up(dice.vector::<D>(1.0)));
+        character = self.perhaps(4, character, |character, dice| {
+            let [slope, step, snap, mass, push] = [(); 5].map(|()| dice.number(0.0, 1.0));
+            character.max_slope(slope).step_height(step).snap_distance(snap).mass(mass).push_force(push)
+        });
+        self.perhaps(4, character, |character, dice| dice.group_id(world).into_iter().fold(character, Character::group))
     }
 
     pub fn axis(&mut self) -> JointAxis {
@@ -177,10 +195,11 @@ impl Dice {
     }
 
     pub fn drive(&mut self) -> Drive {
-        let mut drive = self.pick(&[Drive::free(), Drive::free(), Drive::locked()]);
+        let mut drive = self.pick(&[Drive::free(), Drive::free(), Drive::soft(), Drive::locked()]);
         drive = self.perhaps(3, drive, |drive, dice| drive.limits(dice.number(-1.0, 0.1), dice.number(0.0, 1.0)));
         drive = self.perhaps(3, drive, |drive, dice| drive.motor(dice.number(-5.0, 5.0), dice.number(0.0, 50.0)));
         drive = self.perhaps(3, drive, |drive, dice| drive.spring(dice.number(0.0, 9.0), dice.number(0.0, 2.0)));
+        drive = self.perhaps(8, drive, |drive, dice| drive.max_spring_force(dice.number(0.0, 50.0)));
         self.perhaps(6, drive, |drive, dice| drive.servo(dice.number(-1.0, 1.0), dice.number(0.0, 50.0)))
     }
 
@@ -200,6 +219,10 @@ impl Dice {
         };
         joint = self.perhaps(4, joint, |joint, dice| joint.drive(dice.axis(), dice.drive()));
         joint = self.perhaps(4, joint, |joint, dice| joint.break_force(dice.number(0.0, 100.0)));
+        joint = self.perhaps(8, joint, |joint, dice| joint.break_torque(dice.number(0.0, 100.0)));
+        joint = self.perhaps(8, joint, |joint, dice| D::with_swing_limit(joint, dice.number(0.0, 3.0)));
+        joint = self.perhaps(8, joint, |joint, dice| joint.axis(dice.vector::<D>(1.0)));
+        joint = self.perhaps(12, joint, |joint, dice| joint.axes([axis, dice.vector::<D>(1.0)]));
         joint.collide(self.one_in(3)).tag(self.tag())
     }
 

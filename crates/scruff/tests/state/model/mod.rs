@@ -6,6 +6,7 @@
 
 mod calls;
 mod dice;
+mod getters;
 mod ledger;
 
 use crate::support::*;
@@ -58,6 +59,7 @@ impl<D: Space> Player<D> {
     fn listen(&mut self, seed: u64) {
         let (dice, wildness, heard) = (&mut Dice::new(seed, 0.0), self.wildness, self.heard.clone());
         let kind = dice.one_in(2).then(|| dice.pick(Interaction::ALL));
+        let precedence = dice.pick(&[0, 0, 1, i32::MIN, i32::MAX]);
         let dice_for = move |step: u64, id: u64| Dice::new(seed ^ step << 8 ^ id.rotate_left(24), wildness);
         let react = move |world: &mut World<D>, event: String, mut dice: Dice| {
             assert!(matches!(world.step(DT), Err(Error::InsideCallback { call: "step", .. })));
@@ -66,20 +68,23 @@ impl<D: Space> Player<D> {
         };
         let id = match dice.below(6) {
             0 => self.world.listen_status(
-                StatusListener::new(dice.pick(&[Status::Break, Status::Wake, Status::Sleep])),
+                StatusListener::new(dice.pick(&[Status::Break, Status::Wake, Status::Sleep]))
+                    .of([dice.tag(), Tag::ANY_JOINT])
+                    .precedence(precedence),
                 move |world, event| react(world, format!("{event:?}"), dice_for(event.step(), event.user_data())),
             ),
             1 | 2 => {
-                let terms = PreListener::new(kind).between(dice.tag(), dice.tag());
+                let terms = PreListener::new(kind).between(dice.tag(), dice.selector()).precedence(precedence);
                 self.world.listen_pre(dice.perhaps(2, terms, |terms, _| terms.pure(true)), move |world, pre| {
                     answer(world, pre, &mut dice_for(world.steps(), pre.arbiter().shapes()[1].to_bits()))
                 })
             }
             _ => {
                 let terms = dice.pick(&[Listener::begin(kind), Listener::end(kind), Listener::ongoing(kind)]);
-                self.world.listen(terms.between(dice.tag(), dice.tag()), move |world, event| {
-                    let told =
-                        format!("{:?}", (event.interactors(), event.shapes(), event.speed(), event.arbiters().len()));
+                let terms = terms.while_asleep(dice.one_in(3)).precedence(precedence);
+                self.world.listen(terms.between(dice.selector(), dice.tag()), move |world, event| {
+                    let who = (event.interactors(), event.shapes(), event.shape_user_data(), event.body_user_data());
+                    let told = format!("{:?}", (who, event.point(), event.normal(), event.speed(), event.arbiters()));
                     react(world, told, dice_for(event.step(), event.shapes()[1].to_bits()));
                 })
             }
@@ -143,8 +148,12 @@ fn copy_of<D: Space>(world: &World<D>, former: Option<Player<D>>, dice: &mut Dic
     match former.filter(|_| dice.one_in(4)) {
         Some(Player { world: mut used, listeners, .. }) => {
             listeners.into_iter().for_each(|(_, id)| _ = used.remove(id));
-            used.restore(&world.snapshot()).map(|()| used)
+            let mut snapshot = used.snapshot();
+            world.snapshot_into(&mut snapshot);
+            used.restore(&snapshot).map(|()| used)
         }
+        None if dice.one_in(6) => Ok(world.fork()),
+        None if dice.one_in(6) => Ok(World::from_snapshot(&world.snapshot())),
         None => Ok(World::from_bytes(&world.to_bytes())?),
     }
 }
