@@ -1,9 +1,11 @@
 //! A world in each dimension that uses every shape, joint, fluid, sweep and query, and a character.
 //! Its digest must be the same on every platform: `golden.txt` holds it.
 
+mod digest;
 mod playground;
 
-pub use playground::{Stage, digest, point};
+pub use digest::digest;
+pub use playground::{Stage, point};
 
 use scruff::{D2, D3};
 
@@ -11,8 +13,8 @@ use scruff::{D2, D3};
 pub fn digests(threads: usize, baseline_simd: bool) -> Result<String, scruff::Error> {
     Ok(format!(
         "2d {:016x}\n3d {:016x}\n",
-        digest::<D2>(threads, baseline_simd)?,
-        digest::<D3>(threads, baseline_simd)?
+        digest::<D2>(threads, baseline_simd, |_, _| {})?,
+        digest::<D3>(threads, baseline_simd, |_, _| {})?
     ))
 }
 
@@ -21,5 +23,5 @@ pub fn digests(threads: usize, baseline_simd: bool) -> Result<String, scruff::Er
 #[allow(unsafe_code, reason = "nothing else in the module has this name")]
 #[unsafe(no_mangle)]
 pub extern "C" fn digest_in(dimensions: u32) -> u64 {
-    if dimensions == 2 { digest::<D2>(1, false) } else { digest::<D3>(1, false) }.unwrap_or(0)
+    if dimensions == 2 { digest::<D2>(1, false, |_, _| {}) } else { digest::<D3>(1, false, |_, _| {}) }.unwrap_or(0)
 }

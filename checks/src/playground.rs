@@ -1,13 +1,14 @@
-//! The world, and the digest of its run.
+//! A world with something of everything.
 
+use scruff::geom::Description;
 use scruff::{
-    Body, BodyId, Character, D2, D3, Dim, Drive, Error, Fluid, Geometry, Joint, JointAxis, Pose, QueryFilter, Shape,
-    World,
+    Answer, Body, BodyId, Character, CharacterId, D2, D3, Dim, Drive, Error, Fluid, Geometry, GeometryError, Joint,
+    JointAxis, Pose, PreListener, Shape, Tag, World,
 };
 use scruff_math::{Ang, Linear, Vect, sin};
 
-const STEPS: usize = 100;
-const DT: f32 = 1.0 / 60.0;
+/// A pre listener lets shots through what has this tag.
+const CURTAIN: Tag = Tag::new(0);
 
 /// The point `(x, y, z)`. In 2D, z is dropped.
 pub fn point<D: Dim>(x: f32, y: f32, z: f32) -> Vect<D> {
@@ -19,7 +20,7 @@ pub trait Stage: Dim {
     /// Level geometry that reaches 10 m each way.
     fn terrain() -> Vec<Shape<Self>>;
     /// Shapes for dynamic bodies.
-    fn props() -> Vec<Shape<Self>>;
+    fn props() -> Result<Vec<Geometry<Self>>, GeometryError>;
 }
 
 fn hill(index: u32) -> f32 {
@@ -28,11 +29,14 @@ fn hill(index: u32) -> f32 {
 
 impl Stage for D2 {
     fn terrain() -> Vec<Shape<Self>> {
-        vec![Shape::chain((0..=20).map(|index| [index as f32 - 10.0, hill(index)]), false)]
+        vec![
+            Shape::chain((0..=20).map(|index| [index as f32 - 10.0, hill(index)]), false),
+            Shape::chain([[5.0, 0.5], [6.0, 1.2], [7.0, 0.5]], true),
+        ]
     }
 
-    fn props() -> Vec<Shape<Self>> {
-        vec![Shape::polygon([[-0.4, -0.3], [0.4, -0.3], [0.4, 0.3], [0.0, 0.0], [-0.4, 0.3]])]
+    fn props() -> Result<Vec<Geometry<Self>>, GeometryError> {
+        Ok(vec![Geometry::polygon([[-0.4, -0.3], [0.4, -0.3], [0.4, 0.3], [0.0, 0.0], [-0.4, 0.3]])?])
     }
 }
 
@@ -43,20 +47,21 @@ impl Stage for D3 {
         vec![Shape::heightfield(&heights, 11, [20.0, 20.0]), Shape::mesh(ramp, [[0, 1, 2, 3]])]
     }
 
-    fn props() -> Vec<Shape<Self>> {
-        vec![Shape::cylinder(0.3, 0.3), Shape::cone(0.35, 0.3)]
+    fn props() -> Result<Vec<Geometry<Self>>, GeometryError> {
+        // The pieces are given, since finding them may differ by platform.
+        let wing = |x| vec![[0.0, -0.2, -0.3], [0.0, -0.2, 0.3], [0.0, 0.1, 0.0], [x, 0.3, 0.0]];
+        let concave = Geometry::from_description(&Description::Pieces { hulls: vec![wing(-0.4), wing(0.4)] })?;
+        Ok(vec![Geometry::cylinder(0.3, 0.3)?, Geometry::cone(0.35, 0.3)?, concave])
     }
 }
 
-fn props<D: Stage>(random: &mut fastrand::Rng) -> Vec<Shape<D>> {
-    let cuboid = Shape::cuboid(point::<D>(0.35, 0.2, 0.25));
-    let rock = Shape::convex((0..14).map(|_| Vect::<D>::from_fn(|_| 0.7 * random.f32() - 0.35)));
-    let round = [
-        Shape::ball(0.3).restitution(0.6),
-        Shape::capsule(0.2, 0.15).rolling_resistance(0.05),
-        Shape::ellipsoid(point::<D>(0.4, 0.2, 0.3)),
-    ];
-    [cuboid.clone(), cuboid.rounded(0.05), rock].into_iter().chain(round).chain(D::props()).collect()
+/// One of each kind of solid, about 0.7 m across.
+pub fn props<D: Stage>() -> Result<Vec<Geometry<D>>, GeometryError> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let cuboid = Geometry::cuboid(point::<D>(0.35, 0.2, 0.25))?;
+    let rock = Geometry::convex((0..14).map(|_| Vect::<D>::from_fn(|_| 0.7 * random.f32() - 0.35)))?;
+    let round = [Geometry::ball(0.3)?, Geometry::capsule(0.2, 0.15)?, Geometry::ellipsoid(point::<D>(0.4, 0.2, 0.3))?];
+    Ok([cuboid.rounded(0.05)?, cuboid, rock.rounded(0.05)?, rock].into_iter().chain(round).chain(D::props()?).collect())
 }
 
 /// Props fall on the terrain, into a pool and onto a conveyor, through a sensor. Some are shot.
@@ -68,7 +73,9 @@ fn add_falling_props<D: Stage>(world: &mut World<D>) -> Result<(), Error> {
     let bed = Shape::half_space(point::<D>(0.0, 1.0, 0.0)).at(point::<D>(0.0, -2.0, 0.0));
     world.add(Body::fixed().shapes(D::terrain()).shapes([pool, conveyor, bed, block(0.0, 2.0).sensor(true)]))?;
 
-    for (index, shape) in props::<D>(&mut random).into_iter().cycle().take(96).enumerate() {
+    for (index, prop) in props::<D>()?.into_iter().cycle().take(96).enumerate() {
+        let shape =
+            Shape::new(prop).restitution(0.2 * (index % 3) as f32).rolling_resistance(0.02 * (index % 7) as f32);
         let place = point::<D>((index % 32) as f32 - 16.0, 2.0 + (index / 32) as f32, 0.2 * random.f32());
         let spin = D::spin_out(Ang::<D>::from_fn(|_| 8.0 * random.f32() - 4.0));
         let velocity = point::<D>(0.0, if index % 11 == 0 { -90.0 } else { 0.0 }, 0.0);
@@ -84,6 +91,39 @@ fn add_falling_props<D: Stage>(world: &mut World<D>) -> Result<(), Error> {
     Ok(())
 }
 
+/// A prop sinks through a fluid of each shape, of which every other is dynamic. All float in a sea.
+fn add_fluids<D: Stage>(world: &mut World<D>) -> Result<(), Error> {
+    let sea =
+        Shape::half_space(point::<D>(-1.0, 0.0, 0.0)).fluid(Fluid::new(0.2, 1.0).gravity(point::<D>(1.0, -9.0, 0.0)));
+    world.add(Body::fixed().at(point::<D>(50.0, 0.0, 0.0)).shape(sea))?;
+    let props = props::<D>()?;
+    for (index, medium) in props.iter().enumerate() {
+        let place = point::<D>(50.0 + 3.0 * index as f32, 0.0, 0.0);
+        let drop = Shape::new(medium.clone()).scaled(Vect::<D>::splat(3.0)).fluid(Fluid::WATER);
+        world.add(if index % 2 == 0 { Body::fixed() } else { Body::dynamic() }.at(place).shape(drop))?;
+        let immersed = Shape::new(props[(index + 1) % props.len()].clone()).density(1.5);
+        world.add(Body::dynamic().at(place + point::<D>(0.3, 1.0, 0.1)).shape(immersed))?;
+    }
+    Ok(())
+}
+
+/// Each prop is shot through a sensor and a curtain at a dynamic plate, and another is hit by a kinematic bat.
+fn add_fast_bodies<D: Stage>(world: &mut World<D>) -> Result<(), Error> {
+    world.listen_pre(PreListener::new(None).between(CURTAIN, Tag::ANY_BODY), |_, _| Some(Answer::Ignore));
+    let plate = || Shape::cuboid(point::<D>(0.02, 1.0, 1.0));
+    for (index, prop) in props::<D>()?.into_iter().enumerate() {
+        let at = |x| point::<D>(x, 30.0 + 3.0 * index as f32, 0.0);
+        let floating = |x| Body::dynamic().at(at(x)).gravity_scale(0.0).linear_damping(6.0);
+        world.add(floating(0.0).velocity(point::<D>(200.0, 0.0, 0.0)).bullet(true).shape(Shape::new(prop.clone())))?;
+        world.add(Body::fixed().at(at(1.0)).shape(plate().sensor(true)))?;
+        world.add(Body::fixed().at(at(1.7)).shape(plate().tag(CURTAIN)))?;
+        world.add(floating(2.5).shape(plate().density(20.0)))?;
+        world.add(Body::kinematic().at(at(-2.0)).velocity(point::<D>(-60.0, 0.0, 0.0)).shape(plate()))?;
+        world.add(floating(-4.5).asleep(true).shape(Shape::new(prop)))?;
+    }
+    Ok(())
+}
+
 /// Joins two bodies at an anchor.
 type MakeJoint<'a, D> = &'a dyn Fn(BodyId, BodyId, Vect<D>) -> Joint<D>;
 
@@ -91,12 +131,13 @@ type MakeJoint<'a, D> = &'a dyn Fn(BodyId, BodyId, Vect<D>) -> Joint<D>;
 fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
     let beam = world.add(Body::kinematic().velocity(point::<D>(0.2, 0.0, 0.1)))?;
     let (up, across) = (point::<D>(0.0, 1.0, 0.0), point::<D>(1.0, 0.0, 0.0));
-    let kinds: [MakeJoint<D>; 10] = [
+    let kinds: [MakeJoint<D>; 11] = [
+        &|a, b, at| Joint::weld(a, b, at),
         &|a, b, at| Joint::weld(a, b, at).break_force(3.0),
         &|a, b, at| Joint::revolute(a, b, at).limits(-0.5, 0.5).motor(1.0, 0.2),
         &|a, b, at| Joint::prismatic(a, b, at, up + across).limits(-0.4, 0.4),
         &|a, b, at| Joint::distance(a, b, at + up, at).spring(2.0, 0.1),
-        &|a, b, at| Joint::spherical(a, b, at),
+        &|a, b, at| Joint::spherical(a, b, at).drive(JointAxis::Angle, Drive::free().limits(-0.3, 0.3)),
         &|a, b, at| Joint::wheel(a, b, at, up).motor(3.0, 1.0),
         &|a, b, at| Joint::target(a, b, at, 20.0),
         &|a, b, _| Joint::gear(a, b, 2.0),
@@ -121,36 +162,16 @@ fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Every step's state, events and answers to queries, as one number.
-pub fn digest<D: Stage>(threads: usize, baseline_simd: bool) -> Result<u64, Error> {
+/// The world, and a character that stands before a step.
+pub fn playground<D: Stage>() -> Result<(World<D>, CharacterId), Error> {
     let mut world = World::<D>::new();
-    world.set_threads(threads);
-    world.set_baseline_simd(baseline_simd);
     add_falling_props(&mut world)?;
+    add_fluids(&mut world)?;
+    add_fast_bodies(&mut world)?;
     add_joints(&mut world)?;
-    let walker = world.add(Character::new(Shape::capsule(0.4, 0.3)).at(point::<D>(-3.0, 1.6, 0.0)))?;
-    let (probe, mut digest) = (Geometry::cuboid(point::<D>(0.3, 0.3, 0.3))?, 0u64);
-    for step in 0..STEPS {
-        world.character_mut(walker)?.move_by(point::<D>(0.05, -0.05, 0.01), DT)?;
-        world.step(DT)?;
-
-        let (from, travel, all) =
-            (point::<D>(0.3 * step as f32 - 15.0, 6.0, 0.1), point::<D>(1.0, -9.0, 0.0), QueryFilter::new);
-        let hits = world.cast_ray_all(from, travel, all())?.into_iter().chain(world.cast_shape(
-            &probe,
-            Pose::at(from),
-            travel,
-            all(),
-        )?);
-        let hits = hits.map(|hit| hit.shape.to_bits() ^ u64::from(hit.fraction.to_bits()) << 32);
-        let near = world.overlap_ball(from + travel * 0.6, 1.0, all())?.into_iter().map(|shape| shape.to_bits());
-        let events = world
-            .events()
-            .into_iter()
-            .map(|event| event.shapes()[1].to_bits() ^ u64::from(event.speed().to_bits()) << 32);
-        for word in hits.chain(near).chain(events).chain([world.state_hash()]) {
-            digest = (digest ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-        }
-    }
-    Ok(digest)
+    let stair = |x, y| Shape::cuboid(point::<D>(1.0, 0.1, 1.0)).at(point::<D>(x, y, 0.0));
+    world.add(Body::fixed().shapes([stair(-4.0, 0.7), stair(-2.4, 0.85)]))?;
+    world.add(Body::dynamic().at(point::<D>(-30.0, -1.7, 0.0)).shape(Shape::ball(0.3)))?;
+    let walker = world.add(Character::new(Shape::capsule(0.4, 0.3)).at(point::<D>(-4.2, 1.6, 0.0)))?;
+    Ok((world, walker))
 }

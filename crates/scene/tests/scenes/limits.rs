@@ -22,7 +22,7 @@ fn steps_and_substeps_are_bounded() {
 #[test]
 fn nesting_is_bounded() {
     let nested = |depth: usize| refusal("[".repeat(depth) + &"]".repeat(depth));
-    assert_says(nested(32), "found a list");
+    assert_says(nested(32), "a scene is an object");
     assert_says(nested(33), "the limit is 32 levels");
 }
 

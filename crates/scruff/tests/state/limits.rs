@@ -83,7 +83,7 @@ fn a_number_works_at_each_end_of_its_range_and_is_refused_just_past_it() -> Resu
 fn substeps_and_steps_in_a_frame_are_bounded() -> Result<(), Error> {
     let (mut world, [_, resting]) = stage()?;
     assert_refused(world.set_settings(Settings::new().substeps(1025)), "from 1 to 1024");
-    assert_refused(world.set_fixed_step(DT, 1_000_001), "from 1 to 1000000");
+    assert_refused(world.set_fixed_step(DT, 1_000_001), "from 1 to 1e6");
     world.set_settings(Settings::new().substeps(1024))?;
     world.set_fixed_step(DT, 1_000_000)?;
     assert_eq!(world.advance(10.5 * DT)?.steps, 10);

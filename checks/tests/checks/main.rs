@@ -1,5 +1,8 @@
 //! The same bits on any threads and instructions; many worlds at once; flat memory; bad layouts.
 
+mod allocation;
+mod coverage;
+
 use rayon::prelude::*;
 use scruff::{Body, D2, D3, Dim, Error, Settings, Shape, World};
 use scruff_checks::{digests, point};
@@ -30,7 +33,7 @@ fn pyramid<D: Dim>(rows: usize, threads: usize) -> Result<World<D>, Error> {
 #[test]
 fn digests_are_golden_on_any_threads_and_instructions() -> Result<(), Error> {
     for (threads, baseline_simd) in [(1, false), (3, false), (2, true)] {
-        assert_eq!(digests(threads, baseline_simd)?, include_str!("../golden.txt"), "{threads} threads");
+        assert_eq!(digests(threads, baseline_simd)?, include_str!("../../golden.txt"), "{threads} threads");
     }
     Ok(())
 }
@@ -44,20 +47,6 @@ fn sixty_four_worlds_share_a_pool_of_two_threads() -> Result<(), Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can be started");
     let hashes: Result<Vec<u64>, Error> = pool.install(|| (0..64).into_par_iter().map(|_| hash(2)).collect());
     assert_eq!(hashes?, [hash(1)?; 64]);
-    Ok(())
-}
-
-/// The allocations of the calling thread in 100 steps of a pyramid that has settled.
-fn steady_allocations<D: Dim>(rows: usize, threads: usize) -> Result<u64, Error> {
-    let (mut world, mut outcome) = (pyramid::<D>(rows, threads)?, Ok(()));
-    run(&mut world, 200)?;
-    let count = allocation_counter::measure(|| outcome = run(&mut world, 100)).count_total;
-    outcome.map(|()| count)
-}
-
-#[test]
-fn steady_stepping_allocates_nothing_on_one_thread() -> Result<(), Error> {
-    assert_eq!((steady_allocations::<D2>(25, 1)?, steady_allocations::<D3>(25, 1)?), (0, 0));
     Ok(())
 }
 
@@ -107,5 +96,19 @@ fn a_body_rests_on_ten_thousand_shapes_of_its_own() -> Result<(), Error> {
     run(&mut world, 5)?;
     assert!((world.body(raft)?.position().y - 0.5).abs() < 0.01);
     assert_eq!(world.validate(), Ok(()));
+    Ok(())
+}
+
+/// `checks/unsafe-code` relies on this to have threads share bodies, both by colour and by group.
+#[test]
+fn groups_and_colours_give_the_same_bits_on_three_threads() -> Result<(), Error> {
+    let hash = |threads| {
+        let mut world = pyramid::<D3>(50, threads)?;
+        for index in 0..1000 {
+            world.add(Body::dynamic().at([2.0 * index as f32, 0.5, 5.0]).shape(cube()))?;
+        }
+        run(&mut world, 5).map(|()| world.state_hash())
+    };
+    assert_eq!(hash(3)?, hash(1)?);
     Ok(())
 }
