@@ -1,4 +1,4 @@
-//! Checks what doctests cannot in the manual: its scenes, and that no page is left out.
+//! Checks what doctests cannot in the manual: its scenes, its links, and that no page is left out.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,6 +30,29 @@ impl Page {
         let blocks = self.text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
         blocks.filter(move |(marks, _)| marks.split(',').any(|mark| mark.trim() == language)).map(|(_, code)| code)
     }
+
+    /// The targets of its links within the repository.
+    fn links(&self) -> impl Iterator<Item = &str> {
+        let prose = self.text.split("```").step_by(2);
+        let targets = prose.flat_map(|prose| prose.split("](").skip(1)).filter_map(|rest| rest.split(')').next());
+        targets.filter(|target| !target.contains("://"))
+    }
+}
+
+/// The name by which a link reaches a heading.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+}
+
+fn exists(page: &Page, link: &str) -> bool {
+    let (file, section) = link.split_once('#').unwrap_or((link, ""));
+    let from = root().join(&page.name);
+    let path = if file.is_empty() { from } else { from.with_file_name(file) };
+    if section.is_empty() {
+        return path.exists();
+    }
+    fs::read_to_string(path).is_ok_and(|text| text.lines().any(|line| line.starts_with('#') && anchor(line) == section))
 }
 
 #[test]
@@ -44,6 +67,15 @@ fn every_scene_meets_its_expectations() {
         }
     }
     assert!(scenes > 0);
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut broken = Vec::new();
+    for page in pages() {
+        broken.extend(page.links().filter(|link| !exists(&page, link)).map(|link| format!("{}: {link}", page.name)));
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]
