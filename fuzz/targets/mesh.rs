@@ -19,7 +19,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| { mutat
 
 fn world_around(mesh: Geometry) -> Result<World, Error> {
     let mut corners = Vec::new();
-    mesh.triangles(&mut |triangle| corners.extend(triangle.map(|corner| corner.0)));
+    mesh.triangles(|triangle| corners.extend(triangle.map(|corner| corner.0)));
     let mut world = World::new();
     world.add(Body::fixed().shape(Shape::new(mesh)))?;
     world.add(Body::dynamic().at(corners[0]).shape(Shape::ball(0.5)))?;
