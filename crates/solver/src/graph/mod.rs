@@ -14,7 +14,7 @@ pub(crate) use color::LISTS;
 pub(crate) use group::{Entry, GROUP_WORK, Group};
 
 use regroup::Regrouping;
-use scruff_math::{LANES, clone_in_place};
+use scruff_math::{LANES, clone_in_place, prefetch};
 
 /// The kinds of constraint. Each has its own indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,6 +121,7 @@ impl Graph {
 
     /// Has a constraint take part in steps. One of its bodies must be dynamic, and each that is must be awake.
     /// `layout` is a joint's, or else 0. The order of these calls decides the order of solving.
+    #[inline]
     pub fn link(&mut self, kind: Kind, id: u32, bodies: [u32; 2], layout: u32) {
         let color =
             Color::choose(self.taken(kind, bodies), bodies.iter().all(|&body| self.members[body as usize].dynamic));
@@ -164,7 +165,15 @@ impl Graph {
         self.regrouping.note_change();
     }
 
+    /// Asks the cache for what linking or unlinking a constraint reads. The indices need not be valid.
+    #[inline]
+    pub fn foresee(&self, kind: Kind, id: u32, bodies: [u32; 2]) {
+        prefetch(self.links(kind).as_ptr().wrapping_add(id as usize), 1);
+        bodies.into_iter().for_each(|body| prefetch(self.members.as_ptr().wrapping_add(body as usize), 1));
+    }
+
     /// A constraint's seat, if it is linked.
+    #[inline]
     pub fn seat(&self, kind: Kind, id: u32) -> Option<Seat> {
         let link = self.links(kind).get(id as usize).filter(|link| link.linked)?;
         Some(Seat { color: link.color, rank: link.rank })
@@ -183,10 +192,12 @@ impl Graph {
         &self.members
     }
 
+    #[inline]
     fn links(&self, kind: Kind) -> &[Link] {
         [&self.joint_links, &self.contact_links, &self.fluid_links][kind as usize]
     }
 
+    #[inline]
     fn links_mut(&mut self, kind: Kind) -> &mut Vec<Link> {
         match kind {
             Kind::Joint => &mut self.joint_links,
@@ -195,11 +206,13 @@ impl Graph {
         }
     }
 
+    #[inline]
     fn taken(&self, kind: Kind, bodies: [u32; 2]) -> u32 {
         bodies.iter().fold(0, |taken, &body| taken | self.members[body as usize].colors[kind.palette()])
     }
 
     /// The group of a constraint between `bodies`: that of a dynamic one.
+    #[inline]
     fn group_of(&self, bodies: [u32; 2]) -> u32 {
         let [first, second] = bodies.map(|body| &self.members[body as usize]);
         if second.dynamic { second.group } else { first.group }

@@ -1,5 +1,6 @@
 //! Pairs of shapes that are near each other and may interact.
 
+mod foresee;
 mod lifecycle;
 
 use crate::constants::NONE;

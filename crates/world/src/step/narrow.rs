@@ -117,10 +117,15 @@ impl<D: Dim> World<D> {
             report.pairs_measured += std::mem::take(&mut worker.measured);
             scratch.candidates.append(&mut worker.candidates);
             worker.idle.drain(..).for_each(|pair| state.pairs.unwatch(pair));
-            for pair in worker.lost.drain(..) {
-                state.note_parting(pair, false);
-                state.destroy_pair(pair);
-            }
+            state.change_pairs(
+                &worker.lost,
+                |&pair| pair,
+                |state, &pair| {
+                    state.note_parting(pair, false);
+                    state.destroy_pair(pair);
+                },
+            );
+            worker.lost.clear();
         }
         report.pairs = state.pairs.len();
     }
@@ -152,8 +157,14 @@ impl<D: Dim> State<D> {
 
     /// Drops and makes what a thread has listed.
     fn exchange_constraints(&mut self, worker: &mut Worker<D>) {
-        worker.dropped.drain(..).for_each(|(pair, id)| self.drop_constraint(pair, id));
-        worker.new_contacts.drain(..).for_each(|(head, contact)| _ = self.add_contact(head, contact));
+        self.change_pairs(&worker.dropped, |&(pair, _)| pair, |state, &(pair, id)| state.drop_constraint(pair, id));
+        self.change_pairs(
+            &worker.new_contacts,
+            |(head, _)| head.pair,
+            |state, new| _ = state.add_contact(new.0, new.1),
+        );
+        worker.dropped.clear();
+        worker.new_contacts.clear();
         worker.new_immersions.drain(..).for_each(|(pair, immersion)| _ = self.add_immersion(pair, immersion));
     }
 }

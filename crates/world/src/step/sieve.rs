@@ -65,7 +65,9 @@ impl<D: Dim> Survey<'_, D> {
         for (place, watch) in watches.iter().enumerate() {
             due.push_if(place, self.reading(watch) > watch.deadline);
         }
-        for pair in due.iter().map(|place| watches[place].pair as usize) {
+        for watch in due.iter().map(|place| &watches[place]) {
+            let pair = watch.pair as usize;
+            watch.bodies.iter().for_each(|&body| prefetch(self.bodies.as_ptr().wrapping_add(body as usize), 64));
             prefetch(self.records.states.start().wrapping_add(pair), size_of::<PairState<D>>() + 32);
             prefetch(self.heads.as_ptr().wrapping_add(pair), 1);
         }

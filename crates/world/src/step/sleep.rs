@@ -143,11 +143,13 @@ impl<D: Dim> State<D> {
 
         sorted.sort_unstable_by_key(|&(order, _)| order);
         sorted.dedup();
-        for &(_, pair) in sorted.iter() {
-            for (kind, id) in self.pairs.constraints(pair) {
-                if self.solver.graph.seat(kind, id).is_none() {
-                    self.solver.graph.link(kind, id, self.pairs.heads[pair as usize].bodies, 0);
-                }
+        self.change_pairs(sorted, |&(_, pair)| pair, |state, &(_, pair)| state.link_pair(pair));
+    }
+
+    fn link_pair(&mut self, pair: u32) {
+        for (kind, id) in self.pairs.constraints(pair) {
+            if self.solver.graph.seat(kind, id).is_none() {
+                self.solver.graph.link(kind, id, self.pairs.heads[pair as usize].bodies, 0);
             }
         }
     }
