@@ -112,3 +112,40 @@ fn groups_and_colours_give_the_same_bits_on_three_threads() -> Result<(), Error>
     assert_eq!(hash(3)?, hash(1)?);
     Ok(())
 }
+
+#[test]
+fn balls_at_one_point_take_memory_in_proportion_to_their_pairs() -> Result<(), Error> {
+    let pairs_of = |balls: u64| balls * (balls - 1) / 2;
+    let mut world = World::<D3>::new();
+    world.set_threads(1);
+    for _ in 0..500 {
+        world.add(Body::dynamic().shape(Shape::ball(0.5)))?;
+    }
+    let mut contacts = Ok(0);
+    let peak =
+        allocation_counter::measure(|| contacts = world.step(1.0 / 60.0).map(|report| report.contacts)).bytes_max;
+    assert_eq!(contacts? as u64, pairs_of(500));
+    assert!(peak / pairs_of(500) * pairs_of(2000) < 2 << 30, "{peak} bytes");
+    assert!(world.bodies().all(|ball| ball.position().norm() < 1.0));
+    Ok(())
+}
+
+/// A belt makes one group of all that it carries, so one box far from the balls has them solved in full rows.
+#[test]
+fn short_rows_give_the_bits_of_full_ones() -> Result<(), Error> {
+    let hashes = |boxes: usize| {
+        let mut world = World::<D3>::new();
+        world.add(Body::kinematic().velocity([0.1, 0.0, 0.0]).shape(Shape::cuboid([200.0, 0.5, 200.0])))?;
+        let ball = Shape::ball(0.5).restitution(0.5).rolling_resistance(0.1);
+        let places = (0..600).map(|index| [index % 10, index / 100, index / 10 % 10].map(|place| place as f32));
+        let balls = places.map(|[x, y, z]| Body::dynamic().at([x + 0.1 * y, 1.0 + y, z]).shape(ball.clone()));
+        let balls = balls.map(|ball| world.add(ball)).collect::<Result<Vec<_>, _>>()?;
+        for _ in 0..boxes {
+            world.add(Body::dynamic().at([100.0, 1.0, 0.0]).shape(cube()))?;
+        }
+        run(&mut world, 60)?;
+        balls.into_iter().map(|ball| Ok(world.body(ball)?.state_hash())).collect::<Result<Vec<_>, Error>>()
+    };
+    assert_eq!(hashes(0)?, hashes(1)?);
+    Ok(())
+}

@@ -109,38 +109,42 @@ pub trait Linear<T: Real>:
 
     /// The product, component by component.
     #[inline(always)]
-    fn times(mut self, other: Self) -> Self {
+    fn times(self, other: Self) -> Self {
+        let mut result = Self::zero();
         for i in 0..Self::LEN {
-            self[i] *= other[i];
+            result[i] = self[i] * other[i];
         }
-        self
+        result
     }
 
     /// The lesser of each pair of components.
     #[inline(always)]
-    fn min(mut self, other: Self) -> Self {
+    fn min(self, other: Self) -> Self {
+        let mut result = Self::zero();
         for i in 0..Self::LEN {
-            self[i] = self[i].at_most(other[i]);
+            result[i] = self[i].at_most(other[i]);
         }
-        self
+        result
     }
 
     /// The greater of each pair of components.
     #[inline(always)]
-    fn max(mut self, other: Self) -> Self {
+    fn max(self, other: Self) -> Self {
+        let mut result = Self::zero();
         for i in 0..Self::LEN {
-            self[i] = self[i].at_least(other[i]);
+            result[i] = self[i].at_least(other[i]);
         }
-        self
+        result
     }
 
     /// The magnitude of each component.
     #[inline(always)]
-    fn abs(mut self) -> Self {
+    fn abs(self) -> Self {
+        let mut result = Self::zero();
         for i in 0..Self::LEN {
-            self[i] = self[i].abs();
+            result[i] = self[i].abs();
         }
-        self
+        result
     }
 
     /// The least component.

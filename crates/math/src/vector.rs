@@ -71,15 +71,20 @@ impl<T: Real> Vector<T, 3> {
     }
 }
 
+// No operator works in place on its operand. Rust 1.95 can hand one copy of an argument to two calls of closures, and
+// the first would then change what the second reads.
 macro_rules! operators {
     ($($trait:ident $method:ident $assign_trait:ident $assign_method:ident),*) => {$(
         impl<T: Real, const N: usize> $trait for Vector<T, N> {
             type Output = Self;
 
             #[inline(always)]
-            fn $method(mut self, other: Self) -> Self {
-                self.$assign_method(other);
-                self
+            fn $method(self, other: Self) -> Self {
+                let mut result = Self::zero();
+                for i in 0..N {
+                    result.0[i] = self.0[i].$method(other.0[i]);
+                }
+                result
             }
         }
 
@@ -109,11 +114,12 @@ impl<T: Real, const N: usize> Div<T> for Vector<T, N> {
     type Output = Self;
 
     #[inline(always)]
-    fn div(mut self, divisor: T) -> Self {
+    fn div(self, divisor: T) -> Self {
+        let mut result = Self::zero();
         for i in 0..N {
-            self.0[i] = self.0[i] / divisor;
+            result.0[i] = self.0[i] / divisor;
         }
-        self
+        result
     }
 }
 
@@ -121,11 +127,12 @@ impl<T: Real, const N: usize> Neg for Vector<T, N> {
     type Output = Self;
 
     #[inline(always)]
-    fn neg(mut self) -> Self {
+    fn neg(self) -> Self {
+        let mut result = Self::zero();
         for i in 0..N {
-            self.0[i] = -self.0[i];
+            result.0[i] = -self.0[i];
         }
-        self
+        result
     }
 }
 

@@ -72,3 +72,19 @@ fn each_lane_has_the_bits_of_f32_on_every_instruction_set() {
         }
     }
 }
+
+/// At `opt-level = 1`, Rust 1.95 gives both closures one copy of `*point`.
+#[test]
+fn an_operator_in_a_closure_leaves_the_next_closure_its_argument() {
+    #[inline(never)]
+    fn shifted_and_height(point: &Vec3, shift: Vec3) -> (Vec3, f32) {
+        let shifted = std::convert::identity(
+            #[inline(never)]
+            |point: Vec3| point - shift,
+        );
+        let height = |point: Vec3| point[1];
+        (shifted(*point), height(*point))
+    }
+    let ones = std::hint::black_box(Vec3::splat(1.0));
+    assert_eq!(shifted_and_height(&ones, ones), (Vec3::zero(), 1.0));
+}

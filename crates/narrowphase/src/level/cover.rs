@@ -133,8 +133,9 @@ impl<'a, S: Dimension> Cover<'a, S> {
         // Walk out from under whatever covers the point: up a kerb or a ramp, or away from the foot of a wall.
         for _ in 0..3 {
             let Some(way_out) = self.hider(&Probe::new(point, normal, STEEP, center, job.slop)) else { return false };
-            let leads_out = along_face(way_out).length_squared() > SKEW * SKEW && way_out.dot(center - point) > 0.0;
+            let faces_center = way_out.dot(center - point) > 0.0;
             let (way_out, inward) = (along_face(way_out), along_face(center - point));
+            let leads_out = faces_center && way_out.length_squared() > SKEW * SKEW;
             let reach = SUNK * job.slop;
             let step = if leads_out { way_out.normalized_or(way_out) * reach } else { inward.capped(reach) };
             let next = job.work.patch.over_reference(point + step, normal);

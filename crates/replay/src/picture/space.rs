@@ -214,7 +214,6 @@ fn draw_shadows(
     let cast = |point: Vec3| camera.project(point - light * (height(point).at_least(0.0) / slope));
     let mut path = Path::default();
     for solid in solids.iter().filter(|solid| solid.role == Role::Solid && solid.is_convex()) {
-        // Not by `cast`: rustc 1.95 can let one closure overwrite an argument that the next is also given.
         let distance = height(solid.pose.position) / slope;
         let (center, reach) =
             (camera.project(solid.pose.position - light * distance), solid.reach * camera.scale / slope);
