@@ -12,7 +12,7 @@
 //! let cube = Geometry::<D3>::cuboid([0.5; 3])?;
 //! let [lower, upper] = [0.0, 1.0].map(|y| Placed { geometry: &cube, pose: Pose::at([0.0, y, 0.0].into()) });
 //! let (mut cache, mut scratch, mut manifolds) = (PairCache::default(), Scratch::default(), Vec::new());
-//! collide(lower, upper, Tolerances::default(), None, &mut cache, &mut scratch, &mut manifolds);
+//! collide(&lower, &upper, Tolerances::default(), None, &mut cache, &mut scratch, &mut manifolds);
 //! assert_eq!((manifolds[0].normal, manifolds[0].count), ([0.0, 1.0, 0.0].into(), 4));
 //! # Ok::<(), scruff_geom::GeometryError>(())
 //! ```
