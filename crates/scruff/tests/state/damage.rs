@@ -8,6 +8,7 @@ in_both_dimensions!(
     every_truncation_is_refused,
     every_changed_byte_is_refused,
     changes_behind_a_mended_checksum_are_refused_or_harmless,
+    extreme_numbers_anywhere_are_refused_or_harmless,
 );
 
 fn refusal<D: Dim>(bytes: &[u8]) -> LoadError {
@@ -54,10 +55,31 @@ fn changes_behind_a_mended_checksum_are_refused_or_harmless<D: Space>() -> Resul
     Ok(())
 }
 
+fn extreme_numbers_anywhere_are_refused_or_harmless<D: Space>() -> Result<(), Error> {
+    let mut world = World::<D>::new();
+    let lift = world.add(Body::kinematic().velocity(xy::<D>(0.0, 0.1)).shape(Shape::ball(5.0)))?;
+    let load = world.add(Body::dynamic().at(xy::<D>(0.0, 5.5)).shape(Shape::ball(0.5)))?;
+    world.add(Joint::revolute(lift, load, xy::<D>(0.0, 5.0)).limits(-1.0, 1.0).collide(true))?;
+    run(&mut world, 2)?;
+    let whole = world.to_bytes();
+    for place in LAYERS_AT..whole.len() - 8 {
+        for number in [100.0, 2e18, -3e38, f32::INFINITY, f32::NAN] {
+            let mut bytes = whole.clone();
+            bytes[place..place + 4].copy_from_slice(&number.to_le_bytes());
+            if let Ok(world) = World::<D>::from_bytes(&with_mended_checksum(bytes)) {
+                exercise(world, place)?;
+            }
+        }
+    }
+    Ok(())
+}
+
 fn exercise<D: Space>(mut world: World<D>, seed: usize) -> Result<(), Error> {
     assert_eq!(world.validate(), Ok(()), "seed {seed}");
     world.listen(Listener::end(None), |_, _| {});
     run(&mut world, 2)?;
+    assert_eq!(world.validate(), Ok(()), "seed {seed}");
+    assert_eq!(World::<D>::from_bytes(&world.to_bytes()).err(), None, "seed {seed}");
     world.clear();
     world.step(DT)?;
     assert_eq!(world.validate(), Ok(()), "seed {seed}");

@@ -233,11 +233,12 @@ impl<S: SolverSpace> Joint<S> {
         coordinate.measure(false, &frames, &self.transmission.relative_to(states), near).value
     }
 
-    /// Forgets the impulses that it would start the next step with.
+    /// Forgets the impulses that it would start the next step with, and any value that has overflowed.
     pub fn cool(&mut self) {
         self.loads = Loads::default();
         for axis in self.axes.as_mut() {
-            axis.state = AxisState { value: axis.state.value, ..AxisState::default() };
+            let value = if axis.state.value.is_finite() { axis.state.value } else { 0.0 };
+            axis.state = AxisState { value, ..AxisState::default() };
         }
     }
 }

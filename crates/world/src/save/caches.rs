@@ -2,6 +2,7 @@
 
 use super::plain::{Triple, finite, padded, slots_of, vector};
 use super::{Checked, ensure};
+use crate::constants::MAX_VALUE;
 use crate::pairs::{Baseline, ContactHead};
 use crate::state::State;
 use crate::{Dim, Interaction};
@@ -10,6 +11,9 @@ use scruff_math::{Aabb, Lanewise, floats, floats_mut, zeroed};
 use scruff_narrowphase::PairCache;
 use scruff_solver::{AxisState, BodyState, Color, Contact, Immersion, Kind, Loads, Seat};
 use serde::{Deserialize, Serialize};
+
+/// A few times the share of a number that rounding can cut off.
+const ROUNDING: f32 = 1e-6;
 
 /// Written before the caches. If one of the solver's records has grown or shrunk, they are of another version.
 pub(super) fn record_sizes<D: Dim>() -> [u32; 5] {
@@ -83,7 +87,10 @@ impl Numbers {
     fn read<R: Lanewise>(&self) -> Checked<R> {
         let mut record = zeroed::<R>();
         ensure(floats(&record).len() == self.0.len(), "a cached record has the wrong length")?;
-        floats_mut(&mut record).copy_from_slice(&self.0);
+        for (slot, &number) in floats_mut(&mut record).iter_mut().zip(&self.0) {
+            // An impulse that has overflowed is worth nothing to the next step.
+            *slot = if number.is_finite() { number } else { 0.0 };
+        }
         Ok(record)
     }
 }
@@ -148,6 +155,7 @@ impl Caches {
         for (shape, &[min, max]) in slots_of(&state.shapes).into_iter().zip(&self.bounds) {
             state.broadphase.set_bounds(shape, Aabb::new(vector(min)?, vector(max)?).union(&state.shape_bounds(shape)));
         }
+        slots_of(&state.bodies).into_iter().for_each(|body| check_deadline(state, body));
         for (joint, cache) in slots_of(&state.joints).into_iter().zip(&self.joints) {
             cache.apply(state, joint)?;
         }
@@ -155,11 +163,27 @@ impl Caches {
     }
 }
 
+/// Has a body's bounds looked at in the next step, if they leave less room than its deadline claims.
+fn check_deadline<D: Dim>(state: &mut State<D>, body: u32) {
+    let tracker = &state.trackers[body as usize];
+    let residue = state.solver.states[body as usize].residue.abs().greatest();
+    let claim = (tracker.bounds_deadline - tracker.odometer) as f32 + residue;
+    let has_room = |&shape: &u32| state.broadphase.bounds(shape).contains(&state.shape_bounds(shape).grown(claim));
+    if !(claim.is_finite() && state.bodies[body].shapes.iter().all(has_room)) {
+        state.trackers[body as usize].bounds_deadline = -1.0;
+    }
+}
+
 impl BodyCache {
     fn apply<D: Dim>(&self, state: &mut State<D>, body: u32) -> Checked {
         finite(&self.state.0)?;
-        let motion = &mut state.solver.states[body as usize];
-        *motion = BodyState { pose: motion.pose, velocity: motion.velocity, spin: motion.spin, ..self.state.read()? };
+        ensure(self.odometer >= 0.0, "an odometer is negative")?;
+        let (motion, cached) = (&mut state.solver.states[body as usize], self.state.read::<BodyState<D>>()?);
+        // The description gives the arm, and bounds what rounding can have cut off the position.
+        let rounding = ROUNDING * (motion.pose.position.abs().greatest() + MAX_VALUE);
+        ensure(cached.residue.abs().greatest() <= rounding, "a position's residue is more than rounding")?;
+        *motion =
+            BodyState { pose: motion.pose, arm: motion.arm, velocity: motion.velocity, spin: motion.spin, ..cached };
         let tracker = &mut state.trackers[body as usize];
         (tracker.odometer, tracker.bounds_deadline) = (self.odometer, self.bounds_deadline);
         state.settled.extend(self.settled.then_some(body));

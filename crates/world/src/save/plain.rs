@@ -19,6 +19,9 @@ pub(super) type Triple = [f32; 3];
 /// How far from 1 the square of a rotation's length may have drifted.
 const UNIT_TOLERANCE: f32 = 1e-3;
 
+/// Farther than the fastest body gets in a billion of the longest steps (m), and near enough to aim at in the shortest.
+const FARTHEST: f32 = 1e24;
+
 pub(super) fn padded<const N: usize>(vector: impl Linear<f32>) -> [f32; N] {
     std::array::from_fn(|axis| vector.as_ref().get(axis).copied().unwrap_or(0.0))
 }
@@ -46,6 +49,7 @@ impl SavedPose {
 
     pub fn read<D: Dim>(self) -> Checked<Pose<D>> {
         let pose = Pose::<D>::new(vector(self.position)?, Rotation::from_parts(vector(self.rotation)?));
+        ensure(pose.position.abs().greatest() <= FARTHEST, "a position is out of range")?;
         let drift = pose.rotation.parts().length_squared() - 1.0;
         ensure(drift.abs() < UNIT_TOLERANCE, "a rotation is not of unit length")?;
         Ok(pose)

@@ -13,6 +13,9 @@ use scruff_tasks::Disjoint;
 /// Bodies that are worth handing to another thread.
 const GRAIN: usize = 128;
 
+/// Past this reading (m), an odometer rounds small moves away.
+const COARSE_ODOMETER: f64 = 1e9;
+
 /// One thread's findings.
 #[derive(Default)]
 pub(super) struct Findings<D: Dim> {
@@ -83,7 +86,7 @@ impl<D: Dim> State<D> {
         }
         // Others are swept against where it has been, so its bounds must cover that.
         let is_target = fast && (!tracker.dynamic || self.bullets > 0);
-        if is_target || tracker.odometer > tracker.bounds_deadline {
+        if is_target || tracker.odometer > tracker.bounds_deadline || tracker.odometer > COARSE_ODOMETER {
             tracker.bounds_deadline =
                 tracker.odometer + f64::from(self.follow_bounds(body, state, is_target, findings));
         }
