@@ -60,10 +60,12 @@ fn extreme_numbers_anywhere_are_refused_or_harmless<D: Space>() -> Result<(), Er
     let lift = world.add(Body::kinematic().velocity(xy::<D>(0.0, 0.1)).shape(Shape::ball(5.0)))?;
     let load = world.add(Body::dynamic().at(xy::<D>(0.0, 5.5)).shape(Shape::ball(0.5)))?;
     world.add(Joint::revolute(lift, load, xy::<D>(0.0, 5.0)).limits(-1.0, 1.0).collide(true))?;
+    let door = world.add(Body::kinematic().at(xy::<D>(20.0, 0.0)).shape(Shape::ball(1.0)))?;
     run(&mut world, 2)?;
+    world.body_mut(door)?.move_to(xy::<D>(20.0, 0.1))?;
     let whole = world.to_bytes();
     for place in LAYERS_AT..whole.len() - 8 {
-        for number in [100.0, 2e18, -3e38, f32::INFINITY, f32::NAN] {
+        for number in [100.0, 2e19, -3e38, f32::INFINITY, f32::NAN] {
             let mut bytes = whole.clone();
             bytes[place..place + 4].copy_from_slice(&number.to_le_bytes());
             if let Ok(world) = World::<D>::from_bytes(&with_mended_checksum(bytes)) {
@@ -83,6 +85,18 @@ fn exercise<D: Space>(mut world: World<D>, seed: usize) -> Result<(), Error> {
     world.clear();
     world.step(DT)?;
     assert_eq!(world.validate(), Ok(()), "seed {seed}");
+    Ok(())
+}
+
+#[test]
+fn a_world_opens_after_a_joint_has_overflowed() -> Result<(), Error> {
+    let mut world = World::<D3>::new();
+    let [car, wheel] =
+        [(0.0, 1.0), (2.0, 1e-6)].map(|(x, size)| Body::dynamic().at([x, 0.0, 0.0]).shape(Shape::ball(size)));
+    let (car, wheel) = (world.add(car)?, world.add(wheel)?);
+    world.add(Joint::wheel(car, wheel, [2.0, 1e9, 0.0], [0.0, 1.0, 0.0]))?;
+    assert!(!world.step_n(DT, 3)?.set_aside.is_empty());
+    assert_eq!(World::<D3>::from_bytes(&world.to_bytes()).err(), None);
     Ok(())
 }
 
