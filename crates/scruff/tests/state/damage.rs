@@ -60,12 +60,15 @@ fn extreme_numbers_anywhere_are_refused_or_harmless<D: Space>() -> Result<(), Er
     let lift = world.add(Body::kinematic().velocity(xy::<D>(0.0, 0.1)).shape(Shape::ball(5.0)))?;
     let load = world.add(Body::dynamic().at(xy::<D>(0.0, 5.5)).shape(Shape::ball(0.5)))?;
     world.add(Joint::revolute(lift, load, xy::<D>(0.0, 5.0)).limits(-1.0, 1.0).collide(true))?;
+    world.add(Body::fixed().at(xy::<D>(-50.0, -1.0)).shape(cube(1.0)))?;
+    let walker = world.add(Character::new(Shape::capsule(0.5, 0.3)).at(xy::<D>(-50.0, 0.82)))?;
     let door = world.add(Body::kinematic().at(xy::<D>(20.0, 0.0)).shape(Shape::ball(1.0)))?;
     run(&mut world, 2)?;
     world.body_mut(door)?.move_to(xy::<D>(20.0, 0.1))?;
+    world.character_mut(walker)?.move_by(xy::<D>(0.1, -0.1), DT)?;
     let whole = world.to_bytes();
     for place in LAYERS_AT..whole.len() - 8 {
-        for number in [100.0, 2e19, -3e38, f32::INFINITY, f32::NAN] {
+        for number in [100.0, -5e17, 2e19, -3e38, f32::INFINITY, f32::NAN] {
             let mut bytes = whole.clone();
             bytes[place..place + 4].copy_from_slice(&number.to_le_bytes());
             if let Ok(world) = World::<D>::from_bytes(&with_mended_checksum(bytes)) {

@@ -88,6 +88,8 @@ impl<D: Dim> World<D> {
 
         let (Walk { offset, crushed, .. }, turn) =
             Surroundings { after_step: true, ..Surroundings::of(self, index) }.ride(dt);
+        // Ground that goes absurdly far in a step overflows the walk, and leaves the character behind.
+        let (offset, turn) = if offset.is_finite() && turn.is_finite() { (offset, turn) } else { Default::default() };
         let character = &mut self.state.characters[index];
         (character.pending, character.crushed) = (Linear::zero(), crushed);
         let state = &mut self.state.solver.states[body as usize];

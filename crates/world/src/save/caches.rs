@@ -2,7 +2,7 @@
 
 use super::plain::{Triple, finite, padded, slots_of, vector};
 use super::{Checked, ensure};
-use crate::constants::MAX_VALUE;
+use crate::constants::{MAX_VALUE, STEP_RANGE};
 use crate::pairs::{Baseline, ContactHead};
 use crate::state::State;
 use crate::{Dim, Interaction};
@@ -181,6 +181,9 @@ impl BodyCache {
         let (motion, cached) = (&mut state.solver.states[body as usize], self.state.read::<BodyState<D>>()?);
         // The description gives the arm, and bounds what rounding can have cut off the position.
         let rounding = ROUNDING * (motion.pose.position.abs().greatest() + MAX_VALUE);
+        let farthest = 10.0 * MAX_VALUE * STEP_RANGE[1];
+        let moved = cached.travel.abs().greatest().at_least(cached.turn.abs().greatest());
+        ensure(moved <= farthest, "a body has moved farther than a step can take it")?;
         ensure(cached.residue.abs().greatest() <= rounding, "a position's residue is more than rounding")?;
         *motion =
             BodyState { pose: motion.pose, arm: motion.arm, velocity: motion.velocity, spin: motion.spin, ..cached };
