@@ -14,10 +14,14 @@ TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 NATIVE = {"CARGO_ENCODED_RUSTFLAGS": "-C\x1ftarget-cpu=native", "CFLAGS": "-O3 -DNDEBUG -march=native"}
 # Even when empty, this takes precedence over RUSTFLAGS and over every Cargo config file.
 PLAIN = {"CARGO_ENCODED_RUSTFLAGS": ""}
-# Cargo's dev profile for the probe, with `opt-level = 3` for all that it depends on.
+# Cargo's dev profile for the probe, and the manual's settings for all that it depends on.
 USER_DEBUG = [
     "profile.user-debug.inherits='dev'",
     "profile.user-debug.opt-level=3",
+    "profile.user-debug.debug-assertions=false",
+    "profile.user-debug.overflow-checks=false",
+    "profile.user-debug.package.scruff-benches.debug-assertions=true",
+    "profile.user-debug.package.scruff-benches.overflow-checks=true",
     "profile.user-debug.incremental=false",
     "profile.user-debug.debug=false",
     "profile.user-debug.package.scruff-benches.opt-level=0",
