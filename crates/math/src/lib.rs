@@ -33,7 +33,10 @@ pub use vector::{Vec2, Vec3, Vector};
 #[doc(hidden)]
 pub use wide::{Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, scatter, zeroed};
 #[doc(hidden)]
-pub use {libm, nalgebra, prefetch::prefetch};
+pub use {
+    libm, nalgebra,
+    prefetch::{prefetch, prefetch_item},
+};
 
 /// The traits that give vectors, rotations and tensors their methods.
 pub mod prelude {

@@ -103,8 +103,11 @@ pub trait Linear<T: Real>:
         if Self::LEN == 1 {
             return Self::splat(self[0].clamped(-limit, limit));
         }
-        let length = self.length();
-        self * T::select(length.above(limit), limit / length, T::one())
+        // Beyond this, the square of the length would overflow.
+        let greatest = Self::splat(T::splat(1e18));
+        let tame = self.min(greatest).max(-greatest);
+        let length = tame.length();
+        tame * T::select(length.above(limit), limit / length, T::one())
     }
 
     /// The product, component by component.

@@ -13,3 +13,11 @@ pub fn prefetch<T>(address: *const T, bytes: usize) {
         }
     }
 }
+
+/// Starts to load an element of the array at `start`, which need not have it.
+#[inline(always)]
+pub fn prefetch_item<T>(start: *const T, index: u32) {
+    // A large element seldom starts a line, and so reaches into one more.
+    let bytes = size_of::<T>() + if size_of::<T>() > 32 { 32 } else { 0 };
+    prefetch(start.wrapping_add(index as usize), bytes);
+}

@@ -5,8 +5,10 @@
 //! the angular part of every row.
 
 use crate::SolverSpace;
+use crate::table::{Slots, Table};
+
 use scruff_math::prelude::*;
-use scruff_math::{Ang, Inertia, Pose, Rot, Vect, lanewise};
+use scruff_math::{Ang, Inertia, Pose, Rot, Vect, Wide, lanewise};
 
 lanewise! {
     /// Where a body is and how it moves.
@@ -113,17 +115,39 @@ impl<S: Space, T: Real> BodyParams<S, T> {
 
 lanewise! {
     /// A linear and a scaled angular part: a velocity, a displacement, an impulse, or one body's half of a row.
-    pub(crate) struct Motion<S: SolverSpace, T> {
+    pub(crate) struct Motion<S: Space, T> {
         pub linear: Vect<S, T>,
         pub angular: Ang<S, T>,
+    }
+}
+
+lanewise! {
+    /// Moves in and out of lanes as whole groups of four numbers.
+    pub(crate) struct PaddedMotion<S: SolverSpace, T> {
+        motion: Motion<S, T>,
         padding: S::Padding<T>,
     }
 }
 
-impl<S: SolverSpace, T: Real> Motion<S, T> {
+/// A motion for each slot.
+pub(crate) struct Motions<'a, S: SolverSpace>(pub Table<'a, PaddedMotion<S>>);
+
+impl<S: SolverSpace> Motions<'_, S> {
+    #[inline(always)]
+    pub fn gather<W: Wide>(&self, slots: &Slots) -> Motion<S, W> {
+        self.0.gather::<W>(slots).motion
+    }
+
+    #[inline(always)]
+    pub fn scatter<W: Wide>(&self, slots: &Slots, motion: &Motion<S, W>) {
+        self.0.scatter::<W>(slots, &PaddedMotion { motion: *motion, padding: Default::default() });
+    }
+}
+
+impl<S: Space, T: Real> Motion<S, T> {
     #[inline(always)]
     pub fn new(linear: Vect<S, T>, angular: Ang<S, T>) -> Self {
-        Self { linear, angular, padding: Default::default() }
+        Self { linear, angular }
     }
 
     #[inline(always)]

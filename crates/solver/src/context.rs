@@ -1,10 +1,10 @@
 //! What the rows of a step share, and the passes that they take.
 
-use crate::body::{Motion, Progress, Response};
+use crate::body::{Motions, Progress, Response};
 use crate::graph::{Graph, Group, Kind, Member};
 use crate::settings::Tuning;
 use crate::table::Table;
-use crate::{BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
+use crate::{AxisSettings, AxisState, BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
 use scruff_tasks::Team;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -40,6 +40,9 @@ pub(crate) struct Records<'a, S: SolverSpace> {
     pub params: Table<'a, BodyParams<S>>,
     pub contacts: Table<'a, Contact<S>>,
     pub joints: Table<'a, Joint<S>>,
+    pub axis_states: Table<'a, AxisState>,
+    pub axis_settings: Table<'a, AxisSettings>,
+
     pub immersions: Table<'a, Immersion<S>>,
     pub members: &'a [Member],
     pub tuning: &'a Tuning<S>,
@@ -52,7 +55,9 @@ impl<'a, S: SolverSpace> Records<'a, S> {
             states: Table::new(&mut solver.states),
             params: Table::new(&mut solver.params),
             contacts: Table::new(&mut solver.contacts),
-            joints: Table::new(&mut solver.joints),
+            joints: Table::new(&mut solver.joints.records),
+            axis_states: Table::new(&mut solver.joints.states.items),
+            axis_settings: Table::new(&mut solver.joints.settings.items),
             immersions: Table::new(&mut solver.immersions),
             members: solver.graph.members(),
             tuning,
@@ -84,9 +89,9 @@ impl<'a, S: SolverSpace> Records<'a, S> {
 pub(crate) struct Context<'a, S: SolverSpace> {
     pub records: &'a Records<'a, S>,
     /// After the bodies' slots it has a spare one for each batch.
-    pub velocities: Table<'a, Motion<S>>,
+    pub velocities: Motions<'a, S>,
     /// How far each body moved in this substep.
-    pub shifts: Table<'a, Motion<S>>,
+    pub shifts: Motions<'a, S>,
     pub progress: Table<'a, Progress<S>>,
     pub responses: Table<'a, Response<S>>,
     /// For each batch of contacts, the lanes that began or ceased to touch.

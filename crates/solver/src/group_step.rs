@@ -11,13 +11,14 @@
 //! uses it, and *relax* takes it away again and applies friction.
 
 use crate::SolverSpace;
-use crate::body::{Motion, Progress, Response};
+use crate::body::{Motions, PaddedMotion, Progress, Response};
 use crate::contact::{ContactRow, Full, RowSize, Short};
 use crate::context::{Context, FluidPass, Pass, Records};
 use crate::fluid::FluidRow;
 use crate::graph::{Color, GROUP_WORK, Group, Kind, RESERVED_SLOTS};
 use crate::integrate::BodyRow;
-use crate::joint::{AxisRow, JointRow};
+use crate::joint::{AxisRow, DriveRow, JointRow, PivotRow, Rows};
+use crate::pair::Lanes;
 use crate::schedule::{BatchList, Schedule, Stage};
 use crate::table::{Slots, Table};
 use scruff_math::{LANES, Wide};
@@ -31,20 +32,22 @@ const STREAMING_WORK: usize = 1 << 15;
 #[derive(Default)]
 pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
     schedule: Schedule,
-    velocities: Vec<Motion<S>>,
-    shifts: Vec<Motion<S>>,
+    velocities: Vec<PaddedMotion<S>>,
+    shifts: Vec<PaddedMotion<S>>,
     progress: Vec<Progress<S>>,
     responses: Vec<Response<S>>,
     touch_changes: Vec<u8>,
     bodies: Vec<BodyRow<S, W>>,
+    pivots: Vec<PivotRow<S, W>>,
     joints: Vec<JointRow<S, W>>,
     axes: Vec<AxisRow<S, W>>,
+    drives: Vec<DriveRow<W>>,
     contacts: Vec<ContactRow<S, W, Full>>,
     short_contacts: Vec<ContactRow<S, W, Short>>,
     fluids: Vec<FluidRow<S, W>>,
 }
 
-/// A table that must grow takes a quarter more than it needs, up to this.
+/// A table that must grow takes twice what it needs, but no more spare records than this. They stay untouched.
 const MAX_SPARE_RECORDS: usize = 4096;
 
 /// A table of at least `len` records. Every pass writes a record before it reads it, so old ones may stay.
@@ -53,7 +56,7 @@ fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R)
         if records.capacity() < len {
             // Nothing need be copied, and so the old table goes before the new one comes.
             *records = Vec::new();
-            records.reserve_exact(len + (len / 4).min(MAX_SPARE_RECORDS));
+            records.reserve_exact(len + len.min(MAX_SPARE_RECORDS));
         }
         records.resize(len, filler());
     }
@@ -69,9 +72,9 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
         let velocity_slots = body_slots + (joints + contacts).max(fluids);
         let context = Context {
             records,
-            velocities: table(&mut self.velocities, velocity_slots, Motion::default),
-            shifts: table(&mut self.shifts, body_slots, Motion::default),
-            progress: table(&mut self.progress, body_slots, Progress::default),
+            velocities: Motions(table(&mut self.velocities, velocity_slots, PaddedMotion::default)),
+            shifts: Motions(table(&mut self.shifts, body_slots, PaddedMotion::default)),
+            progress: table(&mut self.progress, if joints > 0 { body_slots } else { 0 }, Progress::default),
             responses: table(&mut self.responses, body_slots, Response::immovable),
             touch_changes: table(&mut self.touch_changes, contacts, u8::default),
             body_slots,
@@ -81,13 +84,16 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             bounces: AtomicBool::new(false),
             needs_extras: AtomicBool::new(false),
         };
+        let joint_rows = self.schedule.joint_rows[joints];
         let step = GroupStep {
             context,
             group,
             schedule: &self.schedule,
             bodies: table(&mut self.bodies, body_rows, BodyRow::default),
-            joints: table(&mut self.joints, joints, JointRow::default),
-            axes: table(&mut self.axes, self.schedule.axis_rows, AxisRow::default),
+            pivots: table(&mut self.pivots, joint_rows.pivots as usize, PivotRow::default),
+            joints: table(&mut self.joints, joint_rows.joints as usize, JointRow::default),
+            axes: table(&mut self.axes, joint_rows.axes as usize, AxisRow::default),
+            drives: table(&mut self.drives, joint_rows.drives as usize, DriveRow::default),
             contacts: match group.work() > GROUP_WORK && records.are_single_points(group, team) {
                 true => ContactRows::Short(table(&mut self.short_contacts, contacts, ContactRow::default)),
                 false => ContactRows::Full(table(&mut self.contacts, contacts, ContactRow::default)),
@@ -113,8 +119,10 @@ struct GroupStep<'a, S: SolverSpace, W: Wide> {
     group: &'a Group,
     schedule: &'a Schedule,
     bodies: Table<'a, BodyRow<S, W>>,
+    pivots: Table<'a, PivotRow<S, W>>,
     joints: Table<'a, JointRow<S, W>>,
     axes: Table<'a, AxisRow<S, W>>,
+    drives: Table<'a, DriveRow<W>>,
     contacts: ContactRows<'a, S, W>,
     fluids: Table<'a, FluidRow<S, W>>,
 }
@@ -248,10 +256,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                 for_each::<W>(
                     joints.start + range.start.min(split)..joints.start + range.end.min(split),
                     #[inline(always)]
-                    |index| {
-                        let axes = self.axes.own_run(joint_list.batches[index].axes());
-                        self.joints.own(index).run(pass(), axes, joint_list.lanes(index), &self.context);
-                    },
+                    |index| self.run_joints(pass(), joint_list.lanes(index)),
                 );
                 let batches = contacts.start + range.start.saturating_sub(split)
                     ..contacts.start + range.end.saturating_sub(split);
@@ -261,6 +266,20 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                 }
             });
         }
+    }
+
+    #[inline(always)]
+    fn run_joints(&self, pass: Pass, lanes: Lanes) {
+        let (first, end) = (self.schedule.joint_rows[lanes.batch], self.schedule.joint_rows[lanes.batch + 1]);
+        if end.pivots > first.pivots {
+            return self.pivots.own(first.pivots as usize).run(pass, lanes, &self.context);
+        }
+        let mut rows = Rows {
+            joint: self.joints.own(first.joints as usize),
+            axes: self.axes.own_run(first.axes as usize..end.axes as usize),
+            drives: self.drives.own_run(first.drives as usize..end.drives as usize),
+        };
+        rows.run(pass, lanes, &self.context);
     }
 
     #[inline(always)]

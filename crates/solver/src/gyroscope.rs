@@ -9,7 +9,7 @@ use scruff_math::{Ang, Inertia};
 
 const ITERATIONS: usize = 2;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Gyroscope<S: Space, T: Real> {
     inertia: Inertia<S, T>,
     inverse_inertia: Inertia<S, T>,

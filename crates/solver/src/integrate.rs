@@ -29,11 +29,10 @@ pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
     progress: Progress<S, W>,
     turn: Ang<S, W>,
     first_scaled_spin: Ang<S, W>,
-    tumbles: bool,
-    tumbling: Tumbling<S, W>,
+    tumbling: S::InSpace<Option<Tumbling<S, W>>>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Tumbling<S: SolverSpace, W: Wide> {
     enabled: W,
     rotation: Rot<S, W>,
@@ -80,10 +79,12 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         self.progress = Progress { rotation: Rotation::identity(), travel: Linear::zero() };
         self.turn = Linear::zero();
         self.first_scaled_spin = root.apply_transposed(state.spin);
-        self.tumbles = S::DIM == 3 && W::any(params.gyroscopic.above(W::zero()));
-        if self.tumbles {
-            let gyroscope = Gyroscope::new(params.inertia);
-            self.tumbling = Tumbling { enabled: params.gyroscopic, rotation: state.pose.rotation, root, gyroscope };
+        if S::DIM == 3 {
+            self.tumbling[0] = None;
+            if W::any(params.gyroscopic.above(W::zero())) {
+                let (enabled, gyroscope) = (params.gyroscopic, Gyroscope::new(params.inertia));
+                self.tumbling[0] = Some(Tumbling { enabled, rotation: state.pose.rotation, root, gyroscope });
+            }
         }
         self.unconstrained = Motion::zero();
         Motion::new(state.velocity, self.first_scaled_spin)
@@ -98,8 +99,7 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
     /// Applies gravity, forces, damping and gyroscopic torque.
     #[inline(always)]
     pub fn accelerate(&self, mut velocity: Motion<S, W>, h: f32) -> Motion<S, W> {
-        if S::DIM == 3 && self.tumbles {
-            let Tumbling { enabled, rotation, root, gyroscope } = &self.tumbling;
+        if let [Some(Tumbling { enabled, rotation, root, gyroscope })] = self.tumbling.as_ref() {
             let rotation = self.progress.rotation * *rotation;
             let local = S::rotate_angular(rotation.inverse(), self.scale.apply_transposed(velocity.angular));
             let change = S::rotate_angular(rotation, gyroscope.advance(local, W::splat(h)) - local);

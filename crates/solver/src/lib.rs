@@ -13,6 +13,8 @@ mod gyroscope;
 mod integrate;
 mod joint;
 mod pair;
+mod pool;
+
 mod schedule;
 mod settings;
 mod softness;
@@ -24,7 +26,7 @@ pub use contact::{Contact, Impulses, Patch, Surface};
 pub use fluid::{FluidImpulses, Immersion};
 pub use graph::{Color, Graph, Kind, Seat};
 pub use joint::{
-    Axis, AxisSettings, AxisState, Coordinate, Joint, JointLayout, Loads, Mounting, Reaction, Transmission, UNLIMITED,
+    AxisSettings, AxisState, Coordinate, Joint, JointLayout, Joints, Loads, Mounting, Reaction, Transmission, UNLIMITED,
 };
 pub use settings::Settings;
 pub use space::SolverSpace;
@@ -48,7 +50,7 @@ clone_in_place! {
         /// Contact manifolds.
         pub contacts: Vec<Contact<S>>,
         /// Joints.
-        pub joints: Vec<Joint<S>>,
+        pub joints: Joints<S>,
         /// Overlaps with fluids.
         pub immersions: Vec<Immersion<S>>,
         /// What is awake, and its colours.

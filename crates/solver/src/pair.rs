@@ -1,10 +1,10 @@
 //! The two bodies of each of eight constraints.
 
-use crate::SolverSpace;
-use crate::body::{Mobility, Motion, Triangle};
+use crate::body::{Mobility, Motion, Progress, Triangle};
 use crate::context::Context;
 use crate::graph::Entry;
-use crate::table::{Indices, Slots};
+use crate::table::{Indices, Slots, whole};
+use crate::{BodyState, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, LANES, Matrix, Vect, Wide};
 
@@ -34,7 +34,7 @@ pub(crate) struct Lanes<'a> {
 impl Lanes<'_> {
     /// Each lane's `field`. Spare lanes repeat the first, and their results are dropped.
     #[inline(always)]
-    fn each(&self, field: impl Fn(&Entry) -> u32) -> Indices {
+    pub fn each(&self, field: impl Fn(&Entry) -> u32) -> Indices {
         let mut indices = [field(&self.entries[0]); LANES];
         for lane in 1..LANES {
             if let Some(entry) = self.entries.get(lane) {
@@ -58,6 +58,13 @@ impl Lanes<'_> {
     #[inline(always)]
     pub fn bodies(&self, side: usize) -> Indices {
         self.each(|entry| entry.bodies[side])
+    }
+
+    /// Both bodies as the step began.
+    #[inline(always)]
+    pub fn states<S: SolverSpace, W: Wide>(&self, context: &Context<S>) -> [BodyState<S, W>; 2] {
+        let states = &context.records.states;
+        [states.read::<BodyState<S>, W>(&self.bodies(0), whole), states.read::<BodyState<S>, W>(&self.bodies(1), whole)]
     }
 }
 
@@ -93,6 +100,12 @@ impl<S: SolverSpace, W: Wide> Pair<S, W> {
     #[inline(always)]
     pub fn shifts(&self, context: &Context<S>) -> Both<S, W> {
         [context.shifts.gather::<W>(&self.read[0]), context.shifts.gather::<W>(&self.read[1])]
+    }
+
+    /// How far the bodies have moved in this step. It is known only in a group that has joints.
+    #[inline(always)]
+    pub fn progress(&self, context: &Context<S>) -> [Progress<S, W>; 2] {
+        [context.progress.gather::<W>(&self.read[0]), context.progress.gather::<W>(&self.read[1])]
     }
 
     #[inline(always)]

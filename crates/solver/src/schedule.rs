@@ -11,15 +11,24 @@ pub(crate) struct Batch {
     /// Where its entries are in their list.
     start: u32,
     len: u32,
-    /// For joints, where their axis rows are.
-    first_axis: u32,
-    axes: u32,
 }
 
-impl Batch {
-    #[inline(always)]
-    pub fn axes(&self) -> Range<usize> {
-        self.first_axis as usize..(self.first_axis + self.axes) as usize
+/// A count of each kind of row that joints have, or a place among each.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct JointRows {
+    pub pivots: u32,
+    pub joints: u32,
+    pub axes: u32,
+    pub drives: u32,
+}
+
+impl JointRows {
+    fn and<S: Space>(self, layout: JointLayout) -> Self {
+        if layout.is_pivot::<S>() {
+            return Self { pivots: self.pivots + 1, ..self };
+        }
+        let (axes, drives) = (self.axes + layout.rows::<S>() as u32, self.drives + layout.drives() as u32);
+        Self { joints: self.joints + 1, axes, drives, ..self }
     }
 }
 
@@ -33,7 +42,7 @@ pub(crate) struct BatchList<'a> {
 impl BatchList<'_> {
     #[inline(always)]
     pub fn lanes(&self, batch: usize) -> Lanes<'_> {
-        let Batch { start, len, .. } = self.batches[batch];
+        let Batch { start, len } = self.batches[batch];
         Lanes {
             entries: &self.entries[start as usize..(start + len) as usize],
             rest: &self.entries[(start + len) as usize..],
@@ -57,7 +66,8 @@ pub(crate) struct Schedule {
     pub batches: [Vec<Batch>; 3],
     pub stages: Vec<Stage>,
     pub fluid_stages: Vec<Stage>,
-    pub axis_rows: usize,
+    /// Where the rows of each batch of joints start, and then where the last one's end.
+    pub joint_rows: Vec<JointRows>,
 }
 
 impl Schedule {
@@ -65,7 +75,8 @@ impl Schedule {
         self.batches.iter_mut().for_each(Vec::clear);
         self.stages.clear();
         self.fluid_stages.clear();
-        self.axis_rows = 0;
+        self.joint_rows.clear();
+        self.joint_rows.push(JointRows::default());
         for color in group.colors(&[Kind::Joint, Kind::Contact]) {
             let [joints, contacts] =
                 [Kind::Joint, Kind::Contact].map(|kind| self.cut::<S>(group, kind, color, members));
@@ -81,12 +92,7 @@ impl Schedule {
         let (list, batches) = (group.list(kind, color), &mut self.batches[kind as usize]);
         let (first, mut start) = (batches.len(), 0);
         if kind != Kind::Joint && color != Color::OVERFLOW {
-            let plain = |start: usize| Batch {
-                start: start as u32,
-                len: (list.len() - start).min(LANES) as u32,
-                first_axis: 0,
-                axes: 0,
-            };
+            let plain = |start: usize| Batch { start: start as u32, len: (list.len() - start).min(LANES) as u32 };
             batches.extend((0..list.len().div_ceil(LANES)).map(|batch| plain(batch * LANES)));
             return first..batches.len();
         }
@@ -95,18 +101,15 @@ impl Schedule {
             if color == Color::OVERFLOW {
                 entries = &entries[..independent(entries, members)];
             }
-            let mut axes = 0;
             if kind == Kind::Joint {
-                entries = &entries[..entries.iter().take_while(|entry| entry.layout == entries[0].layout).count()];
-                axes = JointLayout(entries[0].layout).rows::<S>();
+                let layout = entries[0].layout;
+                // A colour is sorted by layout.
+                if color == Color::OVERFLOW || entries[entries.len() - 1].layout != layout {
+                    entries = &entries[..entries.iter().take_while(|entry| entry.layout == layout).count()];
+                }
+                self.joint_rows.push(self.joint_rows[batches.len()].and::<S>(JointLayout(layout)));
             }
-            batches.push(Batch {
-                start: start as u32,
-                len: entries.len() as u32,
-                first_axis: self.axis_rows as u32,
-                axes: axes as u32,
-            });
-            self.axis_rows += axes;
+            batches.push(Batch { start: start as u32, len: entries.len() as u32 });
             start += entries.len();
         }
         first..batches.len()

@@ -5,7 +5,7 @@
 //! `Graph::validate` checks it.
 #![allow(unsafe_code)]
 
-use scruff_math::{LANES, Lanewise, Wide, gather, prefetch, scatter};
+use scruff_math::{LANES, Lanewise, Wide, gather, prefetch, prefetch_item, scatter};
 use scruff_tasks::Disjoint;
 
 /// One index for each lane.
@@ -35,10 +35,10 @@ impl<'a, R> Table<'a, R> {
         unsafe { self.0.slice_mut(range) }
     }
 
-    /// Asks the cache for the first `bytes` of a record.
+    /// Asks the cache for a record.
     #[inline(always)]
-    pub fn prefetch(&self, index: u32, bytes: usize) {
-        prefetch(self.0.start().wrapping_add(index as usize), bytes + 32);
+    pub fn prefetch(&self, index: u32) {
+        prefetch_item(self.0.start(), index);
     }
 
     /// A part of eight records, in lanes.

@@ -103,9 +103,10 @@ impl<D: Dim> World<D> {
     }
 
     fn draw_joints(&self, canvas: &mut dyn DebugDraw<D>) {
-        for (_, joint) in self.state.joints.iter() {
+        for (key, joint) in self.state.joints.iter() {
             let poses = joint.bodies.map(|body| self.state.solver.states[body as usize].pose);
-            let anchors = [0, 1].map(|side| poses[side].transform(joint.spec.frames[side].position));
+            let frames = self.state.solver.joints[key.index].mounting.frames;
+            let anchors = [0, 1].map(|side| poses[side].transform(frames[side].position));
             let path = [poses[0].position, anchors[0], anchors[1], poses[1].position];
             path.windows(2).for_each(|ends| canvas.line(ends[0].into(), ends[1].into(), DebugStyle::Joint));
         }

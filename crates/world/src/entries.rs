@@ -4,7 +4,7 @@
 //! unoptimised, hundreds of times slower. Calls through this table run as this crate was built.
 
 use crate::body::BodySpec;
-use crate::joint::JointSpec;
+use crate::joint::JointPlan;
 use crate::shape::ShapeSpec;
 use crate::state::State;
 use crate::{Arbiter, Body, BodyId, Compound, CompoundId, Dim, Error, Handler, Interactor, Joint, JointId};
@@ -41,7 +41,7 @@ entries! {
     break_apart: fn(&mut State<D>, u32) = State::break_apart;
     change_body: fn(&mut State<D>, u32, BodySpec<D>) -> Result<(), Error> = State::change_body;
     change_shape: fn(&mut State<D>, u32, Option<Geometry<D>>, ShapeSpec<D>) -> Result<(), Error> = State::change_shape;
-    change_joint: fn(&mut State<D>, u32, JointSpec<D>) -> Result<(), Error> = State::change_joint;
+    change_joint: fn(&mut State<D>, u32, JointPlan<D>) -> Result<(), Error> = State::change_joint;
     teleport: fn(&mut State<D>, u32, Pose<D>) = State::teleport;
     shift_origin: fn(&mut State<D>, Vect<D>) -> Result<(), Error> = State::shift_origin;
     copy_state: fn(&mut State<D>, &State<D>) = State::clone_from;

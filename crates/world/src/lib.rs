@@ -23,6 +23,7 @@ mod origin;
 mod pairs;
 mod pose;
 mod query;
+mod rare;
 mod roster;
 #[cfg(feature = "serde")]
 mod save;

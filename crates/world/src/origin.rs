@@ -31,9 +31,8 @@ impl<D: Dim> State<D> {
                 self.shift_body(body, origin);
             }
         }
-        for (key, joint) in self.joints.iter_mut().filter(|(_, joint)| joint.spec.joint_type == JointType::Pulley) {
-            joint.spec.transmission.sheaves = joint.spec.transmission.sheaves.map(|sheave| sheave - origin);
-            self.solver.joints[key.index as usize].transmission = joint.spec.transmission;
+        for (key, _) in self.joints.iter().filter(|(_, joint)| joint.spec.joint_type == JointType::Pulley) {
+            self.solver.joints[key.index].transmission.sheaves.iter_mut().for_each(|sheave| *sheave -= origin);
         }
         Ok(())
     }
@@ -43,7 +42,7 @@ impl<D: Dim> State<D> {
             check::vector("position", self.solver.states[key.index as usize].pose.position - origin)?;
         }
         let pulleys = self.joints.iter().filter(|(_, joint)| joint.spec.joint_type == JointType::Pulley);
-        let mut sheaves = pulleys.flat_map(|(_, joint)| joint.spec.transmission.sheaves);
+        let mut sheaves = pulleys.flat_map(|(key, _)| self.solver.joints[key.index].transmission.sheaves);
         sheaves.try_for_each(|sheave| check::vector("sheaves", sheave - origin).map(drop))
     }
 

@@ -3,16 +3,14 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-const INLINE: usize = 3;
-
 /// Numbers in the order they were added. A long list is shared between clones until one of them changes it.
 #[derive(Clone, Debug)]
-pub(crate) enum Roster {
+pub(crate) enum Roster<const INLINE: usize = 3> {
     Short(u8, [u32; INLINE]),
     Long(Arc<Vec<u32>>),
 }
 
-impl Roster {
+impl<const INLINE: usize> Roster<INLINE> {
     pub fn push(&mut self, item: u32) {
         match self {
             Self::Short(len, items) if usize::from(*len) < INLINE => {
@@ -36,13 +34,13 @@ impl Roster {
     }
 }
 
-impl Default for Roster {
+impl<const INLINE: usize> Default for Roster<INLINE> {
     fn default() -> Self {
         Self::Short(0, [0; INLINE])
     }
 }
 
-impl Deref for Roster {
+impl<const INLINE: usize> Deref for Roster<INLINE> {
     type Target = [u32];
 
     #[inline]
@@ -54,7 +52,7 @@ impl Deref for Roster {
     }
 }
 
-impl PartialEq for Roster {
+impl<const INLINE: usize> PartialEq for Roster<INLINE> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }

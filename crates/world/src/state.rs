@@ -28,7 +28,7 @@ clone_in_place! {
 
         pub bodies: Arena<BodyRecord<D>>,
         pub shapes: Arena<ShapeRecord<D>>,
-        pub joints: Arena<JointRecord<D>>,
+        pub joints: Arena<JointRecord>,
         pub compounds: Arena<CompoundRecord>,
         pub characters: Arena<CharacterRecord<D>>,
         pub groups: GroupTree,

@@ -103,7 +103,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
     fn look_ahead<const N: usize>(&self, pass: Pass, lanes: Lanes, context: &Context<S>) {
         if pass.uses_records() {
             for entry in lanes.upcoming() {
-                context.records.contacts.prefetch(entry.id, size_of::<Contact<S>>());
+                context.records.contacts.prefetch(entry.id);
             }
         }
 

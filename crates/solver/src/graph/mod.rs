@@ -14,7 +14,7 @@ pub(crate) use color::LISTS;
 pub(crate) use group::{Entry, GROUP_WORK, Group};
 
 use regroup::Regrouping;
-use scruff_math::{LANES, clone_in_place, prefetch};
+use scruff_math::{LANES, clone_in_place, prefetch_item};
 
 /// The kinds of constraint. Each has its own indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,8 +168,8 @@ impl Graph {
     /// Asks the cache for what linking or unlinking a constraint reads. The indices need not be valid.
     #[inline]
     pub fn foresee(&self, kind: Kind, id: u32, bodies: [u32; 2]) {
-        prefetch(self.links(kind).as_ptr().wrapping_add(id as usize), 1);
-        bodies.into_iter().for_each(|body| prefetch(self.members.as_ptr().wrapping_add(body as usize), 1));
+        prefetch_item(self.links(kind).as_ptr(), id);
+        bodies.into_iter().for_each(|body| prefetch_item(self.members.as_ptr(), body));
     }
 
     /// A constraint's seat, if it is linked.

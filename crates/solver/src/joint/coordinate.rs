@@ -35,40 +35,32 @@ pub enum Coordinate {
     Pulley,
 }
 
-/// A joint's two frames in world axes.
+/// A joint's two anchors in world axes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Frames<S: Space, T: Real> {
+pub(super) struct Anchors<S: Space, T: Real> {
     /// From each centre of mass to its anchor.
     pub arms: [Vect<S, T>; 2],
-    rotations: [Rot<S, T>; 2],
     /// From the first centre of mass to the second.
     offset: Vect<S, T>,
-    /// How far each has moved in this step.
-    travels: [Vect<S, T>; 2],
 }
 
-impl<S: Space, T: Real> Frames<S, T> {
+impl<S: Space, T: Real> Anchors<S, T> {
     #[inline(always)]
-    pub fn new(local: &[Pose<S, T>; 2], states: &[BodyState<S, T>; 2]) -> Self {
-        let origin = states[0].pose.position;
-        let mut frames =
-            Self { offset: states[1].center_from(origin) - states[0].center_from(origin), ..Self::default() };
-        for side in 0..2 {
-            let rotation = states[side].pose.rotation;
-            frames.arms[side] = rotation.rotate(local[side].position) - states[side].arm;
-            frames.rotations[side] = rotation * local[side].rotation;
+    pub fn new(local: &[Pose<S, T>; 2], [first, second]: &[BodyState<S, T>; 2]) -> Self {
+        Self {
+            arms: [
+                first.pose.rotation.rotate(local[0].position) - first.arm,
+                second.pose.rotation.rotate(local[1].position) - second.arm,
+            ],
+            offset: second.center_from(first.pose.position) - first.center_from(first.pose.position),
         }
-        frames
     }
 
     #[inline(always)]
-    pub fn moved(&self, progress: &[Progress<S, T>; 2]) -> Self {
-        let [first, second] = progress;
+    pub fn moved(&self, [first, second]: &[Progress<S, T>; 2]) -> Self {
         Self {
             arms: [first.rotation.rotate(self.arms[0]), second.rotation.rotate(self.arms[1])],
-            rotations: [first.rotation * self.rotations[0], second.rotation * self.rotations[1]],
             offset: self.offset + (second.travel - first.travel),
-            travels: [first.travel, second.travel],
         }
     }
 
@@ -76,6 +68,27 @@ impl<S: Space, T: Real> Frames<S, T> {
     #[inline(always)]
     pub fn gap(&self) -> Vect<S, T> {
         self.offset + (self.arms[1] - self.arms[0])
+    }
+}
+
+/// A joint's two frames in world axes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Frames<S: Space, T: Real> {
+    pub anchors: Anchors<S, T>,
+    rotations: [Rot<S, T>; 2],
+}
+
+impl<S: Space, T: Real> Frames<S, T> {
+    #[inline(always)]
+    pub fn new(local: &[Pose<S, T>; 2], states: &[BodyState<S, T>; 2]) -> Self {
+        let rotations = [states[0].pose.rotation * local[0].rotation, states[1].pose.rotation * local[1].rotation];
+        Self { anchors: Anchors::new(local, states), rotations }
+    }
+
+    #[inline(always)]
+    pub fn moved(&self, progress: &[Progress<S, T>; 2]) -> Self {
+        let rotations = [progress[0].rotation * self.rotations[0], progress[1].rotation * self.rotations[1]];
+        Self { anchors: self.anchors.moved(progress), rotations }
     }
 
     #[inline(always)]
@@ -133,6 +146,7 @@ impl Coordinate {
         Self::Pulley,
     ];
 
+    /// `Slide(axis)` has the code `axis`.
     pub(super) fn code(self) -> u32 {
         Self::ALL.iter().position(|&other| other == self).unwrap_or(0) as u32
     }
@@ -155,22 +169,21 @@ impl Coordinate {
         transmission: &Transmission<S, T>,
         previous: T,
     ) -> Measure<S, T> {
-        let gap = frames.gap();
+        let (gap, arms) = (frames.anchors.gap(), frames.anchors.arms);
         match self {
             Self::Slide(axis) => {
                 let direction = frames.axis(0, axis);
-                Measure::pull(direction.dot(gap), [-direction, direction], [frames.arms[0] + gap, frames.arms[1]])
+                Measure::pull(direction.dot(gap), [-direction, direction], [arms[0] + gap, arms[1]])
             }
             Self::Distance => {
                 let direction = gap.normalized_or(frames.axis(0, 0));
-                Measure::pull(direction.dot(gap), [-direction, direction], frames.arms)
+                Measure::pull(direction.dot(gap), [-direction, direction], arms)
             }
             Self::Pulley => {
-                let first = frames.travels[0] + frames.arms[0] - transmission.sheaves[0];
-                let second = frames.travels[1] + frames.arms[1] - transmission.sheaves[1];
+                let (first, second) = (arms[0] - transmission.sheaves[0], arms[1] - transmission.sheaves[1]);
                 let forces =
                     [first.normalized_or(Linear::zero()), second.normalized_or(Linear::zero()) * transmission.ratio];
-                Measure::pull(forces[0].dot(first) + forces[1].dot(second), forces, frames.arms)
+                Measure::pull(forces[0].dot(first) + forces[1].dot(second), forces, arms)
             }
             Self::Gear => {
                 let torques = [frames.axle(0), frames.axle(1) * transmission.ratio];

@@ -66,16 +66,6 @@ lanewise! {
     }
 }
 
-lanewise! {
-    /// One coordinate of a joint.
-    pub struct Axis<T> {
-        /// Its state.
-        pub state: AxisState<T>,
-        /// Its settings, unless it is locked.
-        pub settings: AxisSettings<T>,
-    }
-}
-
 /// An axis during one solve: each part changes its own impulse, and `speed` with it.
 pub(super) struct Drive<'a, T: Real> {
     pub settings: &'a AxisSettings<T>,

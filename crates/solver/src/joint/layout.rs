@@ -3,9 +3,6 @@
 use super::Coordinate;
 use scruff_math::Space;
 
-/// The most coordinates in a joint.
-const MAX_AXES: usize = 6;
-
 const BITS: usize = 5;
 const LOCKED: u32 = 1 << (BITS - 1);
 
@@ -14,11 +11,14 @@ const LOCKED: u32 = 1 << (BITS - 1);
 pub struct JointLayout(pub(crate) u32);
 
 impl JointLayout {
+    /// The most coordinates in a joint.
+    pub const MAX_AXES: usize = 6;
+
     /// This list and one more. A seventh is ignored.
     #[must_use]
     pub fn with(self, coordinate: Coordinate, locked: bool) -> Self {
         let code = (coordinate.code() + 1) | if locked { LOCKED } else { 0 };
-        if self.len() < MAX_AXES { Self(self.0 | code << (BITS * self.len())) } else { self }
+        if self.len() < Self::MAX_AXES { Self(self.0 | code << (BITS * self.len())) } else { self }
     }
 
     /// The coordinate at `index`, and whether it is locked.
@@ -38,13 +38,31 @@ impl JointLayout {
         self.0
     }
 
+    #[inline]
     fn len(self) -> usize {
         ((u32::BITS - self.0.leading_zeros()) as usize).div_ceil(BITS)
     }
 
-    /// The rows that it needs. A bare pivot has its own, leaner ones, and needs none.
+    #[inline]
+    pub(crate) fn locks(self) -> usize {
+        (0..Self::MAX_AXES).filter(|index| self.0 >> (BITS * index) & LOCKED != 0).count()
+    }
+
+    /// How many of its coordinates are not locked.
+    #[inline]
+    pub(crate) fn drives(self) -> usize {
+        self.len() - self.locks()
+    }
+
+    /// Whether it locks each `Slide` and has nothing else.
+    #[inline]
+    pub(crate) fn is_pivot<S: Space>(self) -> bool {
+        self.0 == (0..S::DIM).fold(0, |code, axis| code | ((axis as u32 + 1) | LOCKED) << (BITS * axis))
+    }
+
+    /// The rows that its coordinates need. A bare pivot has one of its own, and needs none.
+    #[inline]
     pub(crate) fn rows<S: Space>(self) -> usize {
-        let pivot = (0..S::DIM as u8).fold(Self::default(), |layout, axis| layout.with(Coordinate::Slide(axis), true));
-        if self == pivot { 0 } else { self.len().max(1) }
+        if self.is_pivot::<S>() { 0 } else { self.len() }
     }
 }

@@ -4,45 +4,118 @@
 //! C = (xb + rb) - (xa + ra) = 0        J = [-1, [ra]×, 1, -[rb]×]
 //! ```
 
-use super::coordinate::Frames;
+use super::coordinate::Anchors;
+use super::{Loads, Reaction, look_ahead, read_mountings, report};
 use crate::SolverSpace;
-use crate::body::{Motion, Triangle};
-use crate::pair::{Both, Pair, SharedPoint};
+use crate::body::Triangle;
+use crate::context::{Context, Pass};
+use crate::pair::{Both, Lanes, Pair, SharedPoint};
 use crate::softness::Softness;
+use crate::table::prefetch_later;
 use scruff_math::prelude::*;
-use scruff_math::{Matrix, Vect, Wide};
+use scruff_math::{Ang, Matrix, Vect, Wide};
 
 /// Each pass goes this far past the joint's own solution, which carries a load along a chain more than twice as fast.
 const OVER_RELAXATION: f32 = 1.4;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pivot<S: SolverSpace, W: Wide> {
+#[repr(C)]
+pub(crate) struct PivotRow<S: SolverSpace, W: Wide> {
+    pivot: Pivot<S, W>,
+    scales: [Triangle<S, W>; 2],
+    /// As the step began.
+    anchors: Anchors<S, W>,
+    total: Vect<S, W>,
+}
+
+/// All that a push needs.
+#[derive(Clone, Copy, Debug, Default)]
+struct Pivot<S: SolverSpace, W: Wide> {
+    pair: Pair<S, W>,
+    /// Bodies warm start with the impulse where it was applied. These torques move it along with the point.
+    realignment: [Ang<S, W>; 2],
     point: SharedPoint<S, W>,
     mass: Matrix<S, W>,
     error: Vect<S, W>,
-    pub impulse: Vect<S, W>,
+    impulse: Vect<S, W>,
+}
+
+impl<S: SolverSpace, W: Wide> PivotRow<S, W> {
+    #[inline(always)]
+    pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
+        if context.streams && pass != Pass::Bounce {
+            look_ahead(pass, lanes, context);
+            match pass {
+                Pass::Push => prefetch_later::<Self, _>(&self.pivot, 1),
+                _ => prefetch_later::<Self, _>(self, 1),
+            }
+        }
+        match pass {
+            Pass::Start => self.start(lanes, context),
+            Pass::Push => self.pivot.push(context),
+            Pass::Relax { last } => {
+                self.relax(context);
+                if last {
+                    let total = Reaction { force: self.total, torque: Linear::zero() };
+                    report(self.pivot.impulse, total, lanes, context);
+                }
+            }
+            Pass::Bounce => {}
+        }
+    }
+
+    #[inline(always)]
+    fn start(&mut self, lanes: Lanes, context: &Context<S>) {
+        let pivot = &mut self.pivot;
+        self.scales = pivot.pair.load(lanes, context);
+        self.anchors = Anchors::new(&read_mountings::<S, W>(lanes, context).frames, &lanes.states(context));
+        self.total = Linear::zero();
+        pivot.impulse = context.records.joints.read::<Loads<S>, W>(&lanes.ids(), |joint| &joint.loads).pivot_impulse;
+        pivot.realignment = [Linear::zero(); 2];
+        pivot.measure(&self.anchors, &self.scales);
+
+        let mut velocities = pivot.pair.velocities(context);
+        pivot.pair.exchange(&mut velocities, pivot.impulse, pivot.point.torques(pivot.impulse));
+        pivot.pair.set_velocities(&velocities, context);
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, context: &Context<S>) {
+        let pivot = &mut self.pivot;
+        let before = pivot.point.torques(pivot.impulse);
+        pivot.measure(&self.anchors.moved(&pivot.pair.progress(context)), &self.scales);
+        let after = pivot.point.torques(pivot.impulse);
+        pivot.realignment = [after[0] - before[0], after[1] - before[1]];
+
+        let mut velocities = pivot.pair.velocities(context);
+        pivot.solve(Softness::rigid(), &mut velocities);
+        pivot.pair.set_velocities(&velocities, context);
+        self.total += pivot.impulse;
+    }
 }
 
 impl<S: SolverSpace, W: Wide> Pivot<S, W> {
     #[inline(always)]
-    pub fn measure(&mut self, frames: &Frames<S, W>, pair: &Pair<S, W>, scales: &[Triangle<S, W>; 2]) {
-        self.point = SharedPoint::new(scales, frames.arms);
-        self.mass = self.point.compliance(pair).inverse();
-        self.error = frames.gap();
+    fn measure(&mut self, anchors: &Anchors<S, W>, scales: &[Triangle<S, W>; 2]) {
+        self.point = SharedPoint::new(scales, anchors.arms);
+        self.mass = self.point.compliance(&self.pair).inverse();
+        self.error = anchors.gap();
     }
 
     #[inline(always)]
-    pub fn solve(&mut self, softness: Softness<W>, pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
+    fn push(&mut self, context: &Context<S>) {
+        let mut velocities = self.pair.velocities(context);
+        self.pair.exchange_torques(&mut velocities, self.realignment);
+        self.solve(context.records.tuning.joint.splat(), &mut velocities);
+        self.pair.set_velocities(&velocities, context);
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, softness: Softness<W>, velocities: &mut Both<S, W>) {
         let excess = self.point.velocity(velocities) + self.error * softness.rate;
         let impulse = (self.impulse - self.mass.apply(excess)) * softness.firmness;
         let change = (impulse - self.impulse) * W::splat(OVER_RELAXATION);
         self.impulse += change;
-        pair.exchange(velocities, change, self.point.torques(change));
-    }
-
-    #[inline(always)]
-    pub fn impulses(&self) -> Both<S, W> {
-        let torques = self.point.torques(self.impulse);
-        [Motion::new(-self.impulse, -torques[0]), Motion::new(self.impulse, torques[1])]
+        self.pair.exchange(velocities, change, self.point.torques(change));
     }
 }

@@ -1,40 +1,274 @@
-//! One row for each coordinate of a joint.
+//! Any joint but a bare pivot: a row for the joint, one for each of its coordinates, and one more for each of those
+//! that is not locked.
 //!
-//! Each row is made orthogonal, in the metric of the bodies' masses, to the locked rows before it. Solving them
-//! in turn then solves the joint as a whole. That is what lets a limit or a motor hold a small body on a long
-//! arm, whose own inertia is a sliver of its inertia about the hinge.
+//! Each coordinate's row is made orthogonal, in the metric of the bodies' masses, to the locked rows before it.
+//! Solving them in turn then solves the joint as a whole. That is what lets a limit or a motor hold a small body on
+//! a long arm, whose own inertia is a sliver of its inertia about the hinge.
 
 use super::coordinate::{Coordinate, Frames};
 use super::drive::Drive;
-use super::{Axis, AxisSettings, AxisState, JointLayout, Reaction, Transmission};
+use super::{AxisSettings, AxisState, JointLayout, Reaction, Transmission, look_ahead, read_mountings, report};
+use crate::SolverSpace;
 use crate::body::{Motion, Triangle};
-use crate::context::Context;
+use crate::context::{Context, Pass};
 use crate::pair::{Both, Lanes, Pair};
 use crate::settings::Tuning;
 use crate::softness::Softness;
-use crate::{BodyState, SolverSpace};
-use scruff_math::{Ang, Wide};
+use crate::table::{Indices, prefetch_later, whole};
+use scruff_math::prelude::*;
+use scruff_math::{Ang, LANES, Vect, Wide};
 
 /// A row that keeps less than this share of its compliance only repeats the locked ones.
 const REDUNDANT: f32 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct JointRow<S: SolverSpace, W: Wide> {
+    pair: Pair<S, W>,
+    /// Bodies warm start with the impulses as they were applied. This is what it takes to turn those along
+    /// with the joint's rows.
+    realignment: Both<S, W>,
+    scales: [Triangle<S, W>; 2],
+    /// As the step began.
+    frames: Frames<S, W>,
+    total: Reaction<S, W>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct AxisRow<S: SolverSpace, W: Wide> {
-    coordinate: Option<Coordinate>,
-    locked: bool,
-    has_spring: bool,
     jacobian: Both<S, W>,
     /// The torque about the second anchor of a unit impulse.
     couple: Ang<S, W>,
     mass: W,
-    compliance: W,
+    value: W,
     /// For a locked row, what is left of its value once the earlier ones are zero.
     error: W,
-    pub(super) state: AxisState<W>,
+    impulse: W,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DriveRow<W: Wide> {
     settings: AxisSettings<W>,
+    state: AxisState<W>,
+    compliance: W,
     /// The mass for which a spring's frequency holds.
     load: W,
-    transmission: Transmission<S, W>,
+}
+
+/// The rows of a batch of joints.
+pub(crate) struct Rows<'a, S: SolverSpace, W: Wide> {
+    pub joint: &'a mut JointRow<S, W>,
+    pub axes: &'a mut [AxisRow<S, W>],
+    /// For the last of `axes`.
+    pub drives: &'a mut [DriveRow<W>],
+}
+
+impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
+    #[inline(always)]
+    pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
+        if context.streams && pass != Pass::Bounce {
+            look_ahead(pass, lanes, context);
+            prefetch_later::<JointRow<S, W>, _>(self.joint, 1);
+            prefetch_later::<AxisRow<S, W>, _>(self.axes, self.axes.len());
+            prefetch_later::<DriveRow<W>, _>(self.drives, self.drives.len());
+        }
+        match pass {
+            Pass::Start => self.start(lanes, context),
+            Pass::Push => {
+                let mut velocities = self.joint.pair.velocities(context);
+                add_responses(&mut velocities, &self.joint.pair, &self.joint.realignment);
+                self.solve::<true>(&mut velocities, context.records.tuning);
+                self.joint.pair.set_velocities(&velocities, context);
+            }
+            Pass::Relax { last } => {
+                self.follow(lanes, context);
+                let mut velocities = self.joint.pair.velocities(context);
+                self.solve::<false>(&mut velocities, context.records.tuning);
+                self.joint.pair.set_velocities(&velocities, context);
+                self.tally();
+                if last {
+                    self.store(lanes, context);
+                }
+            }
+            Pass::Bounce => {}
+        }
+    }
+
+    #[inline(always)]
+    fn locks(&self) -> usize {
+        self.axes.len() - self.drives.len()
+    }
+
+    /// Builds the rows, and applies the last step's impulses.
+    #[inline(always)]
+    fn start(&mut self, lanes: Lanes, context: &Context<S>) {
+        let (records, locks) = (context.records, self.locks());
+        self.joint.scales = self.joint.pair.load(lanes, context);
+        self.joint.frames = Frames::new(&read_mountings::<S, W>(lanes, context).frames, &lanes.states(context));
+        (self.joint.total, self.joint.realignment) = (Reaction::default(), [Motion::zero(); 2]);
+
+        let states = lanes.each(|entry| records.joints.own(entry.id as usize).first_state);
+        let settings = lanes.each(|entry| records.joints.own(entry.id as usize).first_settings);
+        for (index, axis) in self.axes.iter_mut().enumerate() {
+            let state = records.axis_states.read::<AxisState, W>(&shifted(states, index), whole);
+            (axis.value, axis.impulse) = (state.value, state.impulse());
+            if let Some(drive) = index.checked_sub(locks) {
+                self.drives[drive].state = state;
+                self.drives[drive].settings =
+                    records.axis_settings.read::<AxisSettings, W>(&shifted(settings, drive), whole);
+            }
+        }
+        let frames = self.joint.frames;
+        self.measure(&frames, None, [Linear::zero(); 2], lanes, context);
+
+        let mut velocities = self.joint.pair.velocities(context);
+        add_responses(&mut velocities, &self.joint.pair, &self.impulses());
+        self.joint.pair.set_velocities(&velocities, context);
+    }
+
+    /// Rebuilds the rows for where the bodies now are.
+    #[inline(always)]
+    fn follow(&mut self, lanes: Lanes, context: &Context<S>) {
+        let (progress, shifts) = (self.joint.pair.progress(context), self.joint.pair.shifts(context));
+        let (frames, before) = (self.joint.frames.moved(&progress), self.impulses());
+        self.measure(&frames, Some(&shifts), [progress[0].travel, progress[1].travel], lanes, context);
+        let after = self.impulses();
+        self.joint.realignment = [after[0].minus(before[0]), after[1].minus(before[1])];
+    }
+
+    /// Builds the rows at `frames`. The bodies got there by `shifts` in this substep, and by `travels` in this step.
+    #[inline(always)]
+    fn measure(
+        &mut self,
+        frames: &Frames<S, W>,
+        shifts: Option<&Both<S, W>>,
+        travels: [Vect<S, W>; 2],
+        lanes: Lanes,
+        context: &Context<S>,
+    ) {
+        let (layout, locks) = (JointLayout(lanes.entries[0].layout), self.locks());
+        let transmission = match layout.get(0).0 {
+            Coordinate::Gear | Coordinate::Pulley => read_transmissions(travels, lanes, context),
+            _ => Transmission::default(),
+        };
+        let JointRow { pair, scales, .. } = &*self.joint;
+        for index in 0..self.axes.len() {
+            let (earlier, rest) = self.axes.split_at_mut(index);
+            let (row, (coordinate, locked)) = (&mut rest[0], layout.get(index));
+            let measure = coordinate.measure(locked, frames, &transmission, row.value);
+            let mut jacobian = [
+                Motion::new(measure.forces[0], scales[0].apply(measure.torques[0])),
+                Motion::new(measure.forces[1], scales[1].apply(measure.torques[1])),
+            ];
+            let mut couple = measure.torques[1] - S::cross(frames.anchors.arms[1], measure.forces[1]);
+            row.value = match shifts {
+                Some(shifts) if coordinate.is_summed() => measure.value + dot(&jacobian, shifts),
+                _ => measure.value,
+            };
+
+            let response = responses(pair, &jacobian);
+            let (own_compliance, mut error) = (dot(&jacobian, &response), row.value);
+            for lock in &earlier[..index.min(locks)] {
+                let share = -dot(&lock.jacobian, &response) * lock.mass;
+                add_scaled(&mut jacobian, &lock.jacobian, share);
+                couple += lock.couple * share;
+                error += lock.error * share;
+            }
+            let compliance = dot(&jacobian, &responses(pair, &jacobian));
+            let is_needed = compliance.above(own_compliance * W::splat(REDUNDANT));
+            row.mass = W::select(is_needed, compliance.inverse_or_zero(), W::zero());
+            (row.jacobian, row.couple, row.error) = (jacobian, couple, error);
+            if let Some(drive) = self.drives.get_mut(index.wrapping_sub(locks)) {
+                (drive.state.value, drive.compliance, drive.load) = (row.value, compliance, row.mass);
+                if coordinate == Coordinate::Distance {
+                    drive.load = pair.linear_coupling(measure.forces[1], measure.forces[1]).inverse_or_zero();
+                }
+            }
+        }
+    }
+
+    /// `PUSH` is the pass that corrects errors. Springs act only there, on the position that the substep began with.
+    #[inline(always)]
+    fn solve<const PUSH: bool>(&mut self, velocities: &mut Both<S, W>, tuning: &Tuning<S>) {
+        let softness = if PUSH { tuning.joint.splat() } else { Softness::rigid() };
+        let (h, locks) = (W::splat(tuning.h), self.locks());
+        for (index, row) in self.axes.iter_mut().enumerate().rev() {
+            let (speed, before) = (dot(&row.jacobian, velocities), row.impulse);
+            row.impulse = match self.drives.get_mut(index.wrapping_sub(locks)) {
+                None => softness.firmness * (before - row.mass * (speed + softness.rate * row.error)),
+                Some(DriveRow { settings, state, compliance, load }) => {
+                    let mut drive = Drive { settings, state, mass: row.mass, compliance: *compliance, speed };
+                    if PUSH && W::any(drive.settings.hertz.above(W::zero())) {
+                        drive.spring(*load, h);
+                    }
+                    drive.motor(h);
+                    drive.limits(softness, W::splat(tuning.inverse_h));
+                    drive.state.impulse()
+                }
+            };
+            add_scaled(velocities, &responses(&self.joint.pair, &row.jacobian), row.impulse - before);
+        }
+    }
+
+    /// The accumulated impulse on each body.
+    #[inline(always)]
+    fn impulses(&self) -> Both<S, W> {
+        let mut sum = [Motion::zero(); 2];
+        for row in &*self.axes {
+            add_scaled(&mut sum, &row.jacobian, row.impulse);
+        }
+        sum
+    }
+
+    /// Adds the substep's impulses to the total.
+    #[inline(always)]
+    fn tally(&mut self) {
+        for row in &*self.axes {
+            self.joint.total.force += row.jacobian[1].linear * row.impulse;
+            self.joint.total.torque += row.couple * row.impulse;
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, lanes: Lanes, context: &Context<S>) {
+        let records = context.records;
+        let states = lanes.each(|entry| records.joints.own(entry.id as usize).first_state);
+        for (index, row) in self.axes.iter().enumerate() {
+            let state = match self.drives.get(index.wrapping_sub(self.locks())) {
+                Some(drive) => drive.state,
+                None => AxisState { value: row.value, stop: row.impulse, ..AxisState::default() },
+            };
+            let places = shifted(states, index);
+            records.axis_states.write::<AxisState, W>(&places, lanes.entries.len(), &state, |state| state);
+        }
+        report(Linear::zero(), self.joint.total, lanes, context);
+    }
+}
+
+/// With each sheave measured from where its own body's centre of mass now is. Few joints have one, so rows keep none.
+#[cold]
+#[inline(never)]
+fn read_transmissions<S: SolverSpace, W: Wide>(
+    travels: [Vect<S, W>; 2],
+    lanes: Lanes,
+    context: &Context<S>,
+) -> Transmission<S, W> {
+    W::enable(
+        #[inline(always)]
+        || {
+            let given = context.records.joints.read::<Transmission<S>, W>(&lanes.ids(), |joint| &joint.transmission);
+            let Transmission { sheaves, ratio } = given.relative_to(&lanes.states(context));
+            Transmission { sheaves: [sheaves[0] - travels[0], sheaves[1] - travels[1]], ratio }
+        },
+    )
+}
+
+#[inline(always)]
+fn shifted(indices: Indices, by: usize) -> Indices {
+    let mut shifted = [0; LANES];
+    for lane in 0..LANES {
+        shifted[lane] = indices[lane] + by as u32;
+    }
+    shifted
 }
 
 #[inline(always)]
@@ -53,115 +287,7 @@ fn responses<S: SolverSpace, W: Wide>(pair: &Pair<S, W>, impulses: &Both<S, W>) 
 }
 
 #[inline(always)]
-pub(super) fn load<S: SolverSpace, W: Wide>(
-    rows: &mut [AxisRow<S, W>],
-    lanes: Lanes,
-    states: &[BodyState<S, W>; 2],
-    context: &Context<S>,
-) {
-    let (joints, ids) = (&context.records.joints, lanes.ids());
-    let layout = JointLayout(lanes.entries[0].layout);
-    for (index, row) in rows.iter_mut().enumerate() {
-        let (coordinate, locked) = layout.get(index);
-        (row.coordinate, row.locked) = (Some(coordinate), locked);
-        if locked {
-            row.state = joints.read::<AxisState, W>(&ids, |joint| &joint.axes[index].state);
-        } else {
-            let axis = joints.read::<Axis, W>(&ids, |joint| &joint.axes[index]);
-            (row.state, row.settings) = (axis.state, axis.settings);
-            row.has_spring = W::any(axis.settings.hertz.above(W::zero()));
-        }
-        if matches!(coordinate, Coordinate::Gear | Coordinate::Pulley) {
-            row.transmission = joints.read::<Transmission<S>, W>(&ids, |joint| &joint.transmission).relative_to(states);
-        }
-    }
-}
-
-/// Builds the rows at `frames`, which the bodies reached by `shifts`.
-#[inline(always)]
-pub(super) fn measure<S: SolverSpace, W: Wide>(
-    rows: &mut [AxisRow<S, W>],
-    frames: &Frames<S, W>,
-    shifts: Option<&Both<S, W>>,
-    pair: &Pair<S, W>,
-    scales: &[Triangle<S, W>; 2],
-) {
-    for index in 0..rows.len() {
-        let (earlier, rest) = rows.split_at_mut(index);
-        let row = &mut rest[0];
-        let Some(coordinate) = row.coordinate else { continue };
-        let measure = coordinate.measure(row.locked, frames, &row.transmission, row.state.value);
-        let mut jacobian = [
-            Motion::new(measure.forces[0], scales[0].apply(measure.torques[0])),
-            Motion::new(measure.forces[1], scales[1].apply(measure.torques[1])),
-        ];
-        let mut couple = measure.torques[1] - S::cross(frames.arms[1], measure.forces[1]);
-        row.state.value = match shifts {
-            Some(shifts) if coordinate.is_summed() => measure.value + dot(&jacobian, shifts),
-            _ => measure.value,
-        };
-
-        let response = responses(pair, &jacobian);
-        let own_compliance = dot(&jacobian, &response);
-        let mut error = row.state.value;
-        for lock in earlier.iter().filter(|row| row.locked) {
-            let share = -dot(&lock.jacobian, &response) * lock.mass;
-            add_scaled(&mut jacobian, &lock.jacobian, share);
-            couple += lock.couple * share;
-            error += lock.error * share;
-        }
-        let compliance = dot(&jacobian, &responses(pair, &jacobian));
-        row.mass =
-            W::select(compliance.above(own_compliance * W::splat(REDUNDANT)), compliance.inverse_or_zero(), W::zero());
-        (row.jacobian, row.couple, row.compliance, row.error) = (jacobian, couple, compliance, error);
-        row.load = match coordinate {
-            Coordinate::Distance => pair.linear_coupling(measure.forces[1], measure.forces[1]).inverse_or_zero(),
-            _ => row.mass,
-        };
-    }
-}
-
-/// `PUSH` is the pass that corrects errors. Springs act only there, on the position that the substep began with.
-#[inline(always)]
-pub(super) fn solve<S: SolverSpace, W: Wide, const PUSH: bool>(
-    rows: &mut [AxisRow<S, W>],
-    pair: &Pair<S, W>,
-    velocities: &mut Both<S, W>,
-    tuning: &Tuning<S>,
-) {
-    let softness = if PUSH { tuning.joint.splat() } else { Softness::rigid() };
-    let h = W::splat(tuning.h);
-    for row in rows.iter_mut().rev() {
-        let (speed, before) = (dot(&row.jacobian, velocities), row.state.impulse());
-        if row.locked {
-            row.state.stop = softness.firmness * (row.state.stop - row.mass * (speed + softness.rate * row.error));
-        } else {
-            let AxisRow { settings, state, mass, compliance, .. } = row;
-            let mut drive = Drive { settings, state, mass: *mass, compliance: *compliance, speed };
-            if PUSH && row.has_spring {
-                drive.spring(row.load, h);
-            }
-            drive.motor(h);
-            drive.limits(softness, W::splat(tuning.inverse_h));
-        }
-        add_scaled(velocities, &responses(pair, &row.jacobian), row.state.impulse() - before);
-    }
-}
-
-/// The accumulated impulse on each body.
-#[inline(always)]
-pub(super) fn impulses<S: SolverSpace, W: Wide>(rows: &[AxisRow<S, W>]) -> Both<S, W> {
-    let mut sum = [Motion::zero(); 2];
-    for row in rows {
-        add_scaled(&mut sum, &row.jacobian, row.state.impulse());
-    }
-    sum
-}
-
-#[inline(always)]
-pub(super) fn add_reaction<S: SolverSpace, W: Wide>(rows: &[AxisRow<S, W>], total: &mut Reaction<S, W>) {
-    for row in rows {
-        total.force += row.jacobian[1].linear * row.state.impulse();
-        total.torque += row.couple * row.state.impulse();
-    }
+fn add_responses<S: SolverSpace, W: Wide>(velocities: &mut Both<S, W>, pair: &Pair<S, W>, impulses: &Both<S, W>) {
+    let changes = responses(pair, impulses);
+    *velocities = [velocities[0].plus(changes[0]), velocities[1].plus(changes[1])];
 }

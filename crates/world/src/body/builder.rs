@@ -1,6 +1,7 @@
 //! A body before it is in a world.
 
 use crate::constants::MAX_MASS;
+use crate::rare::Rare;
 use crate::tags::Tags;
 use crate::{CompoundId, Dim, Error, GroupId, Pose, Shape, Tag, check};
 use scruff_math::prelude::*;
@@ -70,7 +71,7 @@ pub(crate) struct BodySpec<D: Dim> {
     pub locks: Locks,
     pub bullet: bool,
     pub can_sleep: bool,
-    pub given: GivenMass<D>,
+    pub given: Rare<GivenMass<D>>,
     pub group: Option<GroupId>,
     pub tags: Tags,
     pub user_data: u64,
@@ -81,7 +82,7 @@ impl<D: Dim> BodySpec<D> {
         check::not_negative("linear_damping", self.linear_damping)?;
         check::not_negative("angular_damping", self.angular_damping)?;
         check::number("gravity_scale", self.gravity_scale)?;
-        let GivenMass { mass, center, inertia } = self.given;
+        let GivenMass { mass, center, inertia } = self.given.get();
         check::within("mass", mass.unwrap_or(1.0), 1.0 / MAX_MASS, MAX_MASS)?;
         check::vector("center_of_mass", center.unwrap_or_default())?;
         match inertia {
@@ -130,7 +131,7 @@ impl<D: Dim> Body<D> {
             locks: Locks::empty(),
             bullet: false,
             can_sleep: true,
-            given: GivenMass::default(),
+            given: Rare::default(),
             group: None,
             tags: Tags::default(),
             user_data: 0,
@@ -243,19 +244,19 @@ impl<D: Dim> Body<D> {
 
     /// Its mass (kg), in place of that from its shapes' densities. Its inertia is scaled to match.
     pub fn mass(mut self, mass: f32) -> Self {
-        self.spec.given.mass = Some(mass);
+        self.spec.given.change(|given| given.mass = Some(mass));
         self
     }
 
     /// Its centre of mass in its own frame (m), in place of its shapes'.
     pub fn center_of_mass(mut self, center: impl Into<D::Point>) -> Self {
-        self.spec.given.center = Some(D::vector_in(center));
+        self.spec.given.change(|given| given.center = Some(D::vector_in(center)));
         self
     }
 
     /// Its inertia about its centre of mass, in its own axes (kg m²), in place of its shapes'.
     pub fn inertia(mut self, inertia: impl Into<D::InertiaTensor>) -> Self {
-        self.spec.given.inertia = Some(D::inertia_in(inertia.into()));
+        self.spec.given.change(|given| given.inertia = Some(D::inertia_in(inertia.into())));
         self
     }
 

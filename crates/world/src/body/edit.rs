@@ -165,17 +165,17 @@ impl<D: Dim> BodyMut<'_, D> {
 
     /// See [`Body::mass`](crate::Body::mass). `None` goes back to its shapes' mass.
     pub fn set_mass(&mut self, mass: impl Into<Option<f32>>) -> Result<(), Error> {
-        self.change(|spec| spec.given.mass = mass.into())
+        self.change(|spec| spec.given.change(|given| given.mass = mass.into()))
     }
 
     /// See [`Body::center_of_mass`](crate::Body::center_of_mass). `None` goes back to its shapes' centre.
     pub fn set_center_of_mass(&mut self, center: impl Into<Option<D::Point>>) -> Result<(), Error> {
-        self.change(|spec| spec.given.center = center.into().map(Into::into))
+        self.change(|spec| spec.given.change(|given| given.center = center.into().map(Into::into)))
     }
 
     /// See [`Body::inertia`](crate::Body::inertia). `None` goes back to its shapes' inertia.
     pub fn set_inertia(&mut self, inertia: impl Into<Option<D::InertiaTensor>>) -> Result<(), Error> {
-        self.change(|spec| spec.given.inertia = inertia.into().map(D::inertia_in))
+        self.change(|spec| spec.given.change(|given| given.inertia = inertia.into().map(D::inertia_in)))
     }
 
     /// See [`Body::group`](crate::Body::group). It wakes only if it gains or loses a collision or a fluid.

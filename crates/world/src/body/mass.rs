@@ -46,7 +46,7 @@ pub(crate) fn weigh<'a, D: Dim>(
     if mass < 1.0 / MAX_MASS {
         (mass, center, inertia) = (1.0, Linear::zero(), Inertia::<D>::default());
     }
-    let GivenMass { mass: given, center: given_center, inertia: given_inertia } = spec.given;
+    let GivenMass { mass: given, center: given_center, inertia: given_inertia } = spec.given.get();
     let inertia = given_inertia.unwrap_or(given.map_or(inertia, |given| inertia * (1.0 / mass) * given));
     check::within("inertia", inertia.trace(), 0.0, f32::MAX)?;
     Ok((given.unwrap_or(mass), given_center.unwrap_or(center), inertia))

@@ -25,7 +25,8 @@ use scruff_math::Pose;
 pub(crate) struct BodyRecord<D: Dim> {
     pub spec: BodySpec<D>,
     pub shapes: Roster,
-    pub joints: Roster,
+    /// A knot in a net has four, and a torso five.
+    pub joints: Roster<5>,
     pub compound: Option<u32>,
     pub character: Option<u32>,
     /// 0 unless it is dynamic.

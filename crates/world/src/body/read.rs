@@ -97,17 +97,17 @@ impl<'a, D: Dim> BodyRef<'a, D> {
 
     /// What [`Body::mass`](crate::Body::mass) was given in place of its shapes' mass (kg).
     pub fn given_mass(&self) -> Option<f32> {
-        self.record().spec.given.mass
+        self.record().spec.given.get().mass
     }
 
     /// What [`Body::center_of_mass`](crate::Body::center_of_mass) was given, in its own frame (m).
     pub fn given_center_of_mass(&self) -> Option<D::Point> {
-        self.record().spec.given.center.map(Into::into)
+        self.record().spec.given.get().center.map(Into::into)
     }
 
     /// What [`Body::inertia`](crate::Body::inertia) was given (kg m²).
     pub fn given_inertia(&self) -> Option<D::InertiaTensor> {
-        self.record().spec.given.inertia.map(D::inertia_out)
+        self.record().spec.given.get().inertia.map(D::inertia_out)
     }
 
     /// Its kinetic energy (J).

@@ -63,7 +63,7 @@ impl<D: Dim> State<D> {
         for (node, joint) in joints {
             let ends =
                 joint.bodies.map(|id| draft_place(id).and_then(|place| bodies.get(place)).unwrap_or(&id).0.index);
-            self.insert_joint(joint.spec, ends, Some(made[node as usize]));
+            self.insert_joint(joint.plan, ends, Some(made[node as usize]));
         }
         Ok(self.compound_id(made[0]))
     }
@@ -104,9 +104,11 @@ impl<D: Dim> State<D> {
             for &joint in self.compounds[original].joints.clone().iter() {
                 let record = self.joints[joint].clone();
                 let ends = record.bodies.map(|body| bodies.get(&body).copied().unwrap_or(body));
-                let copy =
-                    self.attach_joint(JointRecord { bodies: ends, compound: Some(compounds[&original]), ..record });
-                self.solver.joints[copy.0.index as usize].axes = self.solver.joints[joint as usize].axes;
+                let record = JointRecord { bodies: ends, compound: Some(compounds[&original]), ..record };
+                let scruff_solver::Joint { mounting, transmission, .. } = self.solver.joints[joint];
+                let copy = self.attach_joint(record, mounting, transmission).0.index;
+                let states = self.solver.joints.states(joint).to_vec();
+                self.solver.joints.states_mut(copy).copy_from_slice(&states);
             }
         }
         Ok(self.compound_id(compounds[&root]))
@@ -190,7 +192,7 @@ impl<D: Dim> State<D> {
         let joints = self.compounds_under(root).into_iter().flat_map(|compound| self.compounds[compound].joints.iter());
         let pulleys: Vec<u32> =
             joints.copied().filter(|&joint| self.joints[joint].spec.joint_type == JointType::Pulley).collect();
-        for sheave in pulleys.iter().flat_map(|&pulley| self.joints[pulley].spec.transmission.sheaves) {
+        for sheave in pulleys.iter().flat_map(|&pulley| self.solver.joints[pulley].transmission.sheaves) {
             crate::check::vector("sheaves", moved(sheave))?;
         }
         for (body, pose) in poses {
@@ -203,9 +205,8 @@ impl<D: Dim> State<D> {
             );
         }
         for pulley in pulleys {
-            let transmission = &mut self.joints[pulley].spec.transmission;
+            let transmission = &mut self.solver.joints[pulley].transmission;
             transmission.sheaves = transmission.sheaves.map(moved);
-            self.compile_joint(pulley);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Reading and changing a joint.
 
-use super::{Drive, JointAxis, JointRecord, JointSpec, JointType};
+use super::{Drive, JointAxis, JointPlan, JointRecord, JointType};
 use crate::state::State;
 use crate::{BodyId, CompoundId, Dim, Error, JointId, Pose, Tag, check};
 use scruff_solver::Coordinate;
@@ -14,8 +14,12 @@ pub struct JointRef<'a, D: Dim> {
 }
 
 impl<'a, D: Dim> JointRef<'a, D> {
-    pub(crate) fn record(&self) -> &'a JointRecord<D> {
+    pub(crate) fn record(&self) -> &'a JointRecord {
         &self.state.joints[self.index]
+    }
+
+    fn solved(&self) -> &'a scruff_solver::Joint<D> {
+        &self.state.solver.joints[self.index]
     }
 
     /// Its id.
@@ -35,8 +39,8 @@ impl<'a, D: Dim> JointRef<'a, D> {
 
     /// Where its frame on each body now is in the world. Their positions are its anchors.
     pub fn frames(&self) -> [Pose<D>; 2] {
-        let JointRecord { bodies, spec, .. } = self.record();
-        [0, 1].map(|side| Pose(self.state.solver.states[bodies[side] as usize].pose * spec.frames[side]))
+        let (bodies, frames) = (self.record().bodies, self.solved().mounting.frames);
+        [0, 1].map(|side| Pose(self.state.solver.states[bodies[side] as usize].pose * frames[side]))
     }
 
     /// How far it has moved along one of its axes (m), or turned about it (rad).
@@ -64,12 +68,12 @@ impl<'a, D: Dim> JointRef<'a, D> {
 
     /// Its mean force on the second body (N), over the last step in which it was awake.
     pub fn force(&self) -> D::Point {
-        self.state.solver.joints[self.index as usize].loads.reaction.force.into()
+        self.solved().loads.reaction.force.into()
     }
 
     /// Its mean torque on the second body about its anchor (N m), likewise.
     pub fn torque(&self) -> D::Spin {
-        D::spin_out(self.state.solver.joints[self.index as usize].loads.reaction.torque)
+        D::spin_out(self.solved().loads.reaction.torque)
     }
 
     /// What acts along one of its axes.
@@ -83,12 +87,12 @@ impl<'a, D: Dim> JointRef<'a, D> {
 
     /// See [`Joint::break_force`](crate::Joint::break_force).
     pub fn break_force(&self) -> f32 {
-        self.record().spec.break_force
+        self.solved().mounting.break_force
     }
 
     /// See [`Joint::break_torque`](crate::Joint::break_torque).
     pub fn break_torque(&self) -> f32 {
-        self.record().spec.break_torque
+        self.solved().mounting.break_torque
     }
 
     /// Whether its bodies collide with each other.
@@ -98,13 +102,12 @@ impl<'a, D: Dim> JointRef<'a, D> {
 
     /// A gear's or a pulley's ratio.
     pub fn ratio(&self) -> Option<f32> {
-        matches!(self.joint_type(), JointType::Gear | JointType::Pulley)
-            .then_some(self.record().spec.transmission.ratio)
+        matches!(self.joint_type(), JointType::Gear | JointType::Pulley).then_some(self.solved().transmission.ratio)
     }
 
     /// A pulley's fixed points.
     pub fn sheaves(&self) -> Option<[D::Point; 2]> {
-        (self.joint_type() == JointType::Pulley).then(|| self.record().spec.transmission.sheaves.map(Into::into))
+        (self.joint_type() == JointType::Pulley).then(|| self.solved().transmission.sheaves.map(Into::into))
     }
 
     /// The compound that it is directly in.
@@ -151,49 +154,57 @@ impl<D: Dim> JointMut<'_, D> {
 
     /// Replaces all that acts along one of its axes.
     pub fn set_drive(&mut self, axis: JointAxis, drive: Drive) -> Result<(), Error> {
-        self.change(|spec| spec.change_drive(axis, |_| drive))
+        self.change(|JointPlan { spec, .. }| spec.change_drive(axis, |_| drive))
     }
 
     /// See [`Joint::limits`](crate::Joint::limits).
     pub fn set_limits(&mut self, lower: f32, upper: f32) -> Result<(), Error> {
-        self.change(|spec| spec.change_drive(spec.joint_type.main_axis(), |drive| drive.limits(lower, upper)))
+        self.change(|JointPlan { spec, .. }| {
+            spec.change_drive(spec.joint_type.main_axis(), |drive| drive.limits(lower, upper))
+        })
     }
 
     /// See [`Joint::motor`](crate::Joint::motor).
     pub fn set_motor(&mut self, speed: f32, max_force: f32) -> Result<(), Error> {
-        self.change(|spec| spec.change_drive(spec.joint_type.main_axis(), |drive| drive.motor(speed, max_force)))
+        self.change(|JointPlan { spec, .. }| {
+            spec.change_drive(spec.joint_type.main_axis(), |drive| drive.motor(speed, max_force))
+        })
     }
 
     /// See [`Joint::spring`](crate::Joint::spring).
     pub fn set_spring(&mut self, hertz: f32, damping_ratio: f32) -> Result<(), Error> {
-        self.change(|spec| spec.change_drive(spec.spring_axis(), |drive| drive.spring(hertz, damping_ratio)))
+        self.change(|JointPlan { spec, .. }| {
+            spec.change_drive(spec.spring_axis(), |drive| drive.spring(hertz, damping_ratio))
+        })
     }
 
     /// See [`Joint::servo`](crate::Joint::servo).
     pub fn set_servo(&mut self, target: f32, max_force: f32) -> Result<(), Error> {
-        self.change(|spec| spec.change_drive(spec.joint_type.main_axis(), |drive| drive.servo(target, max_force)))
+        self.change(|JointPlan { spec, .. }| {
+            spec.change_drive(spec.joint_type.main_axis(), |drive| drive.servo(target, max_force))
+        })
     }
 
     /// Moves its anchor on the first body to `point` in the world. For a target joint, that is where it drags to.
     pub fn set_target_point(&mut self, point: impl Into<D::Point>) -> Result<(), Error> {
         let ground = self.state.solver.states[self.get().record().bodies[0] as usize].pose;
         let local = ground.untransform(check::vector("point", D::vector_in(point))?);
-        self.change(|spec| spec.frames[0].position = local)
+        self.change(|plan| plan.mounting.frames[0].position = local)
     }
 
     /// See [`Joint::break_force`](crate::Joint::break_force).
     pub fn set_break_force(&mut self, force: f32) -> Result<(), Error> {
-        self.change(|spec| spec.break_force = force)
+        self.change(|plan| plan.mounting.break_force = force)
     }
 
     /// See [`Joint::break_torque`](crate::Joint::break_torque).
     pub fn set_break_torque(&mut self, torque: f32) -> Result<(), Error> {
-        self.change(|spec| spec.break_torque = torque)
+        self.change(|plan| plan.mounting.break_torque = torque)
     }
 
     /// See [`Joint::collide`](crate::Joint::collide).
     pub fn set_collide(&mut self, collide: bool) -> Result<(), Error> {
-        self.change(|spec| spec.collide = collide)
+        self.change(|plan| plan.spec.collide = collide)
     }
 
     /// Moves it into a compound, or out of any.
@@ -213,10 +224,10 @@ impl<D: Dim> JointMut<'_, D> {
         self.state.joints[self.index].spec.user_data = user_data;
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut JointSpec<D>)) -> Result<(), Error> {
-        let mut spec = self.get().record().spec.clone();
-        change(&mut spec);
-        (D::entries().change_joint)(self.state, self.index, spec)
+    fn change(&mut self, change: impl FnOnce(&mut JointPlan<D>)) -> Result<(), Error> {
+        let mut plan = self.state.joint_plan(self.index);
+        change(&mut plan);
+        (D::entries().change_joint)(self.state, self.index, plan)
     }
 }
 

@@ -1,11 +1,11 @@
 //! A joint before it is in a world.
 
-use super::{Drive, JointAxis, JointSpec, JointType};
+use super::{Drive, JointAxis, JointPlan, JointSpec, JointType};
 use crate::tags::Tags;
 use crate::{BodyId, CompoundId, Dim, Error, Pose, Tag, check};
 use scruff_math::prelude::*;
 use scruff_math::{D3, Rot, Vect};
-use scruff_solver::Transmission;
+use scruff_solver::{Mounting, Transmission};
 
 /// A joint to add to a world. Building it cannot fail: [`World::add`](crate::World::add) checks it.
 ///
@@ -26,7 +26,7 @@ use scruff_solver::Transmission;
 #[derive(Clone, Debug)]
 #[must_use = "a joint does nothing until it is added to a world"]
 pub struct Joint<D: Dim> {
-    pub(crate) spec: JointSpec<D>,
+    pub(crate) plan: JointPlan<D>,
     pub(crate) bodies: [BodyId; 2],
     pub(crate) compound: Option<CompoundId>,
     /// The direction of each frame's x axis, if given.
@@ -37,19 +37,14 @@ pub struct Joint<D: Dim> {
 
 impl<D: Dim> Joint<D> {
     fn new(joint_type: JointType, bodies: [BodyId; 2], anchors: [Vect<D>; 2]) -> Self {
-        let spec = JointSpec {
-            joint_type,
-            frames: anchors.map(scruff_math::Pose::at),
-            drives: None,
+        let frames = anchors.map(scruff_math::Pose::at);
+        let plan = JointPlan {
+            spec: JointSpec { joint_type, drives: None, collide: false, tags: Tags::default(), user_data: 0 },
+            mounting: Mounting { frames, break_force: f32::INFINITY, break_torque: f32::INFINITY },
             transmission: Transmission::default(),
-            break_force: f32::INFINITY,
-            break_torque: f32::INFINITY,
-            collide: false,
-            tags: Tags::default(),
-            user_data: 0,
         };
         let about_z = D::DIM == 3 && matches!(joint_type, JointType::Revolute | JointType::Wheel | JointType::Gear);
-        Self { spec, bodies, compound: None, axes: [about_z.then(|| Linear::axis(2)); 2], up: None }
+        Self { plan, bodies, compound: None, axes: [about_z.then(|| Linear::axis(2)); 2], up: None }
     }
 
     fn at(joint_type: JointType, a: BodyId, b: BodyId, anchor: impl Into<D::Point>) -> Self {
@@ -106,7 +101,7 @@ impl<D: Dim> Joint<D> {
     /// In 3D they turn about z, or about their [`axes`](Joint::axes).
     pub fn gear(a: BodyId, b: BodyId, ratio: f32) -> Self {
         let mut joint = Self::new(JointType::Gear, [a, b], Default::default()).drive(JointAxis::Angle, Drive::locked());
-        joint.spec.transmission.ratio = ratio;
+        joint.plan.transmission.ratio = ratio;
         joint
     }
 
@@ -114,7 +109,7 @@ impl<D: Dim> Joint<D> {
     /// second cannot grow. Its bodies still collide.
     pub fn pulley<P: Into<D::Point>>(a: BodyId, b: BodyId, anchors: [P; 2], sheaves: [P; 2], ratio: f32) -> Self {
         let mut joint = Self::new(JointType::Pulley, [a, b], anchors.map(D::vector_in)).collide(true);
-        joint.spec.transmission = Transmission { sheaves: sheaves.map(D::vector_in), ratio };
+        joint.plan.transmission = Transmission { sheaves: sheaves.map(D::vector_in), ratio };
         joint
     }
 
@@ -136,57 +131,57 @@ impl<D: Dim> Joint<D> {
     /// Its frame on each body, in the world, in place of its anchors and axes. The joint pulls the two together,
     /// and its angle and travel are zero where they meet. Its axis is their x axis, and a wheel's `up` their y axis.
     pub fn frames(mut self, frames: [Pose<D>; 2]) -> Self {
-        self.spec.frames = frames.map(|frame| frame.0);
+        self.plan.mounting.frames = frames.map(|frame| frame.0);
         (self.axes, self.up) = Default::default();
         self
     }
 
     /// What acts along one of its axes.
     pub fn drive(mut self, axis: JointAxis, drive: Drive) -> Self {
-        self.spec.change_drive(axis, |_| drive);
+        self.plan.spec.change_drive(axis, |_| drive);
         self
     }
 
     /// [`Drive::limits`] on its angle or travel.
     pub fn limits(mut self, lower: f32, upper: f32) -> Self {
-        self.spec.change_drive(self.spec.joint_type.main_axis(), |drive| drive.limits(lower, upper));
+        self.plan.spec.change_drive(self.plan.spec.joint_type.main_axis(), |drive| drive.limits(lower, upper));
         self
     }
 
     /// [`Drive::motor`] on its angle or travel.
     pub fn motor(mut self, speed: f32, max_force: f32) -> Self {
-        self.spec.change_drive(self.spec.joint_type.main_axis(), |drive| drive.motor(speed, max_force));
+        self.plan.spec.change_drive(self.plan.spec.joint_type.main_axis(), |drive| drive.motor(speed, max_force));
         self
     }
 
     /// [`Drive::spring`] on its angle or travel.
     pub fn spring(mut self, hertz: f32, damping_ratio: f32) -> Self {
-        self.spec.change_drive(self.spec.spring_axis(), |drive| drive.spring(hertz, damping_ratio));
+        self.plan.spec.change_drive(self.plan.spec.spring_axis(), |drive| drive.spring(hertz, damping_ratio));
         self
     }
 
     /// [`Drive::servo`] on its angle or travel.
     pub fn servo(mut self, target: f32, max_force: f32) -> Self {
-        self.spec.change_drive(self.spec.joint_type.main_axis(), |drive| drive.servo(target, max_force));
+        self.plan.spec.change_drive(self.plan.spec.joint_type.main_axis(), |drive| drive.servo(target, max_force));
         self
     }
 
     /// It breaks, and is removed, when its mean force over a step is greater (N); never by default.
     pub fn break_force(mut self, force: f32) -> Self {
-        self.spec.break_force = force;
+        self.plan.mounting.break_force = force;
         self
     }
 
     /// The same for its torque (N m).
     pub fn break_torque(mut self, torque: f32) -> Self {
-        self.spec.break_torque = torque;
+        self.plan.mounting.break_torque = torque;
         self
     }
 
     /// Whether its bodies collide with each other; by default only a target's or a pulley's do.
     /// Sensors and fluids act either way.
     pub fn collide(mut self, collide: bool) -> Self {
-        self.spec.collide = collide;
+        self.plan.spec.collide = collide;
         self
     }
 
@@ -198,13 +193,13 @@ impl<D: Dim> Joint<D> {
 
     /// One more tag.
     pub fn tag(mut self, tag: Tag) -> Self {
-        self.spec.tags.set(tag, true);
+        self.plan.spec.tags.set(tag, true);
         self
     }
 
     /// A number of your own, which events repeat; 0 by default.
     pub fn user_data(mut self, user_data: u64) -> Self {
-        self.spec.user_data = user_data;
+        self.plan.spec.user_data = user_data;
         self
     }
 
@@ -214,14 +209,14 @@ impl<D: Dim> Joint<D> {
             return Err(Error::JointOnOneBody(self.bodies[0]));
         }
         let up = self.up.take();
-        for (frame, axis) in self.spec.frames.iter_mut().zip(&mut self.axes) {
+        for (frame, axis) in self.plan.mounting.frames.iter_mut().zip(&mut self.axes) {
             check::vector("anchor", frame.position)?;
             frame.rotation = match (axis.take(), up) {
                 (None, None) => check::rotation::<D>(frame.rotation)?,
                 (axis, up) => frame_along::<D>(axis, up)?,
             };
         }
-        self.spec.check()
+        self.plan.check()
     }
 }
 
@@ -248,7 +243,7 @@ fn frame_along<D: Dim>(axis: Option<Vect<D>>, up: Option<Vect<D>>) -> Result<Rot
 impl Joint<D3> {
     /// The half angle (rad) of the cone that a spherical joint's axis stays in.
     pub fn swing_limit(mut self, half_angle: f32) -> Self {
-        self.spec.change_drive(JointAxis::Swing, |drive| drive.limits(-half_angle, half_angle));
+        self.plan.spec.change_drive(JointAxis::Swing, |drive| drive.limits(-half_angle, half_angle));
         self
     }
 

@@ -119,9 +119,9 @@ impl JointType {
     }
 }
 
-impl<D: Dim> JointSpec<D> {
+impl JointSpec {
     pub fn drives(&self) -> &[(JointAxis, Drive)] {
-        self.drives.as_deref().map_or(&[], Vec::as_slice)
+        self.drives.as_deref().unwrap_or_default()
     }
 
     pub fn drive(&self, axis: JointAxis) -> Drive {
@@ -130,10 +130,9 @@ impl<D: Dim> JointSpec<D> {
 
     pub fn change_drive(&mut self, axis: JointAxis, change: impl FnOnce(Drive) -> Drive) {
         let drive = change(self.drive(axis));
-        let drives = Arc::make_mut(self.drives.get_or_insert_default());
-        match drives.iter_mut().find(|(own, _)| *own == axis) {
-            Some((_, own)) => *own = drive,
-            None => drives.push((axis, drive)),
+        match (self.drives().iter().position(|(own, _)| *own == axis), &mut self.drives) {
+            (Some(place), Some(drives)) => Arc::make_mut(drives)[place].1 = drive,
+            _ => self.drives = Some(self.drives().iter().copied().chain([(axis, drive)]).collect()),
         }
     }
 
@@ -143,7 +142,7 @@ impl<D: Dim> JointSpec<D> {
     }
 
     /// The rows that the solver needs. An axis with nothing on it gets none, unless its turns must be counted.
-    pub fn layout(&self) -> JointLayout {
+    pub fn layout<D: Dim>(&self) -> JointLayout {
         let axes = self.joint_type.axes::<D>().iter().map(|&(axis, coordinate)| (coordinate, self.drive(axis)));
         let is_locked = |&(coordinate, drive): &(Coordinate, Drive)| {
             drive == Drive::locked() && !matches!(coordinate, Swing | Distance | Pulley)

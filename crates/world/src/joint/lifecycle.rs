@@ -1,26 +1,41 @@
 //! Adding, changing, measuring and removing joints.
 
-use super::{Drive, JointAxis, JointRecord, JointSpec, JointType, Spring};
+use super::{Drive, JointAxis, JointPlan, JointRecord, JointSpec, JointType, Spring};
 use crate::constants::MAX_VALUE;
-use crate::state::{State, put};
+use crate::state::State;
 use crate::{Dim, Error, Joint, JointId, check};
 use scruff_math::prelude::*;
-use scruff_solver::{AxisState, Coordinate, JointLayout, Kind, Mounting};
+use scruff_solver::{AxisSettings, Coordinate, JointLayout, Kind, Mounting, Transmission};
 
-impl<D: Dim> JointSpec<D> {
+impl<D: Dim> JointPlan<D> {
     pub fn check(&self) -> Result<(), Error> {
-        for (axis, drive) in self.drives() {
-            self.joint_type.coordinate::<D>(*axis)?;
+        for (axis, drive) in self.spec.drives() {
+            self.spec.joint_type.coordinate::<D>(*axis)?;
             drive.check()?;
-            if let (JointType::Distance | JointType::Pulley, Some([_, longest])) = (self.joint_type, drive.limits) {
+            if let (JointType::Distance | JointType::Pulley, Some([_, longest])) = (self.spec.joint_type, drive.limits)
+            {
                 check::within("limits", longest, 0.0, f32::INFINITY)?;
             }
         }
-        let least_ratio = if self.joint_type == JointType::Pulley { 1.0 / MAX_VALUE } else { -MAX_VALUE };
+        let least_ratio = if self.spec.joint_type == JointType::Pulley { 1.0 / MAX_VALUE } else { -MAX_VALUE };
         check::within("ratio", self.transmission.ratio, least_ratio, MAX_VALUE)?;
         self.transmission.sheaves.iter().try_for_each(|&sheave| check::vector("sheaves", sheave).map(drop))?;
-        check::strength("break_force", self.break_force)?;
-        check::strength("break_torque", self.break_torque).map(drop)
+        check::strength("break_force", self.mounting.break_force)?;
+        check::strength("break_torque", self.mounting.break_torque).map(drop)
+    }
+}
+
+impl JointSpec {
+    fn settings(&self, axis: JointAxis, first_length: f32) -> AxisSettings {
+        match self.drive(axis) {
+            // A rod with a spring rests at its length, and is not held to it.
+            drive @ Drive { limits: Some([lower, upper]), spring: Some(Spring { hertz, .. }), .. }
+                if self.joint_type == JointType::Distance && lower == upper && hertz > 0.0 =>
+            {
+                Drive { limits: None, ..drive }.for_solver(lower)
+            }
+            drive => drive.for_solver(first_length),
+        }
     }
 }
 
@@ -29,28 +44,22 @@ impl<D: Dim> State<D> {
         let bodies = [self.body_index(joint.bodies[0])?, self.body_index(joint.bodies[1])?];
         let compound = self.optional_compound(joint.compound)?;
         joint.resolve()?;
-        Ok(self.insert_joint(joint.spec, bodies, compound))
+        Ok(self.insert_joint(joint.plan, bodies, compound))
     }
 
-    /// `spec` has been checked, and its frames are in the world.
-    pub fn insert_joint(&mut self, mut spec: JointSpec<D>, bodies: [u32; 2], compound: Option<u32>) -> JointId {
-        for (frame, body) in spec.frames.iter_mut().zip(bodies) {
+    /// `plan` has been checked, and its frames are in the world.
+    pub fn insert_joint(&mut self, plan: JointPlan<D>, bodies: [u32; 2], compound: Option<u32>) -> JointId {
+        let JointPlan { spec, mut mounting, transmission } = plan;
+        for (frame, body) in mounting.frames.iter_mut().zip(bodies) {
             let state = &self.solver.states[body as usize];
             if spec.joint_type == JointType::Gear {
                 frame.position = state.center_from(Linear::zero());
             }
             *frame = state.pose.localize(frame);
         }
-        let (layout, first_winding) = (JointLayout::default(), self.relative_winding(bodies));
-        let id = self.attach_joint(JointRecord {
-            spec,
-            bodies,
-            compound,
-            layout,
-            first_length: 0.0,
-            first_winding,
-            asleep: false,
-        });
+        let first_winding = self.relative_winding(bodies);
+        let record = JointRecord { spec, bodies, compound, first_length: 0.0, first_winding, asleep: false };
+        let id = self.attach_joint(record, mounting, transmission);
         let index = id.0.index;
         if let kind @ (JointType::Distance | JointType::Pulley) = self.joints[index].spec.joint_type {
             let length = self.measure(index, kind.axes::<D>()[0].1).at_most(MAX_VALUE);
@@ -66,16 +75,21 @@ impl<D: Dim> State<D> {
         id
     }
 
-    /// `record`'s frames are in its bodies' frames.
-    pub fn attach_joint(&mut self, record: JointRecord<D>) -> JointId {
+    /// `mounting`'s frames are in its bodies' frames.
+    pub fn attach_joint(
+        &mut self,
+        record: JointRecord,
+        mounting: Mounting<D>,
+        transmission: Transmission<D>,
+    ) -> JointId {
         let JointRecord { bodies, compound, .. } = record;
-        let key = self.joints.insert(JointRecord { layout: JointLayout::default(), asleep: false, ..record });
-        put(&mut self.solver.joints, key.index, scruff_solver::Joint::default());
+        let key = self.joints.insert(JointRecord { asleep: false, ..record });
+        self.solver.joints.reserve(self.joints.slots());
         bodies.iter().for_each(|&body| self.bodies[body].joints.push(key.index));
         if let Some(compound) = compound {
             self.compounds[compound].joints.push(key.index);
         }
-        self.compile_joint(key.index);
+        self.mount_joint(key.index, mounting, transmission);
         self.agenda.unlinked_joints.push(key.index);
         if !self.joints[key.index].spec.collide {
             self.decide_again_between(bodies);
@@ -84,18 +98,22 @@ impl<D: Dim> State<D> {
         JointId(key)
     }
 
-    pub fn change_joint(&mut self, joint: u32, new: JointSpec<D>) -> Result<(), Error> {
-        let JointRecord { spec: old, bodies, .. } = &self.joints[joint];
-        if *old == new {
+    pub fn joint_plan(&self, joint: u32) -> JointPlan<D> {
+        let scruff_solver::Joint { mounting, transmission, .. } = self.solver.joints[joint];
+        JointPlan { spec: self.joints[joint].spec.clone(), mounting, transmission }
+    }
+
+    pub fn change_joint(&mut self, joint: u32, new: JointPlan<D>) -> Result<(), Error> {
+        if self.joint_plan(joint) == new {
             return Ok(());
         }
         new.check()?;
-        let bodies = *bodies;
-        if old.collide != new.collide {
+        let bodies = self.joints[joint].bodies;
+        if self.joints[joint].spec.collide != new.spec.collide {
             self.decide_again_between(bodies);
         }
-        self.joints[joint].spec = new;
-        self.compile_joint(joint);
+        self.joints[joint].spec = new.spec;
+        self.mount_joint(joint, new.mounting, new.transmission);
         bodies.into_iter().for_each(|body| self.wake_dynamic(body));
         Ok(())
     }
@@ -109,6 +127,7 @@ impl<D: Dim> State<D> {
     pub fn discard_joint(&mut self, joint: u32) {
         self.solver.graph.unlink(Kind::Joint, joint);
         let Some(record) = self.joints.remove(self.joints.key_at(joint)) else { return };
+        self.solver.joints.set_layout(joint, JointLayout::default());
         record.bodies.iter().for_each(|&body| self.bodies[body].joints.remove(joint));
         if let Some(compound) = record.compound {
             self.compounds[compound].joints.remove(joint);
@@ -129,45 +148,49 @@ impl<D: Dim> State<D> {
         self.agenda.undecided.extend_from_slice(if first.len() < second.len() { first } else { second });
     }
 
-    /// Gives the solver what follows from the joint's properties.
-    pub fn compile_joint(&mut self, joint: u32) {
-        let record = &self.joints[joint];
-        let (spec, layout) = (&record.spec, record.spec.layout());
-        let solved = &mut self.solver.joints[joint as usize];
-        solved.mounting =
-            Mounting { frames: spec.frames, break_force: spec.break_force, break_torque: spec.break_torque };
-        solved.transmission = spec.transmission;
+    /// Gives the solver its part of a joint's plan, and what follows from the record's.
+    pub fn mount_joint(&mut self, joint: u32, mounting: Mounting<D>, transmission: Transmission<D>) {
+        let solved = &mut self.solver.joints[joint];
+        (solved.mounting, solved.transmission) = (mounting, transmission);
+        self.compile_joint(joint);
+    }
 
-        let mut axes = if layout == record.layout { solved.axes } else { Default::default() };
-        for &(axis, coordinate) in spec.joint_type.axes::<D>() {
-            let Some(row) = layout.find(coordinate).map(|place| &mut axes[place]) else { continue };
-            row.settings = match spec.drive(axis) {
-                drive @ Drive { limits: Some([lower, upper]), spring: Some(Spring { hertz, .. }), .. }
-                    if coordinate == Coordinate::Distance && lower == upper && hertz > 0.0 =>
-                {
-                    Drive { limits: None, ..drive }.for_solver(lower)
-                }
-                drive => drive.for_solver(record.first_length),
-            };
-            if layout != record.layout {
-                row.state = AxisState { value: self.measure(joint, coordinate), ..AxisState::default() };
-            } else if row.settings.hertz == 0.0 {
-                row.state.spring = 0.0;
-            }
+    fn compile_joint(&mut self, joint: u32) {
+        let layout = self.joints[joint].spec.layout::<D>();
+        if layout != self.solver.joints[joint].layout() {
+            self.lay_out_joint(joint, layout);
         }
-        self.solver.joints[joint as usize].axes = axes;
-        if std::mem::replace(&mut self.joints[joint].layout, layout) != layout {
-            self.solver.joints[joint as usize].cool();
-            self.solver.graph.unlink(Kind::Joint, joint);
-            self.agenda.unlinked_joints.push(joint);
+        let (JointRecord { spec, first_length, .. }, solved) = (&self.joints[joint], &mut self.solver.joints);
+        for &(axis, coordinate) in spec.joint_type.axes::<D>() {
+            let Some(state) = solved.state_mut(joint, coordinate) else { continue };
+            let settings = spec.settings(axis, *first_length);
+            if settings.hertz == 0.0 {
+                state.spring = 0.0;
+            }
+            solved.set_settings(joint, coordinate, settings);
+        }
+    }
+
+    /// Gives a joint other rows. Its axes keep their values, whole turns included.
+    fn lay_out_joint(&mut self, joint: u32, layout: JointLayout) {
+        let axes = self.joints[joint].spec.joint_type.axes::<D>();
+        let rows = || axes.iter().map(|&(_, coordinate)| coordinate).filter(|&own| layout.find(own).is_some());
+        let mut values = [0.0; JointLayout::MAX_AXES];
+        rows().zip(&mut values).for_each(|(coordinate, value)| *value = self.measure(joint, coordinate));
+
+        self.solver.graph.unlink(Kind::Joint, joint);
+        self.agenda.unlinked_joints.push(joint);
+        self.solver.joints.set_layout(joint, layout);
+        for (coordinate, value) in rows().zip(values).filter(|(_, value)| value.is_finite()) {
+            self.solver.joints.state_mut(joint, coordinate).into_iter().for_each(|state| state.value = value);
         }
     }
 
     /// A coordinate's present value.
     pub fn measure(&self, joint: u32, coordinate: Coordinate) -> f32 {
-        let (record, solved) = (&self.joints[joint], &self.solver.joints[joint as usize]);
-        let near = match record.layout.find(coordinate) {
-            Some(place) => solved.axes[place].state.value,
+        let (record, solved) = (&self.joints[joint], &self.solver.joints[joint]);
+        let near = match self.solver.joints.state(joint, coordinate) {
+            Some(state) => state.value,
             None if D::DIM == 2 && coordinate == Coordinate::Turn(0) => {
                 (self.relative_winding(record.bodies) - record.first_winding) as f32
             }

@@ -4,6 +4,7 @@ use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padd
 use super::{Checked, ensure};
 use crate::body::{Aim, BodyRecord, BodySpec, GivenMass, Tracker};
 use crate::constants::{MAX_VALUE, NONE, SLEEP_TIME};
+use crate::rare::Rare;
 use crate::state::State;
 use crate::{BodyType, Dim, Error, GroupId, Locks, check};
 use scruff_math::prelude::*;
@@ -79,9 +80,9 @@ impl SavedBody {
             locks: spec.locks.bits(),
             bullet: spec.bullet,
             can_sleep: spec.can_sleep,
-            mass: spec.given.mass,
-            center: spec.given.center.map(padded),
-            inertia: spec.given.inertia.map(rows),
+            mass: spec.given.get().mass,
+            center: spec.given.get().center.map(padded),
+            inertia: spec.given.get().inertia.map(rows),
             group: spec.group.map(GroupId::to_bits),
             labels: SavedLabels::of(&spec.tags, spec.user_data),
             shapes: shapes.to_vec(),
@@ -99,11 +100,11 @@ impl SavedBody {
             locks: Locks::from_bits_retain(self.locks),
             bullet: self.bullet,
             can_sleep: self.can_sleep,
-            given: GivenMass {
+            given: Rare::new(GivenMass {
                 mass: self.mass,
                 center: self.center.map(vector).transpose()?,
                 inertia: self.inertia.map(|rows| Tensor::from_fn(|row, column| rows[row][column])),
-            },
+            }),
             group: self.group.map(GroupId::from_bits),
             tags: self.labels.tags()?,
             user_data: self.labels.user_data,

@@ -110,7 +110,7 @@ fn take_seat<D: Dim>(state: &mut State<D>, kind: Kind, id: u32, bodies: [u32; 2]
     let Some((color, rank)) = seat else { return Ok(()) };
     let can_act = state.moves_any(bodies) && !bodies.iter().any(|&body| state.is_asleep(body));
     ensure(can_act, "the solver has a constraint between bodies that are not awake")?;
-    let layout = if kind == Kind::Joint { state.joints[id].layout.code() } else { 0 };
+    let layout = if kind == Kind::Joint { state.solver.joints[id].layout().code() } else { 0 };
     state.solver.graph.link_at(kind, id, bodies, layout, Seat { color: Color(color), rank });
     Ok(())
 }
@@ -126,13 +126,8 @@ impl Caches {
             settled: settled[index],
         };
         let joint = |joint: u32| JointCache {
-            loads: Numbers::of(&state.solver.joints[joint as usize].loads),
-            axes: state.solver.joints[joint as usize]
-                .axes
-                .as_ref()
-                .iter()
-                .map(|axis| Numbers::of(&axis.state))
-                .collect(),
+            loads: Numbers::of(&state.solver.joints[joint].loads),
+            axes: state.solver.joints.states(joint).iter().map(Numbers::of).collect(),
             seat: seat_of(state, Kind::Joint, joint),
         };
         let bounds = state.shapes.iter().map(|(key, _)| state.broadphase.bounds(key.index));
@@ -196,10 +191,9 @@ impl BodyCache {
 
 impl JointCache {
     fn apply<D: Dim>(&self, state: &mut State<D>, joint: u32) -> Checked {
-        let solved = &mut state.solver.joints[joint as usize];
-        solved.loads = self.loads.read()?;
-        for (axis, numbers) in solved.axes.as_mut().iter_mut().zip(&self.axes) {
-            axis.state = numbers.read()?;
+        state.solver.joints[joint].loads = self.loads.read()?;
+        for (axis, numbers) in state.solver.joints.states_mut(joint).iter_mut().zip(&self.axes) {
+            *axis = numbers.read()?;
         }
         take_seat(state, Kind::Joint, joint, state.joints[joint].bodies, self.seat)
     }

@@ -3,10 +3,10 @@
 use super::bodies::SavedBody;
 use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, saved_enum, vector};
 use super::{Checked, ensure};
-use crate::joint::{JointRecord, JointSpec};
+use crate::joint::{JointPlan, JointRecord, JointSpec};
 use crate::state::State;
 use crate::{Dim, Drive, JointAxis, JointType, Motor, Spring};
-use scruff_solver::{JointLayout, Transmission};
+use scruff_solver::{Mounting, Transmission};
 use serde::{Deserialize, Serialize};
 
 saved_enum!(SavedJointType for JointType: Weld Revolute Prismatic Distance Spherical Wheel Target Gear Pulley Generic);
@@ -44,31 +44,28 @@ struct SavedDrive {
     max_spring_force: Option<f32>,
 }
 
-/// Where the solver has an axis of a joint, if it does.
-fn row_of<D: Dim>(record: &JointRecord<D>, axis: JointAxis) -> Option<usize> {
-    record.layout.find(record.spec.joint_type.coordinate::<D>(axis).ok()?)
-}
-
 impl SavedJoint {
     pub fn of<D: Dim>(state: &State<D>, joint: u32) -> Self {
-        let (record, rows) = (&state.joints[joint], &state.solver.joints[joint as usize].axes);
-        let spec = &record.spec;
+        let (record, JointPlan { spec, mounting, transmission }) = (&state.joints[joint], state.joint_plan(joint));
         let drive = |&(axis, Drive { limits, motor, spring, target, max_spring_force }): &(JointAxis, Drive)| {
             let motor = motor.map(|motor| [motor.speed, motor.max_force]);
             let spring = spring.map(|spring| [spring.hertz, spring.damping_ratio]);
             SavedDrive { axis: SavedAxis::of(axis), limits, motor, spring, target, max_spring_force }
         };
-        let angle = |axis| Some((SavedAxis::of(axis), rows[row_of(record, axis)?].state.value));
+        let angle = |axis| {
+            let row = state.solver.joints.state(joint, spec.joint_type.coordinate::<D>(axis).ok()?)?;
+            Some((SavedAxis::of(axis), row.value))
+        };
         Self {
             joint_type: SavedJointType::of(spec.joint_type),
             bodies: record.bodies,
-            frames: spec.frames.map(SavedPose::of),
+            frames: mounting.frames.map(SavedPose::of),
             drives: spec.drives().iter().map(drive).collect(),
             angles: WINDING_AXES.into_iter().filter_map(angle).collect(),
-            sheaves: spec.transmission.sheaves.map(padded),
-            ratio: spec.transmission.ratio,
-            break_force: spec.break_force,
-            break_torque: spec.break_torque,
+            sheaves: transmission.sheaves.map(padded),
+            ratio: transmission.ratio,
+            break_force: mounting.break_force,
+            break_torque: mounting.break_torque,
             collide: spec.collide,
             first_length: record.first_length,
             first_winding: record.first_winding,
@@ -77,15 +74,10 @@ impl SavedJoint {
         }
     }
 
-    fn spec<D: Dim>(&self) -> Checked<JointSpec<D>> {
-        let sheaves = [vector(self.sheaves[0])?, vector(self.sheaves[1])?];
+    fn plan<D: Dim>(&self) -> Checked<JointPlan<D>> {
         let mut spec = JointSpec {
             joint_type: self.joint_type.read(),
-            frames: [self.frames[0].read()?, self.frames[1].read()?],
             drives: None,
-            transmission: Transmission { sheaves, ratio: self.ratio },
-            break_force: self.break_force,
-            break_torque: self.break_torque,
             collide: self.collide,
             tags: self.labels.tags()?,
             user_data: self.labels.user_data,
@@ -95,18 +87,21 @@ impl SavedJoint {
             let spring = spring.map(|[hertz, damping_ratio]| Spring { hertz, damping_ratio });
             spec.change_drive(axis.read(), |_| Drive { limits, motor, spring, target, max_spring_force });
         }
-        spec.check()?;
-        Ok(spec)
+        let Self { ratio, break_force, break_torque, .. } = *self;
+        let mounting = Mounting { frames: [self.frames[0].read()?, self.frames[1].read()?], break_force, break_torque };
+        let transmission = Transmission { sheaves: [vector(self.sheaves[0])?, vector(self.sheaves[1])?], ratio };
+        let plan = JointPlan { spec, mounting, transmission };
+        plan.check()?;
+        Ok(plan)
     }
 
-    fn record<D: Dim>(&self, state: &State<D>) -> Checked<JointRecord<D>> {
+    fn record<D: Dim>(&self, state: &State<D>) -> Checked<JointRecord> {
         let Self { bodies, first_length, first_winding, asleep, .. } = *self;
         ensure(existing(&state.bodies, bodies[0])? != existing(&state.bodies, bodies[1])?, "a joint has one body")?;
         let is_torn = state.moves_any(bodies) && bodies.iter().any(|&body| state.is_asleep(body));
         ensure(!is_torn, "a joint holds an awake body and a sleeping one")?;
         ensure(first_length.is_finite() && first_winding.is_finite(), "a number is not finite")?;
-        let (spec, layout) = (self.spec()?, JointLayout::default());
-        Ok(JointRecord { spec, bodies, compound: None, layout, first_length, first_winding, asleep })
+        Ok(JointRecord { spec: self.plan::<D>()?.spec, bodies, compound: None, first_length, first_winding, asleep })
     }
 }
 
@@ -121,14 +116,16 @@ pub(super) fn read<D: Dim>(state: &mut State<D>, joints: &Slots<SavedJoint>, bod
     listed.sort_unstable();
     ensure(ends == listed, "the bodies do not list the joints that they have")?;
 
-    state.solver.joints.resize(joints.slots(), scruff_solver::Joint::default());
+    state.solver.joints.reserve(joints.slots());
     for (key, joint) in joints.iter() {
-        state.compile_joint(key.index);
+        let JointPlan { spec, mounting, transmission } = joint.plan()?;
+        state.mount_joint(key.index, mounting, transmission);
         state.agenda.unlinked_joints.push(key.index);
         for &(axis, angle) in &joint.angles {
             finite(&[angle])?;
-            if let Some(row) = row_of(&state.joints[key.index], axis.read()) {
-                state.solver.joints[key.index as usize].axes[row].state.value = angle;
+            let coordinate = spec.joint_type.coordinate::<D>(axis.read()).ok();
+            if let Some(row) = coordinate.and_then(|coordinate| state.solver.joints.state_mut(key.index, coordinate)) {
+                row.value = angle;
             }
         }
     }

@@ -78,7 +78,7 @@ impl SavedLabels {
     }
 }
 
-pub(super) fn roster(items: &[u32]) -> Roster {
+pub(super) fn roster<const INLINE: usize>(items: &[u32]) -> Roster<INLINE> {
     let mut roster = Roster::default();
     items.iter().for_each(|&item| roster.push(item));
     roster

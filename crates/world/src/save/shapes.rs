@@ -76,7 +76,7 @@ impl SavedShape {
             rolling_resistance: material.rolling_resistance,
             friction_combine: material.friction_combine.map(SavedCombine::of),
             restitution_combine: material.restitution_combine.map(SavedCombine::of),
-            surface_velocity: extras.as_ref().map(|extras| padded(extras.surface_velocity)),
+            surface_velocity: extras.stated().map(|extras| padded(extras.surface_velocity)),
             one_way: shape.spec.one_way().map(padded),
             sensor: *sensor,
             fluid: shape.spec.fluid().map(SavedFluid::of),
@@ -99,7 +99,7 @@ impl SavedShape {
                 restitution_combine: self.restitution_combine.map(SavedCombine::read),
             },
             sensor: self.sensor,
-            extras: None,
+            extras: Default::default(),
             filter: channels
                 .fold(InteractionFilter::default(), |filter, ([group, mask], kind)| filter.with(kind, group, mask)),
             density: self.density,
@@ -110,7 +110,7 @@ impl SavedShape {
         let fluid = self.fluid.as_ref().map(SavedFluid::read).transpose()?;
         let (one_way, belt) =
             (self.one_way.map(vector).transpose()?, vector(self.surface_velocity.unwrap_or_default())?);
-        spec.change_extras(|extras| (extras.fluid, extras.one_way, extras.surface_velocity) = (fluid, one_way, belt));
+        spec.extras.change(|extras| (extras.fluid, extras.one_way, extras.surface_velocity) = (fluid, one_way, belt));
         Ok(spec)
     }
 }

@@ -181,12 +181,12 @@ impl<D: Dim> ShapeMut<'_, D> {
 
     /// Sets the velocity of its surface.
     pub fn set_surface_velocity(&mut self, velocity: impl Into<D::Point>) -> Result<(), Error> {
-        self.change(|spec| spec.change_extras(|extras| extras.surface_velocity = D::vector_in(velocity)))
+        self.change(|spec| spec.extras.change(|extras| extras.surface_velocity = D::vector_in(velocity)))
     }
 
     /// Makes it one-way, or solid from all sides.
     pub fn set_one_way(&mut self, up: impl Into<Option<D::Point>>) -> Result<(), Error> {
-        self.change(|spec| spec.change_extras(|extras| extras.one_way = up.into().map(Into::into)))
+        self.change(|spec| spec.extras.change(|extras| extras.one_way = up.into().map(Into::into)))
     }
 
     /// Makes it a sensor, or not.
@@ -196,7 +196,7 @@ impl<D: Dim> ShapeMut<'_, D> {
 
     /// Makes it a fluid, or not.
     pub fn set_fluid(&mut self, fluid: impl Into<Option<Fluid<D>>>) -> Result<(), Error> {
-        self.change(|spec| spec.change_extras(|extras| extras.fluid = fluid.into()))
+        self.change(|spec| spec.extras.change(|extras| extras.fluid = fluid.into()))
     }
 
     /// Replaces its filter.

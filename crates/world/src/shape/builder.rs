@@ -1,9 +1,9 @@
 //! A shape before it is in a world.
 
+use crate::rare::Rare;
 use crate::tags::Tags;
 use crate::{Dim, Fluid, Geometry, GeometryError, GroupId, InteractionFilter, Material, Pose, Tag};
 use scruff_math::{D2, D3, Vect};
-use std::sync::Arc;
 
 /// A shape's lasting properties, but for its geometry.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,8 +13,7 @@ pub(crate) struct ShapeSpec<D: Dim> {
     pub pose: scruff_math::Pose<D>,
     pub material: Material,
     pub sensor: bool,
-    /// `None` if they are all as by default, as they mostly are.
-    pub extras: Option<Arc<Extras<D>>>,
+    pub extras: Rare<Extras<D>>,
     pub filter: InteractionFilter,
     pub density: f32,
     pub group: Option<GroupId>,
@@ -32,21 +31,15 @@ pub(crate) struct Extras<D: Dim> {
 
 impl<D: Dim> ShapeSpec<D> {
     pub fn fluid(&self) -> Option<&Fluid<D>> {
-        self.extras.as_ref()?.fluid.as_ref()
+        self.extras.stated()?.fluid.as_ref()
     }
 
     pub fn one_way(&self) -> Option<Vect<D>> {
-        self.extras.as_ref()?.one_way
+        self.extras.stated()?.one_way
     }
 
     pub fn surface_velocity(&self) -> Vect<D> {
-        self.extras.as_ref().map(|extras| extras.surface_velocity).unwrap_or_default()
-    }
-
-    pub fn change_extras(&mut self, change: impl FnOnce(&mut Extras<D>)) {
-        let mut extras = self.extras.as_deref().copied().unwrap_or_default();
-        change(&mut extras);
-        self.extras = (extras != Extras::default()).then(|| Arc::new(extras));
+        self.extras.stated().map(|extras| extras.surface_velocity).unwrap_or_default()
     }
 }
 
@@ -80,7 +73,7 @@ impl<D: Dim> Shape<D> {
             pose: scruff_math::Pose::default(),
             material: Material::default(),
             sensor: false,
-            extras: None,
+            extras: Rare::default(),
             filter: InteractionFilter::default(),
             density: 1.0,
             group: None,
@@ -182,14 +175,14 @@ impl<D: Dim> Shape<D> {
 
     /// Makes it a conveyor, whose surface moves at `velocity` (m/s) in its body's frame.
     pub fn surface_velocity(mut self, velocity: impl Into<D::Point>) -> Self {
-        self.spec.change_extras(|extras| extras.surface_velocity = D::vector_in(velocity));
+        self.spec.extras.change(|extras| extras.surface_velocity = D::vector_in(velocity));
         self
     }
 
     /// Makes it hold only what meets it from the side that `up` points to, in its body's frame. Anything else
     /// passes through, with no event.
     pub fn one_way(mut self, up: impl Into<D::Point>) -> Self {
-        self.spec.change_extras(|extras| extras.one_way = Some(D::vector_in(up)));
+        self.spec.extras.change(|extras| extras.one_way = Some(D::vector_in(up)));
         self
     }
 
@@ -201,7 +194,7 @@ impl<D: Dim> Shape<D> {
 
     /// Makes it a fluid.
     pub fn fluid(mut self, fluid: Fluid<D>) -> Self {
-        self.spec.change_extras(|extras| extras.fluid = Some(fluid));
+        self.spec.extras.change(|extras| extras.fluid = Some(fluid));
         self
     }
 

@@ -52,7 +52,7 @@ impl<D: Dim> State<D> {
         }
         if let Some(up) = spec.one_way() {
             let up = check::direction("one_way", up)?;
-            spec.change_extras(|extras| extras.one_way = Some(up));
+            spec.extras.change(|extras| extras.one_way = Some(up));
         }
         self.check_group(spec.group)
     }

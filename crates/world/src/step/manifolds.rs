@@ -177,7 +177,7 @@ fn surface_of<D: Dim>(subject: &Subject<D>, manifold: Option<&Manifold<D>>) -> S
         surface.rolling = resistance
             * (manifold.points[0].position - subject.placed[roller].pose.position).dot(manifold.normal).abs();
     }
-    if first.extras.is_some() || second.extras.is_some() {
+    if first.extras.stated().is_some() || second.extras.stated().is_some() {
         let belt =
             |side: usize| subject.bodies[side].pose.rotation.rotate(subject.shapes[side].spec.surface_velocity());
         surface.velocity = belt(0) - belt(1);

@@ -21,8 +21,8 @@ use crate::events::{DeliveryScratch, PreScratch, Status};
 use crate::state::State;
 use crate::{BodyType, Dim, Error, Handler, World, check};
 use report::Stopwatch;
+use scruff_math::Aabb;
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, Vect};
 use scruff_solver::Kind;
 use scruff_tasks::PerWorker;
 use std::any::Any;
@@ -188,9 +188,7 @@ impl<D: Dim> State<D> {
         aiming.retain(|&body| match self.bodies.try_at(body).map(|record| record.aim) {
             Some(Aim::At(target)) => {
                 let state = &self.solver.states[body as usize];
-                // Clamped first, or the length of a velocity towards a far target would overflow.
-                let fastest = Vect::<D>::splat(MAX_VALUE);
-                let velocity = (-state.center_from(target.position) / dt).min(fastest).max(-fastest);
+                let velocity = -state.center_from(target.position) / dt;
                 let spin = D::turn_of(target.rotation * state.pose.rotation.inverse()) / dt;
                 if target != state.pose {
                     self.set_velocities(body, velocity.capped(MAX_VALUE), spin);
@@ -236,7 +234,7 @@ impl<D: Dim> State<D> {
             }
         });
         for &joint in self.bodies[body].joints.iter() {
-            self.solver.joints[joint as usize].cool();
+            self.solver.joints.cool(joint);
         }
         // A static body needs no mass, so this cannot be refused.
         _ = self.change_body(body, BodySpec { body_type: BodyType::Static, ..self.bodies[body].spec.clone() });

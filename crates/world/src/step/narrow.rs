@@ -23,7 +23,7 @@ const GRAIN: usize = 96;
 
 /// New contacts are taken from the threads' lists once each thread has looked at this many pairs, which keeps those
 /// lists short when a whole pile is new.
-const SLAB: usize = 2048;
+const SLAB: usize = 1024;
 
 /// One thread's scratch space and findings.
 #[derive(Default)]

@@ -12,10 +12,10 @@
 
 use super::narrow::{Survey, Worker};
 use crate::Dim;
-use crate::pairs::{Baseline, PairState, Watch};
+use crate::pairs::{Baseline, Watch};
 use scruff_math::prelude::*;
-use scruff_math::{Kernel, LANES, Wide, gather, prefetch};
-use scruff_solver::{BodyState, Contact};
+use scruff_math::{Kernel, LANES, Wide, gather, prefetch, prefetch_item};
+use scruff_solver::BodyState;
 
 /// Watched pairs that go through the sieves together.
 pub(super) const RUN: usize = 64;
@@ -66,10 +66,9 @@ impl<D: Dim> Survey<'_, D> {
             due.push_if(place, self.reading(watch) > watch.deadline);
         }
         for watch in due.iter().map(|place| &watches[place]) {
-            let pair = watch.pair as usize;
             watch.bodies.iter().for_each(|&body| prefetch(self.bodies.as_ptr().wrapping_add(body as usize), 64));
-            prefetch(self.records.states.start().wrapping_add(pair), size_of::<PairState<D>>() + 32);
-            prefetch(self.heads.as_ptr().wrapping_add(pair), 1);
+            prefetch_item(self.records.states.start(), watch.pair);
+            prefetch_item(self.heads.as_ptr(), watch.pair);
         }
         due
     }
@@ -86,9 +85,9 @@ impl<D: Dim> Survey<'_, D> {
             prefetch(&self.shapes[first], 128);
             prefetch(&self.shapes[second], 128);
             // A pair without a contact asks for the first one instead.
-            let contact = self.records.state(pair).first.cast_signed().max(0) as usize;
-            prefetch(self.records.contacts.start().wrapping_add(contact), size_of::<Contact<D>>() + 32);
-            prefetch(self.records.contact_heads.start().wrapping_add(contact), 1);
+            let contact = self.records.state(pair).first.cast_signed().max(0).cast_unsigned();
+            prefetch_item(self.records.contacts.start(), contact);
+            prefetch_item(self.records.contact_heads.start(), contact);
         }
         lost.extend(parted.iter().map(|place| watches[place].pair));
         near

@@ -157,7 +157,7 @@ impl<D: Dim> State<D> {
     fn link_joint(&mut self, joint: u32) {
         let Some(record) = self.joints.try_at(joint).filter(|record| self.moves_any(record.bodies)) else { return };
         if self.solver.graph.seat(Kind::Joint, joint).is_none() {
-            self.solver.graph.link(Kind::Joint, joint, record.bodies, record.layout.code());
+            self.solver.graph.link(Kind::Joint, joint, record.bodies, self.solver.joints[joint].layout().code());
             if std::mem::take(&mut self.joints[joint].asleep) {
                 self.note_joint(joint, Status::Wake);
             }
