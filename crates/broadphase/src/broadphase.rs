@@ -4,10 +4,10 @@ use crate::cast::Cast;
 use crate::layer::Layer;
 use crate::pairs::PairSorter;
 use crate::query::Query;
-use crate::roster::{Past, Place, Roster};
+use crate::roster::{Past, Place, Places, Roster};
 use crate::sweep::Sweep;
 use crate::tier::Tier;
-use crate::{Class, Classes};
+use crate::{Class, Classes, Moved};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Simd, Vect, clone_in_place};
 use scruff_tasks::{PerWorker, Team};
@@ -98,16 +98,21 @@ impl<S: Space> Broadphase<S> {
         }
     }
 
-    /// Moves many boxes, given in any order, several times faster than one by one.
-    pub fn set_many(&mut self, moves: &[(u32, Aabb<S>)], _simd: Simd, team: &mut Team, _scratch: &mut Scratch) {
-        for &(id, bounds) in moves {
-            if let Some(place) = self.roster.place(id) {
-                self.roster.bounds[id as usize] = bounds;
-                tier_mut(&mut self.layers, place).defer_update(place);
-            }
+    /// The bounds by id, for moving many boxes several times faster than one by one, and on several threads. Rewrite
+    /// only those of ids that have a box, [note](Moved::note) each, and then call [`Broadphase::take_up`].
+    pub fn lend_bounds(&mut self) -> (&mut [Aabb<S>], Places<'_>) {
+        self.roster.lend()
+    }
+
+    /// Ends the moves that [`Broadphase::lend_bounds`] began, and empties their notes.
+    pub fn take_up<'a>(&mut self, notes: impl Iterator<Item = &'a mut Moved>, team: &mut Team) {
+        let mut moves = 0;
+        for (place, slots) in notes.flat_map(Moved::drain) {
+            moves += slots.count_ones() as usize;
+            tier_mut(&mut self.layers, place).defer_update(place.region(), slots);
         }
         for tier in self.layers.iter_mut().flat_map(|layer| &mut layer.tiers) {
-            tier.update_pending(moves.len(), &self.roster, team);
+            tier.update_pending(moves, &self.roster, team);
         }
     }
 

@@ -30,6 +30,7 @@ mod cast;
 mod class;
 mod index;
 mod layer;
+mod moved;
 mod pairs;
 mod partition;
 mod query;
@@ -42,5 +43,7 @@ mod validate;
 
 pub use broadphase::{Broadphase, Scratch};
 pub use class::{Class, Classes};
+pub use moved::Moved;
+pub use roster::Places;
 #[doc(no_inline)]
 pub use {scruff_math::Simd, scruff_tasks::Team};

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 pub(crate) struct Place(u32);
 
 impl Place {
+    pub const TIERS: usize = 6;
     const NOWHERE: Self = Self(u32::MAX);
 
     /// The first slot of a region.
@@ -46,6 +47,17 @@ impl Clone for SharedPlace {
     #[inline]
     fn clone(&self) -> Self {
         Self(self.0.load(Relaxed).into())
+    }
+}
+
+/// Where each box is kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Places<'a>(&'a [SharedPlace]);
+
+impl Places<'_> {
+    #[inline(always)]
+    pub(crate) fn of(self, id: u32) -> Option<Place> {
+        Some(Place(self.0.get(id as usize)?.0.load(Relaxed))).filter(|&place| place != Place::NOWHERE)
     }
 }
 
@@ -94,7 +106,11 @@ impl<S: Space> Roster<S> {
 
     #[inline(always)]
     pub fn place(&self, id: u32) -> Option<Place> {
-        Some(Place(self.places.get(id as usize)?.0.load(Relaxed))).filter(|&place| place != Place::NOWHERE)
+        Places(&self.places).of(id)
+    }
+
+    pub fn lend(&mut self) -> (&mut [Aabb<S>], Places<'_>) {
+        (&mut self.bounds, Places(&self.places))
     }
 
     #[inline(always)]

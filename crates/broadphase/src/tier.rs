@@ -119,14 +119,14 @@ impl<S: Space> Tier<S> {
         self.refit(place.region());
     }
 
-    /// Notes that a box's bounds are to be taken from the roster by [`Tier::update_pending`].
+    /// Notes that the bounds of a region's `slots` are to be taken from the roster by [`Tier::update_pending`].
     #[inline(always)]
-    pub fn defer_update(&mut self, place: Place) {
-        let pending = &mut self.regions[place.region()].pending;
+    pub fn defer_update(&mut self, region: usize, slots: u64) {
+        let pending = &mut self.regions[region].pending;
         if *pending == 0 {
-            self.chosen.push(place.region() as u32);
+            self.chosen.push(region as u32);
         }
-        *pending |= 1 << place.slot();
+        *pending |= slots;
     }
 
     /// Does the deferred updates, of which there are at most `moves`.

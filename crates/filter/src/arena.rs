@@ -50,6 +50,15 @@ pub struct Arena<T> {
     edition: Edition,
 }
 
+/// Begins a large `repr(C)` record. It has more spare values than any other field, so the compiler marks a vacant
+/// slot here, and looking a record up reads no cache line but its first.
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub enum Occupied {
+    /// The slot holds a record.
+    Yes,
+}
+
 impl<T> Arena<T> {
     /// Stores `value` in the slot that was freed last, or in a new one.
     pub fn insert(&mut self, value: T) -> Key {
@@ -124,6 +133,12 @@ impl<T> Arena<T> {
     #[inline]
     pub fn try_at(&self, index: u32) -> Option<&T> {
         self.values.get(index as usize)?.as_ref()
+    }
+
+    /// Where slot `index` is or would be, for a hint to the cache.
+    #[inline(always)]
+    pub fn address(&self, index: u32) -> *const Option<T> {
+        self.values.as_ptr().wrapping_add(index as usize)
     }
 
     /// The number of values.

@@ -25,7 +25,7 @@ mod layers;
 mod words;
 
 #[doc(hidden)]
-pub use arena::{Arena, Key};
+pub use arena::{Arena, Key, Occupied};
 pub use decision::{Decision, Party, Reason, Refusal, decide};
 pub use filter::{Interaction, InteractionFilter};
 pub use group::{GroupError, GroupId, GroupTree};

@@ -128,7 +128,7 @@ impl<S: Space> Core<'_, S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bounds(&self, pose: &Pose<S>) -> Aabb<S> {
         let up = || pose.rotation.rotate(Linear::axis(1));
         // Summing the other axes' squares, not subtracting from 1, stays exact when the disc is nearly level.
@@ -184,7 +184,7 @@ impl<'a, S: Space> Convex<'a, S> {
     }
 
     /// Its bounds when placed at `pose`.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, pose: &Pose<S>) -> Aabb<S> {
         self.core.bounds(pose).grown(self.radius)
     }

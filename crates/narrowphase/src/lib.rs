@@ -17,6 +17,7 @@
 //! # Ok::<(), scruff_geom::GeometryError>(())
 //! ```
 
+mod blocks;
 mod convex;
 mod job;
 mod lanes;
@@ -32,6 +33,7 @@ mod solid;
 mod space;
 mod tuning;
 
+pub use blocks::{Block, least_gap};
 pub use job::Scratch;
 pub use manifold::{Manifold, ManifoldPoint};
 pub use pair::{Neighbours, PairCache, Placed, Tolerances, collide};

@@ -35,3 +35,5 @@ pub const RISE_COSINE: f32 = 0.9997;
 pub const MERGE: [f32; 4] = [0.9995, 0.995, 0.95, 0.7];
 /// The most manifolds for one convex piece.
 pub const MAX_MANIFOLDS: usize = 8;
+/// The squared sine below which two edges are too near parallel to give an axis.
+pub const LEAST_CROSSING: f32 = 1e-4;

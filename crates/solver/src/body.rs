@@ -43,6 +43,12 @@ impl<S: Space, T: Real> BodyState<S, T> {
         (self.pose.position - point) + self.residue + self.arm
     }
 
+    /// Its pose, measured from `point`, near it.
+    #[inline(always)]
+    pub fn pose_from(&self, point: Vect<S, T>) -> Pose<S, T> {
+        Pose::new((self.pose.position - point) + self.residue, self.pose.rotation)
+    }
+
     /// The velocity of the body's point at `arm` from its centre of mass.
     #[inline(always)]
     pub fn velocity_at(&self, arm: Vect<S, T>) -> Vect<S, T> {

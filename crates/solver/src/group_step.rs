@@ -129,7 +129,7 @@ struct GroupStep<'a, S: SolverSpace, W: Wide> {
 
 impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     /// Batches of constraints that make a block worth handing to another thread.
-    const GRAIN: usize = if S::DIM == 2 { 20 } else { 8 };
+    const GRAIN: usize = if S::DIM == 2 { 8 } else { 3 };
     /// Batches of bodies, likewise.
     const BODY_GRAIN: usize = 4 * Self::GRAIN;
 

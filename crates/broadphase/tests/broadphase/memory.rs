@@ -2,7 +2,7 @@
 
 use crate::model::random_vector;
 use fastrand::Rng;
-use scruff_broadphase::{Broadphase, Class, Scratch, Simd, Team};
+use scruff_broadphase::{Broadphase, Class, Moved, Scratch, Simd, Team};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D2, Vec2};
 
@@ -11,7 +11,7 @@ fn a_fountain_of_boxes_stops_allocating() {
     const BOXES: u32 = 1000;
     let (mut broadphase, mut snapshot) = (Broadphase::<D2>::default(), Broadphase::default());
     let (simd, mut team, mut scratch) = (Simd::detect(), Team::alone(), Scratch::default());
-    let (mut random, mut pairs, mut moves) = (Rng::with_seed(5), Vec::new(), Vec::new());
+    let (mut random, mut pairs, mut moved) = (Rng::with_seed(5), Vec::new(), Moved::default());
     let velocities: Vec<_> = (0..BOXES).map(|_| random_vector::<D2>(&mut random, 0.2) + Vec2::new(0.0, 0.3)).collect();
     let mut run = |steps: u32| {
         for step in 0..steps {
@@ -19,9 +19,12 @@ fn a_fountain_of_boxes_stops_allocating() {
                 broadphase.remove(id);
                 broadphase.insert(id, Aabb::around(Vec2::zero(), Vec2::splat(0.3)), Class::Moving);
             }
-            moves.clear();
-            moves.extend((0..BOXES).map(|id| (id, broadphase.bounds(id).shifted(velocities[id as usize]))));
-            broadphase.set_many(&moves, simd, &mut team, &mut scratch);
+            let (bounds, places) = broadphase.lend_bounds();
+            for (id, (bounds, &velocity)) in (0..).zip(bounds.iter_mut().zip(&velocities)) {
+                *bounds = bounds.shifted(velocity);
+                moved.note(places, id);
+            }
+            broadphase.take_up([&mut moved].into_iter(), &mut team);
             broadphase.find_new_pairs(simd, &mut team, &mut scratch, &|_, _| true, &mut pairs);
             snapshot.clone_from(&broadphase);
         }

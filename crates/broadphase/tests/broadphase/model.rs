@@ -1,7 +1,7 @@
 //! A broad phase beside a plain list of boxes, which answers everything by brute force.
 
 use fastrand::Rng;
-use scruff_broadphase::{Broadphase, Class, Classes, Scratch, Simd, Team};
+use scruff_broadphase::{Broadphase, Class, Classes, Moved, Scratch, Simd, Team};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vect};
 
@@ -66,7 +66,13 @@ impl<S: Space> Model<S> {
 
     pub fn set_many(&mut self, moves: &[(u32, Aabb<S>)]) {
         moves.iter().for_each(|&(id, bounds)| self.edit(id, |entry| entry.now = bounds));
-        self.broadphase.set_many(moves, self.simd, &mut self.team, &mut self.scratch);
+        let moves: Vec<_> = moves.iter().filter(|(id, _)| self.broadphase.contains(*id)).collect();
+        let ((all, places), mut notes) = (self.broadphase.lend_bounds(), [Moved::default(), Moved::default()]);
+        for (count, &(id, bounds)) in moves.into_iter().enumerate() {
+            all[id as usize] = bounds;
+            notes[count % 2].note(places, id);
+        }
+        self.broadphase.take_up(notes.iter_mut(), &mut self.team);
     }
 
     pub fn refresh(&mut self, id: u32) {

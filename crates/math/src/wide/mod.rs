@@ -7,7 +7,7 @@ mod lanes;
 mod records;
 mod tokens;
 
-pub use records::{Lanewise, floats, floats_mut, gather, scatter, zeroed};
+pub use records::{Lanewise, floats, floats_mut, gather, scatter, unpack, zeroed};
 pub use tokens::Simd;
 
 use crate::Real;

@@ -146,3 +146,17 @@ pub unsafe fn scatter<R: Lanewise, W: Wide>(wide: &R::Wide<W>, records: [*mut R;
         }
     }
 }
+
+/// Each lane of `wide` as a record.
+#[inline(always)]
+pub fn unpack<R: Lanewise, W: Wide>(wide: &R::Wide<W>) -> [R; LANES] {
+    let mut records = [zeroed::<R>(); LANES];
+    let first = records.as_mut_ptr();
+    let mut addresses = [first; LANES];
+    for lane in 0..LANES {
+        addresses[lane] = first.wrapping_add(lane);
+    }
+    // SAFETY: each is an element of `records`.
+    unsafe { scatter::<R, W>(wide, addresses) };
+    records
+}

@@ -4,12 +4,10 @@ use crate::job::{Job, Witness};
 use crate::segment::Segment;
 use crate::small::{both, each_axis};
 use crate::solid::{Corner, greatest_axis, sign};
-use crate::tuning::{BIAS, OVERHANG, PARALLEL, SHALLOW, TIGHT};
+use crate::tuning::{BIAS, LEAST_CROSSING, OVERHANG, PARALLEL, SHALLOW, TIGHT};
 use scruff_math::prelude::*;
 use scruff_math::{D3, Pose, Vec3};
 
-/// The squared sine below which two edges are too near parallel to give an axis.
-const LEAST_CROSSING: f32 = 1e-4;
 /// In the cache, what follows the six faces.
 const EDGES: u64 = 7;
 

@@ -8,7 +8,8 @@ const INTERVAL: u32 = 64;
 /// When to regroup, and the buffers to do it with.
 #[derive(Debug, Default)]
 pub(super) struct Regrouping {
-    changes: usize,
+    /// The changes before this step, and those in it.
+    changes: [usize; 2],
     steps_waited: u32,
     demanded: bool,
     bodies: Vec<u32>,
@@ -34,7 +35,7 @@ impl Clone for Regrouping {
 
 impl Regrouping {
     pub fn note_change(&mut self) {
-        self.changes += 1;
+        self.changes[1] += 1;
     }
 
     pub fn demand(&mut self) {
@@ -55,10 +56,12 @@ impl Graph {
     /// Readies the layout for a step.
     pub(crate) fn tidy(&mut self) {
         let work: usize = self.groups.iter().map(Group::work).sum();
-        let Regrouping { changes, steps_waited, demanded, .. } = &mut self.regrouping;
+        let Regrouping { changes: [changes, recent], steps_waited, demanded, .. } = &mut self.regrouping;
+        let is_mostly_new = 2 * *recent > work;
+        *changes += std::mem::take(recent);
         *steps_waited += u32::from(*changes > 0);
         let overdue = *steps_waited >= INTERVAL || (*steps_waited >= INTERVAL / 8 && *changes > 2 * work);
-        if *demanded || (overdue && (work > GROUP_WORK || self.groups.len() > 1)) {
+        if *demanded || ((overdue || is_mostly_new) && (work > GROUP_WORK || self.groups.len() > 1)) {
             self.regroup();
         }
         for group in 0..self.groups.len() {
@@ -108,7 +111,7 @@ impl Graph {
     /// Finds the connected parts, packs them into groups, and puts each list in the order of its bodies.
     fn regroup(&mut self) {
         let mut work = std::mem::take(&mut self.regrouping);
-        (work.changes, work.steps_waited, work.demanded) = (0, 0, false);
+        (work.changes, work.steps_waited, work.demanded) = ([0; 2], 0, false);
         self.groups.iter_mut().for_each(|group| work.bodies.append(&mut group.bodies));
         work.bodies.sort_unstable();
         for (place, &body) in work.bodies.iter().enumerate() {

@@ -146,9 +146,20 @@ impl Coordinate {
         Self::Pulley,
     ];
 
-    /// `Slide(axis)` has the code `axis`.
+    /// Its place in [`Coordinate::ALL`].
+    #[inline]
     pub(super) fn code(self) -> u32 {
-        Self::ALL.iter().position(|&other| other == self).unwrap_or(0) as u32
+        u32::from(match self {
+            Self::Slide(axis) => axis,
+            Self::Turn(axis) => 3 + axis,
+            Self::Lean(axis) => 5 + axis,
+            Self::Swing => 8,
+            Self::Steer => 9,
+            Self::Roll => 10,
+            Self::Distance => 11,
+            Self::Gear => 12,
+            Self::Pulley => 13,
+        })
     }
 
     #[inline(always)]

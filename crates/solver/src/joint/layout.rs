@@ -29,8 +29,9 @@ impl JointLayout {
     }
 
     /// Where `coordinate` is in the list.
+    #[inline]
     pub fn find(self, coordinate: Coordinate) -> Option<usize> {
-        (0..self.len()).find(|&index| self.get(index).0 == coordinate)
+        (0..self.len()).find(|&index| (self.0 >> (BITS * index)) % LOCKED == coordinate.code() + 1)
     }
 
     /// The layout as a number, for [`Graph::link`](crate::Graph::link).
@@ -57,7 +58,9 @@ impl JointLayout {
     /// Whether it locks each `Slide` and has nothing else.
     #[inline]
     pub(crate) fn is_pivot<S: Space>(self) -> bool {
-        self.0 == (0..S::DIM).fold(0, |code, axis| code | ((axis as u32 + 1) | LOCKED) << (BITS * axis))
+        self.0
+            == (0..S::DIM)
+                .fold(0, |code, axis| code | ((Coordinate::Slide(axis as u8).code() + 1) | LOCKED) << (BITS * axis))
     }
 
     /// The rows that its coordinates need. A bare pivot has one of its own, and needs none.

@@ -2,7 +2,7 @@
 
 use super::mass::weigh;
 use super::{Aim, BodyRecord, Tracker};
-use crate::roster::Roster;
+
 use crate::state::{State, put};
 use crate::{Body, BodyId, BodyType, Dim, Error, check};
 use scruff_math::prelude::*;
@@ -39,16 +39,7 @@ impl<D: Dim> State<D> {
     pub fn insert_body(&mut self, body: Body<D>, weight: Weight<D>, compound: Option<u32>) -> BodyId {
         let Body { spec, pose, velocity, spin, asleep, shapes, .. } = body;
         let asleep = asleep && spec.body_type == BodyType::Dynamic && spec.can_sleep && self.settings.sleep;
-        let record = BodyRecord {
-            spec,
-            shapes: Roster::default(),
-            joints: Roster::default(),
-            compound,
-            character: None,
-            mass: 0.0,
-            aim: Aim::None,
-        };
-        let key = self.bodies.insert(record);
+        let key = self.bodies.insert(BodyRecord::new(spec, compound));
         let index = key.index;
         let (velocity, spin) = if asleep { Default::default() } else { (velocity, spin) };
         put(&mut self.solver.states, index, BodyState { pose, velocity, spin, ..BodyState::default() });

@@ -18,20 +18,31 @@ pub(crate) use read::mix;
 use crate::Dim;
 use crate::constants::NONE;
 use crate::roster::Roster;
+use scruff_filter::Occupied;
 use scruff_math::Pose;
 
 /// What the world keeps of a body, beside the solver's records.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct BodyRecord<D: Dim> {
-    pub spec: BodySpec<D>,
+    occupied: Occupied,
+    /// 0 unless it is dynamic.
+    pub mass: f32,
     pub shapes: Roster,
     /// A knot in a net has four, and a torso five.
     pub joints: Roster<5>,
+    pub spec: BodySpec<D>,
     pub compound: Option<u32>,
     pub character: Option<u32>,
-    /// 0 unless it is dynamic.
-    pub mass: f32,
     pub aim: Aim<D>,
+}
+
+impl<D: Dim> BodyRecord<D> {
+    /// With no shapes, joints or mass yet.
+    pub fn new(spec: BodySpec<D>, compound: Option<u32>) -> Self {
+        let (shapes, joints, aim) = Default::default();
+        Self { occupied: Occupied::Yes, mass: 0.0, shapes, joints, spec, compound, character: None, aim }
+    }
 }
 
 /// A kinematic body's target pose.
@@ -91,4 +102,13 @@ impl Tracker {
     pub fn is_awake(&self) -> bool {
         self.place != NONE
     }
+}
+
+/// Past this reading (m), an odometer rounds small moves away.
+const COARSE_ODOMETER: f64 = 1e9;
+
+/// The reading at which `allowance` is used up. One that is too coarse to tell is always past it.
+#[inline(always)]
+pub(crate) fn deadline(reading: f64, allowance: f32) -> f64 {
+    if reading < COARSE_ODOMETER { reading + f64::from(allowance) } else { -1.0 }
 }

@@ -9,7 +9,7 @@ use crate::{Dim, Interaction, World};
 use scruff_math::clone_in_place;
 
 /// Begins and ends that are worth handing to another thread.
-const GRAIN: usize = 48;
+const GRAIN: usize = 24;
 
 const UNCHANGED: u64 = u64::MAX;
 

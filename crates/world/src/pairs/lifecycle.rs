@@ -1,6 +1,6 @@
 //! Deciding, making and destroying pairs.
 
-use super::{ContactHead, PairHead, PairState, Watch, next_pair, pairs_in, some};
+use super::{ContactHead, PairHead, PairState, next_pair, pairs_in, some};
 use crate::constants::NONE;
 use crate::shape::ShapeRecord;
 use crate::state::{State, put};
@@ -111,8 +111,6 @@ impl<D: Dim> State<D> {
     pub fn insert_pair(&mut self, mut head: PairHead) -> u32 {
         let pairs = &mut self.pairs;
         let pair = pairs.free_pairs.pop().unwrap_or(pairs.heads.len() as u32);
-        head.watch = pairs.watched.len() as u32;
-        pairs.watched.push(Watch { pair, bodies: head.bodies, deadline: -1.0 });
         for (side, index) in head.shapes.into_iter().enumerate() {
             let list = &mut pairs.lists[index as usize];
             head.next[side] = std::mem::replace(&mut list.first, pair);
@@ -126,6 +124,7 @@ impl<D: Dim> State<D> {
             None => pairs.heads.push(head),
         }
         put(&mut pairs.states, pair, PairState::default());
+        pairs.watch(pair);
         pair
     }
 

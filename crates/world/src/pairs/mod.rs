@@ -153,6 +153,14 @@ impl<D: Dim> Pairs<D> {
         self.heads.len() - self.free_pairs.len()
     }
 
+    /// Makes room for more pairs at once, which spares a crowd of them the copies of growing bit by bit.
+    pub fn reserve(&mut self, more: usize) {
+        let slots = more.saturating_sub(self.free_pairs.len());
+        self.heads.reserve(slots);
+        self.states.reserve(slots);
+        self.watched.reserve(more);
+    }
+
     pub fn is_live(&self, pair: u32) -> bool {
         self.heads[pair as usize].shapes[0] != NONE
     }
@@ -179,6 +187,7 @@ impl<D: Dim> Pairs<D> {
     }
 
     /// Has the narrow phase look at a pair from now on.
+    #[inline]
     pub fn watch(&mut self, pair: u32) {
         let head = &mut self.heads[pair as usize];
         if !head.is_watched() {

@@ -116,8 +116,9 @@ impl SavedBody {
             SavedAim::Arrived => Aim::Arrived,
         };
         ensure(aim == Aim::None || spec.body_type == BodyType::Kinematic, "a body that is not kinematic has a target")?;
-        let (shapes, joints) = (roster(&self.shapes), roster(&self.joints));
-        Ok(BodyRecord { spec, shapes, joints, compound: None, character: None, mass: 0.0, aim })
+        let mut record = BodyRecord::new(spec, None);
+        (record.shapes, record.joints, record.aim) = (roster(&self.shapes), roster(&self.joints), aim);
+        Ok(record)
     }
 
     fn take_shapes<D: Dim>(&self, state: &mut State<D>, body: u32) -> Checked {

@@ -8,7 +8,7 @@ use crate::state::State;
 use crate::tags::digest_bit;
 use crate::{BodyId, BodyType, Dim, Error, Geometry, Shape, ShapeId, Tag, check};
 use scruff_broadphase::Class;
-use scruff_filter::Party;
+use scruff_filter::{Occupied, Party};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 
@@ -21,7 +21,18 @@ impl<D: Dim> ShapeRecord<D> {
             (false, false) => f32::MAX,
         };
         let inherited = Inherited::default();
-        Self { geometry, body, inner_radius, turning_reach: 0.0, recycle_limit, spec, inherited, reach, born }
+        Self {
+            occupied: Occupied::Yes,
+            geometry,
+            body,
+            inner_radius,
+            turning_reach: 0.0,
+            recycle_limit,
+            spec,
+            inherited,
+            reach,
+            born,
+        }
     }
 
     /// What decides its interactions.
@@ -221,7 +232,7 @@ pub(crate) fn pose_from<D: Dim>(
     shape: &ShapeRecord<D>,
     origin: Vect<D>,
 ) -> Pose<D> {
-    Pose::new((body.pose.position - origin) + body.residue, body.pose.rotation) * shape.spec.pose
+    body.pose_from(origin) * shape.spec.pose
 }
 
 fn is_half_space<D: Dim>(geometry: &Geometry<D>) -> bool {

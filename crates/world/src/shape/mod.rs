@@ -13,13 +13,17 @@ pub(crate) use builder::ShapeSpec;
 pub(crate) use lifecycle::pose_from;
 
 use crate::{Dim, Geometry, GroupId};
+use scruff_filter::Occupied;
 
 /// What the world keeps of a shape. The narrow phase reads it from the top, and seldom far.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(crate) struct ShapeRecord<D: Dim> {
-    pub geometry: Geometry<D>,
+    occupied: Occupied,
     pub body: u32,
+    pub geometry: Geometry<D>,
+    /// From its own origin to its farthest point.
+    pub reach: f32,
     pub inner_radius: f32,
     /// How far its surface moves for each radian that its body turns.
     pub turning_reach: f32,
@@ -28,8 +32,6 @@ pub(crate) struct ShapeRecord<D: Dim> {
 
     pub spec: ShapeSpec<D>,
     pub inherited: Inherited,
-    /// From its own origin to its farthest point.
-    pub reach: f32,
     /// How many shapes were added before it.
     pub born: u64,
 }

@@ -1,59 +1,100 @@
 //! After the solver: each awake body's odometer, rest time and bounds follow its movement, in parallel.
 
 use super::sweep::BodySweep;
-use crate::body::Tracker;
+use crate::body::{BodyRecord, Tracker, deadline};
 use crate::constants::{SLEEP_SPEED, SLEEP_TIME};
+use crate::shape::ShapeRecord;
 use crate::state::State;
-use crate::{Dim, World};
-use scruff_math::Aabb;
+use crate::{Dim, Settings, World};
+use scruff_broadphase::{Moved, Places};
+use scruff_filter::Arena;
 use scruff_math::prelude::*;
+use scruff_math::{Aabb, prefetch};
 use scruff_solver::BodyState;
 use scruff_tasks::Disjoint;
 
 /// Bodies that are worth handing to another thread.
-const GRAIN: usize = 128;
+const GRAIN: usize = 64;
 
-/// Past this reading (m), an odometer rounds small moves away.
-const COARSE_ODOMETER: f64 = 1e9;
+/// Bodies whose records are asked for together, so that their loads overlap.
+const RUN: usize = 32;
 
 /// One thread's findings.
 #[derive(Default)]
-pub(super) struct Findings<D: Dim> {
-    moves: Vec<(u32, Aabb<D>)>,
+pub(super) struct Findings {
+    moved: Moved,
     fast: Vec<u32>,
     drowsy: Vec<u32>,
     failed: Vec<u32>,
 }
 
-impl<D: Dim> World<D> {
-    #[allow(unsafe_code)]
-    pub(super) fn follow_bodies(&mut self, dt: f32) {
-        let Self { state, scratch, team, simd, .. } = self;
-        let mut trackers = std::mem::take(&mut state.trackers);
-        let shared = Disjoint::new(&mut trackers);
-        team.for_ranges_with(state.awake.len(), GRAIN, &mut scratch.follow, |range, findings| {
-            for &body in &state.awake[range] {
-                // SAFETY: a body is in `awake` once.
-                state.follow(body, unsafe { shared.get_mut(body as usize) }, dt, findings);
-            }
-        });
-        state.trackers = trackers;
+/// What all threads share. A body is awake once, and its tracker and its shapes' bounds are its own.
+struct Follower<'a, D: Dim> {
+    trackers: Disjoint<'a, Tracker>,
+    bounds: Disjoint<'a, Aabb<D>>,
+    places: Places<'a>,
+    states: &'a [BodyState<D>],
+    bodies: &'a Arena<BodyRecord<D>>,
+    shapes: &'a Arena<ShapeRecord<D>>,
+    settings: &'a Settings<D>,
+    has_bullets: bool,
+    dt: f32,
+}
 
-        scratch.moves.clear();
+impl<D: Dim> World<D> {
+    pub(super) fn follow_bodies(&mut self, dt: f32) {
+        let Self { state, scratch, team, .. } = self;
+        let State { trackers, broadphase, solver, bodies, shapes, settings, bullets, awake, .. } = state;
+        let (bounds, places) = broadphase.lend_bounds();
+        let (trackers, bounds, has_bullets) = (Disjoint::new(trackers), Disjoint::new(bounds), *bullets > 0);
+        let follower =
+            Follower { trackers, bounds, places, states: &solver.states, bodies, shapes, settings, has_bullets, dt };
+        team.for_ranges_with(awake.len(), GRAIN, &mut scratch.follow, |range, findings| {
+            awake[range].chunks(RUN).for_each(|run| follower.follow_run(run, findings));
+        });
+
         for findings in scratch.follow.iter_mut() {
-            scratch.moves.append(&mut findings.moves);
             scratch.sweeps.extend(findings.fast.drain(..).map(BodySweep::of));
             scratch.drowsy.append(&mut findings.drowsy);
             scratch.failed.append(&mut findings.failed);
         }
-        state.broadphase.set_many(&scratch.moves, *simd, team, &mut scratch.broadphase);
+        broadphase.take_up(scratch.follow.iter_mut().map(|findings| &mut findings.moved), team);
     }
 }
 
-impl<D: Dim> State<D> {
+#[allow(unsafe_code)]
+impl<D: Dim> Follower<'_, D> {
+    #[expect(clippy::mut_from_ref, reason = "see the type")]
+    fn tracker(&self, body: u32) -> &mut Tracker {
+        // SAFETY: see the type.
+        unsafe { self.trackers.get_mut(body as usize) }
+    }
+
     #[inline]
-    fn follow(&self, body: u32, tracker: &mut Tracker, dt: f32, findings: &mut Findings<D>) {
-        let state = &self.solver.states[body as usize];
+    fn follow_run(&self, bodies: &[u32], findings: &mut Findings) {
+        let (mut due, mut count) = ([(0, false); RUN], 0);
+        for &body in bodies {
+            let tracker = self.tracker(body);
+            let fast = self.follow(body, tracker, findings);
+            // Others are swept against where it has been, so its bounds must cover that.
+            let is_target = fast && (!tracker.dynamic || self.has_bullets);
+            due[count % RUN] = (body, is_target);
+            count += usize::from(is_target | (tracker.odometer > tracker.bounds_deadline));
+        }
+        due[..count].iter().for_each(|&(body, _)| prefetch(self.bodies.address(body), 1));
+        for &(body, _) in &due[..count] {
+            self.bodies[body].shapes.iter().for_each(|&shape| prefetch(self.shapes.address(shape), 128));
+        }
+        for &(body, is_target) in &due[..count] {
+            let tracker = self.tracker(body);
+            tracker.bounds_deadline = deadline(tracker.odometer, self.follow_bounds(body, is_target, findings));
+        }
+    }
+
+    /// Gives whether the body is fast.
+    #[inline(always)]
+    fn follow(&self, body: u32, tracker: &mut Tracker, findings: &mut Findings) -> bool {
+        let (state, dt) = (&self.states[body as usize], self.dt);
         let (travel, angle) = (state.travel.length(), state.turn.length());
         let distance = travel + angle * tracker.turning_reach;
         tracker.odometer += f64::from(distance);
@@ -84,16 +125,12 @@ impl<D: Dim> State<D> {
         if fast {
             findings.fast.push(body);
         }
-        // Others are swept against where it has been, so its bounds must cover that.
-        let is_target = fast && (!tracker.dynamic || self.bullets > 0);
-        if is_target || tracker.odometer > tracker.bounds_deadline || tracker.odometer > COARSE_ODOMETER {
-            tracker.bounds_deadline =
-                tracker.odometer + f64::from(self.follow_bounds(body, state, is_target, findings));
-        }
+        fast
     }
 
-    /// Lists new bounds for the shapes that need them, and gives the room that is left in the tightest.
-    fn follow_bounds(&self, body: u32, state: &BodyState<D>, is_target: bool, findings: &mut Findings<D>) -> f32 {
+    /// Renews the bounds of the shapes that need it, and gives the room that is left in the tightest.
+    fn follow_bounds(&self, body: u32, is_target: bool, findings: &mut Findings) -> f32 {
+        let state = &self.states[body as usize];
         let (mut room, contact_margin) = (f32::MAX, 0.5 * self.settings.tolerances().speculative);
 
         for &index in self.bodies[body].shapes.iter() {
@@ -102,11 +139,13 @@ impl<D: Dim> State<D> {
             if is_target {
                 needed = needed.swept(-state.travel).grown(shape.turning_reach * state.turn.length().at_most(2.0));
             }
-            let (margin, mut bounds) = (shape.bounds_margin(self.settings.length_unit), *self.broadphase.bounds(index));
-            let wasteful = !needed.grown(4.0 * margin).contains(&bounds);
+            // SAFETY: see the type.
+            let bounds = unsafe { self.bounds.get_mut(index as usize) };
+            let margin = shape.bounds_margin(self.settings.length_unit);
+            let wasteful = !needed.grown(4.0 * margin).contains(bounds);
             if wasteful || !bounds.contains(&needed) {
-                bounds = needed.grown(margin);
-                findings.moves.push((index, bounds));
+                *bounds = needed.grown(margin);
+                findings.moved.note(self.places, index);
             }
             // Concave shapes are bounded by a turned box, whose corners can move √3 times as fast as they do.
             let share = if shape.geometry.is_convex() { 1.0 } else { 0.5 };

@@ -1,6 +1,7 @@
 //! Measures one pair afresh: its manifolds, its immersion or its overlap.
 
 use super::narrow::{Survey, Worker};
+use crate::body::deadline;
 use crate::constants::{BALL_RECYCLE_SHARE, NONE, RECYCLE_SLOPS};
 use crate::pairs::{Baseline, PairState, Watch, pairs_in, some};
 use crate::shape::{ShapeRecord, pose_from};
@@ -8,7 +9,7 @@ use crate::{Dim, Interaction};
 use scruff_geom::{query, submersion};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
-use scruff_narrowphase::{Neighbours, Placed, collide};
+use scruff_narrowphase::{Neighbours, Placed, Tolerances, collide};
 use scruff_solver::{BodyState, Immersion};
 
 /// The pair being measured.
@@ -39,7 +40,7 @@ impl<'a, D: Dim> Survey<'a, D> {
             Interaction::Fluid if first.dynamic || second.dynamic => self.immerse(&subject, state, worker),
             _ => sense(&subject, state, worker),
         };
-        worker.measured += 1;
+
         let Subject { shapes, bodies, centers, .. } = &subject;
         state.baseline = Baseline {
             offset: centers[1] - centers[0],
@@ -47,8 +48,14 @@ impl<'a, D: Dim> Survey<'a, D> {
             reaches: [shapes[0].turning_reach, shapes[1].turning_reach],
             allowance,
         };
-        watch.deadline = self.reading(watch) + f64::from(allowance);
-        if !second.is_awake() && !first.is_awake() {
+        self.set_deadline(watch, allowance, worker);
+    }
+
+    /// For a pair that has just been measured.
+    #[inline(always)]
+    pub fn set_deadline(&self, watch: &mut Watch, allowance: f32, worker: &mut Worker<D>) {
+        watch.deadline = deadline(self.reading(watch), allowance);
+        if !self.trackers[watch.bodies[1] as usize].is_awake() && !self.trackers[watch.bodies[0] as usize].is_awake() {
             worker.idle.push(watch.pair);
         }
     }
@@ -85,7 +92,7 @@ impl<'a, D: Dim> Survey<'a, D> {
             shapes[0].recycle_limit.at_most(shapes[1].recycle_limit).at_most(RECYCLE_SLOPS * self.tolerances.slop);
         let allowance = if worker.manifolds.is_empty() {
             state.passing = false;
-            (distance - self.tolerances.speculative).at_least(0.5 * distance.at_most(self.tolerances.speculative))
+            allowance_apart(distance, self.tolerances)
         } else if self.passes_through(subject, state, &worker.manifolds)
             || (!state.touching && self.flies_past(subject, &worker.manifolds))
         {
@@ -160,6 +167,13 @@ impl<'a, D: Dim> Survey<'a, D> {
         }
         0.0
     }
+}
+
+/// The allowance of shapes that have no contact, and are at least `distance` apart.
+#[inline(always)]
+pub(super) fn allowance_apart<T: Real>(distance: T, tolerances: Tolerances) -> T {
+    let speculative = T::splat(tolerances.speculative);
+    (distance - speculative).at_least(T::splat(0.5) * distance.at_most(speculative))
 }
 
 fn overlaps<D: Dim>(Subject { placed: [a, b], .. }: &Subject<D>) -> bool {

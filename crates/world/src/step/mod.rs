@@ -1,5 +1,6 @@
 //! The step.
 
+mod apart;
 mod follow;
 mod manifolds;
 mod measure;
@@ -21,7 +22,7 @@ use crate::events::{DeliveryScratch, PreScratch, Status};
 use crate::state::State;
 use crate::{BodyType, Dim, Error, Handler, World, check};
 use report::Stopwatch;
-use scruff_math::Aabb;
+
 use scruff_math::prelude::*;
 use scruff_solver::Kind;
 use scruff_tasks::PerWorker;
@@ -34,9 +35,9 @@ pub(crate) struct Scratch<D: Dim> {
     solver: scruff_solver::Workspace,
     findings: scruff_solver::Findings,
     narrow: PerWorker<narrow::Worker<D>>,
-    follow: PerWorker<follow::Findings<D>>,
+    follow: PerWorker<follow::Findings>,
     new_pairs: new_pairs::Scratch,
-    moves: Vec<(u32, Aabb<D>)>,
+
     sweeps: Vec<sweep::BodySweep<D>>,
     crossings: PerWorker<Vec<sweep::Crossing>>,
     drowsy: Vec<u32>,

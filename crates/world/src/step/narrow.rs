@@ -4,7 +4,7 @@
 //! Threads rewrite what exists. What must be made or removed, they list for afterwards.
 
 use super::StepReport;
-use super::sieve::RUN;
+
 use crate::body::Tracker;
 use crate::pairs::{ContactHead, PairHead, PairList, PairState, Watch};
 use crate::shape::ShapeRecord;
@@ -109,7 +109,7 @@ impl<D: Dim> World<D> {
             let watched = &mut watched[start..count.min(start + slab)];
             team.for_chunks_with(watched, GRAIN, &mut scratch.narrow, |_, watches, worker| {
                 worker.collide.set_simd(*simd);
-                watches.chunks_mut(RUN).for_each(|run| survey.review(run, worker));
+                survey.review(watches, worker);
             });
             scratch.narrow.iter_mut().for_each(|worker| state.exchange_constraints(worker));
         }

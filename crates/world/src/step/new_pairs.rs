@@ -24,6 +24,7 @@ impl<D: Dim> World<D> {
         broadphase.find_new_pairs(*simd, team, &mut scratch.broadphase, &is_new, found);
         state.broadphase = broadphase;
 
+        state.pairs.reserve(found.len());
         for found in found.chunks(SLAB) {
             heads.resize(found.len(), PairHead::UNUSED);
             team.for_chunks(heads, GRAIN, |first, heads| {

@@ -4,14 +4,17 @@
 //! odometers under the deadline ──► nothing to do
 //! shapes shifted less than the allowance ──► a new deadline (Catto's contact recycling, from Box3D)
 //! bounds apart ──► the pair is lost
+//! simple shapes, clearly apart ──► a new baseline
 //! otherwise ──► measured afresh
 //! ```
 //!
 //! Whether a pair passes a sieve cannot be predicted, so a sieve has no branch. Each asks for the records that the
 //! next one needs, so that their loads overlap.
 
+use super::apart::StillApart;
 use super::narrow::{Survey, Worker};
 use crate::Dim;
+use crate::body::deadline;
 use crate::pairs::{Baseline, Watch};
 use scruff_math::prelude::*;
 use scruff_math::{Kernel, LANES, Wide, gather, prefetch, prefetch_item};
@@ -21,34 +24,57 @@ use scruff_solver::BodyState;
 pub(super) const RUN: usize = 64;
 
 /// Places in a run.
-struct Selection {
+pub(super) struct Selection {
     places: [u8; RUN],
     len: usize,
 }
 
 impl Selection {
-    const NONE: Self = Self { places: [0; RUN], len: 0 };
+    pub const NONE: Self = Self { places: [0; RUN], len: 0 };
 
     #[inline(always)]
-    fn push_if(&mut self, place: usize, wanted: bool) {
+    pub fn push_if(&mut self, place: usize, wanted: bool) {
         self.places[self.len % RUN] = place as u8;
         self.len += usize::from(wanted);
     }
 
     #[inline(always)]
-    fn iter(&self) -> impl Iterator<Item = usize> {
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.places[..self.len].iter().map(|&place| usize::from(place))
+    }
+
+    /// Eight places at a time, and how many of them count. Spare lanes hold places in this run too.
+    #[inline(always)]
+    pub fn batches(&self) -> impl Iterator<Item = (&[u8; LANES], usize)> {
+        let counts = (0..self.len).step_by(LANES).map(|first| LANES.min(self.len - first));
+        self.places.as_chunks().0.iter().zip(counts)
     }
 }
 
 impl<D: Dim> Survey<'_, D> {
-    pub fn review(&self, watches: &mut [Watch], worker: &mut Worker<D>) {
-        let due = self.overdue(watches);
+    pub fn review(&self, mut watches: &mut [Watch], worker: &mut Worker<D>) {
+        let mut due = self.overdue(watches);
+        while !watches.is_empty() {
+            let (run, rest) = watches.split_at_mut(RUN.min(watches.len()));
+            // The next run's records are on their way while this one is worked on.
+            let next = self.overdue(rest);
+            self.review_run(run, &due, worker);
+            (watches, due) = (rest, next);
+        }
+    }
+
+    #[inline(always)]
+    fn review_run(&self, watches: &mut [Watch], due: &Selection, worker: &mut Worker<D>) {
         if due.len == 0 {
             return;
         }
-        let stale = self.simd.run(Recycle { survey: self, watches, due: &due });
-        for place in self.still_near(watches, &stale, &mut worker.lost).iter() {
+        let stale = self.simd.run(Recycle { survey: self, watches, due });
+        let near = self.still_near(watches, &stale, &mut worker.lost);
+        if near.len == 0 {
+            return;
+        }
+        worker.measured += near.len;
+        for place in self.simd.run(StillApart { survey: self, watches, near: &near, worker }).iter() {
             self.measure(&mut watches[place], worker);
         }
     }
@@ -59,10 +85,22 @@ impl<D: Dim> Survey<'_, D> {
         self.trackers[watch.bodies[0] as usize].odometer + self.trackers[watch.bodies[1] as usize].odometer
     }
 
+    /// Both bodies of the pairs at `places`.
     #[inline(always)]
+    pub fn gather_bodies<W: Wide>(&self, watches: &[Watch], places: &[u8; LANES]) -> [BodyState<D, W>; 2] {
+        let mut bodies = [[&self.bodies[0]; LANES]; 2];
+        for lane in 0..LANES {
+            let [first, second] = watches[usize::from(places[lane])].bodies;
+            (bodies[0][lane], bodies[1][lane]) = (&self.bodies[first as usize], &self.bodies[second as usize]);
+        }
+        [gather::<_, W>(bodies[0]), gather::<_, W>(bodies[1])]
+    }
+
+    /// In the first run of `watches`.
+    #[inline(never)]
     fn overdue(&self, watches: &[Watch]) -> Selection {
         let mut due = Selection::NONE;
-        for (place, watch) in watches.iter().enumerate() {
+        for (place, watch) in watches[..RUN.min(watches.len())].iter().enumerate() {
             due.push_if(place, self.reading(watch) > watch.deadline);
         }
         for watch in due.iter().map(|place| &watches[place]) {
@@ -82,8 +120,8 @@ impl<D: Dim> Survey<'_, D> {
             let overlap = self.broadphase.bounds(first).overlaps(self.broadphase.bounds(second));
             near.push_if(place, overlap);
             parted.push_if(place, !overlap);
-            prefetch(&self.shapes[first], 128);
-            prefetch(&self.shapes[second], 128);
+            prefetch(self.shapes.address(first), 128);
+            prefetch(self.shapes.address(second), 128);
             // A pair without a contact asks for the first one instead.
             let contact = self.records.state(pair).first.cast_signed().max(0).cast_unsigned();
             prefetch_item(self.records.contacts.start(), contact);
@@ -108,21 +146,16 @@ impl<D: Dim> Kernel for Recycle<'_, D> {
     fn run<W: Wide>(self) -> Selection {
         let Self { survey, watches, due } = self;
         let mut stale = Selection::NONE;
-        for (batch, places) in due.places.as_chunks::<LANES>().0[..due.len.div_ceil(LANES)].iter().enumerate() {
-            // Spare lanes hold places in this run too, and their results are dropped.
+        for (places, count) in due.batches() {
             let mut baselines = [survey.records.baseline(watches[0].pair); LANES];
-            let mut bodies = [[&survey.bodies[0]; LANES]; 2];
             for lane in 0..LANES {
-                let watch = &watches[usize::from(places[lane])];
-                baselines[lane] = survey.records.baseline(watch.pair);
-                bodies[0][lane] = &survey.bodies[watch.bodies[0] as usize];
-                bodies[1][lane] = &survey.bodies[watch.bodies[1] as usize];
+                baselines[lane] = survey.records.baseline(watches[usize::from(places[lane])].pair);
             }
-            let bodies = [gather::<_, W>(bodies[0]), gather::<_, W>(bodies[1])];
+            let bodies = survey.gather_bodies::<W>(watches, places);
             let left = allowance_left(&gather::<_, W>(baselines), &bodies).to_array();
-            for lane in 0..LANES.min(due.len - batch * LANES) {
+            for lane in 0..count {
                 let place = usize::from(places[lane]);
-                watches[place].deadline = survey.reading(&watches[place]) + f64::from(left[lane]);
+                watches[place].deadline = deadline(survey.reading(&watches[place]), left[lane]);
                 stale.push_if(place, !left[lane].above(0.0));
             }
         }
