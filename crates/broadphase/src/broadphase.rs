@@ -18,7 +18,7 @@ const WATCHFUL: usize = 1;
 pub(crate) const STATIC: usize = 2;
 
 /// The seekers that are worth a thread.
-const SWEEP_GRAIN: usize = 192;
+const SWEEP_GRAIN: usize = 96;
 /// What it costs to start on a region, in seekers.
 const REGION_COST: usize = 4;
 

@@ -16,7 +16,7 @@ const FILL: usize = 56;
 /// The regions to fill or sort that are worth a thread.
 const SORT_GRAIN: usize = 16;
 /// The boxes to move that are worth a thread.
-const MOVE_GRAIN: usize = 512;
+const MOVE_GRAIN: usize = 256;
 /// The changes for each region after which the index is built afresh, since regions drift past each other.
 const INDEX_LIFE: usize = 64;
 

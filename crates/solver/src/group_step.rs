@@ -251,15 +251,16 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
             let [joints, contacts, _] = &stage.batches;
             let (joint_list, contact_list) =
                 (self.list(stage, Kind::Joint, 0), self.list(stage, Kind::Contact, spare_slots));
-            team.for_ranges(joints.len() + contacts.len(), Self::grain(stage), |range| {
-                let split = joints.len();
+            let count = joints.len() + contacts.len();
+            team.for_ranges(count, Self::grain(stage), |range| {
+                // Each block takes the same part of both lists, and so much the same bodies.
+                let [joints_before, joints_to_end] = [range.start, range.end].map(|end| part(end, joints.len(), count));
                 for_each::<W>(
-                    joints.start + range.start.min(split)..joints.start + range.end.min(split),
+                    joints.start + joints_before..joints.start + joints_to_end,
                     #[inline(always)]
                     |index| self.run_joints(pass(), joint_list.lanes(index)),
                 );
-                let batches = contacts.start + range.start.saturating_sub(split)
-                    ..contacts.start + range.end.saturating_sub(split);
+                let batches = contacts.start + range.start - joints_before..contacts.start + range.end - joints_to_end;
                 match &self.contacts {
                     ContactRows::Full(rows) => self.for_contacts(rows, &contact_list, batches, &pass),
                     ContactRows::Short(rows) => self.for_contacts(rows, &contact_list, batches, &pass),
@@ -318,6 +319,16 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     fn list(&self, stage: &Stage, kind: Kind, taken: usize) -> BatchList<'_> {
         let (entries, batches) = (self.group.list(kind, stage.color), &self.schedule.batches[kind as usize]);
         BatchList { entries, batches, first_spare_slot: self.context.body_slots + taken }
+    }
+}
+
+/// `amount` times `share` over `whole`, rounded down.
+#[inline(always)]
+fn part(amount: usize, share: usize, whole: usize) -> usize {
+    match (amount, share) {
+        (0, _) | (_, 0) => 0,
+        _ if amount == whole => share,
+        _ => (amount as u64 * share as u64 / whole as u64) as usize,
     }
 }
 

@@ -64,6 +64,7 @@ pub struct Workspace {
     /// The caller's also serves the groups that all threads share.
     own: PerWorker<AnyScratch>,
     small_groups: Vec<usize>,
+    sorting: graph::Sorting,
 }
 
 /// Rows are typed by their instruction set, which is chosen at run time.
@@ -100,6 +101,9 @@ impl<S: SolverSpace> Solver<S> {
         findings: &mut Findings,
     ) {
         self.graph.tidy();
+        if team.threads() > 1 {
+            self.graph.localize(&self.states, team, &mut workspace.sorting);
+        }
         let shared = Mutex::new(std::mem::take(findings));
         S::run_step(simd, Step { solver: self, tuning: Tuning::new(settings), team, workspace, findings: &shared });
         *findings = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -123,11 +127,11 @@ impl<S: SolverSpace> Kernel for Step<'_, S> {
     fn run<W: Wide>(self) {
         let Self { solver, tuning, team, workspace, findings } = self;
         let (records, graph) = Records::share(solver, &tuning, findings);
-        let total_work: usize = graph.groups().iter().map(|group| group.work()).sum();
+        let (total_work, threads) = (graph.work(), team.threads());
 
         workspace.small_groups.clear();
         for (index, group) in graph.groups().iter().enumerate().filter(|(_, group)| !group.bodies.is_empty()) {
-            if group.work() > graph::GROUP_WORK && group.work() * 2 * team.threads() > total_work {
+            if group.is_shared(total_work, threads) {
                 workspace.own.callers().with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, team));
             } else {
                 workspace.small_groups.push(index);

@@ -29,8 +29,10 @@ pub trait Dim: ShapeSpace + sealed::Engine {
     #[doc(hidden)]
     #[inline(always)]
     fn vector_in(vector: impl Into<Self::Point>) -> Vect<Self> {
-        vector.into().into()
+        Self::point_in(vector.into())
     }
+    #[doc(hidden)]
+    fn point_in(point: Self::Point) -> Vect<Self>;
     #[doc(hidden)]
     fn spin_in(spin: Self::Spin) -> Ang<Self>;
     #[doc(hidden)]
@@ -52,6 +54,11 @@ impl Dim for D2 {
     type Spin = f32;
     type Orientation = f32;
     type InertiaTensor = f32;
+
+    #[inline(always)]
+    fn point_in(point: Self::Point) -> Vect<Self> {
+        Vector(point.data.0[0])
+    }
 
     fn spin_in(spin: f32) -> Ang<Self> {
         Vector([spin])
@@ -88,6 +95,11 @@ impl Dim for D3 {
     type Spin = Vector3<f32>;
     type Orientation = UnitQuaternion<f32>;
     type InertiaTensor = Matrix3<f32>;
+
+    #[inline(always)]
+    fn point_in(point: Self::Point) -> Vect<Self> {
+        Vector(point.data.0[0])
+    }
 
     fn spin_in(spin: Vector3<f32>) -> Ang<Self> {
         spin.into()

@@ -21,6 +21,7 @@ pub fn measure<D: Dim>() -> Result<(), Error> {
 
 /// Prints the time of one call, in the fastest lap over `inputs`. They are made beforehand, and the loop is bare,
 /// so that a debug build times the engine and not this program.
+#[expect(clippy::question_mark, reason = "unoptimised, `?` is two calls that copy the result")]
 fn time<D: Dim, I: Copy, T>(
     name: &str,
     inputs: &[I],
@@ -30,7 +31,11 @@ fn time<D: Dim, I: Copy, T>(
     for _ in 0..LAPS {
         let (start, mut rest) = (Instant::now(), inputs);
         while let [input, others @ ..] = rest {
-            black_box(call(*input)?);
+            let outcome = call(*input);
+            if let Err(error) = outcome {
+                return Err(error);
+            }
+            black_box(&outcome);
             rest = others;
         }
         least = least.min(start.elapsed());

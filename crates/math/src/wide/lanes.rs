@@ -1,9 +1,9 @@
 //! [`Real`] and [`Wide`] over `fearless_simd`'s vectors.
 
-use super::tokens::Token;
+use super::tokens::{Masks, Token};
 use super::{LANES, Wide};
 use crate::Real;
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use std::fmt;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
@@ -18,7 +18,7 @@ impl<I: Token> Sealed for Lanes<I> {}
 impl<I: Token> crate::sealed::Sealed for Lanes<I> {}
 
 impl<I: Token> Real for Lanes<I> {
-    type Mask = mask32x8<I>;
+    type Mask = I::Mask;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -37,22 +37,22 @@ impl<I: Token> Real for Lanes<I> {
 
     #[inline(always)]
     fn below(self, other: Self) -> Self::Mask {
-        self.0.simd_lt(other.0)
+        Masks::below(self.0, other.0)
     }
 
     #[inline(always)]
     fn not_above(self, other: Self) -> Self::Mask {
-        self.0.simd_le(other.0)
+        Masks::not_above(self.0, other.0)
     }
 
     #[inline(always)]
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        Self(mask.select(yes.0, no.0))
+        Self(mask.choose(yes.0, no.0))
     }
 
     #[inline(always)]
     fn any(mask: Self::Mask) -> bool {
-        mask.any_true()
+        mask.any()
     }
 
     // x86 defines its minimum and maximum as exactly the comparison and selection that `Real` promises.
@@ -87,7 +87,7 @@ impl<I: Token> Wide for Lanes<I> {
 
     #[inline(always)]
     fn bits(mask: Self::Mask) -> u8 {
-        mask.to_bitmask() as u8
+        mask.bits()
     }
 
     #[inline(always)]

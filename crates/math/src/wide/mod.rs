@@ -3,6 +3,8 @@
 //! Code between [`Wide::enable`] and the lane arithmetic must be `#[inline(always)]`, closures included.
 //! Anything left out of line is compiled for the baseline, and runs twenty times slower without a warning.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod lanes;
 mod records;
 mod tokens;

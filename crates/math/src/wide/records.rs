@@ -1,9 +1,13 @@
 //! Moves whole records between memory and lanes, four numbers at a time.
+//!
+//! Addresses are `NonNull`: a user's debug build checks each step and use of a raw pointer, at a third of the speed.
+
 #![allow(unsafe_code)]
 
 use super::{LANES, Wide};
 use crate::{Pose, Space, Vector};
 use std::mem::MaybeUninit;
+use std::ptr::NonNull;
 
 /// A record of nothing but `f32`, with a twin that has lanes in their place. Implement it by `lanewise!`.
 ///
@@ -93,7 +97,7 @@ fn quad_start(index: usize, count: usize) -> usize {
 pub fn gather<R: Lanewise, W: Wide>(records: [&R; LANES]) -> R::Wide<W> {
     let count = count::<R, W>();
     let mut wide = MaybeUninit::<R::Wide<W>>::uninit();
-    let columns = wide.as_mut_ptr().cast::<W>();
+    let columns = NonNull::from_mut(&mut wide).cast::<W>();
     // SAFETY: each record has `count` numbers and `wide` has `count` columns, every one of which is written.
     unsafe {
         if count < 4 {
@@ -110,7 +114,7 @@ pub fn gather<R: Lanewise, W: Wide>(records: [&R; LANES]) -> R::Wide<W> {
             let start = quad_start(index, count);
             let mut quads = [&[0.0; 4]; LANES];
             for lane in 0..LANES {
-                quads[lane] = &*floats(records[lane]).as_ptr().add(start).cast();
+                quads[lane] = NonNull::from_ref(records[lane]).cast::<f32>().add(start).cast().as_ref();
             }
             columns.add(start).cast::<[W; 4]>().write(W::from_quads(quads));
         }
@@ -123,9 +127,9 @@ pub fn gather<R: Lanewise, W: Wide>(records: [&R; LANES]) -> R::Wide<W> {
 /// # Safety
 /// Each pointer is valid for writes, and no other thread uses its record meanwhile. Pointers may repeat.
 #[inline(always)]
-pub unsafe fn scatter<R: Lanewise, W: Wide>(wide: &R::Wide<W>, records: [*mut R; LANES]) {
+pub unsafe fn scatter<R: Lanewise, W: Wide>(wide: &R::Wide<W>, records: [NonNull<R>; LANES]) {
     let count = count::<R, W>();
-    let columns = (&raw const *wide).cast::<W>();
+    let columns = NonNull::from_ref(wide).cast::<W>();
     // SAFETY: `wide` has `count` columns and each record `count` numbers; the caller vouches for the pointers.
     unsafe {
         if count < 4 {
@@ -151,12 +155,14 @@ pub unsafe fn scatter<R: Lanewise, W: Wide>(wide: &R::Wide<W>, records: [*mut R;
 #[inline(always)]
 pub fn unpack<R: Lanewise, W: Wide>(wide: &R::Wide<W>) -> [R; LANES] {
     let mut records = [zeroed::<R>(); LANES];
-    let first = records.as_mut_ptr();
+    let first = NonNull::from_mut(&mut records).cast::<R>();
     let mut addresses = [first; LANES];
-    for lane in 0..LANES {
-        addresses[lane] = first.wrapping_add(lane);
+    // SAFETY: each address is an element of `records`.
+    unsafe {
+        for lane in 0..LANES {
+            addresses[lane] = first.add(lane);
+        }
+        scatter::<R, W>(wide, addresses);
     }
-    // SAFETY: each is an element of `records`.
-    unsafe { scatter::<R, W>(wide, addresses) };
     records
 }

@@ -6,7 +6,8 @@
 
 use super::lanes::Lanes;
 use super::{Kernel, Wide};
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
+use std::ops::{BitAnd, BitOr, Not};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,8 @@ fn run_on<W: Wide, K: Kernel>(kernel: K) -> K::Output {
 }
 
 pub(super) trait Token: fearless_simd::Simd {
+    type Mask: Masks<Self>;
+
     fn get() -> Self;
 
     /// Transposes the 4 by 4 matrix in the low halves, and the one in the high halves.
@@ -76,33 +79,51 @@ fn transpose<I: Token>([a, b, c, d]: [f32x4<I>; 4]) -> [f32x4<I>; 4] {
     [first.0, first.1, second.0, second.1]
 }
 
-#[cfg(target_arch = "x86_64")]
-impl Token for fearless_simd::Avx2 {
+/// The results of comparing lanes.
+pub(super) trait Masks<I: fearless_simd::Simd>:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
+{
+    fn below(a: f32x8<I>, b: f32x8<I>) -> Self;
+    fn not_above(a: f32x8<I>, b: f32x8<I>) -> Self;
+    fn choose(self, yes: f32x8<I>, no: f32x8<I>) -> f32x8<I>;
+    fn bits(self) -> u8;
+
     #[inline(always)]
-    fn get() -> Self {
-        // SAFETY: this is instantiated only through `Simd::run`, once AVX2 has been detected.
-        unsafe { Self::assume_supported() }
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
+}
+
+impl<I: fearless_simd::Simd> Masks<I> for mask32x8<I> {
+    #[inline(always)]
+    fn below(a: f32x8<I>, b: f32x8<I>) -> Self {
+        a.simd_lt(b)
     }
 
     #[inline(always)]
-    fn transpose_halves(self, [a, b, c, d]: [f32x8<Self>; 4]) -> [f32x8<Self>; 4] {
-        use std::arch::x86_64::{_mm256_shuffle_ps as shuffle, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
-        // SAFETY: `self` proves that AVX2 is there.
-        unsafe {
-            let (a, b, c, d) = (a.into(), b.into(), c.into(), d.into());
-            let low = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
-            let high = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
-            [
-                shuffle::<0x44>(low.0, low.1).simd_into(self),
-                shuffle::<0xEE>(low.0, low.1).simd_into(self),
-                shuffle::<0x44>(high.0, high.1).simd_into(self),
-                shuffle::<0xEE>(high.0, high.1).simd_into(self),
-            ]
-        }
+    fn not_above(a: f32x8<I>, b: f32x8<I>) -> Self {
+        a.simd_le(b)
+    }
+
+    #[inline(always)]
+    fn choose(self, yes: f32x8<I>, no: f32x8<I>) -> f32x8<I> {
+        self.select(yes, no)
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u8 {
+        self.to_bitmask() as u8
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.any_true()
     }
 }
 
 impl Token for baseline::Set {
+    type Mask = mask32x8<Self>;
+
     #[inline(always)]
     fn get() -> Self {
         baseline::token()

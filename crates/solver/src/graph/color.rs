@@ -1,6 +1,6 @@
 //! Greedy colouring.
 
-const COLORS: usize = 32;
+pub(super) const COLORS: usize = 32;
 
 /// The colours, and the overflow after them.
 pub(crate) const LISTS: usize = COLORS + 1;

@@ -1,5 +1,6 @@
 //! Awake bodies that no constraint leads out of, with their constraints by colour.
 
+use super::color::COLORS;
 use super::{Color, Kind, LISTS};
 use scruff_math::clone_in_place;
 
@@ -25,13 +26,22 @@ clone_in_place! {
         /// By kind, a bit for each list that has entries.
         used: [u64; 3],
         /// Whether joints have come or gone since they were sorted by layout.
-        pub joints_unsorted: bool,
+                pub joints_unsorted: bool,
+        /// By colour, the contacts that have come or gone since the list was in the order of its bodies.
+        pub shuffles: [u32; COLORS],
+        /// Whether a regrouping has just put its bodies in the order of their indices.
+        pub is_redrawn: bool,
     }
 }
 
 impl Group {
     pub fn work(&self) -> usize {
         self.bodies.len() + self.counts.iter().sum::<usize>()
+    }
+
+    /// Whether it is too large a part of `total_work` to leave to one of `threads`.
+    pub fn is_shared(&self, total_work: usize, threads: usize) -> bool {
+        self.work() > GROUP_WORK && self.work() * 2 * threads > total_work
     }
 
     /// Whether a body that wakes should start another. It leaves room for the constraints to come.
@@ -44,10 +54,16 @@ impl Group {
     }
 
     pub fn list_mut(&mut self, kind: Kind, color: Color) -> &mut Vec<Entry> {
+        &mut self.lists_mut(kind)[color.index()]
+    }
+
+    /// By colour.
+    #[inline]
+    pub fn lists_mut(&mut self, kind: Kind) -> &mut [Vec<Entry>] {
         if self.lists.is_empty() {
             self.lists.resize(Kind::ALL.len() * LISTS, Vec::new());
         }
-        &mut self.lists[kind as usize * LISTS + color.index()]
+        &mut self.lists[kind as usize * LISTS..][..LISTS]
     }
 
     /// The colours in which some of `kinds` has entries, in order.
@@ -64,7 +80,7 @@ impl Group {
     pub fn push(&mut self, kind: Kind, color: Color, entry: Entry) -> u32 {
         self.counts[kind as usize] += 1;
         self.used[kind as usize] |= 1 << color.0;
-        self.joints_unsorted |= kind == Kind::Joint;
+        self.note_shuffle(kind, color);
         let list = self.list_mut(kind, color);
         list.push(entry);
         list.len() as u32 - 1
@@ -73,7 +89,7 @@ impl Group {
     /// Gives the constraint that took its place.
     pub fn remove(&mut self, kind: Kind, color: Color, place: u32) -> Option<u32> {
         self.counts[kind as usize] -= 1;
-        self.joints_unsorted |= kind == Kind::Joint;
+        self.note_shuffle(kind, color);
         let list = self.list_mut(kind, color);
         list.swap_remove(place as usize);
         let moved = list.get(place as usize).map(|entry| entry.id);
@@ -81,6 +97,14 @@ impl Group {
             self.used[kind as usize] &= !(1 << color.0);
         }
         moved
+    }
+
+    #[inline]
+    fn note_shuffle(&mut self, kind: Kind, color: Color) {
+        self.joints_unsorted |= kind == Kind::Joint;
+        if let Some(shuffles) = self.shuffles.get_mut(color.index()).filter(|_| kind == Kind::Contact) {
+            *shuffles = shuffles.saturating_add(1);
+        }
     }
 
     pub fn for_constraints(&self, mut visit: impl FnMut(Kind, Color, Entry)) {

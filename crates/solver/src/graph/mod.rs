@@ -6,12 +6,14 @@
 
 mod color;
 mod group;
+mod locality;
 mod regroup;
 mod validate;
 
 pub use color::Color;
 pub(crate) use color::LISTS;
 pub(crate) use group::{Entry, GROUP_WORK, Group};
+pub(crate) use locality::Sorting;
 
 use regroup::Regrouping;
 use scruff_math::{LANES, clone_in_place, prefetch_item};
@@ -182,6 +184,10 @@ impl Graph {
     /// How many constraints of a kind are linked.
     pub fn count(&self, kind: Kind) -> usize {
         self.groups.iter().map(|group| group.counts[kind as usize]).sum()
+    }
+
+    pub(crate) fn work(&self) -> usize {
+        self.groups.iter().map(Group::work).sum()
     }
 
     pub(crate) fn groups(&self) -> &[Group] {

@@ -55,7 +55,7 @@ impl Regrouping {
 impl Graph {
     /// Readies the layout for a step.
     pub(crate) fn tidy(&mut self) {
-        let work: usize = self.groups.iter().map(Group::work).sum();
+        let work = self.work();
         let Regrouping { changes: [changes, recent], steps_waited, demanded, .. } = &mut self.regrouping;
         let is_mostly_new = 2 * *recent > work;
         *changes += std::mem::take(recent);
@@ -124,6 +124,7 @@ impl Graph {
             self.place(self.group_of(entry.bodies), kind, color, entry);
         }
         work.bodies.clear();
+        self.groups.iter_mut().for_each(|group| group.is_redrawn = true);
 
         self.regrouping = work;
     }

@@ -34,9 +34,7 @@ pub struct QueryFilter<'a, D: Dim> {
 impl<D: Dim> Default for QueryFilter<'_, D> {
     #[inline(always)]
     fn default() -> Self {
-        let mut kinds = [false; Interaction::ALL.len()];
-        kinds[Interaction::Collision as usize] = true;
-        Self { mask: None, kinds, body_type: None, excluded: None, predicate: None }
+        Self::new()
     }
 }
 
@@ -44,7 +42,11 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
     /// Every solid shape.
     #[inline(always)]
     pub fn new() -> Self {
-        Self::default()
+        const {
+            let mut kinds = [false; Interaction::ALL.len()];
+            kinds[Interaction::Collision as usize] = true;
+            Self { mask: None, kinds, body_type: None, excluded: None, predicate: None }
+        }
     }
 
     /// Only shapes on one of these layers. A sensor's layers are its filter's sensor group, a fluid's are its fluid
