@@ -31,7 +31,7 @@ pub use space::{Ang, D2, D3, Inertia, Matrix, Rot, Space, Vect};
 pub use tensor::{Symmetric, Tensor};
 pub use vector::{Vec2, Vec3, Vector};
 #[doc(hidden)]
-pub use wide::{Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, scatter, unpack, zeroed};
+pub use wide::{Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, gather_from, scatter, unpack, zeroed};
 #[doc(hidden)]
 pub use {
     libm, nalgebra,

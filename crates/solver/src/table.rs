@@ -5,9 +5,8 @@
 //! `Graph::validate` checks it.
 #![allow(unsafe_code)]
 
-use scruff_math::{LANES, Lanewise, Wide, gather, prefetch, prefetch_item, scatter};
+use scruff_math::{LANES, Lanewise, Wide, gather, gather_from, prefetch, prefetch_item, scatter};
 use scruff_tasks::Disjoint;
-use std::ptr::NonNull;
 
 /// One index for each lane.
 pub(crate) type Indices = [u32; LANES];
@@ -64,10 +63,10 @@ impl<'a, R> Table<'a, R> {
         part: impl Fn(&mut R) -> &mut P,
     ) {
         let mut unused = P::default();
-        let mut parts = [NonNull::from_mut(&mut unused); LANES];
+        let mut parts = [&raw mut unused; LANES];
         for lane in 0..LANES {
             if lane < count {
-                parts[lane] = NonNull::from_mut(part(self.own(indices[lane] as usize)));
+                parts[lane] = part(self.own(indices[lane] as usize));
             }
         }
         // SAFETY: each is a live record's part, or `unused`, under the rule above.
@@ -100,11 +99,10 @@ impl Slots {
 
 impl<R: Lanewise> Table<'_, R> {
     #[inline(always)]
-    fn addresses(&self, slots: &Slots) -> [NonNull<R>; LANES] {
-        let mut addresses = [NonNull::dangling(); LANES];
+    fn addresses(&self, slots: &Slots) -> [*mut R; LANES] {
+        let mut addresses = [self.0.start(); LANES];
         for lane in 0..LANES {
-            // SAFETY: slots were checked against this table's length, and do not outlive the group's step.
-            addresses[lane] = unsafe { self.0.address(slots.0[lane] as usize) };
+            addresses[lane] = addresses[lane].wrapping_add(slots.0[lane] as usize);
         }
         addresses
     }
@@ -112,15 +110,13 @@ impl<R: Lanewise> Table<'_, R> {
     #[inline(always)]
     pub fn gather<W: Wide>(&self, slots: &Slots) -> R::Wide<W> {
         let [a, b, c, d, e, f, g, h] = self.addresses(slots);
-        // SAFETY: in bounds, and the rule above.
-        gather::<R, W>(unsafe {
-            [a.as_ref(), b.as_ref(), c.as_ref(), d.as_ref(), e.as_ref(), f.as_ref(), g.as_ref(), h.as_ref()]
-        })
+        // SAFETY: slots were checked against this table's length and do not outlive the step, and the rule above.
+        unsafe { gather_from::<R, W>([a, b, c, d, e, f, g, h]) }
     }
 
     #[inline(always)]
     pub fn scatter<W: Wide>(&self, slots: &Slots, wide: &R::Wide<W>) {
-        // SAFETY: in bounds, and the rule above.
+        // SAFETY: as in `gather`.
         unsafe { scatter::<R, W>(wide, self.addresses(slots)) }
     }
 }

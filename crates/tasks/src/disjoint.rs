@@ -3,13 +3,11 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::ptr::NonNull;
 
 /// A mutable slice shared between tasks that each keep to elements of their own. Indices are checked.
 #[derive(Debug)]
 pub struct Disjoint<'a, T> {
-    /// Not a raw pointer, whose every use a user's debug build would check.
-    start: NonNull<T>,
+    start: *mut T,
     len: usize,
     borrow: PhantomData<&'a mut [T]>,
 }
@@ -31,23 +29,13 @@ impl<'a, T> Disjoint<'a, T> {
     /// Shares `slice`.
     #[inline(always)]
     pub fn new(slice: &'a mut [T]) -> Self {
-        Self { len: slice.len(), start: NonNull::from_mut(slice).cast(), borrow: PhantomData }
+        Self { start: slice.as_mut_ptr(), len: slice.len(), borrow: PhantomData }
     }
 
     /// The address of the first element.
     #[inline(always)]
-    pub fn start(self) -> *const T {
-        self.start.as_ptr()
-    }
-
-    /// The address of element `index`.
-    ///
-    /// # Safety
-    /// It is in bounds.
-    #[inline(always)]
-    pub unsafe fn address(self, index: usize) -> NonNull<T> {
-        // SAFETY: the caller vouches for the index.
-        unsafe { self.start.add(index) }
+    pub fn start(self) -> *mut T {
+        self.start
     }
 
     /// Element `index`, to read.
@@ -58,7 +46,7 @@ impl<'a, T> Disjoint<'a, T> {
     pub unsafe fn get(self, index: usize) -> &'a T {
         assert!(index < self.len);
         // SAFETY: in bounds, and the caller rules out writers.
-        unsafe { self.address(index).as_ref() }
+        unsafe { &*self.start.wrapping_add(index) }
     }
 
     /// Element `index`, to write.
@@ -69,7 +57,7 @@ impl<'a, T> Disjoint<'a, T> {
     pub unsafe fn get_mut(self, index: usize) -> &'a mut T {
         assert!(index < self.len);
         // SAFETY: in bounds, and the caller rules out other users.
-        unsafe { self.address(index).as_mut() }
+        unsafe { &mut *self.start.wrapping_add(index) }
     }
 
     /// The elements in `range`, to write.
@@ -80,6 +68,6 @@ impl<'a, T> Disjoint<'a, T> {
     pub unsafe fn slice_mut(self, range: Range<usize>) -> &'a mut [T] {
         assert!(range.start <= range.end && range.end <= self.len);
         // SAFETY: in bounds, and the caller rules out other users.
-        unsafe { NonNull::slice_from_raw_parts(self.start.add(range.start), range.len()).as_mut() }
+        unsafe { std::slice::from_raw_parts_mut(self.start.wrapping_add(range.start), range.len()) }
     }
 }

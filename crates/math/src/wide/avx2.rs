@@ -1,5 +1,5 @@
-//! What AVX2 does by its own instructions: transposing, which is then faster, and masks. Those of `fearless_simd` pass
-//! through slices, whose checks in a user's debug build make the broad phase three times slower.
+//! What AVX2 does by its own instructions. Transposing is faster so. `fearless_simd` passes masks and joined halves
+//! through memory, and the checks on that in a user's debug build would double the time of a step.
 //!
 //! Every intrinsic here needs AVX2, which holding a token or a mask proves.
 #![allow(unsafe_code)]
@@ -7,9 +7,11 @@
 use super::tokens::{Masks, Token};
 use fearless_simd::{Avx2, f32x8, prelude::*};
 use std::arch::x86_64::{
-    __m256, _CMP_LE_OQ, _CMP_LT_OQ, _mm256_and_ps, _mm256_blendv_ps, _mm256_cmp_ps, _mm256_movemask_ps, _mm256_or_ps,
-    _mm256_set1_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm256_xor_ps,
+    __m128, __m256, _CMP_LE_OQ, _CMP_LT_OQ, _mm256_and_ps, _mm256_blendv_ps, _mm256_cmp_ps, _mm256_movemask_ps,
+    _mm256_or_ps, _mm256_set_m128, _mm256_set1_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps,
+    _mm256_xor_ps,
 };
+use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, Not};
 
 impl Token for Avx2 {
@@ -19,6 +21,13 @@ impl Token for Avx2 {
     fn get() -> Self {
         // SAFETY: this is instantiated only through `Simd::run`, once AVX2 has been detected.
         unsafe { Self::assume_supported() }
+    }
+
+    #[inline(always)]
+    fn join(self, low: [f32; 4], high: [f32; 4]) -> f32x8<Self> {
+        // SAFETY: see the module. An `__m128` is four `f32`.
+        unsafe { _mm256_set_m128(transmute::<[f32; 4], __m128>(high), transmute::<[f32; 4], __m128>(low)) }
+            .simd_into(self)
     }
 
     #[inline(always)]

@@ -91,12 +91,12 @@ impl<I: Token> Wide for Lanes<I> {
     }
 
     #[inline(always)]
-    fn from_quads(quads: [&[f32; 4]; LANES]) -> [Self; 4] {
+    fn from_quads(quads: [[f32; 4]; LANES]) -> [Self; 4] {
         let [a, b, c, d] = I::get().transpose_halves([
-            join(quads[0], quads[4]),
-            join(quads[1], quads[5]),
-            join(quads[2], quads[6]),
-            join(quads[3], quads[7]),
+            I::get().join(quads[0], quads[4]),
+            I::get().join(quads[1], quads[5]),
+            I::get().join(quads[2], quads[6]),
+            I::get().join(quads[3], quads[7]),
         ]);
         [Self(a), Self(b), Self(c), Self(d)]
     }
@@ -111,12 +111,6 @@ impl<I: Token> Wide for Lanes<I> {
         }
         quads
     }
-}
-
-#[inline(always)]
-fn join<I: Token>(low: &[f32; 4], high: &[f32; 4]) -> f32x8<I> {
-    use fearless_simd::f32x4;
-    f32x4::load_array_ref(I::get(), low).combine(f32x4::load_array_ref(I::get(), high))
 }
 
 macro_rules! operators {

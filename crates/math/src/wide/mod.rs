@@ -9,7 +9,7 @@ mod lanes;
 mod records;
 mod tokens;
 
-pub use records::{Lanewise, floats, floats_mut, gather, scatter, unpack, zeroed};
+pub use records::{Lanewise, floats, floats_mut, gather, gather_from, scatter, unpack, zeroed};
 pub use tokens::Simd;
 
 use crate::Real;
@@ -28,7 +28,7 @@ pub trait Wide: Real + lanes::Sealed {
     /// Bit `i` is lane `i` of `mask`.
     fn bits(mask: Self::Mask) -> u8;
     /// Turns four numbers for each lane into four sets of lanes.
-    fn from_quads(quads: [&[f32; 4]; LANES]) -> [Self; 4];
+    fn from_quads(quads: [[f32; 4]; LANES]) -> [Self; 4];
     /// The inverse of [`Wide::from_quads`].
     fn to_quads(columns: [Self; 4]) -> [[f32; 4]; LANES];
 }

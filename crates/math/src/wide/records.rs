@@ -1,13 +1,11 @@
 //! Moves whole records between memory and lanes, four numbers at a time.
 //!
-//! Addresses are `NonNull`: a user's debug build checks each step and use of a raw pointer, at a third of the speed.
-
+//! Only `wrapping_add`, `read` and `write` touch the pointers: a user's debug build checks every other use.
 #![allow(unsafe_code)]
 
 use super::{LANES, Wide};
 use crate::{Pose, Space, Vector};
 use std::mem::MaybeUninit;
-use std::ptr::NonNull;
 
 /// A record of nothing but `f32`, with a twin that has lanes in their place. Implement it by `lanewise!`.
 ///
@@ -94,29 +92,39 @@ fn quad_start(index: usize, count: usize) -> usize {
 
 /// Eight records as one in lanes.
 #[inline(always)]
-pub fn gather<R: Lanewise, W: Wide>(records: [&R; LANES]) -> R::Wide<W> {
+pub fn gather<R: Lanewise, W: Wide>([a, b, c, d, e, f, g, h]: [&R; LANES]) -> R::Wide<W> {
+    // SAFETY: references are valid for reads.
+    unsafe { gather_from::<R, W>([a, b, c, d, e, f, g, h]) }
+}
+
+/// As [`gather`], from addresses.
+///
+/// # Safety
+/// Each pointer is valid for reads, and no other thread writes its record meanwhile.
+#[inline(always)]
+pub unsafe fn gather_from<R: Lanewise, W: Wide>(records: [*const R; LANES]) -> R::Wide<W> {
     let count = count::<R, W>();
     let mut wide = MaybeUninit::<R::Wide<W>>::uninit();
-    let columns = NonNull::from_mut(&mut wide).cast::<W>();
+    let columns = wide.as_mut_ptr().cast::<W>();
     // SAFETY: each record has `count` numbers and `wide` has `count` columns, every one of which is written.
     unsafe {
         if count < 4 {
             for column in 0..count {
                 let mut values = [0.0; LANES];
                 for lane in 0..LANES {
-                    values[lane] = floats(records[lane])[column];
+                    values[lane] = records[lane].cast::<f32>().wrapping_add(column).read();
                 }
-                columns.add(column).write(W::load(&values));
+                columns.wrapping_add(column).write(W::load(&values));
             }
             return wide.assume_init();
         }
         for index in 0..count.div_ceil(4) {
             let start = quad_start(index, count);
-            let mut quads = [&[0.0; 4]; LANES];
+            let mut quads = [[0.0; 4]; LANES];
             for lane in 0..LANES {
-                quads[lane] = NonNull::from_ref(records[lane]).cast::<f32>().add(start).cast().as_ref();
+                quads[lane] = records[lane].cast::<f32>().wrapping_add(start).cast::<[f32; 4]>().read();
             }
-            columns.add(start).cast::<[W; 4]>().write(W::from_quads(quads));
+            columns.wrapping_add(start).cast::<[W; 4]>().write(W::from_quads(quads));
         }
         wide.assume_init()
     }
@@ -127,25 +135,25 @@ pub fn gather<R: Lanewise, W: Wide>(records: [&R; LANES]) -> R::Wide<W> {
 /// # Safety
 /// Each pointer is valid for writes, and no other thread uses its record meanwhile. Pointers may repeat.
 #[inline(always)]
-pub unsafe fn scatter<R: Lanewise, W: Wide>(wide: &R::Wide<W>, records: [NonNull<R>; LANES]) {
+pub unsafe fn scatter<R: Lanewise, W: Wide>(wide: &R::Wide<W>, records: [*mut R; LANES]) {
     let count = count::<R, W>();
-    let columns = NonNull::from_ref(wide).cast::<W>();
+    let columns = (&raw const *wide).cast::<W>();
     // SAFETY: `wide` has `count` columns and each record `count` numbers; the caller vouches for the pointers.
     unsafe {
         if count < 4 {
             for column in 0..count {
-                let values = columns.add(column).read().to_array();
+                let values = columns.wrapping_add(column).read().to_array();
                 for lane in 0..LANES {
-                    records[lane].cast::<f32>().add(column).write(values[lane]);
+                    records[lane].cast::<f32>().wrapping_add(column).write(values[lane]);
                 }
             }
             return;
         }
         for index in 0..count.div_ceil(4) {
             let start = quad_start(index, count);
-            let quads = W::to_quads(columns.add(start).cast::<[W; 4]>().read());
+            let quads = W::to_quads(columns.wrapping_add(start).cast::<[W; 4]>().read());
             for lane in 0..LANES {
-                records[lane].cast::<f32>().add(start).cast::<[f32; 4]>().write(quads[lane]);
+                records[lane].cast::<f32>().wrapping_add(start).cast::<[f32; 4]>().write(quads[lane]);
             }
         }
     }
@@ -155,14 +163,11 @@ pub unsafe fn scatter<R: Lanewise, W: Wide>(wide: &R::Wide<W>, records: [NonNull
 #[inline(always)]
 pub fn unpack<R: Lanewise, W: Wide>(wide: &R::Wide<W>) -> [R; LANES] {
     let mut records = [zeroed::<R>(); LANES];
-    let first = NonNull::from_mut(&mut records).cast::<R>();
-    let mut addresses = [first; LANES];
-    // SAFETY: each address is an element of `records`.
-    unsafe {
-        for lane in 0..LANES {
-            addresses[lane] = first.add(lane);
-        }
-        scatter::<R, W>(wide, addresses);
+    let mut addresses = [records.as_mut_ptr(); LANES];
+    for lane in 0..LANES {
+        addresses[lane] = addresses[lane].wrapping_add(lane);
     }
+    // SAFETY: each is an element of `records`.
+    unsafe { scatter::<R, W>(wide, addresses) };
     records
 }

@@ -63,6 +63,11 @@ pub(super) trait Token: fearless_simd::Simd {
 
     fn get() -> Self;
 
+    #[inline(always)]
+    fn join(self, low: [f32; 4], high: [f32; 4]) -> f32x8<Self> {
+        f32x4::load_array(self, low).combine(f32x4::load_array(self, high))
+    }
+
     /// Transposes the 4 by 4 matrix in the low halves, and the one in the high halves.
     #[inline(always)]
     fn transpose_halves(self, [a, b, c, d]: [f32x8<Self>; 4]) -> [f32x8<Self>; 4] {
