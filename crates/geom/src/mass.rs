@@ -76,7 +76,7 @@ impl<S: Space> Moments<S> {
     /// For each set of axes, a rounded box has parts that make up a ball along those and a box along the rest.
     fn of_rounded_box(half: Precise<S>, radius: f64) -> Self {
         let mut sum = Sums::default();
-        for round_axes in 0..1usize << S::DIM {
+        for round_axes in 0..if radius > 0.0 { 1usize << S::DIM } else { 1 } {
             let (is_round, count) = (|i: usize| round_axes >> i & 1 == 1, round_axes.count_ones() as usize);
             let size = |i: usize| if is_round(i) { radius } else { 2.0 * half[i] };
             let volume = (0..S::DIM).fold(BALL_VOLUMES[count], |volume, i| volume * size(i));

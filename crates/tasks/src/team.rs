@@ -166,6 +166,17 @@ impl<T> PerWorker<T> {
         &mut self.0[0].0
     }
 
+    /// The calling thread's, once `merge` has had it with each of the others.
+    pub fn merged(&mut self, mut merge: impl FnMut(&mut T, &mut T)) -> &mut T
+    where
+        T: Default,
+    {
+        if let Some((first, others)) = self.0.split_first_mut() {
+            others.iter_mut().for_each(|other| merge(&mut first.0, &mut other.0));
+        }
+        self.callers()
+    }
+
     /// Every thread's.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.0.iter().map(|padded| &padded.0)

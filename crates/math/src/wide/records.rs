@@ -1,11 +1,12 @@
 //! Moves whole records between memory and lanes, four numbers at a time.
 //!
-//! Only `wrapping_add`, `read` and `write` touch the pointers: a user's debug build checks every other use.
+//! Gathering and scattering use only `wrapping_add`, `read` and `write`: a user's debug build checks every other use.
 #![allow(unsafe_code)]
 
 use super::{LANES, Wide};
 use crate::{Pose, Space, Vector};
 use std::mem::MaybeUninit;
+use std::ptr::{slice_from_raw_parts, slice_from_raw_parts_mut};
 
 /// A record of nothing but `f32`, with a twin that has lanes in their place. Implement it by `lanewise!`.
 ///
@@ -67,14 +68,14 @@ const fn count<R: Lanewise, W: Wide>() -> usize {
 #[inline(always)]
 pub fn floats<R: Lanewise>(record: &R) -> &[f32] {
     // SAFETY: a `Lanewise` record is `f32` throughout.
-    unsafe { std::slice::from_raw_parts((&raw const *record).cast(), size_of::<R>() / 4) }
+    unsafe { &*slice_from_raw_parts((&raw const *record).cast(), size_of::<R>() / 4) }
 }
 
 /// The numbers of `record`, in order.
 #[inline(always)]
 pub fn floats_mut<R: Lanewise>(record: &mut R) -> &mut [f32] {
     // SAFETY: a `Lanewise` record is `f32` throughout, and any `f32` is valid in it.
-    unsafe { std::slice::from_raw_parts_mut((&raw mut *record).cast(), size_of::<R>() / 4) }
+    unsafe { &mut *slice_from_raw_parts_mut((&raw mut *record).cast(), size_of::<R>() / 4) }
 }
 
 /// The record whose numbers are all zero.

@@ -38,8 +38,8 @@ pub(crate) struct Scratch<D: Dim> {
     follow: PerWorker<follow::Findings>,
     new_pairs: new_pairs::Scratch,
 
-    sweeps: Vec<sweep::BodySweep<D>>,
-    crossings: PerWorker<Vec<sweep::Crossing>>,
+    sweeps: Vec<sweep::BodySweep>,
+    sweep_findings: PerWorker<sweep::Findings<D>>,
     drowsy: Vec<u32>,
     failed: Vec<u32>,
     islands: sleep::Search,

@@ -22,8 +22,8 @@ use scruff_tasks::Disjoint;
 const GRAIN: usize = 96;
 
 /// New contacts are taken from the threads' lists once each thread has looked at this many pairs, which keeps those
-/// lists short when a whole pile is new.
-const SLAB: usize = 1024;
+/// lists short when a whole pile is new. While few are, the pairs come in ever larger slabs.
+const SLAB: usize = 256;
 
 /// One thread's scratch space and findings.
 #[derive(Default)]
@@ -103,14 +103,18 @@ impl<D: Dim> World<D> {
     pub(crate) fn measure_pairs(&mut self, report: &mut StepReport) {
         let Self { state, scratch, team, simd, .. } = self;
         let count = state.pairs.watched.len();
-        let slab = if count > SLAB { SLAB * team.threads() } else { SLAB };
-        for start in (0..count).step_by(slab) {
+        let (mut start, mut slab) = (0, if count > SLAB { SLAB * team.threads() } else { SLAB });
+        while start < count {
             let (survey, watched) = state.survey(*simd);
             let watched = &mut watched[start..count.min(start + slab)];
             team.for_chunks_with(watched, GRAIN, &mut scratch.narrow, |_, watches, worker| {
                 worker.collide.set_simd(*simd);
                 survey.review(watches, worker);
             });
+            start += slab;
+            if scratch.narrow.iter().all(|worker| worker.new_contacts.len() < SLAB / 8) {
+                slab *= 4;
+            }
             scratch.narrow.iter_mut().for_each(|worker| state.exchange_constraints(worker));
         }
         for worker in scratch.narrow.iter_mut() {

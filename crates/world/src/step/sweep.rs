@@ -27,22 +27,29 @@ pub(crate) struct Impact<D: Dim> {
     carry: (Vect<D>, Ang<D>),
 }
 
-pub(super) struct BodySweep<D: Dim> {
+#[derive(Clone, Copy)]
+pub(super) struct BodySweep {
     body: u32,
     /// Whether a fast kinematic shape has come by, so that its slow shapes must be swept too.
     in_the_way: bool,
-    impact: Option<Impact<D>>,
 }
 
-impl<D: Dim> BodySweep<D> {
+impl BodySweep {
     pub fn of(body: u32) -> Self {
-        Self { body, in_the_way: false, impact: None }
+        Self { body, in_the_way: false }
     }
+}
+
+/// One thread's findings.
+#[derive(Default)]
+pub(super) struct Findings<D: Dim> {
+    stops: Vec<(BodySweep, Impact<D>)>,
+    crossings: Vec<Crossing>,
 }
 
 /// A sensor pair whose shapes met on the way.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
+struct Crossing {
     fraction: f32,
     body: u32,
     shapes: [u32; 2],
@@ -62,41 +69,48 @@ impl<D: Dim> World<D> {
         handler: &mut Option<&mut dyn Handler<D>>,
         report: &mut StepReport,
     ) {
-        let (mut sweeps, mut crossings) =
-            (std::mem::take(&mut self.scratch.sweeps), std::mem::take(&mut self.scratch.crossings));
-        let Self { state, team, simd, .. } = self;
-        state.add_bodies_in_the_way(&mut sweeps, *simd);
-        report.swept_bodies = sweeps.len();
-        team.for_chunks_with(&mut sweeps, GRAIN, &mut crossings, |_, sweeps, crossings| {
+        let mut findings = std::mem::take(&mut self.scratch.sweep_findings);
+        let Self { state, scratch, team, simd, .. } = self;
+        state.add_bodies_in_the_way(&mut scratch.sweeps, *simd);
+        report.swept_bodies = scratch.sweeps.len();
+        team.for_chunks_with(&mut scratch.sweeps, GRAIN, &mut findings, |_, sweeps, own| {
             for sweep in sweeps {
-                sweep.impact = state.sweep(sweep, *simd, &[], crossings);
+                own.stops.extend(state.sweep(sweep, *simd, &[], &mut own.crossings).map(|impact| (*sweep, impact)));
             }
         });
-        sweeps.retain(|sweep| sweep.impact.is_some());
-        sweeps.sort_unstable_by_key(|sweep| sweep.body);
+        scratch.sweeps.clear();
 
-        if let Some(crossings) = crossings.iter_mut().next() {
-            for sweep in &mut sweeps {
-                let mut ignored = Vec::new();
-                while let Some(impact) = sweep.impact.filter(|impact| self.pre_listeners_ignore(impact, handler)) {
-                    ignored.push(impact.shapes);
-                    sweep.impact = self.state.sweep(sweep, self.simd, &ignored, crossings);
-                }
-            }
-        }
-        for crossing in crossings.iter_mut().flat_map(|crossings| crossings.drain(..)) {
-            let stop = sweeps
-                .binary_search_by_key(&crossing.body, |sweep| sweep.body)
-                .ok()
-                .and_then(|found| sweeps[found].impact);
-            if stop.is_none_or(|impact| crossing.fraction <= impact.fraction) {
+        let Findings { stops, crossings } = findings.merged(|all, own| {
+            all.stops.append(&mut own.stops);
+            all.crossings.append(&mut own.crossings);
+        });
+        stops.sort_unstable_by_key(|(sweep, _)| sweep.body);
+        stops.retain_mut(|(sweep, impact)| self.pass_ignored_shapes(sweep, impact, handler, crossings));
+        for crossing in crossings.drain(..) {
+            let stop = stops.binary_search_by_key(&crossing.body, |(sweep, _)| sweep.body);
+            if stop.ok().is_none_or(|stop| crossing.fraction <= stops[stop].1.fraction) {
                 self.scratch.candidates.push(self.state.trip_sensor(crossing.shapes));
             }
         }
-        for sweep in sweeps.drain(..) {
-            sweep.impact.into_iter().for_each(|impact| self.state.stop_at(sweep.body, &impact, dt, self.simd));
+        stops.drain(..).for_each(|(sweep, impact)| self.state.stop_at(sweep.body, &impact, dt, self.simd));
+        self.scratch.sweep_findings = findings;
+    }
+
+    /// Moves `impact` on to the first that pre listeners do not ignore, and gives whether there is one.
+    fn pass_ignored_shapes(
+        &mut self,
+        sweep: &BodySweep,
+        impact: &mut Impact<D>,
+        handler: &mut Option<&mut dyn Handler<D>>,
+        crossings: &mut Vec<Crossing>,
+    ) -> bool {
+        let mut ignored = Vec::new();
+        while self.pre_listeners_ignore(impact, handler) {
+            ignored.push(impact.shapes);
+            let Some(next) = self.state.sweep(sweep, self.simd, &ignored, crossings) else { return false };
+            *impact = next;
         }
-        (self.scratch.sweeps, self.scratch.crossings) = (sweeps, crossings);
+        true
     }
 }
 
@@ -134,7 +148,7 @@ impl<D: Dim> State<D> {
             && self.decide([runner, other]).interaction() == Some(Interaction::Collision)
     }
 
-    fn add_bodies_in_the_way(&self, sweeps: &mut Vec<BodySweep<D>>, simd: Simd) {
+    fn add_bodies_in_the_way(&self, sweeps: &mut Vec<BodySweep>, simd: Simd) {
         let fast = sweeps.len();
         for place in 0..fast {
             let body = sweeps[place].body;
@@ -144,7 +158,7 @@ impl<D: Dim> State<D> {
             for &runner in self.bodies[body].shapes.iter().filter(|&&shape| self.is_fast(shape)) {
                 self.broadphase.query(simd, self.broadphase.bounds(runner), Classes::MOVING, &mut |other| {
                     if self.overruns([runner, other]) {
-                        sweeps.push(BodySweep { in_the_way: true, ..BodySweep::of(self.shapes[other].body) });
+                        sweeps.push(BodySweep { body: self.shapes[other].body, in_the_way: true });
                     }
                     true
                 });
@@ -158,7 +172,7 @@ impl<D: Dim> State<D> {
 
     fn sweep(
         &self,
-        &BodySweep { body, in_the_way, .. }: &BodySweep<D>,
+        &BodySweep { body, in_the_way }: &BodySweep,
         simd: Simd,
         ignored: &[[u32; 2]],
         crossings: &mut Vec<Crossing>,
