@@ -20,7 +20,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let status = execute(Arguments::parse().command).unwrap_or_else(|error| {
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => execute(arguments.command),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // The help or the version, whose failure to print clap would not tell.
+        Err(text) => text.print().map(|()| Status::Passed).map_err(Error::writing(Path::new("-"))),
+    };
+    let status = outcome.unwrap_or_else(|error| {
         console::complain(&error);
         Status::Error
     });

@@ -88,3 +88,10 @@ fn an_operator_in_a_closure_leaves_the_next_closure_its_argument() {
     let ones = std::hint::black_box(Vec3::splat(1.0));
     assert_eq!(shifted_and_height(&ones, ones), (Vec3::zero(), 1.0));
 }
+
+#[test]
+fn a_vector_too_long_to_measure_is_capped_all_the_same() {
+    for length in [1e30, f32::INFINITY] {
+        assert!((Vec3::new(0.0, -length, 1.0).capped(2.0) - Vec3::new(0.0, -2.0, 0.0)).length() < 1e-6);
+    }
+}

@@ -63,3 +63,12 @@ fn a_full_disk_is_a_clean_exit() {
         assert!(err.contains("/dev/full") && err.contains("os error 28"), "{err}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn help_that_cannot_be_written_is_an_error() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let output = Folder::new().command("--help").stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("os error 28"));
+}

@@ -7,6 +7,7 @@ mod format;
 mod limits;
 mod meshes;
 mod mistakes;
+mod released;
 mod saving;
 mod spellings;
 mod trace;

@@ -135,13 +135,13 @@ fn debug_lines_lie_on_what_they_show<D: Dim>() -> Outcome {
     Ok(())
 }
 
-in_both_dimensions! {
-    uneven_frames_take_the_same_steps_and_draw_smoothly
-    a_long_frame_is_capped_and_leaves_no_debt
-    a_failing_callback_loses_no_time
-    each_event_is_seen_once_at_any_frame_rate
-    teleported_and_frozen_bodies_do_not_smear
-    every_body_that_moved_is_listed_until_all_sleep
-    totals_add_up
+in_both_dimensions!(
+    uneven_frames_take_the_same_steps_and_draw_smoothly,
+    a_long_frame_is_capped_and_leaves_no_debt,
+    a_failing_callback_loses_no_time,
+    each_event_is_seen_once_at_any_frame_rate,
+    teleported_and_frozen_bodies_do_not_smear,
+    every_body_that_moved_is_listed_until_all_sleep,
+    totals_add_up,
     debug_lines_lie_on_what_they_show
-}
+);

@@ -4,14 +4,14 @@ use crate::support::*;
 use scruff::*;
 use std::fmt::Debug;
 
-in_both_dimensions! {
-    every_kind_of_thing_lists_its_tags
-    a_body_leads_to_its_character_for_as_long_as_there_is_one
-    given_mass_properties_are_read_back_and_taken_back
-    a_kinematic_body_keeps_its_rotation_on_its_way_to_a_position
-    only_collisions_and_fluids_that_go_on_have_a_place
+in_both_dimensions!(
+    every_kind_of_thing_lists_its_tags,
+    a_body_leads_to_its_character_for_as_long_as_there_is_one,
+    given_mass_properties_are_read_back_and_taken_back,
+    a_kinematic_body_keeps_its_rotation_on_its_way_to_a_position,
+    only_collisions_and_fluids_that_go_on_have_a_place,
     several_steps_count_their_speed_limits
-}
+);
 
 macro_rules! assert_shareable {
     ($($type:ty),*) => {$(

@@ -241,11 +241,11 @@ fn hits_name_the_face_of_a_mesh() -> Outcome {
     Ok(())
 }
 
-in_both_dimensions! {
-    queries_see_every_change_at_once
-    many_threads_query_one_world
-    results_match_closed_forms_near_the_origin_and_far_from_it
-    filters_choose_and_ties_go_to_the_lesser_id
-    bad_input_is_refused_by_name
+in_both_dimensions!(
+    queries_see_every_change_at_once,
+    many_threads_query_one_world,
+    results_match_closed_forms_near_the_origin_and_far_from_it,
+    filters_choose_and_ties_go_to_the_lesser_id,
+    bad_input_is_refused_by_name,
     single_results_allocate_nothing
-}
+);

@@ -215,19 +215,19 @@ fn moving_allocates_nothing<D: Dim>() -> Outcome {
     Ok(())
 }
 
-in_both_dimensions! {
-    it_rides_platforms_without_lag
-    a_rising_one_way_lift_catches_it
-    a_conveyor_carries_it_as_far_as_a_wall
-    a_piston_shoves_it_and_then_crushes_it
-    it_pushes_what_its_force_can_slide
-    its_weight_sinks_a_raft_as_archimedes_says_and_the_raft_sleeps
-    it_trips_thin_sensors_at_any_speed_walking_or_carried
-    a_teleport_trips_nothing_on_the_way
-    it_knows_how_deep_it_wades
-    it_splashes_at_the_speed_of_its_fall
-    a_crate_rests_on_its_head_and_falls_when_it_is_removed
-    snapshots_and_saved_worlds_bring_it_back_exactly
-    shifting_the_origin_changes_nothing_for_it
+in_both_dimensions!(
+    it_rides_platforms_without_lag,
+    a_rising_one_way_lift_catches_it,
+    a_conveyor_carries_it_as_far_as_a_wall,
+    a_piston_shoves_it_and_then_crushes_it,
+    it_pushes_what_its_force_can_slide,
+    its_weight_sinks_a_raft_as_archimedes_says_and_the_raft_sleeps,
+    it_trips_thin_sensors_at_any_speed_walking_or_carried,
+    a_teleport_trips_nothing_on_the_way,
+    it_knows_how_deep_it_wades,
+    it_splashes_at_the_speed_of_its_fall,
+    a_crate_rests_on_its_head_and_falls_when_it_is_removed,
+    snapshots_and_saved_worlds_bring_it_back_exactly,
+    shifting_the_origin_changes_nothing_for_it,
     moving_allocates_nothing
-}
+);

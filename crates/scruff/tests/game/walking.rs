@@ -255,19 +255,19 @@ fn bad_characters_and_moves_are_refused<D: Dim>() -> Outcome {
     Ok(())
 }
 
-in_both_dimensions! {
-    tiles_do_not_slow_or_lift_it
-    it_comes_to_rest_at_walls_and_in_wedges
-    it_walks_gentle_slopes_both_ways_and_stands_on_them
-    it_slides_off_steep_slopes_but_rests_between_two
-    it_takes_stairs_up_and_down_at_any_speed
-    the_step_height_is_the_limit
-    it_falls_off_a_high_ledge_and_bumps_its_head
-    one_way_tiles_let_it_up_hold_it_and_let_it_drop
-    it_crouches_and_stands_only_where_there_is_room
-    it_gets_out_of_what_it_starts_in
-    any_direction_may_be_up
-    it_obeys_filters_and_meets_other_characters_where_they_now_are
-    moves_of_any_length_stay_inside_a_room
+in_both_dimensions!(
+    tiles_do_not_slow_or_lift_it,
+    it_comes_to_rest_at_walls_and_in_wedges,
+    it_walks_gentle_slopes_both_ways_and_stands_on_them,
+    it_slides_off_steep_slopes_but_rests_between_two,
+    it_takes_stairs_up_and_down_at_any_speed,
+    the_step_height_is_the_limit,
+    it_falls_off_a_high_ledge_and_bumps_its_head,
+    one_way_tiles_let_it_up_hold_it_and_let_it_drop,
+    it_crouches_and_stands_only_where_there_is_room,
+    it_gets_out_of_what_it_starts_in,
+    any_direction_may_be_up,
+    it_obeys_filters_and_meets_other_characters_where_they_now_are,
+    moves_of_any_length_stay_inside_a_room,
     bad_characters_and_moves_are_refused
-}
+);

@@ -1,21 +1,8 @@
 //! The rules of sensors, fluids, collisions and listeners that a scene file cannot express.
 
-/// Makes a test in each dimension of every function named.
-macro_rules! in_both_dimensions {
-    ($($test:ident),* $(,)?) => {$(
-        mod $test {
-            #[test]
-            fn d2() -> crate::support::Outcome {
-                super::$test::<scruff::D2>()
-            }
-
-            #[test]
-            fn d3() -> crate::support::Outcome {
-                super::$test::<scruff::D3>()
-            }
-        }
-    )*};
-}
+#[macro_use]
+#[path = "../common/dimensions.rs"]
+mod dimensions;
 
 mod arbiters;
 mod callbacks;

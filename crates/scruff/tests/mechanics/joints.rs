@@ -17,6 +17,7 @@ in_both_dimensions!(
     gears_turn_in_their_ratio_and_share_their_inertia,
     a_pulley_accelerates_like_atwoods_machine,
     a_generic_joint_frees_limits_and_locks_each_axis,
+    a_generic_joint_with_no_drive_holds_nothing,
     a_joint_breaks_above_its_force_and_not_below,
     a_joint_breaks_above_its_torque_and_not_below,
     a_joint_follows_a_kinematic_body,
@@ -182,6 +183,15 @@ fn a_generic_joint_frees_limits_and_locks_each_axis<D: Kit>() {
     near_xy(sim.position(body), [0.0, -1.0], 0.002);
     near(sim.link(joint).position(JointAxis::Y).unwrap(), -1.0, 0.002);
     near(sim.link(joint).position(JointAxis::TurnZ).unwrap(), 10.0, 0.01);
+}
+
+fn a_generic_joint_with_no_drive_holds_nothing<D: Kit>() {
+    let mut sim = Sim::<D>::new();
+    let body = sim.put(D::cube(0.0, 0.0).velocity(D::xy(2.0, 0.0)).angular_velocity(D::about_z(5.0)));
+    let joint = sim.put(Joint::generic(sim.ground, body, Pose::at(D::xy(0.0, 0.0))));
+    sim.run(60);
+    near_xy(sim.velocity(body), [2.0, -G], 0.001);
+    near(sim.link(joint).position(JointAxis::TurnZ).unwrap(), 5.0, 0.01);
 }
 
 /// Whether a joint that holds a 1 kg cube at the end of a 2 m arm breaks.

@@ -1,16 +1,8 @@
 //! Bodies, materials, joints and fast bodies, against what physics expects of them.
 
-/// Runs each of these generic functions as a test in 2D and in 3D.
-macro_rules! in_both_dimensions {
-    ($($name:ident),* $(,)?) => {
-        mod in_2d {
-            $(#[test] fn $name() { super::$name::<scruff::D2>() })*
-        }
-        mod in_3d {
-            $(#[test] fn $name() { super::$name::<scruff::D3>() })*
-        }
-    };
-}
+#[macro_use]
+#[path = "../common/dimensions.rs"]
+mod dimensions;
 
 mod bodies;
 mod drives;

@@ -2,7 +2,10 @@
 
 use crate::kit::*;
 
-in_both_dimensions!(threads_and_instructions_never_change_a_result);
+in_both_dimensions!(
+    threads_and_instructions_never_change_a_result,
+    a_pile_added_in_no_order_is_the_same_on_any_threads
+);
 
 /// A heap of every shape on terrain, with joints and bullets. It is large enough for threads to share each phase.
 fn heap<D: Kit>(nudge: f32) -> Sim<D> {
@@ -47,4 +50,27 @@ fn threads_and_instructions_never_change_a_result<D: Kit>() {
     let alone = hash(1, false, 0.0);
     assert_eq!([hash(2, false, 0.0), hash(3, false, 0.0), hash(8, false, 0.0), hash(2, true, 0.0)], [alone; 4]);
     assert_ne!(hash(1, false, 0.001), alone);
+}
+
+/// Threads sort such a pile by place, and sort its contacts again as it churns.
+fn a_pile_added_in_no_order_is_the_same_on_any_threads<D: Kit>() {
+    let hash = |threads| {
+        let (mut sim, mut random) = (Sim::<D>::new(), fastrand::Rng::with_seed(3));
+        let width = if D::DIM == 2 { 25 } else { 9 };
+        let mut cells: Vec<usize> = (0..700).collect();
+        random.shuffle(&mut cells);
+        for cell in cells {
+            let place = Vec3::new((cell % width) as f32, (cell / width % width) as f32, (cell / width / width) as f32);
+            let place = if D::DIM == 2 { Vec3::new(place[0], (cell / width) as f32, 0.0) } else { place };
+            let body = Body::dynamic().at(D::point(place * 0.98)).velocity(D::point(scatter(&mut random) * 2.0));
+            sim.put(body.shape(Shape::ball(0.5)));
+        }
+        sim.set_threads(threads);
+        for _ in 0..30 {
+            sim.run(1);
+            assert_eq!(sim.validate(), Ok(()));
+        }
+        sim.state_hash()
+    };
+    assert_eq!([hash(2), hash(5)], [hash(1); 2]);
 }

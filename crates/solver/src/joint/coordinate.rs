@@ -262,3 +262,13 @@ fn turn<S: Space, T: Real>(frames: &Frames<S, T>, axis: usize, previous: T) -> M
     let gradient = (skew_rate(v, w, axis) * w + v * v[axis]) * (T::one() / size.at_least(T::splat(1e-2)));
     Measure::couple(unwrapped(half + half, previous), in_world(frames, gradient))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Coordinate;
+
+    #[test]
+    fn a_code_is_a_place_in_the_list() {
+        assert!(Coordinate::ALL.iter().map(|coordinate| coordinate.code()).eq(0..Coordinate::ALL.len() as u32));
+    }
+}
