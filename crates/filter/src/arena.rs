@@ -54,6 +54,7 @@ pub struct Arena<T> {
 /// slot here, and looking a record up reads no cache line but its first.
 #[derive(Clone, Copy, Debug)]
 #[repr(u32)]
+#[doc(hidden)]
 pub enum Occupied {
     /// The slot holds a record.
     Yes,
@@ -136,6 +137,7 @@ impl<T> Arena<T> {
     }
 
     /// Where slot `index` is or would be, for a hint to the cache.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn address(&self, index: u32) -> *const Option<T> {
         self.values.as_ptr().wrapping_add(index as usize)

@@ -74,7 +74,7 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             records,
             velocities: Motions(table(&mut self.velocities, velocity_slots, PaddedMotion::default)),
             shifts: Motions(table(&mut self.shifts, body_slots, PaddedMotion::default)),
-            progress: table(&mut self.progress, if joints > 0 { body_slots } else { 0 }, Progress::default),
+            progress: table(&mut self.progress, body_slots, Progress::default),
             responses: table(&mut self.responses, body_slots, Response::immovable),
             touch_changes: table(&mut self.touch_changes, contacts, u8::default),
             body_slots,

@@ -21,7 +21,6 @@ pub fn measure<D: Dim>() -> Result<(), Error> {
 
 /// Prints the time of one call, in the fastest lap over `inputs`. They are made beforehand, and the loop is bare,
 /// so that a debug build times the engine and not this program.
-#[expect(clippy::question_mark, reason = "unoptimised, `?` is two calls that copy the result")]
 fn time<D: Dim, I: Copy, T>(
     name: &str,
     inputs: &[I],
@@ -32,6 +31,7 @@ fn time<D: Dim, I: Copy, T>(
         let (start, mut rest) = (Instant::now(), inputs);
         while let [input, others @ ..] = rest {
             let outcome = call(*input);
+            // Unoptimised, `?` is two calls that copy the result.
             if let Err(error) = outcome {
                 return Err(error);
             }

@@ -26,7 +26,7 @@ clone_in_place! {
         /// By kind, a bit for each list that has entries.
         used: [u64; 3],
         /// Whether joints have come or gone since they were sorted by layout.
-                pub joints_unsorted: bool,
+        pub joints_unsorted: bool,
         /// By colour, the contacts that have come or gone since the list was in the order of its bodies.
         pub shuffles: [u32; COLORS],
         /// Whether a regrouping has just put its bodies in the order of their indices.

@@ -12,7 +12,7 @@ use scruff_tasks::{PerWorker, Team};
 const ENTRIES_PER_CHANGE: usize = 6;
 
 /// Bodies are scattered if those of a contact are on average more than the group's size over this apart.
-const SCATTERED: usize = 8;
+const SCATTERED: u64 = 8;
 
 /// Lists are sorted into this many stretches of bodies, and not within them.
 const STRETCHES: usize = 128;
@@ -69,11 +69,10 @@ fn sort_shuffled_lists(
 
 fn is_scattered(group: &Group, members: &[Member]) -> bool {
     let Some(color) = group.colors(&[Kind::Contact]).next() else { return false };
-    let slots =
-        group.list(Kind::Contact, color).iter().map(|entry| entry.bodies.map(|body| members[body as usize].slot));
-    let distances = slots.filter(|&[first, _]| first != 0).map(|[first, second]| u64::from(first.abs_diff(second)));
-    distances.sum::<u64>() * SCATTERED as u64
-        > group.list(Kind::Contact, color).len() as u64 * group.bodies.len() as u64
+    let sample = group.list(Kind::Contact, color);
+    let slots = sample.iter().map(|entry| entry.bodies.map(|body| u64::from(members[body as usize].slot)));
+    let distance: u64 = slots.filter(|&[first, _]| first != 0).map(|[first, second]| first.abs_diff(second)).sum();
+    distance * SCATTERED > sample.len() as u64 * group.bodies.len() as u64
 }
 
 /// Sorts along Morton's curve.

@@ -54,6 +54,7 @@ impl<D: Dim> World<D> {
     ///
     /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
     #[doc(alias("raycast"))]
+    #[inline(always)]
     pub fn cast_ray<'a, M>(
         &self,
         origin: impl Into<D::Point>,
@@ -69,6 +70,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
+    #[inline(always)]
     pub fn cast_ray_any<'a, M>(
         &self,
         origin: impl Into<D::Point>,
@@ -83,6 +85,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
+    #[inline(always)]
     pub fn cast_ray_all<'a, M>(
         &self,
         origin: impl Into<D::Point>,
@@ -99,6 +102,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
+    #[inline(always)]
     pub fn cast_shape<'a, M>(
         &self,
         geometry: &Geometry<D>,

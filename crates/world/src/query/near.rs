@@ -52,6 +52,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
+    #[inline(always)]
     pub fn shapes_at_point<'a, M>(
         &self,
         point: impl Into<D::Point>,
@@ -65,6 +66,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] for an unusable centre, or [`Error::Geometry`] for a size that no shape could have.
+    #[inline(always)]
     pub fn overlap_box<'a, M>(
         &self,
         center: impl Into<D::Point>,
@@ -79,6 +81,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] for an unusable centre, or [`Error::Geometry`] for a size that no shape could have.
+    #[inline(always)]
     pub fn overlap_ball<'a, M>(
         &self,
         center: impl Into<D::Point>,
@@ -94,6 +97,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
+    #[inline(always)]
     pub fn overlap_shape<'a, M>(
         &self,
         geometry: &Geometry<D>,
@@ -109,6 +113,7 @@ impl<D: Dim> World<D> {
     /// # Errors
     ///
     /// [`Error::OutOfRange`] for an unusable point, or a negative distance.
+    #[inline(always)]
     pub fn closest_point<'a, M>(
         &self,
         point: impl Into<D::Point>,

@@ -4,7 +4,6 @@
 //! Threads rewrite what exists. What must be made or removed, they list for afterwards.
 
 use super::StepReport;
-
 use crate::body::Tracker;
 use crate::pairs::{ContactHead, PairHead, PairList, PairState, Watch};
 use crate::shape::ShapeRecord;
