@@ -25,7 +25,7 @@ fn never_overstates<S: Kit>() {
         let second = Pose::new(random::<Vect<S>>(&mut rng), rotation);
         let truth = query::closest(a, &first, b, &second, f32::INFINITY).unwrap().distance;
         let bound = gap([a, b], [first, second]);
-        assert!(bound <= truth.max(0.0) + 1e-5, "{} and {} are {truth} apart, not {bound}", a.name(), b.name());
+        assert!(bound <= truth.at_least(0.0) + 1e-5, "{} and {} are {truth} apart, not {bound}", a.name(), b.name());
         apart += usize::from(truth > SPECULATIVE);
         told += usize::from(bound > SPECULATIVE);
     }
