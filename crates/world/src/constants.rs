@@ -37,6 +37,9 @@ pub(crate) const SLEEP_SPEED: f32 = 0.05;
 /// An island sleeps when all its bodies have been at rest for this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
 
+/// New contacts are coloured in no order within runs of this many shapes, a power of two. Longer runs miss the cache.
+pub(crate) const SHUFFLED_SHAPES: u64 = 256;
+
 /// A one-way shape holds what meets it within 60° of its direction: the cosine.
 pub(crate) const ONE_WAY_COSINE: f32 = 0.5;
 

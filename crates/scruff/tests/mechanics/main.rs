@@ -15,3 +15,4 @@ mod materials;
 mod repeatable;
 mod rough;
 mod sleep;
+mod stacks;

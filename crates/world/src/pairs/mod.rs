@@ -3,7 +3,7 @@
 mod foresee;
 mod lifecycle;
 
-use crate::constants::NONE;
+use crate::constants::{NONE, SHUFFLED_SHAPES};
 use crate::{Dim, Interaction};
 use scruff_math::{Rot, Vect, clone_in_place, lanewise};
 use scruff_narrowphase::PairCache;
@@ -49,6 +49,15 @@ impl PairHead {
     /// Sorts pairs in an order that does not depend on layout.
     pub fn order(&self) -> u64 {
         order_of(self.shapes)
+    }
+
+    /// As [`PairHead::order`], but shuffled among neighbours. Colouring a regular stack in a regular order would
+    /// solve each body's supports from the same side, and the errors would add up to a lean.
+    pub fn coloring_order(&self) -> u64 {
+        const SHUFFLED: u64 = (SHUFFLED_SHAPES << 32) - 1;
+        // Each of these steps can be undone, so no two pairs tie.
+        let mix = |bits: u64| (bits ^ bits >> 20).wrapping_mul(0x9E37_79B9_7F4A_7C15) & SHUFFLED;
+        self.order() & !SHUFFLED | mix(mix(self.order() & SHUFFLED))
     }
 
     pub fn is_watched(&self) -> bool {

@@ -129,7 +129,7 @@ impl<D: Dim> State<D> {
                         self.wake(body);
                     }
                 }
-                sorted.push((head.order(), pair));
+                sorted.push((head.coloring_order(), pair));
             }
         }
         self.agenda.unlinked_pairs.clear();
