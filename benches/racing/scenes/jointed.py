@@ -27,7 +27,8 @@ def joint_grid(scene: Builder) -> None:
                 if column % 16 == 1 and row % 6 == 1:
                     scene.expect.append({"bodies": pair, "of": "distance", "max": 1.05})
     scene.everything("position.y", over="min", min=-(rows - 1) * 1.02, max=-(rows - 1) * 0.85)
-    scene.everything("displacement", over="max", min=0.2)
+    # In the plane the net is rigid, and swings only by as much as an engine's joints give.
+    scene.everything("displacement", over="max", min=0.1 if scene.flat else 0.2)
     scene.everything("speed", over="max", min=0.3 if scene.flat else 10, max=28)
 
 

@@ -69,7 +69,9 @@ def pile(
     for point in scene.lattice(across, layers, spacing, spacing / 2 + 0.1):
         scene.add(point, *make(), rotation=scene.any_rotation())
     scene.everything("position.y", min=0.05)
-    scene.everything("position.y", over="max", min=top[0] * height, max=top[1] * height)
+    # A few columns of bodies stay standing, and the more columns there are, the higher is the highest.
+    spire = max(1, scene.scale) ** 0.2
+    scene.everything("position.y", over="max", min=top[0] * height, max=top[1] * height * spire)
     scene.everything("speed", max=8)
 
 
