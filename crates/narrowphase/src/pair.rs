@@ -35,7 +35,7 @@ pub struct Placed<'a, S: ShapeSpace> {
 }
 
 /// The other level shapes that the second shape collides with near the first, such as flush tiles or the next piece of
-/// terrain. Calling it visits them until the visitor returns true, and gives whether one did.
+/// terrain. Calling it visits them, in any order, until the visitor returns true, and gives whether one did.
 pub type Neighbours<'a, S> = &'a dyn Fn(&mut dyn FnMut(Placed<'_, S>) -> bool) -> bool;
 
 /// Clears `out` and fills it with the manifolds that have a point within the speculative distance: one for two convex

@@ -12,6 +12,7 @@ use crate::{Neighbours, Placed};
 use scruff_geom::{Convex, Core, Form, Kind, Pieces, query, separation};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
+use std::cmp::Ordering;
 
 /// The cosine within which two probes have found the same flat face.
 const SAME_FACE: f32 = 0.999_95;
@@ -97,6 +98,13 @@ impl<S: Dimension> Probe<S> {
         (distance < self.length * RISE_COSINE || self.is_face(normal, nearest)).then_some(normal)
     }
 
+    /// Whether the normal `a` faces the touching shape more than `b` does. Their bits settle a tie.
+    fn prefers(&self, a: Vect<S>, b: Vect<S>) -> bool {
+        let facing = |normal: Vect<S>| normal.dot(self.center - self.point);
+        let tie = (0..S::DIM).map(|axis| a[axis].total_cmp(&b[axis]));
+        tie.fold(facing(a).total_cmp(&facing(b)), Ordering::then).is_gt()
+    }
+
     /// Beside the border of a flush shape the normal leans too, but unlike a face's it changes with the height.
     #[inline(always)]
     fn is_face(&self, normal: Vect<S>, nearest: impl Fn(Vect<S>) -> Way<Vect<S>>) -> bool {
@@ -121,7 +129,9 @@ impl<'a, S: Dimension> Cover<'a, S> {
     /// Whether the normal at a point of an edge or a corner leans over another shape. `center` is that of the
     /// shape that touches it.
     pub fn hides_edge(&self, point: Vect<S>, normal: Vect<S>, center: Vect<S>, slop: f32) -> bool {
-        self.hider(&Probe::new(point, normal, RISE_COSINE, center, slop)).is_some()
+        let probe = Probe::new(point, normal, RISE_COSINE, center, slop);
+        self.hiding_sibling(&probe).is_some()
+            || self.neighbours.is_some_and(|visit| visit(&mut |other| probe.hidden_by_shape(&other).is_some()))
     }
 
     /// Whether a manifold on the job's reference face is buried, with no exposed part of the face close by.
@@ -147,29 +157,38 @@ impl<'a, S: Dimension> Cover<'a, S> {
         true
     }
 
-    /// The normal of the first shape that hides the probe's point.
+    /// The normal of a shape that hides the probe's point.
     fn hider(&self, probe: &Probe<S>) -> Option<Vect<S>> {
-        let mut found = None;
-        if let Some((pieces, pose, own)) = self.siblings {
-            pieces.pieces_in(&probe.around(pose, probe.length + probe.flush), &mut |index| {
-                let nearest = |point| {
-                    let (piece, dot) =
-                        (Convex::sharp(Core::Hull(&pieces.pieces[index as usize].hull)), Convex::sharp(Core::Point));
-                    let apart = separation(&piece, &dot, &Pose::at(pose.untransform(point)), Linear::zero(), f32::MAX);
-                    (pose.rotation.rotate(apart.normal), apart.distance)
-                };
-                if index != own {
-                    found = probe.hidden_at(nearest(probe.tip()), nearest);
-                }
-                found.is_none()
-            });
-        }
-        if let (None, Some(neighbours)) = (found, self.neighbours) {
-            neighbours(&mut |other| {
-                found = probe.hidden_by_shape(&other);
-                found.is_some()
-            });
-        }
+        self.hiding_sibling(probe).or_else(|| self.hiding_neighbour(probe))
+    }
+
+    /// Of several, the one that most faces the touching shape. The order of neighbours must not matter: it is that in
+    /// which they came near, which a saved world does not keep.
+    fn hiding_neighbour(&self, probe: &Probe<S>) -> Option<Vect<S>> {
+        let mut best = None;
+        self.neighbours?(&mut |other| {
+            if let Some(normal) = probe.hidden_by_shape(&other) {
+                best = best.filter(|&best| probe.prefers(best, normal)).or(Some(normal));
+            }
+            false
+        });
+        best
+    }
+
+    fn hiding_sibling(&self, probe: &Probe<S>) -> Option<Vect<S>> {
+        let ((pieces, pose, own), mut found) = (self.siblings?, None);
+        pieces.pieces_in(&probe.around(pose, probe.length + probe.flush), &mut |index| {
+            let nearest = |point| {
+                let (piece, dot) =
+                    (Convex::sharp(Core::Hull(&pieces.pieces[index as usize].hull)), Convex::sharp(Core::Point));
+                let apart = separation(&piece, &dot, &Pose::at(pose.untransform(point)), Linear::zero(), f32::MAX);
+                (pose.rotation.rotate(apart.normal), apart.distance)
+            };
+            if index != own {
+                found = probe.hidden_at(nearest(probe.tip()), nearest);
+            }
+            found.is_none()
+        });
         found
     }
 }

@@ -150,6 +150,21 @@ in_both_spaces! {
         }
     }
 
+    fn the_order_of_neighbours_changes_nothing<S>() {
+        let (mut rng, mut bench, mut touching) = (Rng::with_seed(7), Bench::default(), 0);
+        let (kinds, block) = (kinds::<S>(&mut rng), cuboid::<S>(0.5, 0.5, 0.5));
+        let anywhere = |rng: &mut Rng| Pose::new(random::<Vect<S>>(rng) * 0.6, random_rotation::<S>(rng));
+        for _ in 0..3000 {
+            let mut heap: Level<S> = (0..4).map(|_| (block.clone(), anywhere(&mut rng))).collect();
+            let (shape, pose) = (&kinds[rng.usize(..kinds.len())], anywhere(&mut rng));
+            let forwards = bench.level(&heap, shape, pose);
+            heap.reverse();
+            assert_eq!(Vec::from_iter(bench.level(&heap, shape, pose).into_iter().rev()), forwards);
+            touching += forwards.len();
+        }
+        assert!(touching > 3000);
+    }
+
     fn absurd_poses_do_not_panic<S>() {
         let (mut rng, mut bench) = (Rng::with_seed(6), Bench::default());
         let mut kinds = kinds::<S>(&mut rng);
