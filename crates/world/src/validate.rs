@@ -3,6 +3,7 @@
 use crate::state::State;
 use crate::{BodyType, Dim, World};
 use scruff_math::floats;
+use scruff_math::prelude::*;
 use scruff_solver::Kind;
 
 fn ensure(holds: bool, what: impl FnOnce() -> String) -> Result<(), String> {
@@ -26,7 +27,9 @@ impl<D: Dim> State<D> {
         for (key, body) in self.bodies.iter() {
             let (index, tracker) = (key.index, &self.trackers[key.index as usize]);
             let fault = |what: &str| format!("{}: {what}", self.body_id(index));
-            ensure(floats(&self.solver.states[index as usize]).iter().all(|n| n.is_finite()), || fault("not finite"))?;
+            let (state, params) = (&self.solver.states[index as usize], &self.solver.params[index as usize]);
+            ensure(floats(state).iter().all(|n| n.is_finite()), || fault("not finite"))?;
+            ensure(state.arm == state.pose.rotation.rotate(params.center), || fault("turned without its centre"))?;
             ensure(tracker.is_awake() == self.solver.graph.is_awake(index), || fault("awake only in part"))?;
             ensure(!tracker.is_awake() || self.awake[tracker.place as usize] == index, || fault("misplaced"))?;
             ensure(!tracker.is_awake() || body.spec.body_type != BodyType::Static, || fault("static but awake"))?;

@@ -207,6 +207,19 @@ fn any_direction_may_be_up<D: Dim>() -> Outcome {
     Ok(())
 }
 
+fn a_new_up_turns_a_body_made_dynamic_about_its_origin<D: Dim>() -> Outcome {
+    let mut world = weightless::<D>()?;
+    let id = world.add(Character::new(capsule()).up(xy::<D>(0.0, 1.0)))?;
+    let body = world.character(id)?.body();
+    world.body_mut(body)?.set_body_type(BodyType::Dynamic)?;
+    world.body_mut(body)?.set_center_of_mass(xy::<D>(0.0, 0.5))?;
+    world.character_mut(id)?.set_up(xy::<D>(1.0, 0.0))?;
+    assert_near((raw::<D>(world.body(body)?.center_of_mass()) - raw::<D>(xy::<D>(0.5, 0.0))).length(), 0.0, 1e-6);
+    world.step(DT)?;
+    assert_near(raw::<D>(world.body(body)?.position()).length(), 0.0, 1e-6);
+    Ok(())
+}
+
 fn it_obeys_filters_and_meets_other_characters_where_they_now_are<D: Dim>() -> Outcome {
     let ghost = slab([1.0, 2.0], [0.0, 3.0]).filter(InteractionFilter::default().collision(1, 0));
     let mut walker = Walker::<D>::new(capsule(), [floor(), ghost])?;
@@ -267,6 +280,7 @@ in_both_dimensions!(
     it_crouches_and_stands_only_where_there_is_room,
     it_gets_out_of_what_it_starts_in,
     any_direction_may_be_up,
+    a_new_up_turns_a_body_made_dynamic_about_its_origin,
     it_obeys_filters_and_meets_other_characters_where_they_now_are,
     moves_of_any_length_stay_inside_a_room,
     bad_characters_and_moves_are_refused

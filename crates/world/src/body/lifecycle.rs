@@ -6,7 +6,7 @@ use super::{Aim, BodyRecord, Tracker};
 use crate::state::{State, put};
 use crate::{Body, BodyId, BodyType, Dim, Error, check};
 use scruff_math::prelude::*;
-use scruff_math::{Inertia, Pose, Vect};
+use scruff_math::{Inertia, Pose, Rot, Vect};
 use scruff_solver::{BodyParams, BodyState};
 
 type Weight<D> = (f32, Vect<D>, Inertia<D>);
@@ -137,12 +137,19 @@ impl<D: Dim> State<D> {
         if state.pose == pose {
             return;
         }
-        self.trackers[body as usize].winding += f64::from(D::turn_of(pose.rotation * state.pose.rotation.inverse())[0]);
-        state.pose = pose;
-        state.arm = pose.rotation.rotate(self.solver.params[body as usize].center);
+        state.pose.position = pose.position;
         (state.residue, state.travel, state.turn) = Default::default();
         self.bodies[body].aim = Aim::None;
         self.uproot_character(body);
+        self.turn_at_once(body, pose.rotation);
+    }
+
+    /// Gives a body a rotation about its origin, outside a step.
+    pub fn turn_at_once(&mut self, body: u32, rotation: Rot<D>) {
+        let state = &mut self.solver.states[body as usize];
+        self.trackers[body as usize].winding += f64::from(D::turn_of(rotation * state.pose.rotation.inverse())[0]);
+        state.pose.rotation = rotation;
+        state.arm = rotation.rotate(self.solver.params[body as usize].center);
         self.disturb(body);
         self.refit(body);
     }

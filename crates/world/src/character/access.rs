@@ -210,10 +210,8 @@ impl<D: Dim> CharacterMut<'_, D> {
         let after = self.get().record().spec.up;
         if after != before.up {
             let state = &mut self.world.state;
-            let rotation = &mut state.solver.states[body as usize].pose.rotation;
-            *rotation = (D::rotation_between(before.up, after) * *rotation).normalized();
-            state.disturb(body);
-            state.refit(body);
+            let rotation = state.solver.states[body as usize].pose.rotation;
+            state.turn_at_once(body, (D::rotation_between(before.up, after) * rotation).normalized());
         }
         Ok(())
     }
