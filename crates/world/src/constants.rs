@@ -58,6 +58,9 @@ pub(crate) const CHARACTER_LOAD_RATIO: f32 = 4.0;
 /// The greatest coordinate, speed, or other plain quantity. Its fourth power is still an `f32`.
 pub(crate) const MAX_VALUE: f32 = 1e9;
 
+/// The greatest part of a kinematic body's velocity or spin. Aiming at a pose can round one past [`MAX_VALUE`].
+pub(crate) const MAX_KINEMATIC_SPEED: f32 = 2.0 * MAX_VALUE;
+
 /// The greatest force, torque or impulse.
 pub(crate) const MAX_FORCE: f32 = 1e18;
 

@@ -104,6 +104,17 @@ fn a_world_opens_after_a_joint_has_overflowed() -> Result<(), Error> {
 }
 
 #[test]
+fn a_world_opens_after_an_absurdly_fast_body_is_made_kinematic() -> Result<(), Error> {
+    let mut world = World::<D2>::new();
+    let body = world.add(Body::dynamic().angular_velocity(1e9).shape(Shape::ball(1.0)))?;
+    world.add_shape(body, Shape::ball(1.0).at([1000.0, 0.0]))?;
+    assert!(world.body(body)?.velocity().y > 1e11);
+    world.body_mut(body)?.set_body_type(BodyType::Kinematic)?;
+    assert_eq!(World::<D2>::from_bytes(&world.to_bytes())?.first_difference(&world), None);
+    Ok(())
+}
+
+#[test]
 fn a_refusal_names_its_cause() {
     let mut bytes = World::<D2>::new().to_bytes();
     assert_eq!(refusal::<D2>(b"{\"bodies\": []}"), LoadError::NotAWorld);

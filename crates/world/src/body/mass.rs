@@ -1,7 +1,7 @@
 //! From a body's shapes and properties to the numbers that a step reads.
 
 use super::{BodySpec, GivenMass};
-use crate::constants::{FAST_SHARE, MAX_MASS};
+use crate::constants::{FAST_SHARE, MAX_KINEMATIC_SPEED, MAX_MASS};
 use crate::state::State;
 use crate::{BodyType, Dim, Error, Geometry, check};
 use scruff_geom::MassProperties;
@@ -18,6 +18,11 @@ pub(super) fn is_positive<D: Dim>(inertia: Inertia<D>) -> bool {
     let inverse = inertia.inverse();
     let positive = |matrix: &Inertia<D>| (0..D::SPINS).all(|i| matrix.get(i, i) > 0.0 && matrix.get(i, i).is_finite());
     positive(&inertia) && positive(&inverse)
+}
+
+/// No step slows a kinematic body, which may have been dynamic and at any speed.
+fn within_kinematic_range<V: Linear<f32>>(rate: V) -> V {
+    rate.min(V::splat(MAX_KINEMATIC_SPEED)).max(V::splat(-MAX_KINEMATIC_SPEED))
 }
 
 /// The mass properties of a body with these shapes: all zero unless it is dynamic.
@@ -108,7 +113,7 @@ impl<D: Dim> State<D> {
         let spec = &self.bodies[body].spec;
         let (velocity, spin) = match spec.body_type {
             BodyType::Static => Default::default(),
-            BodyType::Kinematic => (velocity, spin),
+            BodyType::Kinematic => (within_kinematic_range(velocity), within_kinematic_range(spin)),
             BodyType::Dynamic => (velocity.times(spec.locks.freedom::<D>().0), spin.times(params.turns)),
         };
         // Adding zero turns -0 into +0, as a step does.

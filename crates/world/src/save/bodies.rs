@@ -3,7 +3,7 @@
 use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, roster, saved_enum, vector};
 use super::{Checked, ensure};
 use crate::body::{Aim, BodyRecord, BodySpec, GivenMass, Tracker};
-use crate::constants::{MAX_VALUE, NONE, SLEEP_TIME};
+use crate::constants::{MAX_KINEMATIC_SPEED, NONE, SLEEP_TIME};
 use crate::rare::Rare;
 use crate::state::State;
 use crate::{BodyType, Dim, Error, GroupId, Locks, check};
@@ -136,9 +136,9 @@ impl SavedBody {
     fn set_motion<D: Dim>(&self, state: &mut State<D>, body: u32) -> Checked {
         let (index, velocity, spin): (_, Vect<D>, Ang<D>) = (body as usize, vector(self.velocity)?, vector(self.spin)?);
         if self.body_type.read() != BodyType::Dynamic {
-            // No step limits these. Aiming at a pose can round them past the greatest that may be set.
-            check::within("velocity", velocity.abs().greatest(), 0.0, 2.0 * MAX_VALUE)?;
-            check::within("angular_velocity", spin.abs().greatest(), 0.0, 2.0 * MAX_VALUE)?;
+            // No step limits these.
+            check::within("velocity", velocity.abs().greatest(), 0.0, MAX_KINEMATIC_SPEED)?;
+            check::within("angular_velocity", spin.abs().greatest(), 0.0, MAX_KINEMATIC_SPEED)?;
         }
         state.solver.states[index] = BodyState { pose: self.pose.read()?, velocity, spin, ..BodyState::default() };
         state.set_mass(body, state.weight_of(body));
