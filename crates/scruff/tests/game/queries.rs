@@ -190,6 +190,27 @@ fn filters_choose_and_ties_go_to_the_lesser_id<D: Dim>() -> Outcome {
     Ok(())
 }
 
+fn of_shapes_in_one_place_casts_and_characters_meet_the_lesser_id<D: Dim>() -> Outcome {
+    let (rng, probe) = (&mut Rng::with_seed(3), Geometry::capsule(0.2, 0.1)?);
+    for round in 0..300 {
+        let (mut world, figure) = (weightless::<D>()?, figures::<D>()[round % 2].clone());
+        // Static shapes and others are visited apart, so in half of the rounds the lesser id comes second.
+        let mut twins = [Body::fixed(), Body::kinematic()];
+        rng.shuffle(&mut twins);
+        let [first, second] = twins.map(|body| body.rotation(about_z::<D>(round as f32)).shape(figure.clone()));
+        let least = world.add(first)?;
+        world.add(second)?;
+        let start = random::<Vect<D>>(rng, 1.0).normalized_or(Linear::axis(0)) * 3.0;
+        let travel = random::<Vect<D>>(rng, 0.05) - start;
+        assert_eq!(world.cast_ray(start, travel, !0)?.map(|hit| hit.body), Some(least));
+        assert_eq!(world.cast_shape(&probe, Pose::at(start), travel, !0)?.map(|hit| hit.body), Some(least));
+        let walker = world.add(Character::new(capsule()).at(start).step_height(0.0))?;
+        let movement = world.character_mut(walker)?.move_by(travel, DT)?;
+        assert_eq!(movement.hits().next().map(|hit| hit.body), Some(least));
+    }
+    Ok(())
+}
+
 fn bad_input_is_refused_by_name<D: Dim>() -> Outcome {
     let (world, ball) = (World::<D>::new(), Geometry::ball(1.0)?);
     let (good, bad, stale) = (xy::<D>(1.0, 0.0), xy::<D>(f32::NAN, 0.0), ShapeId::from_bits(3));
@@ -246,6 +267,7 @@ in_both_dimensions!(
     many_threads_query_one_world,
     results_match_closed_forms_near_the_origin_and_far_from_it,
     filters_choose_and_ties_go_to_the_lesser_id,
+    of_shapes_in_one_place_casts_and_characters_meet_the_lesser_id,
     bad_input_is_refused_by_name,
     single_results_allocate_nothing
 );

@@ -98,7 +98,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         // Looking a little beyond the end keeps a slow character from creeping into its skin.
         let (gap, stretch) = (0.5 * self.skin, 1.0 + self.skin / length);
         let (pose, bounds, reach) = (self.pose_at(from), self.bounds_at(from), travel * stretch);
-        let (mut limit, mut first) = (1.0, None::<Touch<D>>);
+        let (mut limit, mut first) = (1.0, None::<(f32, Touch<D>)>);
         self.state.broadphase.cast(
             self.simd,
             bounds.center(),
@@ -109,18 +109,18 @@ impl<'a, D: Dim> Surroundings<'a, D> {
                 let (target, target_pose) = self.state.placed(shape, self.origin);
                 if self.is_obstacle(shape)
                     && let Some(hit) = query::cast_shape(self.geometry, &pose, reach, target, &target_pose, limit, gap)
-                    && first.is_none_or(|first| (hit.fraction, shape) < (limit, first.shape))
+                    && first.is_none_or(|(least, first)| (hit.fraction, shape) < (least, first.shape))
                 {
                     let touch = Touch { shape, offset: from, point: hit.point, normal: hit.normal, face: hit.face };
                     if self.is_held_by(&touch) {
-                        (limit, first) = (hit.fraction, Some(touch));
+                        (limit, first) = (self.state.horizon(hit.fraction, reach), Some((hit.fraction, touch)));
                     }
                 }
                 limit
             },
         );
-        let touch = first?;
-        let fraction = limit * stretch - gap / (-touch.normal.dot(travel)).at_least(1e-6 * length);
+        let (least, touch) = first?;
+        let fraction = least * stretch - gap / (-touch.normal.dot(travel)).at_least(1e-6 * length);
         (fraction < 1.0).then(|| (fraction, Touch { offset: from + travel * fraction.at_least(0.0), ..touch }))
     }
 

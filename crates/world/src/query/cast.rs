@@ -1,6 +1,7 @@
 //! Rays and moving shapes.
 
 use super::{IntoQueryFilter, QueryFilter};
+use crate::state::State;
 use crate::{BodyId, Dim, Error, Geometry, Pose, ShapeId, World, check};
 use scruff_geom::query;
 use scruff_math::prelude::*;
@@ -42,6 +43,15 @@ impl<D: Dim> Path<D> {
     fn of_ray(origin: Vect<D>, travel: Vect<D>) -> Result<Self, Error> {
         let (origin, travel) = (check::vector("origin", origin)?, check::vector("travel", travel)?);
         Ok(Self { origin, bounds: Aabb::default(), travel })
+    }
+}
+
+impl<D: Dim> State<D> {
+    /// The fraction of `travel` up to which a cast must still look, after a hit at `fraction`. Were it that fraction,
+    /// rounding could cut off an equal hit, and the broad phase's order would decide between the two.
+    #[inline]
+    pub fn horizon(&self, fraction: f32, travel: Vect<D>) -> f32 {
+        (1.001 * fraction + self.settings.slop_in_force() / travel.length()).at_most(1.0)
     }
 }
 
@@ -184,9 +194,9 @@ impl<D: Dim> World<D> {
             if filter.accepts(&self.state, shape) {
                 let (target, pose) = self.state.placed(shape, path.origin);
                 if let Some(hit) = cast(target, &pose, limit)
-                    && first.as_ref().is_none_or(|&(other, _)| (hit.fraction, shape) < (limit, other))
+                    && first.as_ref().is_none_or(|(other, first)| (hit.fraction, shape) < (first.fraction, *other))
                 {
-                    (limit, first) = (hit.fraction, Some((shape, hit)));
+                    (limit, first) = (self.state.horizon(hit.fraction, path.travel), Some((shape, hit)));
                 }
             }
             limit
