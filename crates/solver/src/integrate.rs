@@ -162,17 +162,35 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
     /// and a sweep along their sum would start from a pose that the body never had.
     #[inline(always)]
     fn even_turn(&self) -> Ang<S, W> {
+        if S::DIM == 2 {
+            return self.planar_turn();
+        }
         let parts = self.progress.rotation.parts();
         let sines: Ang<S, W> = recast(parts);
         let error = (self.turn - (sines + sines)).length_squared();
         let large = error.above(W::splat(TURN_TOLERANCE * TURN_TOLERANCE)) & self.dynamic.above(W::zero());
-        if S::DIM == 2 || !W::any(large) {
+        if !W::any(large) {
             return self.turn;
         }
         let axis = sines.normalized_or(self.turn.normalized_or(Linear::zero()));
         let half = W::angle_of(sines.length(), parts[S::SPINS]);
         let laps = ((self.turn.dot(axis) * W::splat(0.5) - half) * W::splat(1.0 / TAU)).nearest_whole();
         Linear::select(large, axis * ((half + laps * W::splat(TAU)) * W::splat(2.0)), self.turn)
+    }
+
+    /// In the plane, turns fail to add up only when a substep's is so large that its rotation falls short of it.
+    #[inline(always)]
+    fn planar_turn(&self) -> Ang<S, W> {
+        let (parts, sum) = (self.progress.rotation.parts(), self.turn[0]);
+        let error = (parts - Rot::<S, W>::from_small_turn(self.turn).parts()).length_squared();
+        let doubtful = error.above(W::splat(TURN_TOLERANCE * TURN_TOLERANCE)) | sum.abs().above(W::one());
+        let doubtful = doubtful & self.dynamic.above(W::zero());
+        if !W::any(doubtful) {
+            return self.turn;
+        }
+        let angle = W::angle_of(parts[1], parts[0]);
+        let laps = ((sum - angle) * W::splat(1.0 / TAU)).nearest_whole();
+        Linear::splat(W::select(doubtful, angle + laps * W::splat(TAU), sum))
     }
 
     /// Writes the bodies back.

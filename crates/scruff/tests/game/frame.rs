@@ -30,6 +30,17 @@ fn uneven_frames_take_the_same_steps_and_draw_smoothly<D: Dim>() -> Outcome {
     Ok(())
 }
 
+fn a_step_starts_where_the_body_was_however_far_it_turned<D: Dim>() -> Outcome {
+    for spin in [5.0, 30.0, -70.0, 150.0] {
+        let mut world = weightless::<D>()?;
+        let body = world.add(ball::<D>(0.0, 0.0).angular_velocity(spin_about_z::<D>(spin)))?;
+        world.step(0.2)?;
+        let mark = world.pose_during_step(body, 0.0)?.transform(xy::<D>(1.0, 0.0));
+        assert_near((raw::<D>(mark) - raw::<D>(xy::<D>(1.0, 0.0))).length(), 0.0, 1e-3);
+    }
+    Ok(())
+}
+
 fn a_long_frame_is_capped_and_leaves_no_debt<D: Dim>() -> Outcome {
     let mut world = World::<D>::new();
     world.set_fixed_step(0.125, 3)?;
@@ -137,6 +148,7 @@ fn debug_lines_lie_on_what_they_show<D: Dim>() -> Outcome {
 
 in_both_dimensions!(
     uneven_frames_take_the_same_steps_and_draw_smoothly,
+    a_step_starts_where_the_body_was_however_far_it_turned,
     a_long_frame_is_capped_and_leaves_no_debt,
     a_failing_callback_loses_no_time,
     each_event_is_seen_once_at_any_frame_rate,
