@@ -4,6 +4,21 @@
 //! maximum are a comparison and a selection, and transcendental functions come from `libm`.
 //!
 //! Items hidden from this documentation serve the other scruff crates and are no part of the API.
+//!
+//! To read the source, go in this order:
+//!
+//! 1. `real`: [`Real`], the number that every kernel is generic over.
+//! 2. `linear` and `vector`, `rotation`, `tensor`, `pose`, `aabb`: what is built from such numbers.
+//! 3. `space`: [`Space`], which lets one piece of code serve 2D and 3D.
+//! 4. `wide`: the SIMD lanes, the choice of instructions at run time, and gathering records into lanes.
+//!
+//! `prefetch` and `reuse` are small tools for the other crates.
+
+#[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(target_feature = "sse2")))]
+compile_error!(
+    "scruff needs SSE2 on x86: the x87 unit rounds differently, so results would not match other platforms'. \
+     Build for an i686 or x86-64 target that has SSE2."
+);
 
 mod aabb;
 mod linear;
@@ -17,7 +32,7 @@ mod tensor;
 mod vector;
 mod wide;
 
-/// Keeps this crate's traits from being implemented elsewhere, so that they can grow.
+/// Keeps this crate's traits from being implemented elsewhere: unsafe code relies on knowing every implementation.
 mod sealed {
     pub trait Sealed {}
 }

@@ -73,6 +73,34 @@ fn each_lane_has_the_bits_of_f32_on_every_instruction_set() {
     }
 }
 
+struct Extremes([f32; LANES], [f32; LANES]);
+
+impl Kernel for Extremes {
+    type Output = [[f32; LANES]; 2];
+
+    #[inline(always)]
+    fn run<W: Wide>(self) -> Self::Output {
+        let (first, second) = (W::load(&self.0), W::load(&self.1));
+        [first.at_least(second).to_array(), first.at_most(second).to_array()]
+    }
+}
+
+/// `fearless_simd` leaves these cases of its `min` and `max` open, so an update of it could change them.
+#[test]
+fn minimum_and_maximum_give_the_second_operand_on_a_nan_or_a_tie_of_zeros() {
+    let (nan, infinity) = (f32::NAN, f32::INFINITY);
+    let first = [0.0, -0.0, nan, 1.0, nan, -nan, nan, -infinity];
+    let second = [-0.0, 0.0, 1.0, nan, -nan, -0.0, infinity, nan];
+    let bits = |lanes: [f32; LANES]| lanes.map(f32::to_bits);
+    let expected = [bits(second); 2];
+    let (first, second) = std::hint::black_box((first, second));
+    let scalar = [f32::at_least, f32::at_most].map(|pick| std::array::from_fn(|lane| pick(first[lane], second[lane])));
+    assert_eq!(scalar.map(bits), expected, "f32");
+    for simd in [Simd::BASELINE, Simd::detect()] {
+        assert_eq!(simd.run(Extremes(first, second)).map(bits), expected, "{}", simd.name());
+    }
+}
+
 /// At `opt-level = 1`, Rust 1.95 gives both closures one copy of `*point`.
 #[test]
 fn an_operator_in_a_closure_leaves_the_next_closure_its_argument() {

@@ -1,7 +1,9 @@
 //! Parallel loops over a team of threads.
 #![allow(unsafe_code)]
 
-use crate::Disjoint;
+use crate::{Disjoint, PerWorker};
+#[cfg(feature = "parallel")]
+use crate::{helpers::Helpers, pool};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -20,7 +22,7 @@ pub struct Team {
     /// The threads asked for; all of the surrounding rayon pool's if `None`.
     wanted: Option<usize>,
     #[cfg(feature = "parallel")]
-    helpers: Option<crate::helpers::Helpers>,
+    helpers: Option<Helpers>,
 }
 
 impl Team {
@@ -43,13 +45,13 @@ impl Team {
         self.wanted
     }
 
-    /// The threads that share a large loop, the caller included.
+    /// The threads that would share a large loop here, the caller included. Asking starts no thread, so the size of
+    /// rayon's global pool is taken to be the number of cores until some loop has used that pool.
     pub fn threads(&self) -> usize {
         #[cfg(feature = "parallel")]
-        return match (&self.helpers, self.wanted) {
-            (Some(helpers), _) => helpers.threads(),
-            (None, Some(wanted)) => wanted,
-            (None, None) => rayon::current_num_threads().min(MAX_THREADS),
+        return match self.wanted {
+            Some(wanted) => self.helpers.as_ref().map_or(wanted, Helpers::threads),
+            None => pool::expected_size().min(MAX_THREADS),
         };
         #[cfg(not(feature = "parallel"))]
         1
@@ -80,13 +82,10 @@ impl Team {
         scratch: &mut PerWorker<T>,
         work: impl Fn(Range<usize>, &mut T) + Sync,
     ) {
-        let workers = if is_small(count, grain) { 1 } else { self.muster() };
-        if scratch.0.len() < workers {
-            scratch.0.resize_with(workers, Padded::default);
-        }
-        let scratch = Disjoint::new(&mut scratch.0);
+        let workers = if is_small(count, grain) { 1 } else { self.prepare_helpers() };
+        let scratch = Disjoint::new(scratch.slots(workers));
         // SAFETY: no two threads have the same worker number at once.
-        self.split(count, grain, &|range, worker| work(range, unsafe { &mut scratch.get_mut(worker).0 }));
+        self.split(count, grain, &|range, worker| work(range, unsafe { scratch.get_mut(worker) }));
     }
 
     /// Calls `work` on runs of `items`, with the index of each run's first.
@@ -113,11 +112,16 @@ impl Team {
         });
     }
 
-    /// Settles the team's size, and gives it.
-    fn muster(&mut self) -> usize {
+    /// Readies helpers for a large loop in the surrounding pool, and gives the number of threads that will share it.
+    fn prepare_helpers(&mut self) -> usize {
         #[cfg(feature = "parallel")]
-        if self.helpers.is_none() && self.wanted != Some(1) {
-            self.helpers = Some(crate::helpers::Helpers::new(self.threads()));
+        if self.wanted != Some(1) {
+            let pool_size = pool::size();
+            if !self.helpers.as_ref().is_some_and(|helpers| helpers.suit(pool_size)) {
+                let mut helpers = Helpers::new(self.wanted.unwrap_or(pool_size).min(MAX_THREADS), pool_size);
+                helpers.shared_time = self.take_shared_time();
+                self.helpers = Some(helpers);
+            }
         }
         self.threads()
     }
@@ -126,7 +130,7 @@ impl Team {
         if count == 0 {
             return;
         }
-        let threads = if is_small(count, grain) { 1 } else { self.muster() };
+        let threads = if is_small(count, grain) { 1 } else { self.prepare_helpers() };
         if threads == 1 {
             return work(0..count, 0);
         }
@@ -143,47 +147,4 @@ impl Team {
 
 fn is_small(count: usize, grain: usize) -> bool {
     count / 2 < grain.max(1)
-}
-
-/// Keeps neighbours off each other's cache lines.
-#[derive(Debug, Default)]
-#[repr(align(128))]
-pub(crate) struct Padded<T>(pub T);
-
-/// Scratch space or results for each thread of a team, kept between loops.
-#[derive(Debug, Default)]
-pub struct PerWorker<T>(Vec<Padded<T>>);
-
-impl<T> PerWorker<T> {
-    /// The calling thread's.
-    pub fn callers(&mut self) -> &mut T
-    where
-        T: Default,
-    {
-        if self.0.is_empty() {
-            self.0.push(Padded::default());
-        }
-        &mut self.0[0].0
-    }
-
-    /// The calling thread's, once `merge` has had it with each of the others.
-    pub fn merged(&mut self, mut merge: impl FnMut(&mut T, &mut T)) -> &mut T
-    where
-        T: Default,
-    {
-        if let Some((first, others)) = self.0.split_first_mut() {
-            others.iter_mut().for_each(|other| merge(&mut first.0, &mut other.0));
-        }
-        self.callers()
-    }
-
-    /// Every thread's.
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().map(|padded| &padded.0)
-    }
-
-    /// Every thread's.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.iter_mut().map(|padded| &mut padded.0)
-    }
 }

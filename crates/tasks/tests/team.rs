@@ -30,3 +30,22 @@ fn a_panic_in_any_block_reaches_the_caller_and_the_team_goes_on() {
     team.for_chunks(&mut items, 1, |_, items| items.fill(1));
     assert_eq!(items, [1; 100]);
 }
+
+#[cfg(feature = "parallel")]
+#[test]
+fn by_default_a_loop_is_cut_for_the_pool_that_it_runs_in() {
+    let mut team = Team::new(None);
+    for threads in [1, 3, 2, 5] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let (mut sums, workers) = (PerWorker::<usize>::default(), std::sync::Mutex::new(Vec::new()));
+        pool.install(|| {
+            team.for_ranges_with(1000, 1, &mut sums, |range, sum| {
+                *sum += range.len();
+                workers.lock().unwrap().push(pool.current_thread_index());
+            });
+            assert_eq!(team.threads(), threads);
+        });
+        assert_eq!((sums.iter().count(), sums.iter().sum::<usize>()), (threads, 1000));
+        assert!(workers.into_inner().unwrap().iter().all(Option::is_some), "no thread from outside the pool helps");
+    }
+}

@@ -55,7 +55,8 @@ impl<I: Token> Real for Lanes<I> {
         mask.any()
     }
 
-    // x86 defines its minimum and maximum as exactly the comparison and selection that `Real` promises.
+    // x86's `maxps` and `minps` give their second operand on a tie or a NaN, as `Real` promises. `fearless_simd` uses
+    // them but leaves those cases open, so a test holds it to that.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     fn at_least(self, floor: Self) -> Self {

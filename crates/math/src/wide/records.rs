@@ -1,6 +1,7 @@
 //! Moves whole records between memory and lanes, four numbers at a time.
 //!
-//! Gathering and scattering use only `wrapping_add`, `read` and `write`: a user's debug build checks every other use.
+//! Gathering and scattering use only `wrapping_add`, `read` and `write`. Other pointer operations carry checks in a
+//! user's debug build, which would slow these loops.
 #![allow(unsafe_code)]
 
 use super::{LANES, Wide};

@@ -135,14 +135,14 @@ impl Token for baseline::Set {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod baseline {
     pub use fearless_simd::Sse2 as Set;
     pub const NAME: &str = "sse2";
 
     #[inline(always)]
     pub fn token() -> Set {
-        // SAFETY: every x86-64 processor has SSE2.
+        // SAFETY: the program is compiled for SSE2, or this crate refuses to build.
         unsafe { Set::assume_supported() }
     }
 }
@@ -171,6 +171,7 @@ mod baseline {
 }
 
 #[cfg(not(any(
+    target_arch = "x86",
     target_arch = "x86_64",
     all(target_arch = "aarch64", target_feature = "neon"),
     all(target_arch = "wasm32", target_feature = "simd128")

@@ -1,4 +1,4 @@
-//! Where a leader posts a stage and threads claim its blocks.
+//! A work-stealing queue: the leader posts a stage, and threads claim its blocks.
 //!
 //! ```text
 //!            shares[0]     shares[1]     shares[2]
@@ -12,7 +12,7 @@
 //! leader's stack.
 #![allow(unsafe_code)]
 
-use crate::team::Padded;
+use crossbeam_utils::CachePadded;
 #[cfg(loom)]
 use loom::sync::{
     Mutex,
@@ -32,22 +32,22 @@ use std::sync::{
 pub(crate) type Stage<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 #[derive(Debug)]
-pub(crate) struct Board {
+pub(crate) struct WorkQueue {
     /// Each thread's unclaimed blocks: the first in the low half, and the end in the high half.
-    shares: Box<[Padded<AtomicU64>]>,
-    stage: Padded<AtomicPtr<()>>,
+    shares: Box<[CachePadded<AtomicU64>]>,
+    stage: CachePadded<AtomicPtr<()>>,
     /// Blocks that helpers have finished in this stage.
-    done: Padded<AtomicUsize>,
+    done: CachePadded<AtomicUsize>,
     panicked: AtomicBool,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
-impl Board {
+impl WorkQueue {
     pub fn new(threads: usize) -> Self {
         Self {
-            shares: (0..threads).map(|_| Padded::default()).collect(),
-            stage: Padded(AtomicPtr::new(std::ptr::null_mut())),
-            done: Padded::default(),
+            shares: (0..threads).map(|_| CachePadded::default()).collect(),
+            stage: CachePadded::new(AtomicPtr::new(std::ptr::null_mut())),
+            done: CachePadded::default(),
             panicked: AtomicBool::new(false),
             panic: Mutex::new(None),
         }
@@ -62,16 +62,16 @@ impl Board {
     /// # Safety
     /// Only one thread leads at a time.
     pub unsafe fn lead(&self, blocks: usize, stage: Stage<'_>) {
-        self.stage.0.store((&raw const stage).cast_mut().cast(), Relaxed);
-        self.done.0.store(0, Relaxed);
+        self.stage.store((&raw const stage).cast_mut().cast(), Relaxed);
+        self.done.store(0, Relaxed);
         let edge = |thread: usize| (thread * blocks).div_ceil(self.threads()) as u64;
         for (thread, share) in self.shares.iter().enumerate().rev() {
-            share.0.store(edge(thread) | edge(thread + 1) << 32, Release);
+            share.store(edge(thread) | edge(thread + 1) << 32, Release);
         }
         let others = blocks - self.work(0);
-        let mut patience = Patience::default();
-        while self.done.0.load(Acquire) != others {
-            patience.wait();
+        let mut backoff = Backoff::default();
+        while self.done.load(Acquire) != others {
+            backoff.wait();
         }
         if self.panicked.load(Relaxed) {
             self.panicked.store(false, Relaxed);
@@ -83,14 +83,14 @@ impl Board {
     }
 
     /// Does what blocks there are as helper `thread`, and says whether there were any. Unless it is to `steal`,
-    /// it looks no further when its own share is empty, which keeps it off the lines that others are using.
+    /// it looks no further when its own share is empty, which keeps it off the cache lines that others are using.
     pub fn help(&self, thread: usize, steal: bool) -> bool {
-        if !steal && unclaimed(self.shares[thread].0.load(Relaxed)).is_none() {
+        if !steal && unclaimed(self.shares[thread].load(Relaxed)).is_none() {
             return false;
         }
         let finished = self.work(thread);
         if finished > 0 {
-            self.done.0.fetch_add(finished, Release);
+            self.done.fetch_add(finished, Release);
         }
         finished > 0
     }
@@ -100,7 +100,7 @@ impl Board {
         for owner in (thread..self.threads()).chain(0..thread) {
             while let Some(block) = self.claim(owner, owner == thread) {
                 // SAFETY: the claim acquired the posting of this stage, and its leader waits for this block.
-                let stage = unsafe { *self.stage.0.load(Relaxed).cast::<Stage<'_>>() };
+                let stage = unsafe { *self.stage.load(Relaxed).cast::<Stage<'_>>() };
                 if let Err(panic) = catch_unwind(AssertUnwindSafe(|| stage(block, thread))) {
                     self.panic.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(panic);
                     self.panicked.store(true, Relaxed);
@@ -113,7 +113,7 @@ impl Board {
 
     fn claim(&self, owner: usize, from_front: bool) -> Option<usize> {
         let take = |share| unclaimed(share).map(|_| if from_front { share + 1 } else { share - (1 << 32) });
-        let (first, last) = unclaimed(self.shares[owner].0.fetch_update(AcqRel, Relaxed, take).ok()?)?;
+        let (first, last) = unclaimed(self.shares[owner].fetch_update(AcqRel, Relaxed, take).ok()?)?;
         Some(if from_front { first } else { last })
     }
 }
@@ -126,11 +126,11 @@ fn unclaimed(share: u64) -> Option<(usize, usize)> {
 
 /// Spins at first, and then lets other threads have the core.
 #[derive(Default)]
-pub(crate) struct Patience {
+pub(crate) struct Backoff {
     pub rounds: u32,
 }
 
-impl Patience {
+impl Backoff {
     /// About 20 µs of spinning: longer than most gaps between stages.
     pub const SPINS: u32 = 1000;
 
@@ -145,7 +145,7 @@ impl Patience {
 
 #[cfg(all(test, loom))]
 mod tests {
-    use super::Board;
+    use super::WorkQueue;
     use loom::cell::UnsafeCell;
     use loom::sync::Arc;
 
@@ -157,16 +157,16 @@ mod tests {
     #[test]
     fn each_stage_sees_all_of_the_last_one_whenever_a_helper_turns_up() {
         loom::model(|| {
-            let board = Arc::new(Board::new(2));
+            let queue = Arc::new(WorkQueue::new(2));
             let helper = loom::thread::spawn({
-                let board = Arc::clone(&board);
-                move || (board.help(1, false), board.help(1, true))
+                let queue = Arc::clone(&queue);
+                move || (queue.help(1, false), queue.help(1, true))
             });
             let counters = [Counter(UnsafeCell::new(0)), Counter(UnsafeCell::new(0))];
             // SAFETY: only this thread leads, and each block has a counter of its own.
             unsafe {
-                board.lead(2, &|block, _| counters[block].0.with_mut(|count| *count += 1));
-                board.lead(2, &|block, _| counters[1 - block].0.with_mut(|count| *count *= 3));
+                queue.lead(2, &|block, _| counters[block].0.with_mut(|count| *count += 1));
+                queue.lead(2, &|block, _| counters[1 - block].0.with_mut(|count| *count *= 3));
                 assert!(counters.iter().all(|counter| counter.0.with(|count| *count) == 3));
             }
             helper.join().unwrap();
