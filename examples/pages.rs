@@ -19,7 +19,7 @@ fn pages() -> Vec<Page> {
     let docs = fs::read_dir(root().join("docs")).unwrap();
     docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()))
         .filter(|name| name.ends_with(".md"))
-        .chain(["README.md", "CONTRIBUTING.md"].map(String::from))
+        .chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(String::from))
         .map(|name| Page { text: fs::read_to_string(root().join(&name)).unwrap(), name })
         .collect()
 }

@@ -51,7 +51,7 @@
 //! | `scene` | The module `scene`: scene files, with all three of the above |
 //! | `glam033`, `mint` | Conversions between those crates' types and nalgebra's |
 //!
-//! No feature changes a result. What this documentation shows can only grow; hidden items are no part of the API.
+//! No feature changes a result. Items hidden from this documentation are no part of the API.
 
 pub mod d2;
 pub mod d3;
