@@ -1,7 +1,7 @@
 //! Borrows threads from rayon to serve a work queue, and gives them back when it stays empty.
 #![allow(unsafe_code)]
 
-use crate::work_queue::{WorkQueue, Backoff, Stage};
+use crate::work_queue::{Backoff, Stage, WorkQueue};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
