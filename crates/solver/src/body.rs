@@ -183,13 +183,13 @@ impl<S: Space, T: Real> Motion<S, T> {
 }
 
 lanewise! {
-    /// A lower triangular matrix over angular values.
-    pub(crate) struct Triangle<S: Space, T> {
+    /// The Cholesky factor of an inertia, or its inverse: a lower triangular matrix over angular values.
+    pub(crate) struct Cholesky<S: Space, T> {
         entries: Inertia<S, T>,
     }
 }
 
-impl<S: Space, T: Real> Triangle<S, T> {
+impl<S: Space, T: Real> Cholesky<S, T> {
     #[inline(always)]
     pub fn identity() -> Self {
         Self { entries: Tensor::diagonal(Linear::splat(T::one())) }
@@ -264,13 +264,13 @@ lanewise! {
     pub(crate) struct Response<S: Space, T> {
         pub mobility: Mobility<S, T>,
         /// `L⁻¹`, which scales a torque; its transpose unscales a spin.
-        pub scale: Triangle<S, T>,
+        pub scale: Cholesky<S, T>,
     }
 }
 
 impl<S: Space> Response<S> {
     pub fn immovable() -> Self {
-        Self { mobility: Mobility::default(), scale: Triangle::identity() }
+        Self { mobility: Mobility::default(), scale: Cholesky::identity() }
     }
 }
 

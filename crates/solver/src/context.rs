@@ -12,19 +12,24 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Contacts whose points are worth another thread's counting.
 const SCAN_GRAIN: usize = 128;
 
+/// One visit to every joint and contact of a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pass {
-    Start,
-    Push,
+    /// Builds the rows, and warm starts them with the last step's impulses.
+    Prepare,
+    /// Solves with a bias velocity that corrects position errors.
+    BiasedSolve,
+    /// Solves without bias, which takes that velocity away again.
     Relax { last: bool },
-    Bounce,
+    /// Sends off what has hit something, once the substeps have stopped it.
+    Restitution,
 }
 
 impl Pass {
     /// Whether it reads or writes the constraints' own records, and not only their rows.
     #[inline(always)]
     pub fn uses_records(self) -> bool {
-        matches!(self, Self::Start | Self::Relax { last: true })
+        matches!(self, Self::Prepare | Self::Relax { last: true })
     }
 }
 
@@ -34,7 +39,7 @@ pub(crate) enum FluidPass {
     Drag { last: bool },
 }
 
-/// What all groups share.
+/// The solver's lasting records, as all groups share them during a step.
 pub(crate) struct Records<'a, S: SolverSpace> {
     pub states: Table<'a, BodyState<S>>,
     pub params: Table<'a, BodyParams<S>>,
@@ -85,7 +90,7 @@ impl<'a, S: SolverSpace> Records<'a, S> {
     }
 }
 
-/// What one group's rows share. Its tables go by slot.
+/// What one group's rows share. Its tables are indexed by slot, a body's place in the group.
 pub(crate) struct Context<'a, S: SolverSpace> {
     pub records: &'a Records<'a, S>,
     /// After the bodies' slots it has a spare one for each batch.
@@ -107,7 +112,7 @@ pub(crate) struct Context<'a, S: SolverSpace> {
 
 impl<S: SolverSpace> Context<'_, S> {
     #[inline(always)]
-    pub fn request_bounce(&self) {
+    pub fn request_restitution(&self) {
         if !self.bounces.load(Relaxed) {
             self.bounces.store(true, Relaxed);
         }

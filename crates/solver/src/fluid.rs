@@ -11,9 +11,9 @@
 //! Drag is backward Euler, with `k = viscosity × density × V`, so no viscosity is too large.
 
 use crate::SolverSpace;
-use crate::body::Triangle;
+use crate::body::Cholesky;
 use crate::context::{Context, FluidPass};
-use crate::pair::{Both, Lanes, Levers, Pair, SharedPoint};
+use crate::pair::{AngularJacobian, BodyPair, Both, Lanes, SharedPoint};
 use crate::table::whole;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, Matrix, Vect, Wide, lanewise};
@@ -66,8 +66,8 @@ lanewise! {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FluidRow<S: SolverSpace, W: Wide> {
-    pair: Pair<S, W>,
-    scales: [Triangle<S, W>; 2],
+    pair: BodyPair<S, W>,
+    scales: [Cholesky<S, W>; 2],
     immersion: Immersion<S, W>,
     /// The immersed body's movement against the medium since the step began.
     rise: W,
@@ -82,7 +82,7 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
     pub fn run(&mut self, pass: FluidPass, lanes: Lanes, context: &Context<S>) {
         let h = W::splat(context.records.tuning.h);
         match pass {
-            FluidPass::Lift { first: true } => self.start(lanes, context),
+            FluidPass::Lift { first: true } => self.prepare(lanes, context),
             FluidPass::Lift { first: false } => self.follow(&self.pair.shifts(context)),
             FluidPass::Drag { .. } => {}
         }
@@ -101,7 +101,7 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
     }
 
     #[inline(always)]
-    fn start(&mut self, lanes: Lanes, context: &Context<S>) {
+    fn prepare(&mut self, lanes: Lanes, context: &Context<S>) {
         self.scales = self.pair.load(lanes, context);
         self.immersion = context.records.immersions.read::<Immersion<S>, W>(&lanes.ids(), whole);
         self.immersion.impulses = FluidImpulses::default();
@@ -143,12 +143,12 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
         let immersion = &mut self.immersion;
         let drag = h * immersion.viscosity * immersion.density * self.volume;
 
-        let turning = (immersion.inverse_gyration + self.pair.turning_compliance(&self.scales) * drag).inverse();
-        let torque = turning.apply(Pair::relative_spin(&self.scales, velocities)) * -drag;
-        self.pair.exchange_torques(velocities, Levers::couple(&self.scales, torque).0);
+        let turning = (immersion.inverse_gyration + self.pair.inverse_effective_inertia(&self.scales) * drag).inverse();
+        let torque = turning.apply(BodyPair::relative_spin(&self.scales, velocities)) * -drag;
+        self.pair.exchange_torques(velocities, AngularJacobian::couple(&self.scales, torque).0);
 
         let identity = Matrix::<S, W>::diagonal(Linear::splat(W::one()));
-        let moving = (identity + self.center.compliance(&self.pair) * drag).inverse();
+        let moving = (identity + self.center.inverse_effective_mass(&self.pair) * drag).inverse();
         let impulse = moving.apply(self.center.velocity(velocities) - immersion.current) * -drag;
         self.pair.exchange(velocities, impulse, self.center.torques(impulse));
         immersion.impulses.drag += impulse;

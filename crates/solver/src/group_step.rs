@@ -1,14 +1,14 @@
-//! One group's step. Each box is a stage that the team shares; `≡` marks one stage for each colour.
+//! One group's step. Each name is a stage that the threads share; `≡` marks one stage for each colour.
 //!
 //! ```text
-//!         ┌──────────────────────────── each substep ────────────────────────────────┐
-//!  load ─►│ accelerate ─► lift ≡ ─► drag ≡ ─► warm start ─► push ≡ ─► move ─► relax ≡ │─► bounce ≡ ─► store
-//!         └───────────────────────────────────────┬──────────────────────────────────┘
-//!                                     first: start ≡ builds the rows
+//!         ┌─────────────────────────────── each substep ────────────────────────────────┐
+//!  load ─►│ accelerate ► lift ≡ ► drag ≡ ► warm start ► biased solve ≡ ► move ► relax ≡ │─► restitution ≡ ─► store
+//!         └───────────────────────────────────────────┬─────────────────────────────────┘
+//!                                    first: prepare ≡ builds the rows
 //! ```
 //!
-//! *Push* solves the soft constraints, and so leaves bodies with the speed that corrects their errors. *Move*
-//! uses it, and *relax* takes it away again and applies friction.
+//! The *biased solve* treats constraints as soft, and so leaves bodies with the speed that corrects their errors.
+//! *Move* uses it, and *relax* takes it away again and applies friction.
 
 use crate::SolverSpace;
 use crate::body::{Motions, PaddedMotion, Progress, Response};
@@ -143,13 +143,13 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                 self.for_constraints(
                     team,
                     #[inline(always)]
-                    || Pass::Start,
+                    || Pass::Prepare,
                 );
             }
             self.for_constraints(
                 team,
                 #[inline(always)]
-                || Pass::Push,
+                || Pass::BiasedSolve,
             );
             self.for_bodies(
                 team,
@@ -167,7 +167,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
             self.for_constraints(
                 team,
                 #[inline(always)]
-                || Pass::Bounce,
+                || Pass::Restitution,
             );
         }
         self.for_bodies(

@@ -3,7 +3,7 @@
 //! A substep starts from the last one's constraint impulses. Those are not applied constraint by constraint:
 //! their sum on each body is just what the solver changed its velocity by, so the body applies that again.
 
-use crate::body::{Mobility, Motion, Progress, Response, Triangle};
+use crate::body::{Cholesky, Mobility, Motion, Progress, Response};
 use crate::context::Context;
 use crate::gyroscope::Gyroscope;
 use crate::space::recast;
@@ -25,7 +25,7 @@ pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
     linear_retention: W,
     angular_retention: W,
     dynamic: W,
-    scale: Triangle<S, W>,
+    scale: Cholesky<S, W>,
     progress: Progress<S, W>,
     turn: Ang<S, W>,
     first_scaled_spin: Ang<S, W>,
@@ -36,7 +36,7 @@ pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
 struct Tumbling<S: SolverSpace, W: Wide> {
     enabled: W,
     rotation: Rot<S, W>,
-    root: Triangle<S, W>,
+    root: Cholesky<S, W>,
     gyroscope: Gyroscope<S, W>,
 }
 
@@ -66,7 +66,7 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         for axis in 0..S::SPINS {
             inertia.set(axis, axis, W::select(is_dynamic, inertia.get(axis, axis), W::one()));
         }
-        let (root, scale) = Triangle::factor(inertia);
+        let (root, scale) = Cholesky::factor(inertia);
         let mobility = Mobility { inverse_mass: params.inverse_mass, dynamic: params.dynamic };
         context.responses.scatter::<W>(slots, &Response { mobility, scale });
 

@@ -1,6 +1,6 @@
 //! The two bodies of each of eight constraints.
 
-use crate::body::{Mobility, Motion, Progress, Triangle};
+use crate::body::{Cholesky, Mobility, Motion, Progress};
 use crate::context::Context;
 use crate::graph::Entry;
 use crate::table::{Indices, Slots, whole};
@@ -12,7 +12,7 @@ use scruff_math::{Ang, Inertia, LANES, Matrix, Vect, Wide};
 pub(crate) type Both<S, W> = [Motion<S, W>; 2];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pair<S: SolverSpace, W: Wide> {
+pub(crate) struct BodyPair<S: SolverSpace, W: Wide> {
     pub read: [Slots; 2],
     /// As `read`, but with the batch's own spare slot for a body that is not dynamic.
     write: [Slots; 2],
@@ -68,15 +68,15 @@ impl Lanes<'_> {
     }
 }
 
-impl<S: SolverSpace, W: Wide> Pair<S, W> {
+impl<S: SolverSpace, W: Wide> BodyPair<S, W> {
     /// Finds the bodies, and gives the matrices that scale their torques.
     #[inline(always)]
-    pub fn load(&mut self, lanes: Lanes, context: &Context<S>) -> [Triangle<S, W>; 2] {
+    pub fn load(&mut self, lanes: Lanes, context: &Context<S>) -> [Cholesky<S, W>; 2] {
         [self.load_side(0, lanes, context), self.load_side(1, lanes, context)]
     }
 
     #[inline(always)]
-    fn load_side(&mut self, side: usize, lanes: Lanes, context: &Context<S>) -> Triangle<S, W> {
+    fn load_side(&mut self, side: usize, lanes: Lanes, context: &Context<S>) -> Cholesky<S, W> {
         let bodies = lanes.bodies(side);
         let (mut read, mut write) = ([0; LANES], [0; LANES]);
         for lane in 0..LANES {
@@ -128,7 +128,7 @@ impl<S: SolverSpace, W: Wide> Pair<S, W> {
         velocities[1] = velocities[1].plus(self.response(1, Motion::new(linear, torques[1])));
     }
 
-    /// As [`Pair::exchange`], with no linear part.
+    /// As [`BodyPair::exchange`], with no linear part.
     #[inline(always)]
     pub fn exchange_torques(&self, velocities: &mut Both<S, W>, torques: [Ang<S, W>; 2]) {
         velocities[0].angular -= torques[0] * self.mobility[0].dynamic;
@@ -137,19 +137,19 @@ impl<S: SolverSpace, W: Wide> Pair<S, W> {
 
     /// The second body's angular velocity less the first's.
     #[inline(always)]
-    pub fn relative_spin(scales: &[Triangle<S, W>; 2], velocities: &Both<S, W>) -> Ang<S, W> {
+    pub fn relative_spin(scales: &[Cholesky<S, W>; 2], velocities: &Both<S, W>) -> Ang<S, W> {
         scales[1].apply_transposed(velocities[1].angular) - scales[0].apply_transposed(velocities[0].angular)
     }
 
     /// The sum of the inverse inertias.
     #[inline(always)]
-    pub fn turning_compliance(&self, scales: &[Triangle<S, W>; 2]) -> Inertia<S, W> {
+    pub fn inverse_effective_inertia(&self, scales: &[Cholesky<S, W>; 2]) -> Inertia<S, W> {
         Tensor::from_fn(
             #[inline(always)]
             |i, j| {
                 self.angular_coupling(
-                    &Levers::couple(scales, Linear::axis(i)),
-                    &Levers::couple(scales, Linear::axis(j)),
+                    &AngularJacobian::couple(scales, Linear::axis(i)),
+                    &AngularJacobian::couple(scales, Linear::axis(j)),
                 )
             },
         )
@@ -163,24 +163,25 @@ impl<S: SolverSpace, W: Wide> Pair<S, W> {
 
     /// The same, by turning them.
     #[inline(always)]
-    pub fn angular_coupling(&self, levers: &Levers<S, W>, other: &Levers<S, W>) -> W {
-        levers.0[0].dot(other.0[0]) * self.mobility[0].dynamic + levers.0[1].dot(other.0[1]) * self.mobility[1].dynamic
+    pub fn angular_coupling(&self, angular: &AngularJacobian<S, W>, other: &AngularJacobian<S, W>) -> W {
+        angular.0[0].dot(other.0[0]) * self.mobility[0].dynamic
+            + angular.0[1].dot(other.0[1]) * self.mobility[1].dynamic
     }
 }
 
-/// The scaled torque on each body of a unit impulse in one direction at one point.
+/// The angular half of a row's Jacobian: the scaled torque on each body of a unit impulse.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Levers<S: SolverSpace, W: Wide>(pub [Ang<S, W>; 2]);
+pub(crate) struct AngularJacobian<S: SolverSpace, W: Wide>(pub [Ang<S, W>; 2]);
 
-impl<S: SolverSpace, W: Wide> Levers<S, W> {
+impl<S: SolverSpace, W: Wide> AngularJacobian<S, W> {
     #[inline(always)]
-    pub fn new(scales: &[Triangle<S, W>; 2], arms: [Vect<S, W>; 2], direction: Vect<S, W>) -> Self {
+    pub fn new(scales: &[Cholesky<S, W>; 2], arms: [Vect<S, W>; 2], direction: Vect<S, W>) -> Self {
         Self([scales[0].apply(S::cross(arms[0], direction)), scales[1].apply(S::cross(arms[1], direction))])
     }
 
     /// For a pure torque about `axis`.
     #[inline(always)]
-    pub fn couple(scales: &[Triangle<S, W>; 2], axis: Ang<S, W>) -> Self {
+    pub fn couple(scales: &[Cholesky<S, W>; 2], axis: Ang<S, W>) -> Self {
         Self([scales[0].apply(axis), scales[1].apply(axis)])
     }
 
@@ -202,24 +203,26 @@ impl<S: SolverSpace, W: Wide> Levers<S, W> {
     }
 }
 
-/// A point that both bodies share, with the levers of each world axis there.
+/// A point that both bodies share, with the angular Jacobian of each world axis there.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SharedPoint<S: SolverSpace, W: Wide>(S::PerAxis<Levers<S, W>>);
+pub(crate) struct SharedPoint<S: SolverSpace, W: Wide>(S::PerAxis<AngularJacobian<S, W>>);
 
 impl<S: SolverSpace, W: Wide> SharedPoint<S, W> {
     #[inline(always)]
-    pub fn new(scales: &[Triangle<S, W>; 2], arms: [Vect<S, W>; 2]) -> Self {
+    pub fn new(scales: &[Cholesky<S, W>; 2], arms: [Vect<S, W>; 2]) -> Self {
         let mut point = Self(Default::default());
         for axis in 0..S::DIM {
-            point.0[axis] =
-                Levers([scales[0].apply(lever::<S, W>(arms[0], axis)), scales[1].apply(lever::<S, W>(arms[1], axis))]);
+            point.0[axis] = AngularJacobian([
+                scales[0].apply(lever::<S, W>(arms[0], axis)),
+                scales[1].apply(lever::<S, W>(arms[1], axis)),
+            ]);
         }
         point
     }
 
     /// The matrix from an impulse here to the change in relative velocity.
     #[inline(always)]
-    pub fn compliance(&self, pair: &Pair<S, W>) -> Matrix<S, W> {
+    pub fn inverse_effective_mass(&self, pair: &BodyPair<S, W>) -> Matrix<S, W> {
         let turning = Matrix::<S, W>::from_fn(
             #[inline(always)]
             |row, column| pair.angular_coupling(&self.0[row], &self.0[column]),

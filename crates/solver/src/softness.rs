@@ -3,7 +3,7 @@
 //! With accumulated impulse λ, effective mass m, velocity v and error x, one iteration gives
 //!
 //! ```text
-//! λ' = firmness (λ - m (v + rate x))
+//! λ' = mass_scale (λ - m (v + bias_rate x))
 //! ```
 
 use scruff_math::Real;
@@ -12,9 +12,9 @@ use std::f32::consts::TAU;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Softness<T> {
     /// The speed of correction for each unit of error (1/s).
-    pub rate: T,
+    pub bias_rate: T,
     /// 1 for a rigid constraint, and less for one that gives.
-    pub firmness: T,
+    pub mass_scale: T,
 }
 
 impl Softness<f32> {
@@ -22,12 +22,12 @@ impl Softness<f32> {
         let omega = TAU * hertz;
         let lag = 2.0 * damping_ratio + h * omega;
         let stiffness = h * omega * lag;
-        Self { rate: omega / lag, firmness: stiffness / (1.0 + stiffness) }
+        Self { bias_rate: omega / lag, mass_scale: stiffness / (1.0 + stiffness) }
     }
 
     #[inline(always)]
     pub fn splat<T: Real>(self) -> Softness<T> {
-        Softness { rate: T::splat(self.rate), firmness: T::splat(self.firmness) }
+        Softness { bias_rate: T::splat(self.bias_rate), mass_scale: T::splat(self.mass_scale) }
     }
 }
 
@@ -35,17 +35,20 @@ impl<T: Real> Softness<T> {
     /// Stops motion and corrects nothing: the relaxing pass, which takes back the speed that correction added.
     #[inline(always)]
     pub fn rigid() -> Self {
-        Self { rate: T::zero(), firmness: T::one() }
+        Self { bias_rate: T::zero(), mass_scale: T::one() }
     }
 
     #[inline(always)]
     pub fn select(mask: T::Mask, yes: Self, no: Self) -> Self {
-        Self { rate: T::select(mask, yes.rate, no.rate), firmness: T::select(mask, yes.firmness, no.firmness) }
+        Self {
+            bias_rate: T::select(mask, yes.bias_rate, no.bias_rate),
+            mass_scale: T::select(mask, yes.mass_scale, no.mass_scale),
+        }
     }
 
     /// For a one-sided constraint: while `open`, it lets the gap just close in this substep.
     #[inline(always)]
     pub fn unless_open(self, open: T::Mask, inverse_h: T) -> Self {
-        Self::select(open, Self { rate: inverse_h, firmness: T::one() }, self)
+        Self::select(open, Self { bias_rate: inverse_h, mass_scale: T::one() }, self)
     }
 }

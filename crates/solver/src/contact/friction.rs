@@ -9,8 +9,8 @@
 use super::normal::Normal;
 use super::{Contact, Impulses, RowSize};
 use crate::SolverSpace;
-use crate::body::Triangle;
-use crate::pair::{Both, Levers, Pair};
+use crate::body::Cholesky;
+use crate::pair::{AngularJacobian, BodyPair, Both};
 use crate::space::recast;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, Vect, Wide};
@@ -25,8 +25,8 @@ struct Grip<W: Wide, M: Tensor<W>> {
 
 impl<W: Wide, M: Tensor<W>> Grip<W, M> {
     #[inline(always)]
-    fn new(compliance: M) -> Self {
-        Self { mass: compliance.inverse(), even_mass: compliance.trace().inverse_or_zero() }
+    fn new(inverse_mass: M) -> Self {
+        Self { mass: inverse_mass.inverse(), even_mass: inverse_mass.trace().inverse_or_zero() }
     }
 
     /// The impulse that stops `slip` if one within `limit` can. Otherwise it turns towards opposing the slip;
@@ -49,7 +49,7 @@ impl<W: Wide, M: Tensor<W>> Grip<W, M> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Tangent<S: SolverSpace, W: Wide> {
     direction: Vect<S, W>,
-    levers: Levers<S, W>,
+    angular: AngularJacobian<S, W>,
     surface_speed: W,
 }
 
@@ -66,7 +66,7 @@ pub(super) struct Friction<S: SolverSpace, W: Wide, R: RowSize<S>> {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Twist<S: SolverSpace, W: Wide> {
-    levers: Levers<S, W>,
+    angular: AngularJacobian<S, W>,
     mass: W,
     impulse: W,
     /// From the centre to each point.
@@ -80,8 +80,8 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
     pub fn prepare<const N: usize>(
         &mut self,
         contact: &Contact<S, W>,
-        pair: &Pair<S, W>,
-        scales: &[Triangle<S, W>; 2],
+        pair: &BodyPair<S, W>,
+        scales: &[Cholesky<S, W>; 2],
         slop: f32,
     ) {
         let Contact { patch, surface, impulses } = contact;
@@ -89,8 +89,8 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
         let directions = S::tangents(patch.normal);
         for i in 0..Self::TANGENTS {
             let direction = directions[i];
-            let levers = Levers::new(scales, patch.arms(center), direction);
-            self.tangents[i] = Tangent { direction, levers, surface_speed: direction.dot(surface.velocity) };
+            let angular = AngularJacobian::new(scales, patch.arms(center), direction);
+            self.tangents[i] = Tangent { direction, angular, surface_speed: direction.dot(surface.velocity) };
             self.impulse[i] = direction.dot(impulses.friction);
         }
         let tangents = &self.tangents;
@@ -98,7 +98,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
             #[inline(always)]
             |i, j| {
                 pair.linear_coupling(tangents[i].direction, tangents[j].direction)
-                    + pair.angular_coupling(&tangents[i].levers, &tangents[j].levers)
+                    + pair.angular_coupling(&tangents[i].angular, &tangents[j].angular)
             },
         ));
         self.coefficient = surface.friction;
@@ -106,8 +106,8 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
 
         if Self::twists::<N>() {
             let twist = &mut self.twist[0];
-            twist.levers = Levers::couple(scales, recast(patch.normal));
-            twist.mass = pair.angular_coupling(&twist.levers, &twist.levers).inverse_or_zero();
+            twist.angular = AngularJacobian::couple(scales, recast(patch.normal));
+            twist.mass = pair.angular_coupling(&twist.angular, &twist.angular).inverse_or_zero();
             twist.impulse = W::select(patch.uses(1), impulses.twist, W::zero());
             for i in 0..N {
                 twist.radii[i] = (patch.anchors[i] - center).length();
@@ -139,7 +139,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
     }
 
     #[inline(always)]
-    pub fn warm_start<const N: usize>(&self, pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
+    pub fn warm_start<const N: usize>(&self, pair: &BodyPair<S, W>, velocities: &mut Both<S, W>) {
         let twist = if Self::twists::<N>() { self.twist[0].impulse } else { W::zero() };
         self.apply::<N>(self.impulse, twist, pair, velocities);
     }
@@ -150,7 +150,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
         &mut self,
         load: W,
         normal: &Normal<S, W, R>,
-        pair: &Pair<S, W>,
+        pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
     ) {
         if Self::twists::<N>() {
@@ -160,8 +160,8 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
                 limit += normal.points[i].impulse * twist.radii[i];
             }
             limit *= self.coefficient;
-            let impulse = (twist.impulse - twist.mass * twist.levers.speed(velocities)).clamped(-limit, limit);
-            pair.exchange_torques(velocities, twist.levers.torques(impulse - twist.impulse));
+            let impulse = (twist.impulse - twist.mass * twist.angular.speed(velocities)).clamped(-limit, limit);
+            pair.exchange_torques(velocities, twist.angular.torques(impulse - twist.impulse));
             twist.impulse = impulse;
         }
 
@@ -169,7 +169,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
         let mut slip = self.impulse;
         for i in 0..Self::TANGENTS {
             let tangent = &self.tangents[i];
-            slip[i] = tangent.direction.dot(relative) - tangent.surface_speed + tangent.levers.speed(velocities);
+            slip[i] = tangent.direction.dot(relative) - tangent.surface_speed + tangent.angular.speed(velocities);
         }
         let impulse = self.grip.solve(self.impulse, slip, self.coefficient * load);
         self.apply::<1>(impulse - self.impulse, W::zero(), pair, velocities);
@@ -182,15 +182,15 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
         &self,
         impulse: S::Tangential<W>,
         twist: W,
-        pair: &Pair<S, W>,
+        pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
     ) {
-        let mut torques = self.tangents[0].levers.torques(impulse[0]);
+        let mut torques = self.tangents[0].angular.torques(impulse[0]);
         for i in 1..Self::TANGENTS {
-            self.tangents[i].levers.add_torques(impulse[i], &mut torques);
+            self.tangents[i].angular.add_torques(impulse[i], &mut torques);
         }
         if Self::twists::<N>() {
-            self.twist[0].levers.add_torques(twist, &mut torques);
+            self.twist[0].angular.add_torques(twist, &mut torques);
         }
         pair.exchange(velocities, self.in_world(impulse), torques);
     }
@@ -217,33 +217,33 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Rolling<S: SolverSpace, W: Wide> {
     arm: W,
-    scales: [Triangle<S, W>; 2],
+    scales: [Cholesky<S, W>; 2],
     grip: Grip<W, Inertia<S, W>>,
     pub impulse: Ang<S, W>,
 }
 
 impl<S: SolverSpace, W: Wide> Rolling<S, W> {
     #[inline(always)]
-    pub fn start(
+    pub fn prepare(
         &mut self,
         contact: &Contact<S, W>,
-        pair: &Pair<S, W>,
-        scales: &[Triangle<S, W>; 2],
+        pair: &BodyPair<S, W>,
+        scales: &[Cholesky<S, W>; 2],
         velocities: &mut Both<S, W>,
     ) {
         self.arm = contact.surface.rolling;
         self.scales = *scales;
-        self.grip = Grip::new(pair.turning_compliance(scales));
+        self.grip = Grip::new(pair.inverse_effective_inertia(scales));
         self.impulse = Linear::select(self.arm.above(W::zero()), contact.impulses.rolling, Linear::zero());
-        pair.exchange_torques(velocities, Levers::couple(scales, self.impulse).0);
+        pair.exchange_torques(velocities, AngularJacobian::couple(scales, self.impulse).0);
     }
 
     #[inline(always)]
-    pub fn solve(&mut self, load: W, pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
+    pub fn solve(&mut self, load: W, pair: &BodyPair<S, W>, velocities: &mut Both<S, W>) {
         let limit = self.arm * load;
-        let impulse = self.grip.solve(self.impulse, Pair::relative_spin(&self.scales, velocities), limit);
+        let impulse = self.grip.solve(self.impulse, BodyPair::relative_spin(&self.scales, velocities), limit);
         let impulse = Linear::select(limit.above(W::zero()), impulse, Linear::zero());
-        pair.exchange_torques(velocities, Levers::couple(&self.scales, impulse - self.impulse).0);
+        pair.exchange_torques(velocities, AngularJacobian::couple(&self.scales, impulse - self.impulse).0);
         self.impulse = impulse;
     }
 }

@@ -1,8 +1,8 @@
 //! Contacts: their records. [`ContactRow`] solves eight at a time.
 
-mod bounce;
 mod friction;
 mod normal;
+mod restitution;
 mod row;
 mod size;
 

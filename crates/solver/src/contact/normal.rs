@@ -9,8 +9,8 @@
 
 use super::{Contact, Impulses, RowSize};
 use crate::SolverSpace;
-use crate::body::Triangle;
-use crate::pair::{Both, Levers, Pair};
+use crate::body::Cholesky;
+use crate::pair::{AngularJacobian, BodyPair, Both};
 use crate::settings::Tuning;
 use crate::softness::Softness;
 use scruff_math::prelude::*;
@@ -21,7 +21,7 @@ const UNUSED_GAP: f32 = 1e12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Point<S: SolverSpace, W: Wide> {
-    levers: Levers<S, W>,
+    angular: AngularJacobian<S, W>,
     pub mass: W,
     pub separation: W,
     pub impulse: W,
@@ -32,7 +32,7 @@ pub(super) struct Point<S: SolverSpace, W: Wide> {
 pub(super) struct Normal<S: SolverSpace, W: Wide, R: RowSize<S>> {
     pub direction: Vect<S, W>,
     pub points: R::PerPoint<Point<S, W>>,
-    /// The speed at one point that a unit impulse at another makes. Only `Bounce` needs the diagonal.
+    /// The speed at one point that a unit impulse at another makes. Only restitution needs the diagonal.
     pub coupling: R::IfSeveral<S::PointMatrix<W>>,
     /// The impulse of the step so far.
     pub total: W,
@@ -43,30 +43,34 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
     pub fn prepare<const N: usize>(
         &mut self,
         contact: &Contact<S, W>,
-        pair: &Pair<S, W>,
-        scales: &[Triangle<S, W>; 2],
+        pair: &BodyPair<S, W>,
+        scales: &[Cholesky<S, W>; 2],
     ) {
         let Contact { patch, impulses, .. } = contact;
         self.direction = patch.normal;
         self.total = W::zero();
         let linear = pair.linear_coupling(patch.normal, patch.normal);
         for i in 0..N {
-            let levers = Levers::new(scales, patch.arms(patch.anchors[i]), patch.normal);
+            let angular = AngularJacobian::new(scales, patch.arms(patch.anchors[i]), patch.normal);
             for earlier in 0..i {
-                self.coupling[0].set(i, earlier, linear + pair.angular_coupling(&levers, &self.points[earlier].levers));
+                self.coupling[0].set(
+                    i,
+                    earlier,
+                    linear + pair.angular_coupling(&angular, &self.points[earlier].angular),
+                );
             }
-            let compliance = linear + pair.angular_coupling(&levers, &levers);
+            let inverse_mass = linear + pair.angular_coupling(&angular, &angular);
             if N > 1 {
-                self.coupling[0].set(i, i, compliance);
+                self.coupling[0].set(i, i, inverse_mass);
             }
-            let mass = W::select(patch.uses(i), compliance.inverse_or_zero(), W::zero());
+            let mass = W::select(patch.uses(i), inverse_mass.inverse_or_zero(), W::zero());
             let separation = W::select(patch.uses(i), impulses.separations[i], W::splat(UNUSED_GAP));
-            self.points[i] = Point { levers, mass, separation, impulse: impulses.normal[i] };
+            self.points[i] = Point { angular, mass, separation, impulse: impulses.normal[i] };
         }
     }
 
     #[inline(always)]
-    pub fn warm_start<const N: usize>(&self, pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
+    pub fn warm_start<const N: usize>(&self, pair: &BodyPair<S, W>, velocities: &mut Both<S, W>) {
         let mut impulses = [W::zero(); N];
         for i in 0..N {
             impulses[i] = self.points[i].impulse;
@@ -85,32 +89,32 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
 
     /// Stops approach, and pushes overlap out.
     #[inline(always)]
-    pub fn push<const N: usize>(
+    pub fn biased_solve<const N: usize>(
         &mut self,
         only: Option<W::Mask>,
-        pair: &Pair<S, W>,
+        pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
         tuning: &Tuning<S>,
     ) {
         let both_move = pair.mobility[0].dynamic.above(W::zero());
         let softness = Softness::select(both_move, tuning.contact.splat(), tuning.anchored_contact.splat());
         let mut speeds = self.speeds::<N>(velocities);
-        let mut firmness = [W::one(); N];
+        let mut mass_scale = [W::one(); N];
         for i in 0..N {
             let gap = self.points[i].separation;
             let softness = softness.unless_open(gap.above(W::zero()), W::splat(tuning.inverse_h));
-            speeds[i] += (gap * softness.rate).at_least(W::splat(-tuning.settings.push_speed));
-            firmness[i] = softness.firmness;
+            speeds[i] += (gap * softness.bias_rate).at_least(W::splat(-tuning.settings.push_speed));
+            mass_scale[i] = softness.mass_scale;
         }
-        self.solve(only, speeds, firmness, pair, velocities);
+        self.solve(only, speeds, mass_scale, pair, velocities);
     }
 
-    /// Stops approach, and takes back the speed that pushing added.
+    /// Stops approach, and takes back the speed that the bias added.
     #[inline(always)]
     pub fn relax<const N: usize>(
         &mut self,
         only: Option<W::Mask>,
-        pair: &Pair<S, W>,
+        pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
         tuning: &Tuning<S>,
     ) {
@@ -138,14 +142,15 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
         &mut self,
         only: Option<W::Mask>,
         mut speeds: [W; N],
-        firmness: [W; N],
-        pair: &Pair<S, W>,
+        mass_scale: [W; N],
+        pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
     ) {
         let mut changes = [W::zero(); N];
         for i in 0..N {
             let point = &mut self.points[i];
-            let impulse = (firmness[i] * point.impulse - (firmness[i] * point.mass) * speeds[i]).at_least(W::zero());
+            let impulse =
+                (mass_scale[i] * point.impulse - (mass_scale[i] * point.mass) * speeds[i]).at_least(W::zero());
             let impulse = if let Some(lanes) = only { W::select(lanes, impulse, point.impulse) } else { impulse };
             changes[i] = impulse - point.impulse;
             point.impulse = impulse;
@@ -170,17 +175,17 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
     pub fn speeds<const N: usize>(&self, velocities: &Both<S, W>) -> [W; N] {
         let mut speeds = [self.direction.dot(velocities[1].linear - velocities[0].linear); N];
         for i in 0..N {
-            speeds[i] += self.points[i].levers.speed(velocities);
+            speeds[i] += self.points[i].angular.speed(velocities);
         }
         speeds
     }
 
     #[inline(always)]
-    pub fn apply<const N: usize>(&self, impulses: [W; N], pair: &Pair<S, W>, velocities: &mut Both<S, W>) {
-        let (mut sum, mut torques) = (impulses[0], self.points[0].levers.torques(impulses[0]));
+    pub fn apply<const N: usize>(&self, impulses: [W; N], pair: &BodyPair<S, W>, velocities: &mut Both<S, W>) {
+        let (mut sum, mut torques) = (impulses[0], self.points[0].angular.torques(impulses[0]));
         for i in 1..N {
             sum += impulses[i];
-            self.points[i].levers.add_torques(impulses[i], &mut torques);
+            self.points[i].angular.add_torques(impulses[i], &mut torques);
         }
         pair.exchange(velocities, self.direction * sum, torques);
     }

@@ -1,12 +1,12 @@
 //! The row that solves eight contacts at a time.
 
-use super::bounce::{Bounce, LANDING_SWEEPS};
 use super::friction::{Friction, Rolling};
 use super::normal::Normal;
+use super::restitution::{LANDING_SWEEPS, Restitution};
 use super::{Contact, Impulses, RowSize};
 use crate::SolverSpace;
 use crate::context::{Context, Pass};
-use crate::pair::{Lanes, Pair};
+use crate::pair::{BodyPair, Lanes};
 use crate::table::{prefetch_later, whole};
 use scruff_math::Wide;
 use scruff_math::prelude::*;
@@ -20,7 +20,7 @@ pub(crate) struct ContactRow<S: SolverSpace, W: Wide, R: RowSize<S>> {
     bounces: bool,
     /// There if it rolls or bounces.
     extras: Option<Box<Extras<S, W>>>,
-    pair: Pair<S, W>,
+    pair: BodyPair<S, W>,
     normal: Normal<S, W, R>,
     friction: Friction<S, W, R>,
     touching: W,
@@ -30,7 +30,7 @@ pub(crate) struct ContactRow<S: SolverSpace, W: Wide, R: RowSize<S>> {
 #[derive(Clone, Copy, Debug, Default)]
 struct Extras<S: SolverSpace, W: Wide> {
     rolling: Rolling<S, W>,
-    bounce: Bounce<S, W>,
+    restitution: Restitution<S, W>,
 }
 
 impl<S: SolverSpace, W: Wide> Extras<S, W> {
@@ -49,7 +49,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
 
     #[inline(always)]
     pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if R::POINTS > 1 && pass == Pass::Start {
+        if R::POINTS > 1 && pass == Pass::Prepare {
             let mut most = 1.0;
             for entry in lanes.entries {
                 most = context.records.contacts.own(entry.id as usize).patch.count.at_least(most);
@@ -66,18 +66,18 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
 
     #[inline(always)]
     fn run_points<const N: usize>(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if context.streams && pass != Pass::Bounce {
-            self.look_ahead::<N>(pass, lanes, context);
+        if context.streams && pass != Pass::Restitution {
+            self.prefetch_ahead::<N>(pass, lanes, context);
         }
         match pass {
-            Pass::Start => self.start::<N>(lanes, context),
-            Pass::Push => {
+            Pass::Prepare => self.prepare::<N>(lanes, context),
+            Pass::BiasedSolve => {
                 let mut velocities = self.pair.velocities(context);
-                self.normal.push::<N>(None, &self.pair, &mut velocities, context.records.tuning);
+                self.normal.biased_solve::<N>(None, &self.pair, &mut velocities, context.records.tuning);
                 if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
-                    let landings = Some(extras.bounce.landings(&self.normal));
+                    let landings = Some(extras.restitution.landings(&self.normal));
                     for _ in 0..LANDING_SWEEPS {
-                        self.normal.push::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
+                        self.normal.biased_solve::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
                     }
                 }
                 self.pair.set_velocities(&velocities, context);
@@ -88,10 +88,10 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
                     self.store::<N>(lanes, context);
                 }
             }
-            Pass::Bounce => {
+            Pass::Restitution => {
                 let Some(extras) = self.extras.as_ref().filter(|_| self.bounces) else { return };
                 let mut velocities = self.pair.velocities(context);
-                extras.bounce.solve::<N>(&mut self.normal, &self.pair, &mut velocities, context.records.tuning);
+                extras.restitution.solve::<N>(&mut self.normal, &self.pair, &mut velocities, context.records.tuning);
                 self.pair.set_velocities(&velocities, context);
                 self.store::<N>(lanes, context);
             }
@@ -100,7 +100,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
 
     /// Asks the cache for what a later batch will need, if it is like this one.
     #[inline(always)]
-    fn look_ahead<const N: usize>(&self, pass: Pass, lanes: Lanes, context: &Context<S>) {
+    fn prefetch_ahead<const N: usize>(&self, pass: Pass, lanes: Lanes, context: &Context<S>) {
         if pass.uses_records() {
             for entry in lanes.upcoming() {
                 context.records.contacts.prefetch(entry.id);
@@ -114,7 +114,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         if N > 1 {
             prefetch_later::<Self, _>(&self.normal.coupling, 1);
         }
-        if pass != Pass::Push {
+        if pass != Pass::BiasedSolve {
             prefetch_later::<Self, _>(&self.normal.total, 1);
             prefetch_later::<Self, _>(&self.friction, 1);
         }
@@ -122,7 +122,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
 
     /// Builds the rows, and applies the last step's impulses.
     #[inline(always)]
-    fn start<const N: usize>(&mut self, lanes: Lanes, context: &Context<S>) {
+    fn prepare<const N: usize>(&mut self, lanes: Lanes, context: &Context<S>) {
         let contact = context.records.contacts.read::<Contact<S>, W>(&lanes.ids(), whole);
         let scales = self.pair.load(lanes, context);
         self.normal.prepare::<N>(&contact, &self.pair, &scales);
@@ -136,14 +136,18 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         self.rolls = W::any(contact.surface.rolling.above(W::zero()));
         if self.rolls {
             let extras = self.extras.get_or_insert_with(|| Extras::first(context));
-            extras.rolling.start(&contact, &self.pair, &scales, &mut velocities);
+            extras.rolling.prepare(&contact, &self.pair, &scales, &mut velocities);
         }
         self.pair.set_velocities(&velocities, context);
 
         self.bounces = W::any(contact.surface.restitution.above(W::zero()))
-            && self.extras.get_or_insert_with(|| Extras::first(context)).bounce.prepare::<N>(&contact, lanes, context);
+            && self
+                .extras
+                .get_or_insert_with(|| Extras::first(context))
+                .restitution
+                .prepare::<N>(&contact, lanes, context);
         if self.bounces {
-            context.request_bounce();
+            context.request_restitution();
         }
     }
 
@@ -153,7 +157,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         let mut velocities = self.pair.velocities(context);
         self.normal.relax::<N>(None, &self.pair, &mut velocities, context.records.tuning);
         if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
-            let landings = Some(extras.bounce.landings(&self.normal));
+            let landings = Some(extras.restitution.landings(&self.normal));
             for _ in 0..LANDING_SWEEPS {
                 self.normal.relax::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
             }

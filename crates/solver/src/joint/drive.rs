@@ -38,20 +38,6 @@ lanewise! {
     }
 }
 
-impl AxisSettings {
-    /// Nothing acts.
-    pub const FREE: Self = Self {
-        lower: -UNLIMITED,
-        upper: UNLIMITED,
-        speed: 0.0,
-        max_motor_force: 0.0,
-        hertz: 0.0,
-        damping_ratio: 0.0,
-        target: 0.0,
-        max_spring_force: UNLIMITED,
-    };
-}
-
 lanewise! {
     /// An axis's value, and the impulses of a substep.
     pub struct AxisState<T> {
@@ -71,7 +57,7 @@ pub(super) struct Drive<'a, T: Real> {
     pub settings: &'a AxisSettings<T>,
     pub state: &'a mut AxisState<T>,
     pub mass: T,
-    pub compliance: T,
+    pub inverse_mass: T,
     pub speed: T,
 }
 
@@ -89,21 +75,21 @@ impl<T: Real> Drive<'_, T> {
         let AxisSettings { hertz, damping_ratio, target, max_spring_force, .. } = *self.settings;
         let omega = T::splat(TAU) * hertz;
         let (stiffness, damping) = (load * omega * omega, load * omega * (damping_ratio + damping_ratio));
-        let theta = (h * h * stiffness * self.compliance).at_most(T::one());
+        let theta = (h * h * stiffness * self.inverse_mass).at_most(T::one());
         let drag = h * (theta * h * stiffness + damping);
-        let free_speed = self.speed - self.state.spring * self.compliance;
+        let free_speed = self.speed - self.state.spring * self.inverse_mass;
         let impulse =
-            -(h * stiffness * (self.state.value - target) + drag * free_speed) / (T::one() + drag * self.compliance);
+            -(h * stiffness * (self.state.value - target) + drag * free_speed) / (T::one() + drag * self.inverse_mass);
         let limit = h * max_spring_force;
         self.state.spring = impulse.clamped(-limit, limit);
-        self.speed = free_speed + self.state.spring * self.compliance;
+        self.speed = free_speed + self.state.spring * self.inverse_mass;
     }
 
     #[inline(always)]
     pub fn motor(&mut self, h: T) {
         let limit = h * self.settings.max_motor_force;
         let impulse = (self.state.motor - self.mass * (self.speed - self.settings.speed)).clamped(-limit, limit);
-        self.speed += (impulse - self.state.motor) * self.compliance;
+        self.speed += (impulse - self.state.motor) * self.inverse_mass;
         self.state.motor = impulse;
     }
 
@@ -114,8 +100,8 @@ impl<T: Real> Drive<'_, T> {
         let has_range = upper.above(lower);
         let low = softness.unless_open(above_lower.above(T::zero()) & has_range, inverse_h);
         let high = softness.unless_open(below_upper.above(T::zero()) & has_range, inverse_h);
-        let raise = low.firmness * (self.state.stop - self.mass * (self.speed + low.rate * above_lower));
-        let press = high.firmness * (self.state.stop - self.mass * (self.speed - high.rate * below_upper));
+        let raise = low.mass_scale * (self.state.stop - self.mass * (self.speed + low.bias_rate * above_lower));
+        let press = high.mass_scale * (self.state.stop - self.mass * (self.speed - high.bias_rate * below_upper));
         self.state.stop = raise.at_least(T::zero()) + press.at_most(T::zero());
     }
 }

@@ -81,7 +81,7 @@ fn read_mountings<S: SolverSpace, W: Wide>(lanes: Lanes, context: &Context<S>) -
 
 /// Asks the cache for the records that a later batch will need.
 #[inline(always)]
-fn look_ahead<S: SolverSpace>(pass: Pass, lanes: Lanes, context: &Context<S>) {
+fn prefetch_ahead<S: SolverSpace>(pass: Pass, lanes: Lanes, context: &Context<S>) {
     if pass.uses_records() {
         for entry in lanes.upcoming() {
             context.records.joints.prefetch(entry.id);

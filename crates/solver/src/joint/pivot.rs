@@ -5,11 +5,11 @@
 //! ```
 
 use super::coordinate::Anchors;
-use super::{Loads, Reaction, look_ahead, read_mountings, report};
+use super::{Loads, Reaction, prefetch_ahead, read_mountings, report};
 use crate::SolverSpace;
-use crate::body::Triangle;
+use crate::body::Cholesky;
 use crate::context::{Context, Pass};
-use crate::pair::{Both, Lanes, Pair, SharedPoint};
+use crate::pair::{BodyPair, Both, Lanes, SharedPoint};
 use crate::softness::Softness;
 use crate::table::prefetch_later;
 use scruff_math::prelude::*;
@@ -22,16 +22,16 @@ const OVER_RELAXATION: f32 = 1.4;
 #[repr(C)]
 pub(crate) struct PivotRow<S: SolverSpace, W: Wide> {
     pivot: Pivot<S, W>,
-    scales: [Triangle<S, W>; 2],
+    scales: [Cholesky<S, W>; 2],
     /// As the step began.
     anchors: Anchors<S, W>,
     total: Vect<S, W>,
 }
 
-/// All that a push needs.
+/// All that the biased solve reads.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pivot<S: SolverSpace, W: Wide> {
-    pair: Pair<S, W>,
+    pair: BodyPair<S, W>,
     /// Bodies warm start with the impulse where it was applied. These torques move it along with the point.
     realignment: [Ang<S, W>; 2],
     point: SharedPoint<S, W>,
@@ -43,16 +43,16 @@ struct Pivot<S: SolverSpace, W: Wide> {
 impl<S: SolverSpace, W: Wide> PivotRow<S, W> {
     #[inline(always)]
     pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if context.streams && pass != Pass::Bounce {
-            look_ahead(pass, lanes, context);
+        if context.streams && pass != Pass::Restitution {
+            prefetch_ahead(pass, lanes, context);
             match pass {
-                Pass::Push => prefetch_later::<Self, _>(&self.pivot, 1),
+                Pass::BiasedSolve => prefetch_later::<Self, _>(&self.pivot, 1),
                 _ => prefetch_later::<Self, _>(self, 1),
             }
         }
         match pass {
-            Pass::Start => self.start(lanes, context),
-            Pass::Push => self.pivot.push(context),
+            Pass::Prepare => self.prepare(lanes, context),
+            Pass::BiasedSolve => self.pivot.biased_solve(context),
             Pass::Relax { last } => {
                 self.relax(context);
                 if last {
@@ -60,12 +60,12 @@ impl<S: SolverSpace, W: Wide> PivotRow<S, W> {
                     report(self.pivot.impulse, total, lanes, context);
                 }
             }
-            Pass::Bounce => {}
+            Pass::Restitution => {}
         }
     }
 
     #[inline(always)]
-    fn start(&mut self, lanes: Lanes, context: &Context<S>) {
+    fn prepare(&mut self, lanes: Lanes, context: &Context<S>) {
         let pivot = &mut self.pivot;
         self.scales = pivot.pair.load(lanes, context);
         self.anchors = Anchors::new(&read_mountings::<S, W>(lanes, context).frames, &lanes.states(context));
@@ -96,14 +96,14 @@ impl<S: SolverSpace, W: Wide> PivotRow<S, W> {
 
 impl<S: SolverSpace, W: Wide> Pivot<S, W> {
     #[inline(always)]
-    fn measure(&mut self, anchors: &Anchors<S, W>, scales: &[Triangle<S, W>; 2]) {
+    fn measure(&mut self, anchors: &Anchors<S, W>, scales: &[Cholesky<S, W>; 2]) {
         self.point = SharedPoint::new(scales, anchors.arms);
-        self.mass = self.point.compliance(&self.pair).inverse();
+        self.mass = self.point.inverse_effective_mass(&self.pair).inverse();
         self.error = anchors.gap();
     }
 
     #[inline(always)]
-    fn push(&mut self, context: &Context<S>) {
+    fn biased_solve(&mut self, context: &Context<S>) {
         let mut velocities = self.pair.velocities(context);
         self.pair.exchange_torques(&mut velocities, self.realignment);
         self.solve(context.records.tuning.joint.splat(), &mut velocities);
@@ -112,8 +112,8 @@ impl<S: SolverSpace, W: Wide> Pivot<S, W> {
 
     #[inline(always)]
     fn solve(&mut self, softness: Softness<W>, velocities: &mut Both<S, W>) {
-        let excess = self.point.velocity(velocities) + self.error * softness.rate;
-        let impulse = (self.impulse - self.mass.apply(excess)) * softness.firmness;
+        let excess = self.point.velocity(velocities) + self.error * softness.bias_rate;
+        let impulse = (self.impulse - self.mass.apply(excess)) * softness.mass_scale;
         let change = (impulse - self.impulse) * W::splat(OVER_RELAXATION);
         self.impulse += change;
         self.pair.exchange(velocities, change, self.point.torques(change));

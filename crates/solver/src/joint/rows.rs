@@ -7,27 +7,27 @@
 
 use super::coordinate::{Coordinate, Frames};
 use super::drive::Drive;
-use super::{AxisSettings, AxisState, JointLayout, Reaction, Transmission, look_ahead, read_mountings, report};
+use super::{AxisSettings, AxisState, JointLayout, Reaction, Transmission, prefetch_ahead, read_mountings, report};
 use crate::SolverSpace;
-use crate::body::{Motion, Triangle};
+use crate::body::{Cholesky, Motion};
 use crate::context::{Context, Pass};
-use crate::pair::{Both, Lanes, Pair};
+use crate::pair::{BodyPair, Both, Lanes};
 use crate::settings::Tuning;
 use crate::softness::Softness;
 use crate::table::{Indices, prefetch_later, whole};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, LANES, Vect, Wide};
 
-/// A row that keeps less than this share of its compliance only repeats the locked ones.
+/// A row that keeps less than this share of its inverse effective mass only repeats the locked ones.
 const REDUNDANT: f32 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct JointRow<S: SolverSpace, W: Wide> {
-    pair: Pair<S, W>,
+    pair: BodyPair<S, W>,
     /// Bodies warm start with the impulses as they were applied. This is what it takes to turn those along
     /// with the joint's rows.
     realignment: Both<S, W>,
-    scales: [Triangle<S, W>; 2],
+    scales: [Cholesky<S, W>; 2],
     /// As the step began.
     frames: Frames<S, W>,
     total: Reaction<S, W>,
@@ -49,7 +49,7 @@ pub(crate) struct AxisRow<S: SolverSpace, W: Wide> {
 pub(crate) struct DriveRow<W: Wide> {
     settings: AxisSettings<W>,
     state: AxisState<W>,
-    compliance: W,
+    inverse_mass: W,
     /// The mass for which a spring's frequency holds.
     load: W,
 }
@@ -65,15 +65,15 @@ pub(crate) struct Rows<'a, S: SolverSpace, W: Wide> {
 impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
     #[inline(always)]
     pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if context.streams && pass != Pass::Bounce {
-            look_ahead(pass, lanes, context);
+        if context.streams && pass != Pass::Restitution {
+            prefetch_ahead(pass, lanes, context);
             prefetch_later::<JointRow<S, W>, _>(self.joint, 1);
             prefetch_later::<AxisRow<S, W>, _>(self.axes, self.axes.len());
             prefetch_later::<DriveRow<W>, _>(self.drives, self.drives.len());
         }
         match pass {
-            Pass::Start => self.start(lanes, context),
-            Pass::Push => {
+            Pass::Prepare => self.prepare(lanes, context),
+            Pass::BiasedSolve => {
                 let mut velocities = self.joint.pair.velocities(context);
                 add_responses(&mut velocities, &self.joint.pair, &self.joint.realignment);
                 self.solve::<true>(&mut velocities, context.records.tuning);
@@ -89,7 +89,7 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
                     self.store(lanes, context);
                 }
             }
-            Pass::Bounce => {}
+            Pass::Restitution => {}
         }
     }
 
@@ -100,7 +100,7 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
 
     /// Builds the rows, and applies the last step's impulses.
     #[inline(always)]
-    fn start(&mut self, lanes: Lanes, context: &Context<S>) {
+    fn prepare(&mut self, lanes: Lanes, context: &Context<S>) {
         let (records, locks) = (context.records, self.locks());
         self.joint.scales = self.joint.pair.load(lanes, context);
         self.joint.frames = Frames::new(&read_mountings::<S, W>(lanes, context).frames, &lanes.states(context));
@@ -166,19 +166,19 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
             };
 
             let response = responses(pair, &jacobian);
-            let (own_compliance, mut error) = (dot(&jacobian, &response), row.value);
+            let (own_inverse_mass, mut error) = (dot(&jacobian, &response), row.value);
             for lock in &earlier[..index.min(locks)] {
                 let share = -dot(&lock.jacobian, &response) * lock.mass;
                 add_scaled(&mut jacobian, &lock.jacobian, share);
                 couple += lock.couple * share;
                 error += lock.error * share;
             }
-            let compliance = dot(&jacobian, &responses(pair, &jacobian));
-            let is_needed = compliance.above(own_compliance * W::splat(REDUNDANT));
-            row.mass = W::select(is_needed, compliance.inverse_or_zero(), W::zero());
+            let inverse_mass = dot(&jacobian, &responses(pair, &jacobian));
+            let is_needed = inverse_mass.above(own_inverse_mass * W::splat(REDUNDANT));
+            row.mass = W::select(is_needed, inverse_mass.inverse_or_zero(), W::zero());
             (row.jacobian, row.couple, row.error) = (jacobian, couple, error);
             if let Some(drive) = self.drives.get_mut(index.wrapping_sub(locks)) {
-                (drive.state.value, drive.compliance, drive.load) = (row.value, compliance, row.mass);
+                (drive.state.value, drive.inverse_mass, drive.load) = (row.value, inverse_mass, row.mass);
                 if coordinate == Coordinate::Distance {
                     drive.load = pair.linear_coupling(measure.forces[1], measure.forces[1]).inverse_or_zero();
                 }
@@ -186,18 +186,18 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         }
     }
 
-    /// `PUSH` is the pass that corrects errors. Springs act only there, on the position that the substep began with.
+    /// The `BIASED` pass corrects errors. Springs act only there, on the position that the substep began with.
     #[inline(always)]
-    fn solve<const PUSH: bool>(&mut self, velocities: &mut Both<S, W>, tuning: &Tuning<S>) {
-        let softness = if PUSH { tuning.joint.splat() } else { Softness::rigid() };
+    fn solve<const BIASED: bool>(&mut self, velocities: &mut Both<S, W>, tuning: &Tuning<S>) {
+        let softness = if BIASED { tuning.joint.splat() } else { Softness::rigid() };
         let (h, locks) = (W::splat(tuning.h), self.locks());
         for (index, row) in self.axes.iter_mut().enumerate().rev() {
             let (speed, before) = (dot(&row.jacobian, velocities), row.impulse);
             row.impulse = match self.drives.get_mut(index.wrapping_sub(locks)) {
-                None => softness.firmness * (before - row.mass * (speed + softness.rate * row.error)),
-                Some(DriveRow { settings, state, compliance, load }) => {
-                    let mut drive = Drive { settings, state, mass: row.mass, compliance: *compliance, speed };
-                    if PUSH && W::any(drive.settings.hertz.above(W::zero())) {
+                None => softness.mass_scale * (before - row.mass * (speed + softness.bias_rate * row.error)),
+                Some(DriveRow { settings, state, inverse_mass, load }) => {
+                    let mut drive = Drive { settings, state, mass: row.mass, inverse_mass: *inverse_mass, speed };
+                    if BIASED && W::any(drive.settings.hertz.above(W::zero())) {
                         drive.spring(*load, h);
                     }
                     drive.motor(h);
@@ -282,12 +282,12 @@ fn add_scaled<S: SolverSpace, W: Wide>(sum: &mut Both<S, W>, part: &Both<S, W>, 
 }
 
 #[inline(always)]
-fn responses<S: SolverSpace, W: Wide>(pair: &Pair<S, W>, impulses: &Both<S, W>) -> Both<S, W> {
+fn responses<S: SolverSpace, W: Wide>(pair: &BodyPair<S, W>, impulses: &Both<S, W>) -> Both<S, W> {
     [pair.response(0, impulses[0]), pair.response(1, impulses[1])]
 }
 
 #[inline(always)]
-fn add_responses<S: SolverSpace, W: Wide>(velocities: &mut Both<S, W>, pair: &Pair<S, W>, impulses: &Both<S, W>) {
+fn add_responses<S: SolverSpace, W: Wide>(velocities: &mut Both<S, W>, pair: &BodyPair<S, W>, impulses: &Both<S, W>) {
     let changes = responses(pair, impulses);
     *velocities = [velocities[0].plus(changes[0]), velocities[1].plus(changes[1])];
 }

@@ -7,7 +7,7 @@
 use super::normal::Normal;
 use super::{Contact, RowSize};
 use crate::context::Context;
-use crate::pair::{Both, Lanes, Pair};
+use crate::pair::{BodyPair, Both, Lanes};
 use crate::settings::Tuning;
 use crate::table::whole;
 use crate::{BodyParams, BodyState, SolverSpace};
@@ -22,7 +22,7 @@ const SWEEPS: usize = 12;
 pub(super) const LANDING_SWEEPS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Bounce<S: SolverSpace, W: Wide> {
+pub(super) struct Restitution<S: SolverSpace, W: Wide> {
     restitution: W,
     /// Twice the acceleration with which gravity closes the gap.
     pull: W,
@@ -32,7 +32,7 @@ pub(super) struct Bounce<S: SolverSpace, W: Wide> {
     active: W,
 }
 
-impl<S: SolverSpace, W: Wide> Bounce<S, W> {
+impl<S: SolverSpace, W: Wide> Restitution<S, W> {
     /// Says whether any lane may bounce in this step.
     #[inline(always)]
     pub fn prepare<const N: usize>(&mut self, contact: &Contact<S, W>, lanes: Lanes, context: &Context<S>) -> bool {
@@ -73,7 +73,7 @@ impl<S: SolverSpace, W: Wide> Bounce<S, W> {
     pub fn solve<const N: usize>(
         &self,
         normal: &mut Normal<S, W, impl RowSize<S>>,
-        pair: &Pair<S, W>,
+        pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
         tuning: &Tuning<S>,
     ) {
