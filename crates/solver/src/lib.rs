@@ -11,6 +11,7 @@ mod graph;
 mod group_step;
 mod gyroscope;
 mod integrate;
+mod interface;
 mod joint;
 mod pair;
 mod pool;
@@ -24,7 +25,7 @@ mod table;
 pub use body::{BodyParams, BodyState};
 pub use contact::{Contact, Impulses, Patch, Surface};
 pub use fluid::{FluidImpulses, Immersion};
-pub use graph::{Color, Graph, Kind, Seat};
+pub use graph::{Color, Kind as ConstraintKind, Seat};
 pub use joint::{
     AxisSettings, AxisState, Coordinate, Joint, JointLayout, Joints, Loads, Mounting, Reaction, Transmission, UNLIMITED,
 };
@@ -32,6 +33,7 @@ pub use settings::Settings;
 pub use space::SolverSpace;
 
 use context::Records;
+use graph::Graph;
 use group_step::GroupScratch;
 use scruff_math::{Kernel, Simd, Wide, clone_in_place};
 use scruff_tasks::{PerWorker, Team};
@@ -40,21 +42,23 @@ use std::any::Any;
 use std::sync::{Mutex, PoisonError};
 
 clone_in_place! {
-    /// Bodies and constraints, by indices that the caller chooses. Those in `graph` take part in a step.
+    /// Bodies and constraints, by index. `interface.rs` has all that can be done to them between steps.
     #[derive(Debug, Default)]
     pub struct Solver<S: SolverSpace> {
         /// Where each body is and how it moves.
-        pub states: Vec<BodyState<S>>,
+        states: Vec<BodyState<S>>,
         /// How each body answers forces.
-        pub params: Vec<BodyParams<S>>,
+        params: Vec<BodyParams<S>>,
         /// Contact manifolds.
-        pub contacts: Vec<Contact<S>>,
+        contacts: Vec<Contact<S>>,
+        free_contacts: Vec<u32>,
         /// Joints.
-        pub joints: Joints<S>,
+        joints: Joints<S>,
         /// Overlaps with fluids.
-        pub immersions: Vec<Immersion<S>>,
+        immersions: Vec<Immersion<S>>,
+        free_immersions: Vec<u32>,
         /// What is awake, and its colours.
-        pub graph: Graph,
+        graph: Graph,
     }
 }
 

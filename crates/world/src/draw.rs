@@ -104,8 +104,8 @@ impl<D: Dim> World<D> {
 
     fn draw_joints(&self, canvas: &mut dyn DebugDraw<D>) {
         for (key, joint) in self.state.joints.iter() {
-            let poses = joint.bodies.map(|body| self.state.solver.states[body as usize].pose);
-            let frames = self.state.solver.joints[key.index].mounting.frames;
+            let poses = joint.bodies.map(|body| self.state.solver.body(body).pose);
+            let frames = self.state.solver.joint(key.index).mounting.frames;
             let anchors = [0, 1].map(|side| poses[side].transform(frames[side].position));
             let path = [poses[0].position, anchors[0], anchors[1], poses[1].position];
             path.windows(2).for_each(|ends| canvas.line(ends[0].into(), ends[1].into(), DebugStyle::Joint));

@@ -191,10 +191,10 @@ impl<D: Dim> World<D> {
 
     /// `back` is a share of the last step, from -1 to 0.
     pub(crate) fn pose_before(&self, body: u32, back: f32) -> scruff_math::Pose<D> {
-        let mut state = self.state.solver.states[body as usize];
+        let mut state = *self.state.solver.body(body);
         if back != 0.0 && (state.travel, state.turn) != Default::default() {
             let rotation = D::rotation_from_turn(state.turn * back) * state.pose.rotation;
-            state.displace(state.travel * back, rotation, self.state.solver.params[body as usize].center);
+            state.displace(state.travel * back, rotation, self.state.solver.params(body).center);
         }
         state.pose
     }

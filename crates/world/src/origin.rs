@@ -32,23 +32,23 @@ impl<D: Dim> State<D> {
             }
         }
         for (key, _) in self.joints.iter().filter(|(_, joint)| joint.spec.joint_type == JointType::Pulley) {
-            self.solver.joints[key.index].transmission.sheaves.iter_mut().for_each(|sheave| *sheave -= origin);
+            self.solver.joint_mut(key.index).transmission.sheaves.iter_mut().for_each(|sheave| *sheave -= origin);
         }
         Ok(())
     }
 
     fn check_shift(&self, origin: Vect<D>) -> Result<(), Error> {
         for (key, _) in self.bodies.iter() {
-            check::vector("position", self.solver.states[key.index as usize].pose.position - origin)?;
+            check::vector("position", self.solver.body(key.index).pose.position - origin)?;
         }
         let pulleys = self.joints.iter().filter(|(_, joint)| joint.spec.joint_type == JointType::Pulley);
-        let mut sheaves = pulleys.flat_map(|(key, _)| self.solver.joints[key.index].transmission.sheaves);
+        let mut sheaves = pulleys.flat_map(|(key, _)| self.solver.joint(key.index).transmission.sheaves);
         sheaves.try_for_each(|sheave| check::vector("sheaves", sheave - origin).map(drop))
     }
 
     /// Contacts are relative, and hold because what rounding cuts off the position goes into its residue.
     fn shift_body(&mut self, body: u32, origin: Vect<D>) {
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         for axis in 0..D::DIM {
             let exact = f64::from(state.pose.position[axis]) - f64::from(origin[axis]) + f64::from(state.residue[axis]);
             state.pose.position[axis] = exact as f32;

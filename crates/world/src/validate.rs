@@ -4,7 +4,7 @@ use crate::state::State;
 use crate::{BodyType, Dim, World};
 use scruff_math::floats;
 use scruff_math::prelude::*;
-use scruff_solver::Kind;
+use scruff_solver::ConstraintKind;
 
 fn ensure(holds: bool, what: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(what()) }
@@ -15,7 +15,7 @@ impl<D: Dim> World<D> {
     #[doc(hidden)]
     pub fn validate(&self) -> Result<(), String> {
         self.state.broadphase.validate()?;
-        self.state.solver.graph.validate()?;
+        self.state.solver.validate()?;
         self.state.validate_bodies()?;
         self.state.validate_joints()?;
         self.state.validate_pairs()
@@ -27,10 +27,10 @@ impl<D: Dim> State<D> {
         for (key, body) in self.bodies.iter() {
             let (index, tracker) = (key.index, &self.trackers[key.index as usize]);
             let fault = |what: &str| format!("{}: {what}", self.body_id(index));
-            let (state, params) = (&self.solver.states[index as usize], &self.solver.params[index as usize]);
+            let (state, params) = (self.solver.body(index), self.solver.params(index));
             ensure(floats(state).iter().all(|n| n.is_finite()), || fault("not finite"))?;
             ensure(state.arm == state.pose.rotation.rotate(params.center), || fault("turned without its centre"))?;
-            ensure(tracker.is_awake() == self.solver.graph.is_awake(index), || fault("awake only in part"))?;
+            ensure(tracker.is_awake() == self.solver.is_awake(index), || fault("awake only in part"))?;
             ensure(!tracker.is_awake() || self.awake[tracker.place as usize] == index, || fault("misplaced"))?;
             ensure(!tracker.is_awake() || body.spec.body_type != BodyType::Static, || fault("static but awake"))?;
             ensure(body.compound.is_none_or(|owner| self.compounds[owner].bodies.contains(&index)), || {
@@ -51,7 +51,7 @@ impl<D: Dim> State<D> {
             ensure(joint.bodies.iter().all(|&body| self.bodies[body].joints.contains(&key.index)), || {
                 fault("lost by a body")
             })?;
-            let linked = self.solver.graph.seat(Kind::Joint, key.index).is_some();
+            let linked = self.solver.seat(ConstraintKind::Joint, key.index).is_some();
             let due = linked || self.agenda.unlinked_joints.contains(&key.index);
             ensure(due || !self.moves_any(joint.bodies), || fault("left out of the solver"))?;
         }
@@ -75,7 +75,7 @@ impl<D: Dim> State<D> {
                 ensure(!head.is_watched() || self.pairs.watched[head.watch as usize].pair == pair, || {
                     fault("misplaced")
                 })?;
-                let linked = self.pairs.constraints(pair).all(|(kind, id)| self.solver.graph.seat(kind, id).is_some());
+                let linked = self.pairs.constraints(pair).all(|(kind, id)| self.solver.seat(kind, id).is_some());
                 let due = linked || self.agenda.unlinked_pairs.contains(&pair);
                 ensure(due || !state.is_bond() || !self.moves_any(head.bodies), || fault("left out of the solver"))?;
             }

@@ -235,7 +235,7 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     fn push(&mut self, force: Vect<D>, torque: Ang<D>) -> Result<(), Error> {
-        let params = &mut self.state.solver.params[self.index as usize];
+        let params = self.state.solver.params_mut(self.index);
         let before = (params.force, params.torque);
         let after = (check::force("force", before.0 + force)?, check::force("torque", before.1 + torque)?);
         if params.dynamic > 0.0 && after != before {

@@ -7,7 +7,7 @@ use crate::state::{State, put};
 use crate::{Body, BodyId, BodyType, Dim, Error, check};
 use scruff_math::prelude::*;
 use scruff_math::{Inertia, Pose, Rot, Vect};
-use scruff_solver::{BodyParams, BodyState};
+use scruff_solver::BodyState;
 
 type Weight<D> = (f32, Vect<D>, Inertia<D>);
 
@@ -42,10 +42,8 @@ impl<D: Dim> State<D> {
         let key = self.bodies.insert(BodyRecord::new(spec, compound));
         let index = key.index;
         let (velocity, spin) = if asleep { Default::default() } else { (velocity, spin) };
-        put(&mut self.solver.states, index, BodyState { pose, velocity, spin, ..BodyState::default() });
-        put(&mut self.solver.params, index, BodyParams::default());
+        self.solver.insert_body(index, BodyState { pose, velocity, spin, ..BodyState::default() });
         put(&mut self.trackers, index, Tracker::default());
-        self.solver.graph.reserve_bodies(self.bodies.slots());
         if let Some(compound) = compound {
             self.compounds[compound].bodies.push(index);
         }
@@ -98,7 +96,7 @@ impl<D: Dim> State<D> {
             self.unlink_body(body);
             self.leave_awake(body);
             self.bodies[body].aim = Aim::None;
-            let state = &mut self.solver.states[body as usize];
+            let state = self.solver.body_mut(body);
             (state.travel, state.turn) = Default::default();
         }
         self.bodies[body].spec = new;
@@ -125,7 +123,7 @@ impl<D: Dim> State<D> {
         if self.bodies[body].spec.body_type == BodyType::Static {
             return;
         }
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         state.velocity = state.velocity_at(state.pose.rotation.rotate(weight.1) - state.arm);
         self.set_mass(body, weight);
         self.disturb(body);
@@ -133,7 +131,7 @@ impl<D: Dim> State<D> {
 
     /// `pose` has been checked.
     pub fn teleport(&mut self, body: u32, pose: Pose<D>) {
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         if state.pose == pose {
             return;
         }
@@ -146,10 +144,10 @@ impl<D: Dim> State<D> {
 
     /// Gives a body a rotation about its origin, outside a step.
     pub fn turn_at_once(&mut self, body: u32, rotation: Rot<D>) {
-        let state = &mut self.solver.states[body as usize];
+        let (center, state) = (self.solver.params(body).center, self.solver.body_mut(body));
         self.trackers[body as usize].winding += f64::from(D::turn_of(rotation * state.pose.rotation.inverse())[0]);
         state.pose.rotation = rotation;
-        state.arm = rotation.rotate(self.solver.params[body as usize].center);
+        state.arm = rotation.rotate(center);
         self.disturb(body);
         self.refit(body);
     }

@@ -83,7 +83,7 @@ impl<D: Dim> State<D> {
         let unevenness = inertia - Tensor::diagonal(Linear::splat(mean));
         let tumbles = turns.least() > 0.0 && unevenness.as_ref().iter().any(|entry| entry.abs() > EVEN_INERTIA * mean);
 
-        let params = &mut self.solver.params[body as usize];
+        let params = self.solver.params_mut(body);
         params.inverse_mass = moves * mass.inverse_or_zero();
         params.turns = if mean > 0.0 { turns } else { Ang::<D>::zero() };
         (params.inertia, params.center, params.dynamic) = (inertia, center, if_dynamic(1.0));
@@ -101,27 +101,27 @@ impl<D: Dim> State<D> {
         self.bullets = self.bullets + u32::from(bullet) - u32::from(tracker.bullet);
         (tracker.dynamic, tracker.bullet, tracker.may_sleep) = (dynamic, bullet, spec.can_sleep);
 
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         state.arm = state.pose.rotation.rotate(center);
-        self.set_velocities(body, self.solver.states[body as usize].velocity, self.solver.states[body as usize].spin);
+        self.set_velocities(body, self.solver.body(body).velocity, self.solver.body(body).spin);
         self.measure_reach(body);
     }
 
     /// Sets a body's velocities as far as its type and locks allow.
     pub fn set_velocities(&mut self, body: u32, velocity: Vect<D>, spin: Ang<D>) {
-        let (state, params) = (&mut self.solver.states[body as usize], &self.solver.params[body as usize]);
+        let (turns, state) = (self.solver.params(body).turns, self.solver.body_mut(body));
         let spec = &self.bodies[body].spec;
         let (velocity, spin) = match spec.body_type {
             BodyType::Static => Default::default(),
             BodyType::Kinematic => (within_kinematic_range(velocity), within_kinematic_range(spin)),
-            BodyType::Dynamic => (velocity.times(spec.locks.freedom::<D>().0), spin.times(params.turns)),
+            BodyType::Dynamic => (velocity.times(spec.locks.freedom::<D>().0), spin.times(turns)),
         };
         // Adding zero turns -0 into +0, as a step does.
         (state.velocity, state.spin) = (velocity + Linear::zero(), spin + Linear::zero());
     }
 
     fn measure_reach(&mut self, body: u32) {
-        let (record, center) = (&self.bodies[body], self.solver.params[body as usize].center);
+        let (record, center) = (&self.bodies[body], self.solver.params(body).center);
         let tracker = &mut self.trackers[body as usize];
         (tracker.reach, tracker.turning_reach, tracker.fast_travel) = (0.0, 0.0, f32::MAX);
         if record.spec.body_type == BodyType::Static {

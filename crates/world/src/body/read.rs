@@ -25,11 +25,11 @@ impl<'a, D: Dim> BodyRef<'a, D> {
     }
 
     pub(crate) fn motion(&self) -> &'a BodyState<D> {
-        &self.state.solver.states[self.index as usize]
+        self.state.solver.body(self.index)
     }
 
     pub(crate) fn params(&self) -> &'a BodyParams<D> {
-        &self.state.solver.params[self.index as usize]
+        self.state.solver.params(self.index)
     }
 
     /// Its pose, moved to `position`.

@@ -31,7 +31,7 @@ impl<D: Dim> State<D> {
         });
         // The order of a sum reaches its last bit.
         media.sort_unstable();
-        let origin = self.solver.states[self.shapes[shape].body as usize].pose.position;
+        let origin = self.solver.body(self.shapes[shape].body).pose.position;
         let (geometry, pose) = self.placed(shape, origin);
         let overlaps = media.into_iter().filter_map(|medium| {
             let (medium, medium_pose) = self.placed(medium, origin);

@@ -210,7 +210,7 @@ impl<D: Dim> CharacterMut<'_, D> {
         let after = self.get().record().spec.up;
         if after != before.up {
             let state = &mut self.world.state;
-            let rotation = state.solver.states[body as usize].pose.rotation;
+            let rotation = state.solver.body(body).pose.rotation;
             state.turn_at_once(body, (D::rotation_between(before.up, after) * rotation).normalized());
         }
         Ok(())

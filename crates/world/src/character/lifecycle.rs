@@ -87,7 +87,7 @@ impl<D: Dim> State<D> {
         if by == Linear::zero() {
             return;
         }
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         state.displace(by, state.pose.rotation, Linear::zero());
         self.refit(body);
         self.for_pairs_of_body(body, |state, pair| state.pairs.invalidate(pair));

@@ -84,8 +84,8 @@ impl<D: Dim> State<D> {
     pub(super) fn ground_of(&self, character: &CharacterRecord<D>) -> Option<Ground<D>> {
         let footing = character.footing?;
         let shape = self.shapes.get(footing.shape.0)?;
-        let origin = self.solver.states[character.body as usize].pose.position;
-        let ground = &self.solver.states[shape.body as usize];
+        let origin = self.solver.body(character.body).pose.position;
+        let ground = self.solver.body(shape.body);
         let velocity = ground.velocity_at(footing.arm - ground.center_from(origin)) + self.belt_velocity(&footing);
         Some(Ground {
             shape: footing.shape,
@@ -100,7 +100,7 @@ impl<D: Dim> State<D> {
     /// Brings the touched point of a dynamic body towards the character's `velocity`, by at most `max_impulse`.
     fn push_body(&mut self, touch: &Touch<D>, origin: Vect<D>, velocity: Vect<D>, max_impulse: f32) {
         let body = self.shapes[touch.shape].body;
-        let (state, params) = (&self.solver.states[body as usize], &self.solver.params[body as usize]);
+        let (state, params) = (self.solver.body(body), self.solver.params(body));
         let (arm, direction) = (touch.point - state.center_from(origin), -touch.normal);
         let closing = (velocity - state.velocity_at(arm)).dot(direction);
         if params.dynamic == 0.0 || closing <= 0.0 || max_impulse == 0.0 {

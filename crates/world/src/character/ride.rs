@@ -26,7 +26,7 @@ impl<D: Dim> State<D> {
                 (record.pending, record.footing) = Default::default();
                 continue;
             }
-            let (body, state) = (character.body, &self.solver.states[character.body as usize]);
+            let (body, state) = (character.body, self.solver.body(character.body));
             destinations.push(Destination { character: index, pose: state.pose, residue: state.residue });
             // Going with its ground, it does not hold down a raft that rises.
             let carried: Vect<D> = self.ground_of(&character).map(|ground| ground.velocity.into()).unwrap_or_default();
@@ -56,9 +56,9 @@ impl<D: Dim> State<D> {
         }
         let mass = character.spec.mass.at_most(CHARACTER_LOAD_RATIO * self.bodies[body].mass);
         let weight = self.settings.gravity_vector() * mass;
-        let origin = self.solver.states[character.body as usize].pose.position;
-        let arm = footing.arm - self.solver.states[body as usize].center_from(origin);
-        let params = &mut self.solver.params[body as usize];
+        let origin = self.solver.body(character.body).pose.position;
+        let arm = footing.arm - self.solver.body(body).center_from(origin);
+        let params = self.solver.params_mut(body);
         params.force += weight.capped(MAX_FORCE);
         params.torque += D::cross(arm, weight).capped(MAX_FORCE);
         self.agenda.forced.push(body);
@@ -67,7 +67,7 @@ impl<D: Dim> State<D> {
     /// The velocity of a conveyor's surface, along it.
     pub(super) fn belt_velocity(&self, footing: &Footing<D>) -> Vect<D> {
         let Some(shape) = self.shapes.get(footing.shape.0) else { return Linear::zero() };
-        let velocity = self.solver.states[shape.body as usize].pose.rotation.rotate(shape.spec.surface_velocity());
+        let velocity = self.solver.body(shape.body).pose.rotation.rotate(shape.spec.surface_velocity());
         velocity - footing.normal * velocity.dot(footing.normal)
     }
 }
@@ -82,7 +82,7 @@ impl<D: Dim> World<D> {
 
     fn carry(&mut self, &Destination { character: index, pose, residue }: &Destination<D>, dt: f32) {
         let CharacterRecord { body, pending, .. } = self.state.characters[index];
-        let state = &mut self.state.solver.states[body as usize];
+        let state = self.state.solver.body_mut(body);
         let has_moved = state.pose != pose || pending != Linear::zero();
         (state.pose, state.residue) = (pose, residue);
 
@@ -92,7 +92,7 @@ impl<D: Dim> World<D> {
         let (offset, turn) = if offset.is_finite() && turn.is_finite() { (offset, turn) } else { Default::default() };
         let character = &mut self.state.characters[index];
         (character.pending, character.crushed) = (Linear::zero(), crushed);
-        let state = &mut self.state.solver.states[body as usize];
+        let state = self.state.solver.body_mut(body);
         (state.travel, state.turn) = (pending + offset, turn);
         if !has_moved && (offset, turn) == Default::default() {
             return;
@@ -132,7 +132,7 @@ impl<D: Dim> Surroundings<'_, D> {
         if let Some(footing) = self.character.footing
             && let Some(shape) = self.state.shapes.get(footing.shape.0)
         {
-            let ground = &self.state.solver.states[shape.body as usize];
+            let ground = self.state.solver.body(shape.body);
             let mut carried = ground.travel;
             if ground.turn != Linear::zero() {
                 let arm = footing.arm - (ground.center_from(self.origin) - ground.travel);

@@ -60,7 +60,7 @@ impl<D: Dim> CharacterSpec<D> {
 impl<'a, D: Dim> Surroundings<'a, D> {
     pub fn of(World { state, simd, .. }: &'a World<D>, index: u32) -> Self {
         let character = &state.characters[index];
-        let origin = state.solver.states[character.body as usize].pose.position;
+        let origin = state.solver.body(character.body).pose.position;
         let (geometry, pose) = state.placed(character.shape, origin);
         let skin = CHARACTER_SKIN_SLOPS * state.settings.slop_in_force();
         Self { state, simd: *simd, character, geometry, origin, pose, skin, ignored: None, after_step: false }
@@ -156,7 +156,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
     pub fn is_disturbed(&self) -> bool {
         let mut found = false;
         self.state.broadphase.query(self.simd, &self.bounds_at(Linear::zero()), Classes::ALL, &mut |shape| {
-            let body = &self.state.solver.states[self.state.shapes[shape].body as usize];
+            let body = self.state.solver.body(self.state.shapes[shape].body);
             found = (body.travel, body.turn) != Default::default() && self.is_obstacle(shape);
             !found
         });
@@ -180,7 +180,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
     fn is_held_by(&self, touch: &Touch<D>) -> bool {
         let shape = &self.state.shapes[touch.shape];
         let Some(local_up) = shape.spec.one_way() else { return true };
-        let body = &self.state.solver.states[shape.body as usize];
+        let body = self.state.solver.body(shape.body);
         let up = body.pose.rotation.rotate(local_up);
         let came = body.travel + D::spin_cross(body.turn, touch.point - body.center_from(self.origin));
         let allowance = self.skin + if self.after_step { came.dot(up).at_least(0.0) } else { 0.0 };

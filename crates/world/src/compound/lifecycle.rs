@@ -105,17 +105,17 @@ impl<D: Dim> State<D> {
                 let record = self.joints[joint].clone();
                 let ends = record.bodies.map(|body| bodies.get(&body).copied().unwrap_or(body));
                 let record = JointRecord { bodies: ends, compound: Some(compounds[&original]), ..record };
-                let scruff_solver::Joint { mounting, transmission, .. } = self.solver.joints[joint];
+                let scruff_solver::Joint { mounting, transmission, .. } = *self.solver.joint(joint);
                 let copy = self.attach_joint(record, mounting, transmission).0.index;
-                let states = self.solver.joints.states(joint).to_vec();
-                self.solver.joints.states_mut(copy).copy_from_slice(&states);
+                let states = self.solver.joints().states(joint).to_vec();
+                self.solver.joints_mut().states_mut(copy).copy_from_slice(&states);
             }
         }
         Ok(self.compound_id(compounds[&root]))
     }
 
     fn draft_of(&self, body: u32) -> Body<D> {
-        let (record, state) = (&self.bodies[body], &self.solver.states[body as usize]);
+        let (record, state) = (&self.bodies[body], self.solver.body(body));
         let shapes = record.shapes.iter().map(|&shape| &self.shapes[shape]);
         let shapes =
             shapes.map(|shape| Shape { geometry: Ok(shape.geometry.clone()), spec: shape.spec.clone() }).collect();
@@ -186,17 +186,17 @@ impl<D: Dim> State<D> {
         let moved = |point| motion.transform(point - pivot) + pivot;
         let mut poses = Vec::new();
         for body in self.bodies_under(root) {
-            let pose = self.solver.states[body as usize].pose;
+            let pose = self.solver.body(body).pose;
             poses.push((body, check::pose::<D>(Pose::new(moved(pose.position), motion.rotation * pose.rotation))?));
         }
         let joints = self.compounds_under(root).into_iter().flat_map(|compound| self.compounds[compound].joints.iter());
         let pulleys: Vec<u32> =
             joints.copied().filter(|&joint| self.joints[joint].spec.joint_type == JointType::Pulley).collect();
-        for sheave in pulleys.iter().flat_map(|&pulley| self.solver.joints[pulley].transmission.sheaves) {
+        for sheave in pulleys.iter().flat_map(|&pulley| self.solver.joint(pulley).transmission.sheaves) {
             crate::check::vector("sheaves", moved(sheave))?;
         }
         for (body, pose) in poses {
-            let state = self.solver.states[body as usize];
+            let state = *self.solver.body(body);
             self.teleport(body, pose);
             self.set_velocities(
                 body,
@@ -205,7 +205,7 @@ impl<D: Dim> State<D> {
             );
         }
         for pulley in pulleys {
-            let transmission = &mut self.solver.joints[pulley].transmission;
+            let transmission = &mut self.solver.joint_mut(pulley).transmission;
             transmission.sheaves = transmission.sheaves.map(moved);
         }
         Ok(())

@@ -168,14 +168,14 @@ impl<D: Dim> State<D> {
         if phase == Phase::End {
             return meeting;
         }
-        let [first, second] = head.bodies.map(|body| &self.solver.states[body as usize]);
+        let [first, second] = head.bodies.map(|body| self.solver.body(body));
         let closing = |anchor: Vect<D>, offset: Vect<D>| {
             first.former_velocity + D::spin_cross(first.former_spin, anchor + offset)
                 - second.former_velocity
                 - D::spin_cross(second.former_spin, anchor)
         };
         let center = second.center_from(Linear::zero());
-        if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| &self.solver.immersions[id as usize]) {
+        if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| self.solver.immersion(id)) {
             (meeting.point, meeting.normal) = (center - second.travel + immersion.anchor, immersion.up);
             meeting.speed = (closing(immersion.anchor, immersion.offset) + immersion.current).length();
         } else if head.kind == Interaction::Fluid
@@ -187,7 +187,7 @@ impl<D: Dim> State<D> {
             meeting.speed = closing(anchor, center - first.center_from(Linear::zero())).length();
         }
         let mut least_gap = f32::INFINITY;
-        for contact in self.pairs.contacts_of(pair).map(|id| &self.solver.contacts[id as usize]) {
+        for contact in self.pairs.contacts_of(pair).map(|id| self.solver.contact(id)) {
             let (patch, gaps, count) = (&contact.patch, &contact.impulses.separations, contact.patch.count as usize);
             let gap = (0..count).fold(f32::INFINITY, |least, point| least.at_most(gaps[point]));
             if gap < least_gap {
@@ -208,9 +208,9 @@ impl<D: Dim> State<D> {
         arbiter.answer = self.answer_for(head.kind, head.shapes);
         arbiter.asleep = !head.bodies.iter().any(|&body| self.trackers[body as usize].is_awake());
         arbiter.inverse_dt = self.last_dt.inverse_or_zero();
-        let center = self.solver.states[head.bodies[1] as usize].center_from(Linear::zero());
+        let center = self.solver.body(head.bodies[1]).center_from(Linear::zero());
         for id in self.pairs.contacts_of(pair) {
-            let (contact, contact_head) = (&self.solver.contacts[id as usize], &self.pairs.contacts[id as usize]);
+            let (contact, contact_head) = (self.solver.contact(id), &self.pairs.contacts[id as usize]);
             let (patch, impulses) = (&contact.patch, &contact.impulses);
             let pressing = patch.normal * impulses.total.dot(patch.normal);
             arbiter.impulses = [arbiter.impulses[0] + pressing, arbiter.impulses[1] + (impulses.total - pressing)];
@@ -222,7 +222,7 @@ impl<D: Dim> State<D> {
                 is_new: contact_head.made_at == self.steps as u32 && contact_head.new_points >> point & 1 == 1,
             }));
         }
-        if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| &self.solver.immersions[id as usize]) {
+        if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| self.solver.immersion(id)) {
             (arbiter.volume, arbiter.meeting.point) = (immersion.volume, center + immersion.anchor);
             arbiter.impulses = [immersion.impulses.buoyancy, immersion.impulses.drag];
         }

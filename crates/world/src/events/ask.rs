@@ -227,8 +227,7 @@ impl<D: Dim> State<D> {
     fn arbiter_at(&self, impact: &Impact<D>, spares: &mut Spares<D>) -> Arbiter<D> {
         let mut arbiter = Arbiter::new(self.introduce(Interaction::Collision, Phase::Begin, impact.shapes), spares);
         let [target, mover] = impact.shapes.map(|shape| &self.shapes[shape]);
-        let closing =
-            self.solver.states[target.body as usize].velocity - self.solver.states[mover.body as usize].velocity;
+        let closing = self.solver.body(target.body).velocity - self.solver.body(mover.body).velocity;
         (arbiter.meeting.point, arbiter.meeting.normal, arbiter.meeting.speed) =
             (impact.point, impact.normal, closing.dot(impact.normal));
         (arbiter.friction, arbiter.restitution) = target.spec.material.against(&mover.spec.material);

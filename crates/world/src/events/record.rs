@@ -107,7 +107,7 @@ impl<D: Dim> State<D> {
     fn touches(&self, pair: u32) -> bool {
         match self.pairs.heads[pair as usize].kind {
             Interaction::Collision => {
-                self.pairs.contacts_of(pair).any(|id| self.solver.contacts[id as usize].impulses.touching > 0.0)
+                self.pairs.contacts_of(pair).any(|id| self.solver.contact(id).impulses.touching > 0.0)
             }
             _ => self.pairs.states[pair as usize].overlapping,
         }

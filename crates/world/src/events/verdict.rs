@@ -90,7 +90,7 @@ impl<D: Dim> State<D> {
             let tolerances = self.settings.tolerances();
             let reach = if touching { tolerances.speculative } else { tolerances.slop };
             for id in self.pairs.contacts_of(pair) {
-                let contact = &mut self.solver.contacts[id as usize];
+                let contact = self.solver.contact_mut(id);
                 let separations = contact.impulses.separations;
                 let touches = (0..contact.patch.count as usize).any(|point| separations[point] <= reach);
                 contact.impulses =
@@ -105,13 +105,13 @@ impl<D: Dim> State<D> {
     /// Takes over what a pre listener has changed in `arbiter`.
     pub(super) fn adopt(&mut self, pair: u32, arbiter: &Arbiter<D>) {
         for id in self.pairs.contacts_of(pair) {
-            let surface = &mut self.solver.contacts[id as usize].surface;
+            let surface = &mut self.solver.contact_mut(id).surface;
             (surface.friction, surface.restitution) = (arbiter.friction, arbiter.restitution);
         }
         self.pairs.states[pair as usize].customized = true;
         if let Some(id) = self.pairs.immersion_of(pair) {
-            let immersed = &self.solver.states[self.pairs.heads[pair as usize].bodies[1] as usize];
-            let immersion = &mut self.solver.immersions[id as usize];
+            let immersed = *self.solver.body(self.pairs.heads[pair as usize].bodies[1]);
+            let immersion = self.solver.immersion_mut(id);
             (immersion.volume, immersion.capacity) = (arbiter.volume, arbiter.volume);
             immersion.anchor = -immersed.center_from(arbiter.meeting.point);
             (immersion.waterplane, immersion.waterplane_moment, immersion.waterplane_spread) = Default::default();

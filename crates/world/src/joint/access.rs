@@ -19,7 +19,7 @@ impl<'a, D: Dim> JointRef<'a, D> {
     }
 
     fn solved(&self) -> &'a scruff_solver::Joint<D> {
-        &self.state.solver.joints[self.index]
+        self.state.solver.joint(self.index)
     }
 
     /// Its id.
@@ -40,7 +40,7 @@ impl<'a, D: Dim> JointRef<'a, D> {
     /// Where its frame on each body now is in the world. Their positions are its anchors.
     pub fn frames(&self) -> [Pose<D>; 2] {
         let (bodies, frames) = (self.record().bodies, self.solved().mounting.frames);
-        [0, 1].map(|side| Pose(self.state.solver.states[bodies[side] as usize].pose * frames[side]))
+        [0, 1].map(|side| Pose(self.state.solver.body(bodies[side]).pose * frames[side]))
     }
 
     /// How far it has moved along one of its axes (m), or turned about it (rad).
@@ -187,7 +187,7 @@ impl<D: Dim> JointMut<'_, D> {
 
     /// Moves its anchor on the first body to `point` in the world. For a target joint, that is where it drags to.
     pub fn set_target_point(&mut self, point: impl Into<D::Point>) -> Result<(), Error> {
-        let ground = self.state.solver.states[self.get().record().bodies[0] as usize].pose;
+        let ground = self.state.solver.body(self.get().record().bodies[0]).pose;
         let local = ground.untransform(check::vector("point", D::vector_in(point))?);
         self.change(|plan| plan.mounting.frames[0].position = local)
     }

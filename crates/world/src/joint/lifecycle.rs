@@ -5,7 +5,7 @@ use crate::constants::MAX_VALUE;
 use crate::state::State;
 use crate::{Dim, Error, Joint, JointId, check};
 use scruff_math::prelude::*;
-use scruff_solver::{AxisSettings, Coordinate, JointLayout, Kind, Mounting, Transmission};
+use scruff_solver::{AxisSettings, ConstraintKind, Coordinate, JointLayout, Mounting, Transmission};
 
 impl<D: Dim> JointPlan<D> {
     pub fn check(&self) -> Result<(), Error> {
@@ -51,7 +51,7 @@ impl<D: Dim> State<D> {
     pub fn insert_joint(&mut self, plan: JointPlan<D>, bodies: [u32; 2], compound: Option<u32>) -> JointId {
         let JointPlan { spec, mut mounting, transmission } = plan;
         for (frame, body) in mounting.frames.iter_mut().zip(bodies) {
-            let state = &self.solver.states[body as usize];
+            let state = self.solver.body(body);
             if spec.joint_type == JointType::Gear {
                 frame.position = state.center_from(Linear::zero());
             }
@@ -84,7 +84,7 @@ impl<D: Dim> State<D> {
     ) -> JointId {
         let JointRecord { bodies, compound, .. } = record;
         let key = self.joints.insert(JointRecord { asleep: false, ..record });
-        self.solver.joints.reserve(self.joints.slots());
+        self.solver.joints_mut().reserve(self.joints.slots());
         bodies.iter().for_each(|&body| self.bodies[body].joints.push(key.index));
         if let Some(compound) = compound {
             self.compounds[compound].joints.push(key.index);
@@ -99,7 +99,7 @@ impl<D: Dim> State<D> {
     }
 
     pub fn joint_plan(&self, joint: u32) -> JointPlan<D> {
-        let scruff_solver::Joint { mounting, transmission, .. } = self.solver.joints[joint];
+        let scruff_solver::Joint { mounting, transmission, .. } = *self.solver.joint(joint);
         JointPlan { spec: self.joints[joint].spec.clone(), mounting, transmission }
     }
 
@@ -125,9 +125,9 @@ impl<D: Dim> State<D> {
 
     /// Wakes nothing.
     pub fn discard_joint(&mut self, joint: u32) {
-        self.solver.graph.unlink(Kind::Joint, joint);
+        self.solver.unlink(ConstraintKind::Joint, joint);
         let Some(record) = self.joints.remove(self.joints.key_at(joint)) else { return };
-        self.solver.joints.set_layout(joint, JointLayout::default());
+        self.solver.joints_mut().set_layout(joint, JointLayout::default());
         record.bodies.iter().for_each(|&body| self.bodies[body].joints.remove(joint));
         if let Some(compound) = record.compound {
             self.compounds[compound].joints.remove(joint);
@@ -150,17 +150,17 @@ impl<D: Dim> State<D> {
 
     /// Gives the solver its part of a joint's plan, and what follows from the record's.
     pub fn mount_joint(&mut self, joint: u32, mounting: Mounting<D>, transmission: Transmission<D>) {
-        let solved = &mut self.solver.joints[joint];
+        let solved = self.solver.joint_mut(joint);
         (solved.mounting, solved.transmission) = (mounting, transmission);
         self.compile_joint(joint);
     }
 
     fn compile_joint(&mut self, joint: u32) {
         let layout = self.joints[joint].spec.layout::<D>();
-        if layout != self.solver.joints[joint].layout() {
+        if layout != self.solver.joint(joint).layout() {
             self.lay_out_joint(joint, layout);
         }
-        let (JointRecord { spec, first_length, .. }, solved) = (&self.joints[joint], &mut self.solver.joints);
+        let (JointRecord { spec, first_length, .. }, solved) = (&self.joints[joint], self.solver.joints_mut());
         for &(axis, coordinate) in spec.joint_type.axes::<D>() {
             let Some(state) = solved.state_mut(joint, coordinate) else { continue };
             let settings = spec.settings(axis, *first_length);
@@ -178,25 +178,25 @@ impl<D: Dim> State<D> {
         let mut values = [0.0; JointLayout::MAX_AXES];
         rows().zip(&mut values).for_each(|(coordinate, value)| *value = self.measure(joint, coordinate));
 
-        self.solver.graph.unlink(Kind::Joint, joint);
+        self.solver.unlink(ConstraintKind::Joint, joint);
         self.agenda.unlinked_joints.push(joint);
-        self.solver.joints.set_layout(joint, layout);
+        self.solver.joints_mut().set_layout(joint, layout);
         for (coordinate, value) in rows().zip(values).filter(|(_, value)| value.is_finite()) {
-            self.solver.joints.state_mut(joint, coordinate).into_iter().for_each(|state| state.value = value);
+            self.solver.joints_mut().state_mut(joint, coordinate).into_iter().for_each(|state| state.value = value);
         }
     }
 
     /// A coordinate's present value.
     pub fn measure(&self, joint: u32, coordinate: Coordinate) -> f32 {
-        let (record, solved) = (&self.joints[joint], &self.solver.joints[joint]);
-        let near = match self.solver.joints.state(joint, coordinate) {
+        let (record, solved) = (&self.joints[joint], self.solver.joint(joint));
+        let near = match self.solver.joints().state(joint, coordinate) {
             Some(state) => state.value,
             None if D::DIM == 2 && coordinate == Coordinate::Turn(0) => {
                 (self.relative_winding(record.bodies) - record.first_winding) as f32
             }
             None => 0.0,
         };
-        solved.measure(coordinate, near, &record.bodies.map(|body| self.solver.states[body as usize]))
+        solved.measure(coordinate, near, &record.bodies.map(|body| *self.solver.body(body)))
     }
 
     pub fn relative_winding(&self, bodies: [u32; 2]) -> f64 {

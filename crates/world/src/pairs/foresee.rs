@@ -4,7 +4,7 @@
 use crate::Dim;
 use crate::state::State;
 use scruff_math::{prefetch, prefetch_item};
-use scruff_solver::Kind;
+use scruff_solver::ConstraintKind;
 
 /// How many items ahead the records that an item's own records lead to are asked for. Its own come twice as early.
 const LEAD: usize = 4;
@@ -22,7 +22,7 @@ impl<D: Dim> State<D> {
                 let (head, contact) = (&self.pairs.heads[pair as usize], self.pairs.states[pair as usize].first);
                 prefetch_item(self.pairs.contacts.as_ptr(), contact);
                 prefetch_item(self.pairs.watched.as_ptr(), head.watch);
-                self.solver.graph.foresee(Kind::Contact, contact, head.bodies);
+                self.solver.prefetch_link(ConstraintKind::Contact, contact, head.bodies);
                 for side in 0..2 {
                     prefetch_item(self.trackers.as_ptr(), head.bodies[side]);
                     prefetch_item(self.pairs.heads.as_ptr(), head.next[side]);

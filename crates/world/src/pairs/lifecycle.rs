@@ -6,7 +6,7 @@ use crate::shape::ShapeRecord;
 use crate::state::{State, put};
 use crate::{Dim, Interaction};
 use scruff_filter::{Decision, Party};
-use scruff_solver::{Contact, Immersion, Kind};
+use scruff_solver::{Contact, Immersion};
 
 impl<D: Dim> State<D> {
     pub fn pairs_of(&self, shape: u32) -> impl Iterator<Item = u32> + Clone + use<'_, D> {
@@ -153,18 +153,16 @@ impl<D: Dim> State<D> {
 
     /// Puts a contact first among the pair's.
     pub fn add_contact(&mut self, head: ContactHead, contact: Contact<D>) -> u32 {
-        let id = self.pairs.free_contacts.pop().unwrap_or(self.solver.contacts.len() as u32);
+        let id = self.solver.add_contact(contact);
         let next = std::mem::replace(&mut self.pairs.states[head.pair as usize].first, id);
         put(&mut self.pairs.contacts, id, ContactHead { next, ..head });
-        put(&mut self.solver.contacts, id, contact);
         self.agenda.unlinked_pairs.push(head.pair);
         id
     }
 
     pub fn add_immersion(&mut self, pair: u32, immersion: Immersion<D>) -> u32 {
-        let id = self.pairs.free_immersions.pop().unwrap_or(self.solver.immersions.len() as u32);
+        let id = self.solver.add_immersion(immersion);
         self.pairs.states[pair as usize].first = id;
-        put(&mut self.solver.immersions, id, immersion);
         self.agenda.unlinked_pairs.push(pair);
         id
     }
@@ -173,22 +171,20 @@ impl<D: Dim> State<D> {
     pub fn drop_constraint(&mut self, pair: u32, id: u32) {
         let (pairs, index) = (&mut self.pairs, pair as usize);
         if pairs.heads[index].kind == Interaction::Fluid {
-            self.solver.graph.unlink(Kind::Fluid, id);
+            self.solver.remove_immersion(id);
             pairs.states[index].first = NONE;
-            pairs.free_immersions.push(id);
         } else {
-            self.solver.graph.unlink(Kind::Contact, id);
+            self.solver.remove_contact(id);
             let next = pairs.contacts[id as usize].next;
             let before = pairs.contacts_of(pair).find(|&contact| pairs.contacts[contact as usize].next == id);
             *before.map_or(&mut pairs.states[index].first, |before| &mut pairs.contacts[before as usize].next) = next;
-            pairs.free_contacts.push(id);
         }
         self.reconsider_sleep(self.pairs.heads[index].bodies);
     }
 
     pub fn unlink_pair(&mut self, pair: u32) {
         for (kind, id) in self.pairs.constraints(pair) {
-            self.solver.graph.unlink(kind, id);
+            self.solver.unlink(kind, id);
         }
     }
 

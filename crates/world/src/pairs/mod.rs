@@ -7,7 +7,7 @@ use crate::constants::{NONE, SHUFFLED_SHAPES};
 use crate::{Dim, Interaction};
 use scruff_math::{Rot, Vect, clone_in_place, lanewise};
 use scruff_narrowphase::PairCache;
-use scruff_solver::Kind;
+use scruff_solver::ConstraintKind;
 
 /// A shape's pairs, chained through their heads.
 #[derive(Clone, Copy, Debug)]
@@ -152,8 +152,6 @@ clone_in_place! {
         pub contacts: Vec<ContactHead>,
         pub watched: Vec<Watch>,
         free_pairs: Vec<u32>,
-        free_contacts: Vec<u32>,
-        free_immersions: Vec<u32>,
     }
 }
 
@@ -190,9 +188,9 @@ impl<D: Dim> Pairs<D> {
     }
 
     /// What the solver has of a pair.
-    pub fn constraints(&self, pair: u32) -> impl Iterator<Item = (Kind, u32)> {
-        let contacts = self.contacts_of(pair).map(|contact| (Kind::Contact, contact));
-        contacts.chain(self.immersion_of(pair).map(|immersion| (Kind::Fluid, immersion)))
+    pub fn constraints(&self, pair: u32) -> impl Iterator<Item = (ConstraintKind, u32)> {
+        let contacts = self.contacts_of(pair).map(|contact| (ConstraintKind::Contact, contact));
+        contacts.chain(self.immersion_of(pair).map(|immersion| (ConstraintKind::Fluid, immersion)))
     }
 
     /// Has the narrow phase look at a pair from now on.

@@ -21,6 +21,6 @@ impl<D: Dim> State<D> {
     #[inline]
     pub fn placed(&self, shape: u32, origin: Vect<D>) -> (&Geometry<D>, Pose<D>) {
         let record = &self.shapes[shape];
-        (&record.geometry, pose_from(&self.solver.states[record.body as usize], record, origin))
+        (&record.geometry, pose_from(self.solver.body(record.body), record, origin))
     }
 }

@@ -241,7 +241,7 @@ impl<D: Dim> State<D> {
         // The smaller shape is the nearer to where they meet.
         let [first, second] = shapes.map(|shape| &self.shapes[shape]);
         let smaller = if first.reach < second.reach { first } else { second };
-        let origin = self.solver.states[smaller.body as usize].pose.position;
+        let origin = self.solver.body(smaller.body).pose.position;
         let [(a, pose_a), (b, pose_b)] = shapes.map(|shape| self.placed(shape, origin));
         query::closest(a, &pose_a, b, &pose_b, f32::INFINITY).map(|found| Separation {
             distance: found.distance,

@@ -9,7 +9,7 @@ use crate::state::State;
 use crate::{BodyType, Dim, Error, GroupId, Locks, check};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Vect};
-use scruff_solver::{BodyParams, BodyState};
+use scruff_solver::BodyState;
 use serde::{Deserialize, Serialize};
 
 saved_enum!(SavedBodyType for BodyType: Static Kinematic Dynamic);
@@ -55,8 +55,7 @@ impl SavedBody {
     pub fn of<D: Dim>(state: &State<D>, body: u32) -> Self {
         let BodyRecord { spec, shapes, joints, aim, .. } = &state.bodies[body];
         let index = body as usize;
-        let (motion, params, tracker) =
-            (&state.solver.states[index], &state.solver.params[index], &state.trackers[index]);
+        let (motion, params, tracker) = (state.solver.body(body), state.solver.params(body), &state.trackers[index]);
         let rows = |inertia: scruff_math::Inertia<D>| {
             let entry = |row, column| if row < D::SPINS && column < D::SPINS { inertia.get(row, column) } else { 0.0 };
             [0, 1, 2].map(|row| [0, 1, 2].map(|column| entry(row, column)))
@@ -140,10 +139,10 @@ impl SavedBody {
             check::within("velocity", velocity.abs().greatest(), 0.0, MAX_KINEMATIC_SPEED)?;
             check::within("angular_velocity", spin.abs().greatest(), 0.0, MAX_KINEMATIC_SPEED)?;
         }
-        state.solver.states[index] = BodyState { pose: self.pose.read()?, velocity, spin, ..BodyState::default() };
+        *state.solver.body_mut(body) = BodyState { pose: self.pose.read()?, velocity, spin, ..BodyState::default() };
         state.set_mass(body, state.weight_of(body));
         // That has applied its locks. Where they change nothing, the signs of zeros must stay too.
-        let motion = &mut state.solver.states[index];
+        let motion = state.solver.body_mut(body);
         if (motion.velocity, motion.spin) == (velocity, spin) {
             (motion.velocity, motion.spin) = (velocity, spin);
         }
@@ -157,7 +156,7 @@ impl SavedBody {
         }
         if let Some([force, torque]) = self.load {
             ensure(state.trackers[index].dynamic, "a body that is not dynamic has a force on it")?;
-            let params = &mut state.solver.params[index];
+            let params = state.solver.params_mut(body);
             params.force = check::force("force", vector(force)?)?;
             params.torque = check::force("torque", vector(torque)?)?;
             state.agenda.forced.push(body);
@@ -170,10 +169,8 @@ impl SavedBody {
 /// Once the shapes are there. The lists of joints are not checked yet.
 pub(super) fn read<D: Dim>(state: &mut State<D>, bodies: &Slots<SavedBody>) -> Checked {
     state.bodies = bodies.map(|body| body).try_map(|body| body.record())?;
-    state.solver.states.resize(bodies.slots(), BodyState::default());
-    state.solver.params.resize(bodies.slots(), BodyParams::default());
     state.trackers.resize(bodies.slots(), Tracker::default());
-    state.solver.graph.reserve_bodies(bodies.slots());
+    state.solver.reserve_bodies(bodies.slots());
     for (key, body) in bodies.iter() {
         state.check_group(state.bodies[key.index].spec.group)?;
         body.take_shapes(state, key.index)?;

@@ -9,7 +9,7 @@ use crate::{Dim, Interaction};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Lanewise, floats, floats_mut, zeroed};
 use scruff_narrowphase::PairCache;
-use scruff_solver::{AxisState, BodyState, Color, Contact, Immersion, Kind, Loads, Seat};
+use scruff_solver::{AxisState, BodyState, Color, ConstraintKind, Contact, Immersion, Loads, Seat};
 use serde::{Deserialize, Serialize};
 
 /// A few times the share of a number that rounding can cut off.
@@ -102,16 +102,21 @@ fn marks(list: &[u32], count: usize) -> Vec<bool> {
     marks
 }
 
-fn seat_of<D: Dim>(state: &State<D>, kind: Kind, id: u32) -> SavedSeat {
-    state.solver.graph.seat(kind, id).map(|seat| (seat.color.0, seat.rank))
+fn seat_of<D: Dim>(state: &State<D>, kind: ConstraintKind, id: u32) -> SavedSeat {
+    state.solver.seat(kind, id).map(|seat| (seat.color.0, seat.rank))
 }
 
-fn take_seat<D: Dim>(state: &mut State<D>, kind: Kind, id: u32, bodies: [u32; 2], seat: SavedSeat) -> Checked {
+fn take_seat<D: Dim>(
+    state: &mut State<D>,
+    kind: ConstraintKind,
+    id: u32,
+    bodies: [u32; 2],
+    seat: SavedSeat,
+) -> Checked {
     let Some((color, rank)) = seat else { return Ok(()) };
     let can_act = state.moves_any(bodies) && !bodies.iter().any(|&body| state.is_asleep(body));
     ensure(can_act, "the solver has a constraint between bodies that are not awake")?;
-    let layout = if kind == Kind::Joint { state.solver.joints[id].layout().code() } else { 0 };
-    state.solver.graph.link_at(kind, id, bodies, layout, Seat { color: Color(color), rank });
+    state.solver.link_at(kind, id, bodies, Seat { color: Color(color), rank });
     Ok(())
 }
 
@@ -120,15 +125,15 @@ impl Caches {
         let settled = marks(&state.settled, state.bodies.slots());
         let due = marks(&state.agenda.unlinked_pairs, state.pairs.heads.len());
         let body = |index: usize| BodyCache {
-            state: Numbers::of(&state.solver.states[index]),
+            state: Numbers::of(state.solver.body(index as u32)),
             odometer: state.trackers[index].odometer,
             bounds_deadline: state.trackers[index].bounds_deadline,
             settled: settled[index],
         };
         let joint = |joint: u32| JointCache {
-            loads: Numbers::of(&state.solver.joints[joint].loads),
-            axes: state.solver.joints.states(joint).iter().map(Numbers::of).collect(),
-            seat: seat_of(state, Kind::Joint, joint),
+            loads: Numbers::of(&state.solver.joint(joint).loads),
+            axes: state.solver.joints().states(joint).iter().map(Numbers::of).collect(),
+            seat: seat_of(state, ConstraintKind::Joint, joint),
         };
         let bounds = state.shapes.iter().map(|(key, _)| state.broadphase.bounds(key.index));
         Self {
@@ -161,7 +166,7 @@ impl Caches {
 /// Has a body's bounds looked at in the next step, if they leave less room than its deadline claims.
 fn check_deadline<D: Dim>(state: &mut State<D>, body: u32) {
     let tracker = &state.trackers[body as usize];
-    let residue = state.solver.states[body as usize].residue.abs().greatest();
+    let residue = state.solver.body(body).residue.abs().greatest();
     let claim = (tracker.bounds_deadline - tracker.odometer) as f32 + residue;
     let has_room = |&shape: &u32| state.broadphase.bounds(shape).contains(&state.shape_bounds(shape).grown(claim));
     if !(claim.is_finite() && state.bodies[body].shapes.iter().all(has_room)) {
@@ -173,7 +178,7 @@ impl BodyCache {
     fn apply<D: Dim>(&self, state: &mut State<D>, body: u32) -> Checked {
         finite(&self.state.0)?;
         ensure(self.odometer >= 0.0, "an odometer is negative")?;
-        let (motion, cached) = (&mut state.solver.states[body as usize], self.state.read::<BodyState<D>>()?);
+        let (motion, cached) = (state.solver.body_mut(body), self.state.read::<BodyState<D>>()?);
         // The description gives the arm, and bounds what rounding can have cut off the position.
         let rounding = ROUNDING * (motion.pose.position.abs().greatest() + MAX_VALUE);
         let farthest = 10.0 * MAX_VALUE * STEP_RANGE[1];
@@ -191,11 +196,11 @@ impl BodyCache {
 
 impl JointCache {
     fn apply<D: Dim>(&self, state: &mut State<D>, joint: u32) -> Checked {
-        state.solver.joints[joint].loads = self.loads.read()?;
-        for (axis, numbers) in state.solver.joints.states_mut(joint).iter_mut().zip(&self.axes) {
+        state.solver.joint_mut(joint).loads = self.loads.read()?;
+        for (axis, numbers) in state.solver.joints_mut().states_mut(joint).iter_mut().zip(&self.axes) {
             *axis = numbers.read()?;
         }
-        take_seat(state, Kind::Joint, joint, state.joints[joint].bodies, self.seat)
+        take_seat(state, ConstraintKind::Joint, joint, state.joints[joint].bodies, self.seat)
     }
 }
 
@@ -204,10 +209,10 @@ impl PairMemory {
         let (head, own) = (&state.pairs.heads[pair as usize], &state.pairs.states[pair as usize]);
         let contact = |id: u32| {
             let ContactHead { ids, new_points, made_at, .. } = state.pairs.contacts[id as usize];
-            let contact = Numbers::of(&state.solver.contacts[id as usize]);
-            ContactCache { contact, ids, new_points, made_at, seat: seat_of(state, Kind::Contact, id) }
+            let contact = Numbers::of(state.solver.contact(id));
+            ContactCache { contact, ids, new_points, made_at, seat: seat_of(state, ConstraintKind::Contact, id) }
         };
-        let immersion = |id: u32| (Numbers::of(&state.solver.immersions[id as usize]), seat_of(state, Kind::Fluid, id));
+        let immersion = |id: u32| (Numbers::of(state.solver.immersion(id)), seat_of(state, ConstraintKind::Fluid, id));
         let Baseline { offset, rotations, reaches, allowance } = own.baseline;
         Self {
             offset: padded(offset),
@@ -257,13 +262,13 @@ impl PairMemory {
             )?;
             let id =
                 state.add_contact(ContactHead { pair, ids, new_points, made_at, ..ContactHead::default() }, contact);
-            take_seat(state, Kind::Contact, id, head.bodies, seat)?;
+            take_seat(state, ConstraintKind::Contact, id, head.bodies, seat)?;
         }
         if let Some((immersion, seat)) = &self.immersion {
             ensure(head.kind == Interaction::Fluid, "an immersion is in no fluid")?;
             ensure(state.has_dynamic_body(pair), "an immersion has no dynamic body")?;
             let id = state.add_immersion(pair, immersion.read()?);
-            take_seat(state, Kind::Fluid, id, head.bodies, *seat)?;
+            take_seat(state, ConstraintKind::Fluid, id, head.bodies, *seat)?;
         }
         let is_seated = state.pairs.constraints(pair).any(|(kind, id)| seat_of(state, kind, id).is_some());
         ensure(!is_seated || state.pairs.states[pair as usize].is_bond(), "the solver has an ignored pair")

@@ -53,7 +53,7 @@ impl SavedJoint {
             SavedDrive { axis: SavedAxis::of(axis), limits, motor, spring, target, max_spring_force }
         };
         let angle = |axis| {
-            let row = state.solver.joints.state(joint, spec.joint_type.coordinate::<D>(axis).ok()?)?;
+            let row = state.solver.joints().state(joint, spec.joint_type.coordinate::<D>(axis).ok()?)?;
             Some((SavedAxis::of(axis), row.value))
         };
         Self {
@@ -116,7 +116,7 @@ pub(super) fn read<D: Dim>(state: &mut State<D>, joints: &Slots<SavedJoint>, bod
     listed.sort_unstable();
     ensure(ends == listed, "the bodies do not list the joints that they have")?;
 
-    state.solver.joints.reserve(joints.slots());
+    state.solver.joints_mut().reserve(joints.slots());
     for (key, joint) in joints.iter() {
         let JointPlan { spec, mounting, transmission } = joint.plan()?;
         state.mount_joint(key.index, mounting, transmission);
@@ -124,7 +124,9 @@ pub(super) fn read<D: Dim>(state: &mut State<D>, joints: &Slots<SavedJoint>, bod
         for &(axis, angle) in &joint.angles {
             finite(&[angle])?;
             let coordinate = spec.joint_type.coordinate::<D>(axis.read()).ok();
-            if let Some(row) = coordinate.and_then(|coordinate| state.solver.joints.state_mut(key.index, coordinate)) {
+            if let Some(row) =
+                coordinate.and_then(|coordinate| state.solver.joints_mut().state_mut(key.index, coordinate))
+            {
                 row.value = angle;
             }
         }

@@ -58,7 +58,7 @@ impl SavedPair {
         let head = &state.pairs.heads[pair as usize];
         let PairState { touching, passing, ignored, customized, .. } = state.pairs.states[pair as usize];
         let contact = state.pairs.contacts_of(pair).next().filter(|_| customized);
-        let surface = contact.map(|contact| state.solver.contacts[contact as usize].surface);
+        let surface = contact.map(|contact| state.solver.contact(contact).surface);
         let surface = surface.map(|surface| [surface.friction, surface.restitution]);
         Self { kind: SavedInteraction::of(head.kind), shapes: head.shapes, touching, passing, ignored, surface }
     }
@@ -108,7 +108,7 @@ pub(super) fn measure_afresh<D: Dim>(world: &mut World<D>, saved: &[SavedPair]) 
         };
         state.pairs.states[pair as usize].customized = true;
         for contact in state.pairs.contacts_of(pair) {
-            let surface = &mut state.solver.contacts[contact as usize].surface;
+            let surface = &mut state.solver.contact_mut(contact).surface;
             [surface.friction, surface.restitution] = custom;
         }
     }

@@ -34,7 +34,7 @@ impl<'a, D: Dim> ShapeRef<'a, D> {
 
     /// Its pose in the world.
     pub fn pose(&self) -> Pose<D> {
-        Pose(self.state.solver.states[self.record().body as usize].pose * self.record().spec.pose)
+        Pose(self.state.solver.body(self.record().body).pose * self.record().spec.pose)
     }
 
     /// Its pose in its body's frame.

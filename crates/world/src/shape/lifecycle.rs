@@ -207,7 +207,7 @@ impl<D: Dim> State<D> {
 
     pub fn shape_bounds(&self, shape: u32) -> Aabb<D> {
         let shape = &self.shapes[shape];
-        shape.geometry.bounds(&(self.solver.states[shape.body as usize].pose * shape.spec.pose))
+        shape.geometry.bounds(&(self.solver.body(shape.body).pose * shape.spec.pose))
     }
 
     /// Bounds for the broad phase. Two that do not overlap hold shapes too far apart for a contact.

@@ -48,7 +48,7 @@ impl<D: Dim> World<D> {
         let (bounds, places) = broadphase.lend_bounds();
         let (trackers, bounds, has_bullets) = (Disjoint::new(trackers), Disjoint::new(bounds), *bullets > 0);
         let follower =
-            Follower { trackers, bounds, places, states: &solver.states, bodies, shapes, settings, has_bullets, dt };
+            Follower { trackers, bounds, places, states: solver.bodies(), bodies, shapes, settings, has_bullets, dt };
         team.for_ranges_with(awake.len(), GRAIN, &mut scratch.follow, |range, findings| {
             awake[range].chunks(RUN).for_each(|run| follower.follow_run(run, findings));
         });

@@ -24,7 +24,7 @@ use crate::{BodyType, Dim, Error, Handler, World, check};
 use report::Stopwatch;
 
 use scruff_math::prelude::*;
-use scruff_solver::Kind;
+use scruff_solver::ConstraintKind;
 use scruff_tasks::PerWorker;
 use std::any::Any;
 
@@ -147,8 +147,8 @@ impl<D: Dim> World<D> {
         state.end_forces_and_aims();
 
         report.awake_bodies = state.awake.len();
-        report.contacts = state.solver.graph.count(Kind::Contact);
-        report.joints = state.solver.graph.count(Kind::Joint);
+        report.contacts = state.solver.linked_count(ConstraintKind::Contact);
+        report.joints = state.solver.linked_count(ConstraintKind::Joint);
         report.speed_limits = std::mem::take(&mut scratch.findings.speed_limits);
     }
 
@@ -174,7 +174,7 @@ impl<D: Dim> State<D> {
         self.steps += 1;
         self.last_dt = dt;
         for body in self.settled.drain(..) {
-            let state = &mut self.solver.states[body as usize];
+            let state = self.solver.body_mut(body);
             (state.travel, state.turn) = Default::default();
         }
         self.aim_kinematic_bodies(dt);
@@ -188,7 +188,7 @@ impl<D: Dim> State<D> {
         aiming.dedup();
         aiming.retain(|&body| match self.bodies.try_at(body).map(|record| record.aim) {
             Some(Aim::At(target)) => {
-                let state = &self.solver.states[body as usize];
+                let state = self.solver.body(body);
                 let velocity = -state.center_from(target.position) / dt;
                 let spin = D::turn_of(target.rotation * state.pose.rotation.inverse()) / dt;
                 if target != state.pose {
@@ -211,13 +211,13 @@ impl<D: Dim> State<D> {
 
     fn end_forces_and_aims(&mut self) {
         for body in self.agenda.forced.drain(..) {
-            let params = &mut self.solver.params[body as usize];
+            let params = self.solver.params_mut(body);
             (params.force, params.torque) = Default::default();
         }
         for &body in &self.agenda.aiming {
             if let Aim::At(target) = std::mem::replace(&mut self.bodies[body].aim, Aim::Arrived) {
                 // The substeps got there to within rounding. Keep a quaternion's sign, which joints rely on.
-                let state = &mut self.solver.states[body as usize];
+                let state = self.solver.body_mut(body);
                 let (parts, reached) = (target.rotation.parts(), state.pose.rotation.parts());
                 let parts = if D::DIM == 3 && parts.dot(reached) < 0.0 { -parts } else { parts };
                 (state.pose.position, state.pose.rotation) = (target.position, Rotation::from_parts(parts));
@@ -228,14 +228,14 @@ impl<D: Dim> State<D> {
 
     /// Makes a body static where it last was sound, and clears what its constraints remember.
     fn set_aside(&mut self, body: u32) {
-        self.solver.states[body as usize].failed = 0.0;
+        self.solver.body_mut(body).failed = 0.0;
         self.for_pairs_of_body(body, |state, pair| {
             while let Some(first) = crate::pairs::some(state.pairs.states[pair as usize].first) {
                 state.drop_constraint(pair, first);
             }
         });
         for &joint in self.bodies[body].joints.iter() {
-            self.solver.joints.cool(joint);
+            self.solver.reset_joint_warm_start(joint);
         }
         // A static body needs no mass, so this cannot be refused.
         _ = self.change_body(body, BodySpec { body_type: BodyType::Static, ..self.bodies[body].spec.clone() });

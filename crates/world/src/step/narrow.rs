@@ -136,9 +136,10 @@ impl<D: Dim> World<D> {
 
 impl<D: Dim> State<D> {
     fn survey(&mut self, simd: Simd) -> (Survey<'_, D>, &mut [Watch]) {
+        let (bodies, contacts, immersions) = self.solver.lend_contacts();
         let survey = Survey {
             shapes: &self.shapes,
-            bodies: &self.solver.states,
+            bodies,
             trackers: &self.trackers,
             broadphase: &self.broadphase,
             heads: &self.pairs.heads,
@@ -146,8 +147,8 @@ impl<D: Dim> State<D> {
             records: Records {
                 states: Disjoint::new(&mut self.pairs.states),
                 contact_heads: Disjoint::new(&mut self.pairs.contacts),
-                contacts: Disjoint::new(&mut self.solver.contacts),
-                immersions: Disjoint::new(&mut self.solver.immersions),
+                contacts: Disjoint::new(contacts),
+                immersions: Disjoint::new(immersions),
             },
             gravity: self.settings.gravity_vector(),
             tolerances: self.settings.tolerances(),

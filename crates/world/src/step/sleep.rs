@@ -8,7 +8,7 @@ use crate::events::Status;
 use crate::state::State;
 use crate::{BodyType, Dim};
 use scruff_math::Real;
-use scruff_solver::Kind;
+use scruff_solver::ConstraintKind;
 
 /// The buffers of the search for islands that can sleep.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl<D: Dim> State<D> {
 
     /// As [`State::wake`], but with no event for `body` itself.
     pub fn start_moving(&mut self, body: u32) {
-        let (state, mut next) = (&self.solver.states[body as usize], self.awake.len());
+        let (state, mut next) = (self.solver.body(body), self.awake.len());
         let moves = match self.bodies[body].spec.body_type {
             BodyType::Dynamic => true,
             BodyType::Kinematic => (state.velocity, state.spin) != Default::default(),
@@ -88,7 +88,7 @@ impl<D: Dim> State<D> {
         let tracker = &mut self.trackers[body as usize];
         (tracker.place, tracker.rest_time) = (self.awake.len() as u32, 0.0);
         self.awake.push(body);
-        self.solver.graph.wake(body, tracker.dynamic);
+        self.solver.wake(body, tracker.dynamic);
     }
 
     /// A dynamic body must have nothing linked.
@@ -99,7 +99,7 @@ impl<D: Dim> State<D> {
             if let Some(&moved) = self.awake.get(place as usize) {
                 self.trackers[moved as usize].place = place;
             }
-            self.solver.graph.rest(body);
+            self.solver.rest(body);
         }
     }
 
@@ -110,7 +110,7 @@ impl<D: Dim> State<D> {
             state.agenda.unlinked_pairs.push(pair);
         });
         for &joint in self.bodies[body].joints.iter() {
-            self.solver.graph.unlink(Kind::Joint, joint);
+            self.solver.unlink(ConstraintKind::Joint, joint);
             self.agenda.unlinked_joints.push(joint);
         }
     }
@@ -148,16 +148,16 @@ impl<D: Dim> State<D> {
 
     fn link_pair(&mut self, pair: u32) {
         for (kind, id) in self.pairs.constraints(pair) {
-            if self.solver.graph.seat(kind, id).is_none() {
-                self.solver.graph.link(kind, id, self.pairs.heads[pair as usize].bodies, 0);
+            if self.solver.seat(kind, id).is_none() {
+                self.solver.link(kind, id, self.pairs.heads[pair as usize].bodies);
             }
         }
     }
 
     fn link_joint(&mut self, joint: u32) {
         let Some(record) = self.joints.try_at(joint).filter(|record| self.moves_any(record.bodies)) else { return };
-        if self.solver.graph.seat(Kind::Joint, joint).is_none() {
-            self.solver.graph.link(Kind::Joint, joint, record.bodies, self.solver.joints[joint].layout().code());
+        if self.solver.seat(ConstraintKind::Joint, joint).is_none() {
+            self.solver.link(ConstraintKind::Joint, joint, record.bodies);
             if std::mem::take(&mut self.joints[joint].asleep) {
                 self.note_joint(joint, Status::Wake);
             }
@@ -247,7 +247,7 @@ impl<D: Dim> State<D> {
         self.for_pairs_of_body(body, Self::unlink_pair);
         for place in 0..self.bodies[body].joints.len() {
             let joint = self.bodies[body].joints[place];
-            self.solver.graph.unlink(Kind::Joint, joint);
+            self.solver.unlink(ConstraintKind::Joint, joint);
             if !std::mem::replace(&mut self.joints[joint].asleep, true) {
                 self.note_joint(joint, Status::Sleep);
             }
@@ -255,7 +255,7 @@ impl<D: Dim> State<D> {
     }
 
     fn settle(&mut self, body: u32) {
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         (state.velocity, state.spin, state.former_velocity, state.former_spin) = Default::default();
         self.settled.push(body);
         let dynamic = self.trackers[body as usize].dynamic;

@@ -118,8 +118,7 @@ impl<D: Dim> State<D> {
     /// A shape's path through the step, measured from `origin`.
     fn path_of(&self, shape: u32, origin: Vect<D>) -> Sweep<D> {
         let shape = &self.shapes[shape];
-        let (state, center) =
-            (&self.solver.states[shape.body as usize], self.solver.params[shape.body as usize].center);
+        let (state, center) = (self.solver.body(shape.body), self.solver.params(shape.body).center);
         let rotation = match state.turn == Linear::zero() {
             true => state.pose.rotation,
             false => D::rotation_from_turn(-state.turn) * state.pose.rotation,
@@ -132,7 +131,7 @@ impl<D: Dim> State<D> {
     /// A bound on how far a shape's surface has moved in this step.
     fn distance_moved(&self, shape: u32) -> f32 {
         let shape = &self.shapes[shape];
-        let state = &self.solver.states[shape.body as usize];
+        let state = self.solver.body(shape.body);
         state.travel.length() + state.turn.length() * shape.turning_reach
     }
 
@@ -192,7 +191,7 @@ impl<D: Dim> State<D> {
         counts: &dyn Fn([u32; 2]) -> bool,
         crossings: &mut Vec<Crossing>,
     ) -> Option<Impact<D>> {
-        let (state, tracker) = (&self.solver.states[body as usize], &self.trackers[body as usize]);
+        let (state, tracker) = (self.solver.body(body), &self.trackers[body as usize]);
         let (origin, slop) = (state.pose.position - state.travel, self.settings.slop_in_force());
         let angle = state.turn.length();
         let classes = if tracker.bullet { Classes::ALL } else { Classes::STATIC };
@@ -240,9 +239,7 @@ impl<D: Dim> State<D> {
         for (shape, outward) in [(target, hit.normal), (mover, -hit.normal)] {
             let Some(up) = shape.spec.one_way() else { continue };
             let passing = self.find_pair(shapes).is_some_and(|pair| self.pairs.states[pair as usize].passing);
-            if passing
-                || self.solver.states[shape.body as usize].pose.rotation.rotate(up).dot(outward) <= ONE_WAY_COSINE
-            {
+            if passing || self.solver.body(shape.body).pose.rotation.rotate(up).dot(outward) <= ONE_WAY_COSINE {
                 return None;
             }
         }
@@ -275,7 +272,7 @@ impl<D: Dim> State<D> {
     }
 
     fn stop_at(&mut self, body: u32, impact: &Impact<D>, dt: f32, simd: Simd) {
-        let (state, params) = (&mut self.solver.states[body as usize], &self.solver.params[body as usize]);
+        let (params, state) = (*self.solver.params(body), self.solver.body_mut(body));
         let (lost, free) = (1.0 - impact.fraction, self.bodies[body].spec.locks.freedom::<D>().0);
 
         // It did not fall for the rest of the step, so it must not have the speed of that fall to bounce with.
@@ -296,7 +293,7 @@ impl<D: Dim> State<D> {
 
     /// Moves and turns a body, as part of its path through the step.
     fn extend_path(&mut self, body: u32, shift: Vect<D>, turn: Ang<D>) {
-        let (state, params) = (&mut self.solver.states[body as usize], &self.solver.params[body as usize]);
+        let (params, state) = (*self.solver.params(body), self.solver.body_mut(body));
         state.displace(shift, (D::rotation_from_turn(turn) * state.pose.rotation).normalized(), params.center);
         (state.travel, state.turn) = (state.travel + shift, state.turn + turn);
         self.trackers[body as usize].winding += f64::from(turn[0]);
@@ -304,13 +301,13 @@ impl<D: Dim> State<D> {
 
     /// Takes back a share of a body's path.
     fn rewind(&mut self, body: u32, share: f32) {
-        let state = &self.solver.states[body as usize];
+        let state = self.solver.body(body);
         self.extend_path(body, state.travel * -share, state.turn * -share);
     }
 
     /// Moves a body along with what it hit, but through nothing that stands still.
     fn carry(&mut self, body: u32, (shift, turn): (Vect<D>, Ang<D>), simd: Simd) {
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         let before = (std::mem::take(&mut state.travel), std::mem::take(&mut state.turn));
         self.extend_path(body, shift, turn);
 
@@ -322,7 +319,7 @@ impl<D: Dim> State<D> {
         if let Some(obstacle) = self.first_impact_of(body, false, simd, &is_fixed, &mut Vec::new()) {
             self.rewind(body, 1.0 - obstacle.fraction);
         }
-        let state = &mut self.solver.states[body as usize];
+        let state = self.solver.body_mut(body);
         (state.travel, state.turn) = (before.0 + state.travel, before.1 + state.turn);
     }
 }
