@@ -2,9 +2,11 @@
 
 use crate::SceneError;
 use crate::error::Result;
-use crate::json::{Document, Node, Type, write_text};
+use crate::format::values::NAME;
+use crate::json::{Document, Node, Type};
 use crate::limits::MAX_NESTING;
 use crate::spelling::{advice, quoted};
+use serde_json::Value;
 use std::ops::Range;
 
 /// `document` with `value` at `path`. A value that is not JSON is taken as text.
@@ -13,11 +15,10 @@ pub(crate) fn set(document: &Document, path: &str, value: &str) -> Result<Docume
     if !(1..=MAX_NESTING).contains(&steps.len()) {
         return Err(SceneError::invalid(format!("{} is not a path such as `bodies.ball.position.y`", quoted(path))));
     }
-    let mut json = String::new();
-    match Document::from_text(String::new(), value.to_owned()) {
-        Ok(parsed) => json.push_str(parsed.root().source()),
-        Err(_) => write_text(&mut json, value.trim()),
-    }
+    let json = match Document::from_text(String::new(), value.to_owned()) {
+        Ok(parsed) => parsed.root().source().to_owned(),
+        Err(_) => Value::from(value.trim()).to_string(),
+    };
     let mut splices = Vec::new();
     Edit { path, json: &json }.find(document.root(), &steps, &mut splices)?;
 
@@ -53,8 +54,7 @@ impl Edit<'_> {
                 if let Some((_, value)) = node.members().find(|(key, _)| key.text().eq_ignore_ascii_case(step)) {
                     return self.find(value, rest, splices);
                 }
-                let mut member = String::new();
-                write_text(&mut member, step);
+                let member = Value::from(*step);
                 let inside = node.span().start + 1;
                 splices.push((inside..inside, format!("{member}: {}, ", self.nested(node, rest)?)));
             }
@@ -69,7 +69,7 @@ impl Edit<'_> {
 
     /// The item with this name, index or axis.
     fn item<'a>(&self, list: Node<'a>, step: &str) -> Result<Node<'a>> {
-        let name = |item: Node<'a>| item.get("name").map(Node::text);
+        let name = |item: Node<'a>| item.get(NAME).map(Node::text);
         let named = list.items().find(|&item| name(item).is_some_and(|name| name == step));
         named.or_else(|| list.items().nth(index(step)?)).ok_or_else(|| {
             self.failure(list, format!("{} has no item {}", list.describe(), quoted(step)))
@@ -87,9 +87,7 @@ impl Edit<'_> {
                     .failure(node, format!("there is no list to take {} from", quoted(step)))
                     .with_help(help));
             }
-            text.push('{');
-            write_text(&mut text, step);
-            text.push_str(": ");
+            text += &format!("{{{}: ", Value::from(*step));
         }
         Ok(text + self.json + &"}".repeat(steps.len()))
     }

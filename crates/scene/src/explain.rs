@@ -1,7 +1,8 @@
 //! Why two named things do or do not interact.
 
 use crate::error::Result;
-use crate::names::{Names, Sort};
+use crate::ids::Sort;
+use crate::names::Names;
 use crate::spelling::{advice, quoted};
 use crate::{Scene, SceneError, Simulation};
 use scruff_world::{Dim, GroupId, ShapeId};

@@ -1,8 +1,25 @@
 //! Which thing in the world each thing in the scene became.
 
-use crate::names::{Names, Sort};
 use scruff_world::{BodyId, CompoundId, GroupId, JointId, ShapeId};
 use std::collections::HashMap;
+
+/// The sorts of thing that a scene names. Each sort has its own names, and is numbered from 0 in file order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sort {
+    Body,
+    Shape,
+    Joint,
+    Group,
+    Compound,
+}
+
+impl Sort {
+    pub const ALL: [Self; 5] = [Self::Body, Self::Shape, Self::Joint, Self::Group, Self::Compound];
+
+    pub const fn noun(self) -> &'static str {
+        ["body", "shape", "joint", "group", "compound"][self as usize]
+    }
+}
 
 /// The id of a thing of some sort.
 pub(crate) trait Id: Copy {
@@ -28,7 +45,7 @@ macro_rules! id {
 }
 id!(BodyId: Body, ShapeId: Shape, JointId: Joint, GroupId: Group, CompoundId: Compound);
 
-/// Ids outlast what they stood for, since events still name what has been removed.
+/// Maps the numbers of things in the scene to ids, and back. Removed things stay in it, since events still name them.
 #[derive(Debug)]
 pub(crate) struct Ids {
     /// `None` until the thing is added.
@@ -37,10 +54,10 @@ pub(crate) struct Ids {
 }
 
 impl Ids {
-    pub fn new(names: &Names) -> Self {
+    pub fn new(count: impl Fn(Sort) -> usize) -> Self {
         Self {
-            by_number: Sort::ALL.map(|sort| vec![None; names[sort].len()]),
-            numbers: Sort::ALL.map(|sort| HashMap::with_capacity(names[sort].len())),
+            by_number: Sort::ALL.map(|sort| vec![None; count(sort)]),
+            numbers: Sort::ALL.map(|sort| HashMap::with_capacity(count(sort))),
         }
     }
 
@@ -70,5 +87,20 @@ impl Ids {
     /// Its number in the scene, if it is the scene's.
     pub fn number<I: Id>(&self, id: I) -> Option<usize> {
         self.numbers[I::SORT as usize].get(&id.bits()).copied()
+    }
+}
+
+/// The names under which a world's things are exported.
+#[derive(Default)]
+pub(crate) struct Labels(pub HashMap<(Sort, u64), String>);
+
+impl Labels {
+    pub fn get<I: Id>(&self, id: I) -> Option<&str> {
+        self.0.get(&(I::SORT, id.bits())).map(String::as_str)
+    }
+
+    /// Its label, or else a name made from its id.
+    pub fn name<I: Id>(&self, id: I) -> String {
+        self.get(id).map_or_else(|| format!("{}{}", I::SORT.noun(), id.bits()), str::to_owned)
     }
 }

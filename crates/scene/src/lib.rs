@@ -17,7 +17,17 @@
 //! assert!((on_the_moon.body("ball")?.velocity().y + 1.62).abs() < 0.01);
 //! # Ok::<(), scruff::scene::SceneError>(())
 //! ```
+//!
+//! To read the source, follow a scene on its way:
+//!
+//! 1. `json` parses the text, and keeps each value's place for messages (`error`, `spelling`).
+//! 2. `format` defines every key once, and checks the document.
+//! 3. `names` numbers its things, and `scene` holds the result. `edit` and `sweep` make variants of it.
+//! 4. `builder` makes a world of it, `ids` ties the two together, and `simulation` steps that with the actions.
+//! 5. `runner` drives a whole run: `expect` judges what `state` shows, and gives a `report`.
+//! 6. `trace`, `timings`, `show`, `export` and `save` write its outputs.
 
+mod builder;
 mod edit;
 mod error;
 mod expect;
@@ -30,7 +40,6 @@ mod json;
 pub mod limits;
 mod memory;
 mod names;
-mod read;
 mod report;
 mod runner;
 mod save;
@@ -43,7 +52,6 @@ mod stopwatch;
 mod sweep;
 mod timings;
 mod trace;
-mod words;
 
 pub use error::{ErrorKind, Place, SceneError};
 pub use expect::{Check, Verdict};

@@ -1,29 +1,17 @@
 //! Numbers a scene's bodies, shapes, joints, groups and compounds in file order, and finds them by name.
 
 use crate::error::Result;
+use crate::format::action::ADD;
+use crate::format::body::{self, SHAPES};
+use crate::format::scene::{ACTIONS, BODIES, COMPOUNDS, GROUPS, JOINTS};
+use crate::format::values::{NAME, PARENT};
+use crate::ids::Sort;
 use crate::json::{Document, Node, NodeId};
 use crate::spelling::{advice, quoted};
+use scruff_world::BodyType;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::{Index, Range};
-
-/// Each sort has its own names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Sort {
-    Body,
-    Shape,
-    Joint,
-    Group,
-    Compound,
-}
-
-impl Sort {
-    pub const ALL: [Self; 5] = [Self::Body, Self::Shape, Self::Joint, Self::Group, Self::Compound];
-
-    pub fn noun(self) -> &'static str {
-        ["body", "shape", "joint", "group", "compound"][self as usize]
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Item {
@@ -56,15 +44,15 @@ impl Names {
         let mut items = <[Vec<Item>; 5]>::default();
         let mut first_shapes = vec![0];
         let mut add = |sort: Sort, node: Node| {
-            items[sort as usize].push(Item { node: node.id(), name: node.get("name").map(Node::id) });
+            items[sort as usize].push(Item { node: node.id(), name: node.get(NAME).map(Node::id) });
             items[sort as usize].len()
         };
-        for body in root.list("bodies").chain(root.list("actions").filter_map(|action| action.get("add"))) {
-            let end = body.list("shapes").map(|shape| add(Sort::Shape, shape)).last();
+        for body in root.list(BODIES).chain(root.list(ACTIONS).filter_map(|action| action.get(ADD))) {
+            let end = body.list(SHAPES).map(|shape| add(Sort::Shape, shape)).last();
             let index = add(Sort::Body, body) - 1;
             first_shapes.push(end.unwrap_or(first_shapes[index]));
         }
-        for (sort, key) in [(Sort::Joint, "joints"), (Sort::Group, "groups"), (Sort::Compound, "compounds")] {
+        for (sort, key) in [(Sort::Joint, JOINTS), (Sort::Group, GROUPS), (Sort::Compound, COMPOUNDS)] {
             for node in root.list(key) {
                 add(sort, node);
             }
@@ -101,12 +89,8 @@ impl Names {
 
     /// The bodies that the scene starts with and that are dynamic then.
     pub fn dynamic_bodies(&self) -> impl Iterator<Item = usize> {
-        let is_dynamic = |body: Node| body.get("type").is_none_or(|stated| stated.word() == "dynamic");
-        self.document
-            .root()
-            .list("bodies")
-            .enumerate()
-            .filter_map(move |(index, body)| is_dynamic(body).then_some(index))
+        let is_dynamic = |node: Node| body::stated_type(node).unwrap_or_default() == BodyType::Dynamic;
+        self.document.root().list(BODIES).enumerate().filter_map(move |(index, body)| is_dynamic(body).then_some(index))
     }
 
     pub fn shapes_of(&self, body: usize) -> Range<usize> {
@@ -176,8 +160,8 @@ impl Names {
         Ok(pair)
     }
 
-    /// Every group or every compound with its parent, and each after its parent.
-    pub fn parents_first(&self, sort: Sort) -> Result<Vec<(usize, Option<usize>)>> {
+    /// Every group or every compound, each after its parent.
+    pub fn parents_first(&self, sort: Sort) -> Result<Vec<usize>> {
         #[derive(Clone, Copy, PartialEq)]
         enum State {
             Unseen,
@@ -190,8 +174,8 @@ impl Names {
             let (first_new, mut next) = (order.len(), Some(start));
             while let Some(index) = next.filter(|&index| states[index] == State::Unseen) {
                 states[index] = State::OnTheWayUp;
-                let Some(parent) = self.node(sort, index).get("parent") else {
-                    order.push((index, None));
+                let Some(parent) = self.node(sort, index).get(PARENT) else {
+                    order.push(index);
                     break;
                 };
                 next = Some(self.resolve(sort, parent)?);
@@ -201,10 +185,10 @@ impl Names {
                         parent.invalid(format!("this makes a cycle: the {noun} {name} would be its own ancestor"))
                     );
                 }
-                order.push((index, next));
+                order.push(index);
             }
             order[first_new..].reverse();
-            order[first_new..].iter().for_each(|&(index, _)| states[index] = State::Listed);
+            order[first_new..].iter().for_each(|&index| states[index] = State::Listed);
         }
         Ok(order)
     }

@@ -2,9 +2,9 @@
 
 use crate::error::Result;
 use crate::expect::Watch;
+use crate::ids::Sort;
 use crate::limits::MAX_STEPS;
 use crate::memory::MemoryGauge;
-use crate::names::Sort;
 use crate::timings::Timings;
 use crate::trace::Trace;
 use crate::{Check, Report, Scene, SceneError, Simulation, export, save, show};
@@ -146,17 +146,18 @@ impl<'a> Runner<'a> {
 
         let mut recorder = self.wants(Output::Replay).then(|| self.recorder());
         let report = self.step_through(&mut simulation, end, trace.as_mut(), recorder.as_mut());
+        let mut traced = Ok(());
         if let Some(trace) = &mut trace {
             let growth = memory.and_then(|gauge| gauge.peak_growth());
             let memory_bytes = growth.map(|bytes| bytes.saturating_sub(simulation.bookkeeping_bytes()));
+            traced = report.as_ref().map_or(Ok(()), |report| trace.summary(report, memory_bytes));
             // The steps that led up to an error are worth having.
-            report.as_ref().ok().inspect(|report| trace.summary(report, memory_bytes));
+            traced = traced.and(trace.flush());
         }
-        let traced = trace.map_or(Ok(()), |mut trace| trace.flush());
         let shown = self.show(&simulation, &report, recorder);
         let report = traced.and(report)?;
         shown?;
-        self.deliver(Output::Scene, "the scene", || Ok(export::simulation(&simulation).to_text().into()))?;
+        self.deliver(Output::Scene, "the scene", || Ok(export::simulation(&simulation).into()))?;
         self.deliver(Output::Save, "the saved run", || save::write(&simulation))?;
         Ok(report)
     }
@@ -196,26 +197,26 @@ impl<'a> Runner<'a> {
         if recorder.is_none() && !self.wants(Output::Picture) {
             return Ok(());
         }
-        let troubles = show::troubles(ended, outcome);
-        let first_trouble = troubles.first().map(|trouble| trouble.step);
+        let failures = show::failures(ended, outcome);
+        let first_failure = failures.first().map(|failure| failure.step);
         let is_past = |step: &u32| *step < ended.steps();
         if let Some(recorder) = recorder {
-            let recorder = if first_trouble.as_ref().is_some_and(is_past) && show::has_gaps(&recorder) {
+            let recorder = if first_failure.as_ref().is_some_and(is_past) && show::has_gaps(&recorder) {
                 drop(recorder);
-                self.record_again::<D>(show::annotated(self.recorder(), ended, &troubles), ended.steps())?
+                self.record_again::<D>(show::annotated(self.recorder(), ended, &failures), ended.steps())?
             } else {
-                show::annotated(recorder, ended, &troubles)
+                show::annotated(recorder, ended, &failures)
             };
             self.stream(Output::Replay, "the replay", |writer| recorder.write_html(writer))?;
         }
         let mut earlier = None;
         if let Some(step) =
-            self.picture_step.or(first_trouble).filter(|step| self.wants(Output::Picture) && is_past(step))
+            self.picture_step.or(first_failure).filter(|step| self.wants(Output::Picture) && is_past(step))
         {
             earlier.insert(self.start::<D>()?).step_to(step)?;
         }
         let shown = earlier.as_ref().unwrap_or(ended);
-        self.deliver(Output::Picture, "the picture", || Ok(show::picture(shown, &troubles).to_string().into()))
+        self.deliver(Output::Picture, "the picture", || Ok(show::picture(shown, &failures).to_string().into()))
     }
 
     fn recorder(&self) -> Recorder {

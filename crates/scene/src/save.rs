@@ -3,11 +3,12 @@
 //! The file is [`MAGIC`], a version byte, a CRC-32 of the rest, and then a [`Saved`] in postcard's form.
 
 use crate::error::Result;
-use crate::ids::Ids;
+use crate::format::grammar::{ABOUT, Key};
+use crate::format::scene::{self, ACTIONS, DT, EXPECT, SCHEMA, STEPS};
+use crate::ids::{Ids, Sort};
 use crate::json::{Node, Type};
 use crate::limits::MAX_SAVED_BYTES;
-use crate::names::Sort;
-use crate::state::Stance;
+use crate::state::{Numbers, Placement};
 use crate::{SceneError, Simulation, files};
 use scruff_world::{Dim, World};
 use std::path::Path;
@@ -16,15 +17,16 @@ const MAGIC: &[u8] = b"scruff run\n";
 const VERSION: u8 = 1;
 
 /// The keys that may differ between the run that is saved and the one that resumes it.
-const FREE_KEYS: [&str; 6] = ["$schema", "version", "dt", "steps", "actions", "expect"];
+const FREE_KEYS: [Key; 6] = [SCHEMA, scene::VERSION, DT, STEPS, ACTIONS, EXPECT];
 
 /// The scene's fingerprint, the ids of each sort, each body's first position and rotation, and the world.
 type Saved<'a> = (u32, [Vec<Option<u64>>; 5], Vec<[Vec<f32>; 2]>, &'a [u8]);
 
 pub(crate) fn write<D: Dim>(simulation: &Simulation<D>) -> Result<Vec<u8>> {
     let ids = Sort::ALL.map(|sort| simulation.ids.bits(sort).to_vec());
-    let stances = simulation.first_stances.iter().map(|stance| [stance.position.to_vec(), stance.rotation.to_vec()]);
-    let saved: Saved = (fingerprint(simulation), ids, stances.collect(), &simulation.world.to_bytes());
+    let placements =
+        simulation.first_placements.iter().map(|placement| [placement.position.to_vec(), placement.rotation.to_vec()]);
+    let saved: Saved = (fingerprint(simulation), ids, placements.collect(), &simulation.world.to_bytes());
     let payload = postcard::to_allocvec(&saved).map_err(|error| SceneError::invalid(error.to_string()))?;
     Ok([MAGIC, &[VERSION], &crc32fast::hash(&payload).to_le_bytes(), &payload].concat())
 }
@@ -44,7 +46,7 @@ fn restore<D: Dim>(simulation: &mut Simulation<D>, bytes: &[u8]) -> std::result:
         return Err("it was saved by a newer scruff".to_owned());
     }
     let is_intact = version == VERSION && *checksum == crc32fast::hash(payload).to_le_bytes();
-    let (scene, bits, stances, world): Saved =
+    let (scene, bits, placements, world): Saved =
         postcard::from_bytes(payload).ok().filter(|_| is_intact).ok_or(DAMAGED)?;
     if scene != fingerprint(simulation) {
         return Err(
@@ -53,15 +55,16 @@ fn restore<D: Dim>(simulation: &mut Simulation<D>, bytes: &[u8]) -> std::result:
     }
     let world = World::<D>::from_bytes(world).map_err(|error| error.to_string())?;
 
-    let mut ids = Ids::new(simulation.names());
+    let mut ids = Ids::new(|sort| simulation.names()[sort].len());
     for (sort, bits) in Sort::ALL.into_iter().zip(bits) {
         for (number, bits) in bits.into_iter().enumerate().filter_map(|(number, bits)| Some((number, bits?))) {
             ids.bits(sort).get(number).ok_or("it has bodies that this scene does not add")?;
             ids.insert_bits(sort, number, bits);
         }
     }
-    for (stance, [position, rotation]) in simulation.first_stances.iter_mut().zip(stances) {
-        *stance = Stance { position: position.into_iter().collect(), rotation: rotation.into_iter().collect() };
+    for (placement, [position, rotation]) in simulation.first_placements.iter_mut().zip(placements) {
+        let numbers = |list: &[f32]| Numbers::try_from(list).map_err(|_| DAMAGED);
+        *placement = Placement { position: numbers(&position)?, rotation: numbers(&rotation)? };
     }
     simulation.actions.retain(|action| u64::from(action.step) > world.steps());
     (simulation.world, simulation.ids) = (world, ids);
@@ -73,11 +76,12 @@ fn fingerprint<D: Dim>(simulation: &Simulation<D>) -> u32 {
     digest(simulation.scene.root(), &FREE_KEYS)
 }
 
-fn digest(node: Node, left_out: &[&str]) -> u32 {
+fn digest(node: Node, left_out: &[Key]) -> u32 {
     let join = |first: u32, second: u32| crc32fast::hash([first.to_le_bytes(), second.to_le_bytes()].as_flattened());
     match node.json_type() {
         Type::Object => {
-            let fields = node.fields().filter(|(key, _)| key != "about" && !left_out.contains(&&**key));
+            let fields =
+                node.fields().filter(|(key, _)| key != ABOUT.name && left_out.iter().all(|free| key != free.name));
             // A sum, since the order of keys means nothing.
             let mixed = fields.map(|(key, value)| digest(value, &[]).wrapping_mul(crc32fast::hash(key.as_bytes()) | 1));
             mixed.fold(0, u32::wrapping_add)

@@ -1,12 +1,14 @@
 //! A scene that has been read and checked.
 
+use crate::builder::Meshes;
 use crate::error::Result;
 use crate::expect::Expectation;
-use crate::format::{DEFAULT_DT, DEFAULT_STEPS, check_scene};
+use crate::format::check_scene;
+use crate::format::scene::{DEFAULT_STEPS, DIMENSIONS, DT, EXPECT, STEPS};
+use crate::ids::Labels;
 use crate::json::{Document, Node};
 use crate::limits::MAX_FILE_BYTES;
 use crate::names::Names;
-use crate::read::Meshes;
 use crate::{Report, Runner, SceneError, Simulation, edit, explain, export, files};
 use scruff_world::{D2, D3, Dim, World};
 use std::fmt;
@@ -56,7 +58,7 @@ impl Scene {
     fn new(document: Document, meshes: Arc<Meshes>) -> Result<Self> {
         let dimensions = check_scene(document.root())?;
         let names = Names::new(document)?;
-        let expectations = names.document.root().list("expect").map(|node| Expectation::read(node, &names, dimensions));
+        let expectations = names.document.root().list(EXPECT).map(|node| Expectation::read(node, &names, dimensions));
         let expectations = expectations.collect::<Result<_>>()?;
         Ok(Self(Arc::new(Contents { names, expectations, meshes, dimensions })))
     }
@@ -86,7 +88,7 @@ impl Scene {
     pub fn build<D: Dim>(&self) -> Result<Simulation<D>> {
         if D::DIM != self.dimensions() {
             let message = format!("this scene is {}D, and cannot be built in {}D", self.dimensions(), D::DIM);
-            return Err(self.root().get("dimensions").unwrap_or(self.root()).invalid(message));
+            return Err(self.root().get(DIMENSIONS).unwrap_or(self.root()).invalid(message));
         }
         Simulation::new(self)
     }
@@ -144,7 +146,7 @@ impl Scene {
     ///
     /// If the scene would pass one of the [`limits`](crate::limits).
     pub fn from_world<D: Dim>(world: &World<D>) -> Result<Self> {
-        export::scene(world, &export::Labels::new(), None).to_text().parse()
+        export::scene(world, &Labels::default(), None).parse()
     }
 
     /// 2 or 3.
@@ -154,12 +156,12 @@ impl Scene {
 
     /// How many steps it runs for.
     pub fn steps(&self) -> u32 {
-        self.root().get("steps").map_or(DEFAULT_STEPS, Node::whole)
+        self.root().get(STEPS).map_or(DEFAULT_STEPS, Node::whole)
     }
 
     /// The length of a step (s).
     pub fn dt(&self) -> f32 {
-        self.root().get("dt").map_or(DEFAULT_DT, Node::number)
+        DT.number(self.root())
     }
 
     /// Its JSON.

@@ -1,11 +1,13 @@
 //! A scene's world, with its names and the actions that are still to come.
 
+use crate::builder::{Action, Builder, Effect, record_ids, refusal};
 use crate::error::Result;
-use crate::ids::{Id, Ids};
-use crate::names::{Names, Sort};
-use crate::read::{Action, Deed, Reader, enrol, refusal};
+use crate::format::action::ADD;
+use crate::format::scene::BODIES;
+use crate::ids::{Id, Ids, Sort};
+use crate::names::Names;
 use crate::spelling::quoted;
-use crate::state::{Moment, Stance};
+use crate::state::{Placement, StepView};
 use crate::stopwatch::Stopwatch;
 use crate::{Scene, SceneError, export};
 use scruff_world::{
@@ -30,7 +32,7 @@ pub struct Simulation<D: Dim> {
     /// Those still to come, in order.
     pub(crate) actions: VecDeque<Action<D>>,
     /// Where each body stood when it was first seen: at the start, or after the step that added it.
-    pub(crate) first_stances: Vec<Stance>,
+    pub(crate) first_placements: Vec<Placement>,
     newcomers: Vec<usize>,
     dt: f32,
     pub(crate) building: Stopwatch,
@@ -39,18 +41,18 @@ pub struct Simulation<D: Dim> {
 
 impl<D: Dim> Simulation<D> {
     pub(crate) fn new(scene: &Scene) -> Result<Self> {
-        let (names, bodies) = (&scene.0.names, scene.root().list("bodies").count());
-        let mut reader = Reader::new(names, &scene.0.meshes);
-        let world = reader.world()?;
+        let (names, bodies) = (&scene.0.names, scene.root().list(BODIES).count());
+        let mut builder = Builder::new(names, &scene.0.meshes);
+        let world = builder.world()?;
         let mut simulation = Self {
             scene: scene.clone(),
             world,
-            actions: reader.actions(bodies)?.into(),
-            ids: reader.ids,
-            first_stances: vec![Stance::default(); names[Sort::Body].len()],
+            actions: builder.actions(bodies)?.into(),
+            ids: builder.ids,
+            first_placements: vec![Placement::default(); names[Sort::Body].len()],
             newcomers: (0..bodies).collect(),
             dt: scene.dt(),
-            building: reader.clock,
+            building: builder.clock,
             stepping: Stopwatch::default(),
         };
         simulation.note_newcomers();
@@ -60,11 +62,6 @@ impl<D: Dim> Simulation<D> {
     /// The world.
     pub fn world(&self) -> &World<D> {
         &self.world
-    }
-
-    /// The world, to change or to listen to.
-    pub fn world_mut(&mut self) -> &mut World<D> {
-        &mut self.world
     }
 
     /// The world alone, without the actions that were still to come.
@@ -113,18 +110,13 @@ impl<D: Dim> Simulation<D> {
         self.name_of(id)
     }
 
-    /// As [`Simulation::body_name`], for a joint.
-    pub fn joint_name(&self, id: JointId) -> Option<String> {
-        self.name_of(id)
-    }
-
     /// As [`Scene::from_world`], with this scene's names and `dt`.
     ///
     /// # Errors
     ///
     /// If the scene would pass one of the [`limits`](crate::limits).
     pub fn to_scene(&self) -> Result<Scene> {
-        export::simulation(self).to_text().parse()
+        export::simulation(self).parse()
     }
 
     /// Applies the actions of the next step, and takes it.
@@ -147,7 +139,8 @@ impl<D: Dim> Simulation<D> {
 
     /// About how much memory it fills besides the world's.
     pub(crate) fn bookkeeping_bytes(&self) -> u64 {
-        (self.ids.bytes() + size_of_val(&self.first_stances[..]) + self.actions.len() * size_of::<Action<D>>()) as u64
+        (self.ids.bytes() + size_of_val(&self.first_placements[..]) + self.actions.len() * size_of::<Action<D>>())
+            as u64
     }
 
     pub(crate) fn names(&self) -> &Names {
@@ -180,11 +173,11 @@ impl<D: Dim> Simulation<D> {
         let (names, Action { step, sort, number, .. }) = (&self.scene.0.names, &action);
         let (node, step, sort, number) = (names.document.node(action.node), *step, *sort, *number);
         let done = match (self.ids.bits(sort)[number], action) {
-            (_, Action { deed: Deed::Add(body), .. }) => self.world.add(*body).map(|id| {
-                enrol(&mut self.ids, names, number, id, &self.world);
+            (_, Action { effect: Effect::Add(body), .. }) => self.world.add(*body).map(|id| {
+                record_ids(&mut self.ids, names, number, id, &self.world);
                 self.newcomers.push(number);
             }),
-            (Some(bits), Action { deed: Deed::Remove, .. }) => {
+            (Some(bits), Action { effect: Effect::Remove, .. }) => {
                 remove(&mut self.world, sort, bits);
                 Ok(())
             }
@@ -195,13 +188,13 @@ impl<D: Dim> Simulation<D> {
             Error::StaleBody(_) | Error::StaleShape(_) | Error::StaleJoint(_) => {
                 self.absent(sort, number, step).at(node.get(sort.noun()).unwrap_or(node).place())
             }
-            error => refusal(node.get("add").unwrap_or(node), &error),
+            error => refusal(node.get(ADD).unwrap_or(node), &error),
         })
     }
 
     fn note_newcomers(&mut self) {
         for number in std::mem::take(&mut self.newcomers) {
-            self.first_stances[number] = Moment::body(self, number).map(|body| body.stance).unwrap_or_default();
+            self.first_placements[number] = StepView::body(self, number).map(|body| body.placement).unwrap_or_default();
         }
     }
 }

@@ -1,116 +1,124 @@
 //! Writes a run as JSON Lines.
 
 use crate::error::Result;
-use crate::json::{write_number, write_text};
-use crate::names::{Names, Sort};
-use crate::state::{BodyState, Moment, PairEvent};
+use crate::format::expectation::{BEGIN, END, INTERACTIONS};
+use crate::format::values::word;
+use crate::ids::Sort;
+use crate::json::write_line;
+use crate::names::Names;
+use crate::state::{Numbers, StepView};
 use crate::{Report, SceneError};
-use std::fmt::Write as _;
-use std::io::Write;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+use std::borrow::Cow;
+use std::io::{BufWriter, Write};
 
-/// Text is handed to the writer in pieces of about this many bytes.
-const CHUNK: usize = 64 << 10;
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub(crate) struct Trace<'a> {
-    out: &'a mut (dyn Write + Send),
+    out: BufWriter<&'a mut (dyn Write + Send)>,
     names: &'a Names,
-    buffer: String,
 }
 
 impl<'a> Trace<'a> {
     pub fn new(out: &'a mut (dyn Write + Send), names: &'a Names) -> Self {
-        Self { out, names, buffer: String::with_capacity(2 * CHUNK) }
+        Self { out: BufWriter::with_capacity(BUFFER_BYTES, out), names }
     }
 
-    pub fn line(&mut self, moment: &dyn Moment) -> Result<()> {
-        let _ = write!(self.buffer, r#"{{"step": {}, "bodies": ["#, moment.step());
-        let mut separator = "";
-        for index in 0..self.names[Sort::Body].len() {
-            let Some(state) = moment.body(index) else { continue };
-            self.buffer.push_str(std::mem::replace(&mut separator, ", "));
-            self.body(index, &state);
-            self.spill(CHUNK)?;
-        }
-        self.buffer.push_str(r#"], "events": ["#);
-        separator = "";
-        moment.events(&mut |event| {
-            self.buffer.push_str(std::mem::replace(&mut separator, ", "));
-            self.event(event);
+    pub fn line(&mut self, view: &dyn StepView) -> Result<()> {
+        let source = Source { view, names: self.names };
+        write_line(&mut self.out, &Line { step: view.step(), bodies: source, events: source }).map_err(failure)
+    }
+
+    pub fn summary(&mut self, report: &Report, memory_bytes: Option<u64>) -> Result<()> {
+        let summary = json!({
+            "steps": report.steps(),
+            "build_seconds": report.build_time().as_secs_f64(),
+            "step_seconds": report.step_time().as_secs_f64(),
+            "slowest_step_seconds": report.slowest_step_time().as_secs_f64(),
+            "serial_seconds": report.serial_time().as_secs_f64(),
+            "memory_bytes": memory_bytes,
+            "threads": report.threads(),
+            "simd": report.simd(),
+            "hash": format!("{:016x}", report.state_hash()),
         });
-        self.buffer.push_str("]}\n");
-        self.spill(CHUNK)
-    }
-
-    pub fn summary(&mut self, report: &Report, memory_bytes: Option<u64>) {
-        let _ = writeln!(
-            self.buffer,
-            concat!(
-                r#"{{"summary": {{"steps": {}, "build_seconds": {}, "step_seconds": {}, "slowest_step_seconds": {}, "#,
-                r#""serial_seconds": {}, "memory_bytes": {}, "threads": {}, "simd": "{}", "hash": "{:016x}"}}}}"#
-            ),
-            report.steps(),
-            report.build_time().as_secs_f64(),
-            report.step_time().as_secs_f64(),
-            report.slowest_step_time().as_secs_f64(),
-            report.serial_time().as_secs_f64(),
-            memory_bytes.map_or("null".to_owned(), |bytes| bytes.to_string()),
-            report.threads(),
-            report.simd(),
-            report.state_hash(),
-        );
+        write_line(&mut self.out, &json!({"summary": summary})).map_err(failure)
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.spill(0)?;
         self.out.flush().map_err(failure)
-    }
-
-    fn spill(&mut self, above: usize) -> Result<()> {
-        if self.buffer.len() > above {
-            let written = self.out.write_all(self.buffer.as_bytes());
-            self.buffer.clear();
-            written.map_err(failure)?;
-        }
-        Ok(())
-    }
-
-    fn body(&mut self, index: usize, state: &BodyState) {
-        self.buffer.push_str(r#"{"name": "#);
-        write_text(&mut self.buffer, &self.names.name(Sort::Body, index));
-        self.numbers("position", &state.stance.position);
-        self.numbers("rotation", &state.stance.rotation);
-        self.numbers("velocity", &state.velocity);
-        self.numbers("angular_velocity", &state.angular_velocity);
-        self.numbers("mass", &[state.mass]);
-        self.buffer.push_str(if state.asleep { r#", "asleep": true}"# } else { r#", "asleep": false}"# });
-    }
-
-    fn numbers(&mut self, key: &str, numbers: &[f32]) {
-        let (open, close) = if numbers.len() == 1 { ("", "") } else { ("[", "]") };
-        self.buffer.extend([", \"", key, "\": ", open]);
-        for (index, &number) in numbers.iter().enumerate() {
-            self.buffer.push_str(if index > 0 { ", " } else { "" });
-            write_number(&mut self.buffer, number);
-        }
-        self.buffer.push_str(close);
-    }
-
-    fn event(&mut self, event: PairEvent) {
-        let word = if event.begins { "begin" } else { "end" };
-        let _ = write!(self.buffer, r#"{{"event": "{word}", "interaction": "{}""#, event.interaction);
-        for (key, sort, [first, second]) in
-            [("shapes", Sort::Shape, event.shapes), ("bodies", Sort::Body, event.bodies)]
-        {
-            self.buffer.extend([", \"", key, "\": ["]);
-            write_text(&mut self.buffer, &self.names.name(sort, first));
-            self.buffer.push_str(", ");
-            write_text(&mut self.buffer, &self.names.name(sort, second));
-            self.buffer.push(']');
-        }
-        self.buffer.push('}');
     }
 }
 
 fn failure(error: std::io::Error) -> SceneError {
     SceneError::io("write the trace", &error)
+}
+
+/// Its lists are streamed, so that tracing adds nothing to the memory that the summary reports.
+#[derive(Serialize)]
+struct Line<'a> {
+    step: u32,
+    #[serde(serialize_with = "bodies")]
+    bodies: Source<'a>,
+    #[serde(serialize_with = "events")]
+    events: Source<'a>,
+}
+
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    view: &'a dyn StepView,
+    names: &'a Names,
+}
+
+#[derive(Serialize)]
+struct BodyEntry<'a> {
+    name: Cow<'a, str>,
+    #[serde(serialize_with = "numbers")]
+    position: Numbers,
+    #[serde(serialize_with = "numbers")]
+    rotation: Numbers,
+    #[serde(serialize_with = "numbers")]
+    velocity: Numbers,
+    #[serde(serialize_with = "numbers")]
+    angular_velocity: Numbers,
+    mass: f32,
+    asleep: bool,
+}
+
+#[derive(Serialize)]
+struct EventEntry<'a> {
+    event: &'static str,
+    interaction: Option<&'static str>,
+    shapes: [Cow<'a, str>; 2],
+    bodies: [Cow<'a, str>; 2],
+}
+
+type Written<S> = std::result::Result<<S as Serializer>::Ok, <S as Serializer>::Error>;
+
+fn bodies<S: Serializer>(&Source { view, names }: &Source, serializer: S) -> Written<S> {
+    serializer.collect_seq((0..names[Sort::Body].len()).filter_map(|index| {
+        view.body(index).map(|body| BodyEntry {
+            name: names.name(Sort::Body, index),
+            position: body.placement.position,
+            rotation: body.placement.rotation,
+            velocity: body.velocity,
+            angular_velocity: body.angular_velocity,
+            mass: body.mass,
+            asleep: body.asleep,
+        })
+    }))
+}
+
+fn events<S: Serializer>(&Source { view, names }: &Source, serializer: S) -> Written<S> {
+    serializer.collect_seq(view.events().map(|event| EventEntry {
+        event: if event.begins { BEGIN } else { END },
+        interaction: word(&INTERACTIONS, event.interaction),
+        shapes: event.shapes.map(|shape| names.name(Sort::Shape, shape)),
+        bodies: event.bodies.map(|body| names.name(Sort::Body, body)),
+    }))
+}
+
+/// A list, or a lone number for an angle or a spin in 2D.
+fn numbers<S: Serializer>(numbers: &Numbers, serializer: S) -> Written<S> {
+    if let [number] = numbers[..] { serializer.serialize_f32(number) } else { serializer.collect_seq(numbers) }
 }

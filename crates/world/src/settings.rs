@@ -114,6 +114,15 @@ impl<D: Dim> Settings<D> {
         Self { max_angular_speed: speed, ..self }
     }
 
+    /// These settings, with the value in force in place of each `None`.
+    #[doc(hidden)]
+    pub fn with_defaults_filled_in(self) -> Self {
+        self.gravity(self.gravity_vector())
+            .slop(self.slop_in_force())
+            .bounce_threshold(self.bounce_threshold_in_force())
+            .max_speed(self.max_speed_in_force())
+    }
+
     pub(crate) fn gravity_vector(&self) -> Vect<D> {
         let earthly = || Linear::from_fn(|axis| if axis == 1 { -9.81 * self.length_unit } else { 0.0 });
         self.gravity.map_or_else(earthly, Into::into)

@@ -2,6 +2,8 @@
 
 use super::quantity::{Value, ValueType, distance, scalar};
 use crate::error::Result;
+use crate::format::expectation::{EQUALS, MAX, MIN, OVER, WITHIN};
+use crate::format::grammar::Key;
 use crate::json::{Node, Type};
 use std::fmt;
 
@@ -16,24 +18,24 @@ pub(super) struct Bound {
 
 impl Bound {
     pub fn read(node: Node, value_type: ValueType) -> Result<Self> {
-        let (barred, what): (&[&str], _) = match value_type {
+        let (barred, what): (&[Key], _) = match value_type {
             ValueType::Number => (&[], "a number"),
-            ValueType::Vector => (&["min", "max", "over"], "a vector"),
-            ValueType::Flag => (&["min", "max", "over", "within"], "`true` or `false`"),
+            ValueType::Vector => (&[MIN, MAX, OVER], "a vector"),
+            ValueType::Flag => (&[MIN, MAX, OVER, WITHIN], "`true` or `false`"),
         };
-        if let Some((key, value)) = node.fields().find(|(key, _)| barred.contains(&&**key)) {
+        if let Some((key, value)) = node.fields().find(|(key, _)| barred.iter().any(|barred| key == barred.name)) {
             let help = "use `equals`, or measure a number such as `position.y` or `speed`".to_owned();
             return Err(value
                 .invalid(format!("`{key}` does not apply, since what is measured is {what}"))
                 .with_help(help));
         }
-        let equals = node.get("equals").map(|equals| match (value_type, equals.json_type()) {
+        let equals = node.get(EQUALS).map(|equals| match (value_type, equals.json_type()) {
             (ValueType::Number, Type::Number) => Ok(scalar(equals.precise())),
             (ValueType::Vector, Type::List) => Ok(equals.items().map(Node::precise).collect()),
             (ValueType::Flag, Type::Bool) => Ok(scalar(u8::from(equals.is_true()).into())),
             _ => Err(equals.invalid(format!("expected {what}, found {}", equals.describe()))),
         });
-        let [within, min, max] = ["within", "min", "max"].map(|key| node.get(key).map(Node::precise));
+        let [within, min, max] = [WITHIN, MIN, MAX].map(|key| node.get(key).map(Node::precise));
         match (equals.transpose()?, min, max) {
             (None, ..) if within.is_some() => Err(node.invalid("`within` needs `equals`")),
             (None, None, None) => Err(node.invalid("this expectation needs a bound: `equals`, `min` or `max`")),
@@ -48,7 +50,7 @@ impl Bound {
             return f64::NEG_INFINITY;
         }
         let margins = [
-            self.equals.map(|equals| self.within - distance(value, &equals)),
+            self.equals.as_ref().map(|equals| self.within - distance(value, equals)),
             self.min.map(|min| value[0] - min),
             self.max.map(|max| max - value[0]),
         ];
@@ -69,9 +71,9 @@ impl Bound {
 
 impl fmt::Display for Bound {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let near = self.equals.map(|equals| match self.within {
-            0.0 => self.show(&equals),
-            within => format!("within {within} of {}", self.show(&equals)),
+        let near = self.equals.as_ref().map(|equals| match self.within {
+            0.0 => self.show(equals),
+            within => format!("within {within} of {}", self.show(equals)),
         });
         let range = match (self.min, self.max) {
             (Some(min), Some(max)) => Some(format!("from {min} to {max}")),

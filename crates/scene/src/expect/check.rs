@@ -28,7 +28,7 @@ pub struct Check {
 }
 
 impl Check {
-    /// What every scene expects without saying so, and `body` failed at `step`.
+    /// The failure of what every scene expects without saying so: that `body` stays finite.
     pub(crate) fn not_finite(body: String, step: u32) -> Self {
         let (name, expected) = ("finite".to_owned(), "every body to stay finite".to_owned());
         Self {

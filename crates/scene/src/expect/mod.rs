@@ -9,11 +9,14 @@ pub use check::{Check, Verdict};
 pub(crate) use watch::Watch;
 
 use crate::error::Result;
+use crate::format::expectation::*;
+use crate::format::values::meaning;
+use crate::ids::Sort;
 use crate::json::{Node, NodeId};
-use crate::names::{Names, Sort};
+use crate::names::Names;
 use crate::spelling::quoted;
 use bound::Bound;
-use quantity::{JointQuantity, Quantity, ValueType};
+use quantity::ValueType;
 use scruff_world::Interaction;
 
 #[derive(Clone, Debug)]
@@ -32,13 +35,13 @@ enum Subject {
     EveryBody(Quantity),
     Joint(usize, JointQuantity),
     Distance([usize; 2]),
-    Events(Pair, EventFilter),
+    Events(CountedPair, EventFilter),
 }
 
 /// Two bodies or two shapes, the lower first.
-type Pair = (Sort, [usize; 2]);
+type CountedPair = (Sort, [usize; 2]);
 
-fn pair(sort: Sort, [a, b]: [usize; 2]) -> Pair {
+fn pair(sort: Sort, [a, b]: [usize; 2]) -> CountedPair {
     (sort, [a.min(b), a.max(b)])
 }
 
@@ -48,21 +51,15 @@ struct EventFilter {
     interaction: Option<Interaction>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Extreme {
-    Least,
-    Greatest,
-}
-
 impl Expectation {
     pub fn read(node: Node, names: &Names, dimensions: usize) -> Result<Self> {
-        let subject = Subject::read(node, names, dimensions)?;
+        let subject = Subject::read(node, names)?;
         let value_type = match subject {
             Subject::Body(_, quantity) | Subject::EveryBody(quantity) => quantity.value_type(dimensions),
             Subject::Joint(_, quantity) => quantity.value_type(),
             Subject::Distance(_) | Subject::Events(..) => ValueType::Number,
         };
-        let over = node.get("over").map(|over| if over.word() == "max" { Extreme::Greatest } else { Extreme::Least });
+        let over = node.get(OVER).and_then(|over| meaning(&EXTREMES, over));
         Ok(Self { node: node.id(), subject, steps: read_steps(node)?, bound: Bound::read(node, value_type)?, over })
     }
 
@@ -80,7 +77,7 @@ impl Expectation {
     pub fn check_within(&self, names: &Names, end: u32) -> Result<()> {
         let ([first, _], node) = (self.window(end, end), names.document.node(self.node));
         if first > end {
-            let when = node.get("step").or(node.get("steps")).unwrap_or(node);
+            let when = node.get(STEP).or(node.get(STEPS)).unwrap_or(node);
             return Err(when.invalid(format!("step {first} never comes: the scene ends at step {end}")));
         }
         Ok(())
@@ -89,7 +86,7 @@ impl Expectation {
     /// What it measures, in words.
     fn subject_words(&self, names: &Names) -> String {
         let name = |sort, index| quoted(&names.name(sort, index));
-        let of = names.document.node(self.node).get("of").map(Node::word).unwrap_or_default();
+        let of = names.document.node(self.node).get(OF).map(Node::word).unwrap_or_default();
         let over = match self.over {
             Some(Extreme::Least) => "the least ",
             Some(Extreme::Greatest) => "the greatest ",
@@ -111,26 +108,24 @@ impl Expectation {
 }
 
 impl Subject {
-    fn read(node: Node, names: &Names, dimensions: usize) -> Result<Self> {
-        if let Some(event) = node.get("event") {
-            let (sort, both) = match (node.get("shapes"), node.get("bodies")) {
+    fn read(node: Node, names: &Names) -> Result<Self> {
+        if let Some(event) = node.get(EVENT) {
+            let (sort, both) = match (node.get(SHAPES), node.get(BODIES)) {
                 (Some(shapes), None) => (Sort::Shape, shapes),
                 (None, Some(bodies)) => (Sort::Body, bodies),
                 _ => return Err(node.invalid("events are counted between either `shapes` or `bodies`")),
             };
-            let stated = node.get("interaction").map(Node::word);
-            let interaction =
-                Interaction::ALL.iter().copied().find(|kind| stated.as_deref() == Some(&kind.to_string()));
-            let filter = EventFilter { begins: event.word() == "begin", interaction };
+            let interaction = node.get(INTERACTION).and_then(|stated| meaning(&INTERACTIONS, stated));
+            let filter = EventFilter { begins: event.word() == BEGIN, interaction };
             // A body may be named twice, to expect that its own shapes never meet.
             let both = names.resolve_both(sort, both)?;
             return Ok(Self::Events(pair(sort, both), filter));
         }
-        let of = node.get("of").map(Node::word).unwrap_or_default();
-        if let Some((joint, quantity)) = node.get("joint").zip(JointQuantity::named(&of)) {
+        let of = node.get(OF).unwrap_or(node);
+        if let Some((joint, quantity)) = node.get(JOINT).zip(meaning(&JOINT_QUANTITIES, of)) {
             return Ok(Self::Joint(names.resolve(Sort::Joint, joint)?, quantity));
         }
-        match (node.get("body"), node.get("bodies"), Quantity::named(&of, dimensions)) {
+        match (node.get(BODY), node.get(BODIES), meaning(&QUANTITIES, of)) {
             (Some(body), _, Some(quantity)) if body.text() == "*" => match names.dynamic_bodies().next() {
                 Some(_) => Ok(Self::EveryBody(quantity)),
                 None => Err(body.invalid("`*` names nothing: the scene starts with no dynamic body")),
@@ -143,7 +138,7 @@ impl Subject {
 }
 
 fn read_steps(node: Node) -> Result<Option<[u32; 2]>> {
-    match (node.get("step"), node.get("steps")) {
+    match (node.get(STEP), node.get(STEPS)) {
         (Some(_), Some(steps)) => Err(steps.invalid("give either `step` or `steps`, not both")),
         (Some(step), None) => Ok(Some([step.whole(); 2])),
         (None, Some(steps)) => match steps.array(Node::whole) {

@@ -1,8 +1,9 @@
 //! What can be measured of a body or a joint. It is worked out in `f64` from the numbers as a trace shows them, so
 //! that a reader of the trace comes to the same verdict.
 
+use crate::format::expectation::{JointQuantity, Property, Quantity};
 use crate::json::decimal;
-use crate::state::{BodyState, JointState, Numbers, Stance};
+use crate::state::{BodyState, JointState, Numbers, Placement};
 use scruff_math::libm;
 use std::f64::consts::TAU;
 
@@ -16,29 +17,10 @@ pub(super) enum ValueType {
     Flag,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Quantity {
-    Whole(Field),
-    Component(Field, usize),
-    Length(Field),
-    Displacement,
-    Turn,
-    Tilt,
-    Mass,
-    Asleep,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Field {
-    Position,
-    Velocity,
-    AngularVelocity,
-}
-
-impl Field {
+impl Property {
     fn of(self, body: &BodyState) -> &[f32] {
         match self {
-            Self::Position => &body.stance.position,
+            Self::Position => &body.placement.position,
             Self::Velocity => &body.velocity,
             Self::AngularVelocity => &body.angular_velocity,
         }
@@ -46,42 +28,23 @@ impl Field {
 }
 
 impl Quantity {
-    pub fn named(name: &str, dimensions: usize) -> Option<Self> {
-        let (name, axis) = name.split_once('.').unwrap_or((name, ""));
-        let field = match name {
-            "position" => Field::Position,
-            "velocity" => Field::Velocity,
-            "angular_velocity" => Field::AngularVelocity,
-            "speed" => return Some(Self::Length(Field::Velocity)),
-            "angular_speed" => return Some(Self::Length(Field::AngularVelocity)),
-            "displacement" => return Some(Self::Displacement),
-            "turn" => return Some(Self::Turn),
-            "tilt" => return Some(Self::Tilt),
-            "mass" => return Some(Self::Mass),
-            "asleep" => return Some(Self::Asleep),
-            _ => return None,
-        };
-        let axis = ["x", "y", "z"][..dimensions].iter().position(|&name| name == axis);
-        Some(axis.map_or(Self::Whole(field), |axis| Self::Component(field, axis)))
-    }
-
-    pub fn value_type(self, dimensions: usize) -> ValueType {
+    pub(super) fn value_type(self, dimensions: usize) -> ValueType {
         match self {
-            Self::Whole(Field::AngularVelocity) if dimensions == 2 => ValueType::Number,
+            Self::Whole(Property::AngularVelocity) if dimensions == 2 => ValueType::Number,
             Self::Whole(_) => ValueType::Vector,
             Self::Asleep => ValueType::Flag,
             _ => ValueType::Number,
         }
     }
 
-    pub fn measure(self, body: &BodyState, first: &Stance) -> Value {
+    pub(super) fn measure(self, body: &BodyState, first: &Placement) -> Value {
         scalar(match self {
-            Self::Whole(field) => return shown(field.of(body)),
-            Self::Component(field, axis) => field.of(body).get(axis).map_or(f64::NAN, |&value| decimal(value)),
-            Self::Length(field) => length(&shown(field.of(body))),
-            Self::Displacement => distance(&shown(&body.stance.position), &shown(&first.position)),
-            Self::Turn => turn(&shown(&body.stance.rotation), &shown(&first.rotation)),
-            Self::Tilt => match shown(&body.stance.rotation)[..] {
+            Self::Whole(property) => return shown(property.of(body)),
+            Self::Component(property, axis) => property.of(body).get(axis).map_or(f64::NAN, |&value| decimal(value)),
+            Self::Length(property) => length(&shown(property.of(body))),
+            Self::Displacement => distance(&shown(&body.placement.position), &shown(&first.position)),
+            Self::Turn => turn(&shown(&body.placement.rotation), &shown(&first.rotation)),
+            Self::Tilt => match shown(&body.placement.rotation)[..] {
                 [x, y, z, w] => 2.0 * libm::atan2(length(&[x, z]), length(&[y, w])),
                 ref angle => turn(angle, &[0.0]),
             },
@@ -91,33 +54,13 @@ impl Quantity {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum JointQuantity {
-    Angle,
-    Travel,
-    Force,
-    Torque,
-    Exists,
-}
-
 impl JointQuantity {
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "angle" => Self::Angle,
-            "travel" => Self::Travel,
-            "force" => Self::Force,
-            "torque" => Self::Torque,
-            "exists" => Self::Exists,
-            _ => return None,
-        })
-    }
-
-    pub fn value_type(self) -> ValueType {
+    pub(super) fn value_type(self) -> ValueType {
         if self == Self::Exists { ValueType::Flag } else { ValueType::Number }
     }
 
     /// `None` if the joint is gone, or has no such axis.
-    pub fn measure(self, joint: Option<JointState>) -> Option<Value> {
+    pub(super) fn measure(self, joint: Option<JointState>) -> Option<Value> {
         Some(scalar(match self {
             Self::Angle => decimal(joint?.angle?),
             Self::Travel => decimal(joint?.travel?),

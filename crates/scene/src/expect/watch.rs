@@ -1,9 +1,12 @@
 //! Checks expectations as a run goes. A step that none of them names costs two comparisons.
 
-use super::quantity::{Quantity, Value, distance, scalar, shown};
-use super::{Check, Expectation, Extreme, Pair, Subject, Verdict, pair};
-use crate::names::{Names, Sort};
-use crate::state::Moment;
+use super::quantity::{Value, distance, scalar, shown};
+use super::{Check, CountedPair, Expectation, Subject, Verdict, pair};
+use crate::format::expectation::{Extreme, Quantity};
+use crate::format::values::NAME;
+use crate::ids::Sort;
+use crate::names::Names;
+use crate::state::StepView;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
@@ -16,7 +19,7 @@ pub(crate) struct Watch<'a> {
     /// The tallies that measure bodies at every step just now.
     measuring: Vec<usize>,
     /// The tallies that have begun to count a pair's events.
-    counting: HashMap<Pair, Vec<usize>>,
+    counting: HashMap<CountedPair, Vec<usize>>,
     /// The last step whose events any of those counts.
     counting_until: Option<u32>,
     /// What `*` stands for.
@@ -30,19 +33,19 @@ struct Tally<'a> {
     window: [u32; 2],
     started: bool,
     /// The sample that decides it so far.
-    telling: Option<Sample>,
-    /// Nothing that follows can save it.
+    deciding: Option<Sample>,
+    /// It has failed, whatever later steps show.
     failed: bool,
     events: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 struct Sample {
     /// `None` if there was nothing to measure.
     value: Option<Value>,
     body: Option<usize>,
     step: u32,
-    /// The lowest is the most telling.
+    /// The sample with the lowest rank decides.
     rank: f64,
 }
 
@@ -51,7 +54,7 @@ impl<'a> Watch<'a> {
     pub fn new(expectations: &'a [Expectation], names: &'a Names, start: u32, end: u32, scene_end: u32) -> Self {
         let tally = |expectation: &'a Expectation| {
             let window = expectation.window(end, scene_end);
-            Tally { expectation, window, started: false, telling: None, failed: false, events: 0 }
+            Tally { expectation, window, started: false, deciding: None, failed: false, events: 0 }
         };
         let tallies: Vec<Tally> = expectations.iter().map(tally).collect();
         let mut waiting: Vec<usize> = (0..tallies.len()).filter(|&index| tallies[index].window[0] >= start).collect();
@@ -69,8 +72,8 @@ impl<'a> Watch<'a> {
         }
     }
 
-    pub fn observe(&mut self, moment: &dyn Moment) {
-        let step = moment.step();
+    pub fn observe(&mut self, view: &dyn StepView) {
+        let step = view.step();
         while let Some(index) = self.waiting.pop_if(|index| self.tallies[*index].window[0] <= step) {
             let tally = &mut self.tallies[index];
             tally.started = true;
@@ -83,28 +86,28 @@ impl<'a> Watch<'a> {
         }
         self.measuring.retain(|&index| {
             let tally = &mut self.tallies[index];
-            tally.measure(moment, &self.dynamic_bodies);
+            tally.measure(view, &self.dynamic_bodies);
             !tally.failed && step < tally.window[1]
         });
         if self.counting_until >= Some(step) {
-            self.count(moment);
+            self.count(view);
         }
     }
 
-    fn count(&mut self, moment: &dyn Moment) {
-        moment.events(&mut |event| {
+    fn count(&mut self, view: &dyn StepView) {
+        for event in view.events() {
             let pairs = [pair(Sort::Shape, event.shapes), pair(Sort::Body, event.bodies)];
             for &index in pairs.iter().filter_map(|pair| self.counting.get(pair)).flatten() {
                 let tally = &mut self.tallies[index];
                 if let Subject::Events(_, filter) = tally.expectation.subject
-                    && moment.step() <= tally.window[1]
+                    && view.step() <= tally.window[1]
                     && filter.begins == event.begins
                     && filter.interaction.is_none_or(|interaction| interaction == event.interaction)
                 {
-                    tally.count(moment.step());
+                    tally.count(view.step());
                 }
             }
-        });
+        }
     }
 
     /// Every expectation's outcome, in a run that reached step `reached`.
@@ -114,10 +117,10 @@ impl<'a> Watch<'a> {
 }
 
 impl Tally<'_> {
-    fn measure(&mut self, moment: &dyn Moment, dynamic_bodies: &[usize]) {
-        let step = moment.step();
+    fn measure(&mut self, view: &dyn StepView, dynamic_bodies: &[usize]) {
+        let step = view.step();
         let measure = |index, quantity: Quantity| {
-            moment.body(index).map(|body| quantity.measure(&body, &moment.first_stance(index)))
+            view.body(index).map(|body| quantity.measure(&body, view.first_placement(index)))
         };
         match self.expectation.subject {
             Subject::Body(index, quantity) => self.take(measure(index, quantity), Some(index), step),
@@ -128,9 +131,9 @@ impl Tally<'_> {
                     self.take(Some(value), Some(index), step);
                 }
             }
-            Subject::Joint(index, quantity) => self.take(quantity.measure(moment.joint(index)), None, step),
+            Subject::Joint(index, quantity) => self.take(quantity.measure(view.joint(index)), None, step),
             Subject::Distance(bodies) => {
-                match bodies.map(|index| moment.body(index).map(|body| shown(&body.stance.position))) {
+                match bodies.map(|index| view.body(index).map(|body| shown(&body.placement.position))) {
                     [Some(a), Some(b)] => self.take(Some(scalar(distance(&a, &b))), None, step),
                     [first, _] => self.take(None, Some(bodies[usize::from(first.is_some())]), step),
                 }
@@ -143,8 +146,8 @@ impl Tally<'_> {
         if self.failed {
             return;
         }
-        let margin = value.map_or(f64::NEG_INFINITY, |value| self.expectation.bound.margin(&value));
-        let rank = match (self.expectation.over, value) {
+        let margin = value.as_ref().map_or(f64::NEG_INFINITY, |value| self.expectation.bound.margin(value));
+        let rank = match (self.expectation.over, &value) {
             (Some(extreme), Some(value)) if margin.is_finite() => {
                 if extreme == Extreme::Least {
                     value[0]
@@ -157,8 +160,8 @@ impl Tally<'_> {
                 margin
             }
         };
-        if self.telling.is_none_or(|telling| rank < telling.rank) {
-            self.telling = Some(Sample { value, body, step, rank });
+        if self.deciding.as_ref().is_none_or(|deciding| rank < deciding.rank) {
+            self.deciding = Some(Sample { value, body, step, rank });
         }
     }
 
@@ -167,14 +170,14 @@ impl Tally<'_> {
         let margin = |count: u64| self.expectation.bound.margin(&scalar(count as f64));
         self.events += 1;
         if margin(self.events) < 0.0 && margin(self.events - 1) >= 0.0 {
-            self.telling = Some(Sample { value: None, body: None, step, rank: 0.0 });
+            self.deciding = Some(Sample { value: None, body: None, step, rank: 0.0 });
         }
     }
 
     fn value(&self) -> Option<Value> {
         match self.expectation.subject {
             Subject::Events(..) => Some(scalar(self.events as f64)),
-            _ => self.telling?.value,
+            _ => self.deciding.as_ref()?.value.clone(),
         }
     }
 
@@ -190,15 +193,15 @@ impl Tally<'_> {
     fn check(&self, names: &Names, reached: u32) -> Check {
         let (expectation, [first, last]) = (self.expectation, self.window);
         let (value, verdict) = (self.value(), self.verdict(reached));
-        let step = self.telling.map_or(last, |sample| sample.step);
+        let step = self.deciding.as_ref().map_or(last, |sample| sample.step);
         let (node, subject) = (names.document.node(expectation.node), expectation.subject_words(names));
         let when = if first == last { format!("at step {last}") } else { format!("in steps {first} to {last}") };
         Check {
             expected: format!("{subject} to be {} {when}", expectation.bound),
-            name: node.get("name").map_or(subject, |name| name.text().into()),
+            name: node.get(NAME).map_or(subject, |name| name.text().into()),
             verdict,
             seen: value.filter(|_| verdict != Verdict::Skipped).map(|value| expectation.bound.show(&value)),
-            body: self.telling.and_then(|sample| sample.body).map(|body| names.name(Sort::Body, body).into()),
+            body: self.deciding.as_ref().and_then(|sample| sample.body).map(|body| names.name(Sort::Body, body).into()),
             step,
             place: (verdict == Verdict::Failed).then(|| node.place()),
         }

@@ -1,7 +1,7 @@
-//! Holds a document against the format's tables. What passes can be read without further checks of its form.
+//! Holds a document against the format's forms. What passes can be read without further checks of its form.
 
-use super::grammar::{Form, Key, Kind, Range};
-use super::{SCENE, VERSION};
+use super::grammar::{Form, Key, Range, TYPE, ValueKind};
+use super::scene::{DIMENSIONS, NEWEST_VERSION, SCENE, VERSION};
 use crate::SceneError;
 use crate::error::Result;
 use crate::json::{Node, Type};
@@ -13,12 +13,13 @@ pub(crate) fn check_scene(root: Node) -> Result<usize> {
         return Err(root.invalid(format!("a scene is an object, but this is {}", root.describe())));
     }
     // These two come first, since what is a mistake depends on them.
-    if let Some(version) = root.get("version").filter(|version| version.precise() > f64::from(VERSION)) {
-        let message = format!("this scene has version {}, but only version {VERSION} can be read", version.source());
+    if let Some(version) = root.get(VERSION).filter(|version| version.precise() > f64::from(NEWEST_VERSION)) {
+        let message =
+            format!("this scene has version {}, but only version {NEWEST_VERSION} can be read", version.source());
         return Err(version.invalid(message).with_help("it needs a newer scruff".to_owned()));
     }
-    let Some(stated) = root.get("dimensions") else {
-        return Err(Checker { dimensions: 3 }.missing(root, "scene", &["dimensions"], &[SCENE]));
+    let Some(stated) = root.get(DIMENSIONS) else {
+        return Err(Checker { dimensions: 3 }.missing(root, SCENE.name, &[DIMENSIONS.name], &[SCENE]));
     };
     whole(stated, 2, 3)?;
     let dimensions = stated.number() as usize;
@@ -34,70 +35,74 @@ struct Checker {
 type Family = (&'static str, &'static [Form]);
 
 impl Checker {
-    fn value(&self, node: Node, kind: &Kind) -> Result<()> {
+    fn value(&self, node: Node, kind: &ValueKind) -> Result<()> {
         if !self.admits(kind, node.json_type()) {
             return Err(self.mismatch(node, kind));
         }
         match *kind {
-            Kind::Null | Kind::Bool | Kind::Text => Ok(()),
-            Kind::Number(range) => number(node, range),
-            Kind::Whole(least, most) => whole(node, least, most),
-            Kind::Bits => bits(node),
-            Kind::Word(words) => word(node, words),
-            Kind::Vector(range) => self.tuple(node, kind, &Kind::Number(range), self.dimensions),
-            Kind::Direction => {
-                self.value(node, &Kind::Vector(Range::Any))?;
+            ValueKind::Null | ValueKind::Bool | ValueKind::Text => Ok(()),
+            ValueKind::Number(range) => number(node, range),
+            ValueKind::Whole(least, most) => whole(node, least, most),
+            ValueKind::Bits => bits(node),
+            ValueKind::Word(words) => word(node, words),
+            ValueKind::Vector(range) => self.tuple(node, kind, &ValueKind::Number(range), self.dimensions),
+            ValueKind::Direction => {
+                self.value(node, &ValueKind::Vector(Range::Any))?;
                 let is_zero = node.items().all(|item| item.number() == 0.0);
                 if is_zero { Err(node.invalid("a direction must not be zero")) } else { Ok(()) }
             }
-            Kind::Tuple(item, count) => self.tuple(node, kind, item, count),
-            Kind::List(item) => node.items().try_for_each(|node| self.value(node, item)),
-            Kind::Object(form) => self.object(node, form, None),
-            Kind::Typed(noun, forms) => self.object(node, self.by_type(node, noun, forms)?, Some((noun, forms))),
-            Kind::Keyed(noun, forms) => match forms.iter().find(|form| node.get(form.name).is_some()) {
+            ValueKind::Tuple(item, count) => self.tuple(node, kind, item, count),
+            ValueKind::List(item) => node.items().try_for_each(|node| self.value(node, item)),
+            ValueKind::Object(form) => self.object(node, form, None),
+            ValueKind::Typed(noun, forms) => self.object(node, self.by_type(node, noun, forms)?, Some((noun, forms))),
+            ValueKind::Keyed(noun, forms) => match forms.iter().find(|form| node.get(form.name).is_some()) {
                 Some(form) => self.object(node, form, Some((noun, forms))),
                 None => Err(self.missing(node, noun, &forms.iter().map(|form| form.name).collect::<Vec<_>>(), forms)),
             },
-            Kind::Either(kinds) => kinds
+            ValueKind::Either(kinds) => kinds
                 .iter()
                 .filter(|kind| self.admits(kind, node.json_type()))
                 .try_for_each(|kind| self.value(node, kind)),
-            Kind::ByDimension(kinds) => self.value(node, &kinds[self.dimensions - 2]),
+            ValueKind::ByDimension(kinds) => self.value(node, &kinds[self.dimensions - 2]),
         }
     }
 
-    fn admits(&self, kind: &Kind, found: Type) -> bool {
+    fn admits(&self, kind: &ValueKind, found: Type) -> bool {
         match kind {
-            Kind::Null => found == Type::Null,
-            Kind::Bool => found == Type::Bool,
-            Kind::Text | Kind::Word(_) => found == Type::Text,
-            Kind::Number(_) | Kind::Whole(..) => found == Type::Number,
-            Kind::Bits => found == Type::Number || found == Type::Text,
-            Kind::Vector(_) | Kind::Direction | Kind::Tuple(..) | Kind::List(_) => found == Type::List,
-            Kind::Object(_) | Kind::Typed(..) | Kind::Keyed(..) => found == Type::Object,
-            Kind::Either(kinds) => kinds.iter().any(|kind| self.admits(kind, found)),
-            Kind::ByDimension(kinds) => self.admits(&kinds[self.dimensions - 2], found),
+            ValueKind::Null => found == Type::Null,
+            ValueKind::Bool => found == Type::Bool,
+            ValueKind::Text | ValueKind::Word(_) => found == Type::Text,
+            ValueKind::Number(_) | ValueKind::Whole(..) => found == Type::Number,
+            ValueKind::Bits => found == Type::Number || found == Type::Text,
+            ValueKind::Vector(_) | ValueKind::Direction | ValueKind::Tuple(..) | ValueKind::List(_) => {
+                found == Type::List
+            }
+            ValueKind::Object(_) | ValueKind::Typed(..) | ValueKind::Keyed(..) => found == Type::Object,
+            ValueKind::Either(kinds) => kinds.iter().any(|kind| self.admits(kind, found)),
+            ValueKind::ByDimension(kinds) => self.admits(&kinds[self.dimensions - 2], found),
         }
     }
 
-    fn describe(&self, kind: &Kind) -> String {
+    fn describe(&self, kind: &ValueKind) -> String {
         match kind {
-            Kind::Null => "`null`".to_owned(),
-            Kind::Bool => "`true` or `false`".to_owned(),
-            Kind::Text => "text".to_owned(),
-            Kind::Word(words) => one_of(*words),
-            Kind::Number(_) => "a number".to_owned(),
-            Kind::Whole(..) | Kind::Bits => "a whole number".to_owned(),
-            Kind::Vector(_) | Kind::Direction => format!("a list of {0} numbers in a {0}D scene", self.dimensions),
-            Kind::Tuple(_, count) => format!("a list of {count}"),
-            Kind::List(_) => "a list".to_owned(),
-            Kind::Object(_) | Kind::Typed(..) | Kind::Keyed(..) => "an object".to_owned(),
-            Kind::Either(kinds) => kinds.iter().map(|kind| self.describe(kind)).collect::<Vec<_>>().join(", or "),
-            Kind::ByDimension(kinds) => self.describe(&kinds[self.dimensions - 2]),
+            ValueKind::Null => "`null`".to_owned(),
+            ValueKind::Bool => "`true` or `false`".to_owned(),
+            ValueKind::Text => "text".to_owned(),
+            ValueKind::Word(words) => one_of(*words),
+            ValueKind::Number(_) => "a number".to_owned(),
+            ValueKind::Whole(..) | ValueKind::Bits => "a whole number".to_owned(),
+            ValueKind::Vector(_) | ValueKind::Direction => {
+                format!("a list of {0} numbers in a {0}D scene", self.dimensions)
+            }
+            ValueKind::Tuple(_, count) => format!("a list of {count}"),
+            ValueKind::List(_) => "a list".to_owned(),
+            ValueKind::Object(_) | ValueKind::Typed(..) | ValueKind::Keyed(..) => "an object".to_owned(),
+            ValueKind::Either(kinds) => kinds.iter().map(|kind| self.describe(kind)).collect::<Vec<_>>().join(", or "),
+            ValueKind::ByDimension(kinds) => self.describe(&kinds[self.dimensions - 2]),
         }
     }
 
-    fn mismatch(&self, node: Node, kind: &Kind) -> SceneError {
+    fn mismatch(&self, node: Node, kind: &ValueKind) -> SceneError {
         let is_quoted = node.json_type() == Type::Text && {
             let word = node.word();
             (self.admits(kind, Type::Number) && word.parse::<f64>().is_ok())
@@ -107,7 +112,7 @@ impl Checker {
             .with_help(is_quoted.then(|| format!("write {} without quotes", node.word())))
     }
 
-    fn tuple(&self, node: Node, kind: &Kind, item: &Kind, count: usize) -> Result<()> {
+    fn tuple(&self, node: Node, kind: &ValueKind, item: &ValueKind, count: usize) -> Result<()> {
         if node.items().count() != count {
             return Err(self.mismatch(node, kind));
         }
@@ -115,8 +120,8 @@ impl Checker {
     }
 
     fn by_type(&self, node: Node, noun: &str, forms: &'static [Form]) -> Result<&'static Form> {
-        let stated = node.get("type").ok_or_else(|| self.missing(node, noun, &["type"], forms))?;
-        self.value(stated, &Kind::Text)?;
+        let stated = node.get(TYPE).ok_or_else(|| self.missing(node, noun, &[TYPE.name], forms))?;
+        self.value(stated, &ValueKind::Text)?;
         let name = stated.word();
         match forms.iter().find(|form| form.name == name) {
             Some(form) if form.exists_in(self.dimensions) => Ok(form),

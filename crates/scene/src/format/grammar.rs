@@ -1,8 +1,10 @@
 //! The terms in which the format is described.
 
+use crate::json::Node;
+
 /// What a value may be.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Kind {
+#[derive(Clone, Copy)]
+pub(crate) enum ValueKind {
     Null,
     Bool,
     Text,
@@ -19,20 +21,20 @@ pub(crate) enum Kind {
     /// A vector that is not zero.
     Direction,
     /// Exactly so many.
-    Tuple(&'static Kind, usize),
-    List(&'static Kind),
+    Tuple(&'static ValueKind, usize),
+    List(&'static ValueKind),
     Object(&'static Form),
     /// An object whose `type` names its form.
     Typed(&'static str, &'static [Form]),
     /// An object whose form is the first whose name is among its keys.
     Keyed(&'static str, &'static [Form]),
     /// Whichever has the value's JSON type.
-    Either(&'static [Kind]),
+    Either(&'static [ValueKind]),
     /// One kind in 2D and another in 3D.
-    ByDimension(&'static [Kind; 2]),
+    ByDimension(&'static [ValueKind; 2]),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) enum Range {
     Any,
     NotNegative,
@@ -40,62 +42,102 @@ pub(crate) enum Range {
 }
 
 /// The keys that an object may have.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Form {
     pub name: &'static str,
-    /// Its own keys, then those that it shares with others. At most 64 in all.
-    pub key_sets: [&'static [Key]; 2],
+    /// At most 64 keys in all.
+    key_sets: [Option<&'static dyn KeySet>; 4],
     /// The only number of dimensions in which it exists.
-    pub only_in: Option<usize>,
+    only_in: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Key {
     pub name: &'static str,
-    pub kind: Kind,
+    pub kind: ValueKind,
     pub meaning: &'static str,
     pub required: bool,
+    /// A default that is the format's own, where the engine has none.
+    pub default: Option<f32>,
     /// The only number of dimensions in which it exists.
-    pub only_in: Option<usize>,
+    only_in: Option<usize>,
 }
 
-pub(super) const BOOL: Kind = Kind::Bool;
-pub(super) const TEXT: Kind = Kind::Text;
-pub(super) const NUMBER: Kind = Kind::Number(Range::Any);
-pub(super) const NOT_NEGATIVE: Kind = Kind::Number(Range::NotNegative);
-pub(super) const POSITIVE: Kind = Kind::Number(Range::Positive);
-pub(super) const VECTOR: Kind = Kind::Vector(Range::Any);
-pub(super) const INDEX: Kind = Kind::Whole(0, u32::MAX);
-pub(super) const TWO_NAMES: Kind = Kind::Tuple(&TEXT, 2);
-pub(super) const ANGULAR: Kind = Kind::ByDimension(&[NUMBER, VECTOR]);
-pub(super) const ROTATION: Kind =
-    Kind::ByDimension(&[NUMBER, Kind::Either(&[Kind::Tuple(&NUMBER, 4), Kind::Object(&AXIS_AND_ANGLE)])]);
+/// A table whose rows each have a key.
+pub(crate) trait KeySet {
+    fn key(&self, index: usize) -> Option<&Key>;
+}
 
-const AXIS_AND_ANGLE: Form = form(
-    "rotation",
-    &[required("axis", Kind::Direction, "What it turns about."), required("angle", NUMBER, "How far (rad).")],
-);
+impl<const N: usize> KeySet for [Key; N] {
+    fn key(&self, index: usize) -> Option<&Key> {
+        self.get(index)
+    }
+}
 
-pub(super) const TAGS: Key =
-    key("tags", Kind::List(&Kind::Whole(0, u16::MAX as u32)), "The numbers of its tags, for listeners.");
-pub(super) const USER_DATA: Key = key("user_data", Kind::Bits, "A number of your own. Default 0.");
+impl<T> KeySet for &[(Key, T)] {
+    fn key(&self, index: usize) -> Option<&Key> {
+        self.get(index).map(|(key, _)| key)
+    }
+}
+
+pub(super) const BOOL: ValueKind = ValueKind::Bool;
+pub(super) const TEXT: ValueKind = ValueKind::Text;
+pub(super) const NUMBER: ValueKind = ValueKind::Number(Range::Any);
+pub(super) const NOT_NEGATIVE: ValueKind = ValueKind::Number(Range::NotNegative);
+pub(super) const POSITIVE: ValueKind = ValueKind::Number(Range::Positive);
+pub(super) const VECTOR: ValueKind = ValueKind::Vector(Range::Any);
+pub(super) const INDEX: ValueKind = ValueKind::Whole(0, u32::MAX);
+pub(super) const TWO_NAMES: ValueKind = ValueKind::Tuple(&TEXT, 2);
 
 /// Any object may carry a remark.
-const ABOUT: Key = key("about", TEXT, "Free text.");
+pub(crate) const ABOUT: Key = key("about", TEXT, "Free text.");
+/// Names the form of a [`ValueKind::Typed`] object.
+pub(crate) const TYPE: Key = required("type", TEXT, "What kind it is.");
 
-pub(super) const fn key(name: &'static str, kind: Kind, meaning: &'static str) -> Key {
-    Key { name, kind, meaning, required: false, only_in: None }
+pub(super) const fn key(name: &'static str, kind: ValueKind, meaning: &'static str) -> Key {
+    Key { name, kind, meaning, required: false, default: None, only_in: None }
 }
 
-pub(super) const fn required(name: &'static str, kind: Kind, meaning: &'static str) -> Key {
-    Key { required: true, ..key(name, kind, meaning) }
+pub(super) const fn required(name: &'static str, kind: ValueKind, meaning: &'static str) -> Key {
+    key(name, kind, meaning).required()
 }
 
-pub(super) const fn form(name: &'static str, keys: &'static [Key]) -> Form {
-    Form { name, key_sets: [keys, &[]], only_in: None }
+pub(super) const fn form(name: &'static str, keys: &'static dyn KeySet) -> Form {
+    Form { name, key_sets: [Some(keys), None, None, None], only_in: None }
+}
+
+/// The first column of a table, such as the words of a table of words and their meanings.
+pub(super) const fn firsts<A: Copy, B, const N: usize>(rows: &[(A, B); N]) -> [A; N] {
+    let (mut column, mut index) = ([rows[0].0; N], 1);
+    while index < N {
+        column[index] = rows[index].0;
+        index += 1;
+    }
+    column
 }
 
 impl Key {
+    pub const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+
+    pub const fn or(self, default: f32) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    /// The same key, as another object has it.
+    pub const fn meaning(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
+    }
+
+    pub const fn of_kind(self, kind: ValueKind) -> Self {
+        Self { kind, ..self }
+    }
+
     pub const fn only_in(self, dimensions: usize) -> Self {
         Self { only_in: Some(dimensions), ..self }
     }
@@ -103,11 +145,28 @@ impl Key {
     pub fn exists_in(&self, dimensions: usize) -> bool {
         self.only_in.is_none_or(|only| only == dimensions)
     }
+
+    /// Its number in `object`, or else its default.
+    pub fn number(&self, object: Node) -> f32 {
+        object.get(self).map_or(self.default.unwrap_or(0.0), Node::number)
+    }
+}
+
+impl AsRef<str> for Key {
+    fn as_ref(&self) -> &str {
+        self.name
+    }
 }
 
 impl Form {
-    pub const fn and(self, shared: &'static [Key]) -> Self {
-        Self { key_sets: [self.key_sets[0], shared], ..self }
+    /// This form with more keys.
+    pub const fn and(mut self, keys: &'static dyn KeySet) -> Self {
+        let mut index = 0;
+        while self.key_sets[index].is_some() {
+            index += 1;
+        }
+        self.key_sets[index] = Some(keys);
+        self
     }
 
     pub const fn only_in(self, dimensions: usize) -> Self {
@@ -119,6 +178,7 @@ impl Form {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &'static Key> + Clone + use<> {
-        self.key_sets[0].iter().chain(self.key_sets[1]).chain([&ABOUT])
+        let sets = self.key_sets.into_iter().flatten();
+        sets.flat_map(|set| (0..).map_while(move |index| set.key(index))).chain([&ABOUT])
     }
 }

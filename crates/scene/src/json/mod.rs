@@ -2,16 +2,16 @@
 //!
 //! That costs 8 bytes a value, and lets any later complaint point at its place.
 
-mod encoding;
 mod node;
 mod parse;
 mod write;
 
 pub(crate) use node::{Node, Type};
-pub(crate) use write::{Json, decimal, write_number, write_text};
+pub(crate) use write::{decimal, to_line, to_text, write_line};
 
-use crate::error::Result;
+use crate::error::{Place, Result};
 use crate::limits::MAX_FILE_BYTES;
+use crate::{ErrorKind, SceneError};
 
 /// A parsed file.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ pub(crate) struct NodeId(u32);
 
 impl Document {
     pub fn from_bytes(name: String, bytes: Vec<u8>) -> Result<Self> {
-        let text = encoding::decode(&name, bytes)?;
+        let text = decode(&name, bytes)?;
         Self::from_text(name, text)
     }
 
@@ -54,4 +54,17 @@ impl Document {
     pub fn node(&self, id: NodeId) -> Node<'_> {
         Node { document: self, index: id.0 }
     }
+}
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
+fn decode(name: &str, bytes: Vec<u8>) -> Result<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        let fault = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(SceneError::new(ErrorKind::Syntax, "the text is not valid UTF-8 or UTF-16 from here on")
+            .at(Place::new(name, &text[..fault], fault..fault, String::new()))
+            .with_help("save the file as UTF-8".to_owned()));
+    }
+    // A copy of a large scene would raise the peak of memory that a trace reports.
+    Ok(if text.as_bytes() == bytes { String::from_utf8(bytes).unwrap_or_default() } else { text.into_owned() })
 }

@@ -102,17 +102,17 @@ impl<'a> Node<'a> {
     }
 
     /// Whether it has one of [`fields`](Self::fields).
-    pub fn has(self, key: &str) -> bool {
+    pub fn has(self, key: impl AsRef<str>) -> bool {
         self.get(key).is_some()
     }
 
     /// The value of one of [`fields`](Self::fields).
-    pub fn get(self, key: &str) -> Option<Node<'a>> {
-        self.fields().find(|(name, _)| name == key).map(|(_, value)| value)
+    pub fn get(self, key: impl AsRef<str>) -> Option<Node<'a>> {
+        self.fields().find(|(name, _)| name == key.as_ref()).map(|(_, value)| value)
     }
 
     /// The items of the list under `key`, if there is one.
-    pub fn list(self, key: &str) -> impl Iterator<Item = Node<'a>> + Clone + use<'a> {
+    pub fn list<K: AsRef<str>>(self, key: K) -> impl Iterator<Item = Node<'a>> + Clone + use<'a, K> {
         self.get(key).map(Self::items).into_iter().flatten()
     }
 

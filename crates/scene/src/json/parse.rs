@@ -1,4 +1,4 @@
-//! Lays out `jsonc_parser`'s tokens as entries. Its own trees take many times a large scene's size.
+//! Parses `jsonc_parser`'s tokens into a flat list of entries. Its own syntax tree takes many times a scene's size.
 
 use super::Entry;
 use crate::error::{Place, Result};
@@ -124,6 +124,7 @@ impl<'a> Parser<'a> {
             word @ ("true" | "false" | "null") => format!("did you mean `{word}`?"),
             "none" | "nil" | "undefined" => "did you mean `null`?".to_owned(),
             "`" => "a scene is bare JSON, without a Markdown fence".to_owned(),
+            "\0" => "save the file as UTF-8".to_owned(),
             "#" => "a comment begins with `//`".to_owned(),
             _ => "text goes between straight double quotes".to_owned(),
         };

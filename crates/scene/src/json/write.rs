@@ -1,170 +1,111 @@
-//! Writes JSON: numbers in their shortest exact form, and scenes laid out for people.
+//! The layout of the JSON that we write. `serde_json`'s own two are no spaces at all, or a line for every number.
 
-use std::fmt::Write;
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::ser::{Formatter, Serializer};
+use std::io::{self, Write};
 
-/// A value that would be longer than this on one line is spread over several, if it has parts worth a line.
-const LINE_WIDTH: usize = 110;
-
-/// The shortest text that reads back as `value`, or `null` if it is not finite.
-pub(crate) fn write_number(out: &mut String, value: f32) {
-    if value.is_finite() {
-        let mut buffer = zmij::Buffer::new();
-        let text = buffer.format_finite(value);
-        out.push_str(text.strip_suffix(".0").filter(|&whole| whole != "-0").unwrap_or(text));
-    } else {
-        out.push_str("null");
-    }
-}
-
-/// `value` as a reader of [`write_number`]'s text sees it: 0.1, not 0.100000001490116.
+/// `value` as a reader of our JSON sees it: 0.1, not 0.100000001490116.
 pub(crate) fn decimal(value: f32) -> f64 {
     zmij::Buffer::new().format(value).parse().unwrap_or(f64::NAN)
 }
 
-pub(crate) fn write_text(out: &mut String, text: &str) {
-    out.push('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => out.extend(['\\', character]),
-            // Some readers of JSON Lines also split lines at the last three.
-            '\0'..='\x1F' | '\u{85}' | '\u{2028}' | '\u{2029}' => _ = write!(out, "\\u{:04x}", character as u32),
-            _ => out.push(character),
+/// Writes one line of JSON Lines.
+pub(crate) fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut Serializer::with_formatter(&mut *out, Layout::default()))?;
+    out.write_all(b"\n")
+}
+
+/// A file's text, with a line for each key of the root and for each object in a list. Its floats must be `f32`s.
+pub(crate) fn to_text(value: &Value) -> String {
+    format(value, true) + "\n"
+}
+
+/// As [`to_text`], on one line.
+pub(crate) fn to_line(value: &Value) -> String {
+    format(value, false)
+}
+
+fn format(value: &Value, breaks_lines: bool) -> String {
+    let mut text = Vec::new();
+    let layout = Layout { breaks_lines, narrows: true, ..Layout::default() };
+    value.serialize(&mut Serializer::with_formatter(&mut text, layout)).expect("memory takes any value");
+    String::from_utf8(text).expect("JSON is UTF-8")
+}
+
+#[derive(Default)]
+struct Layout {
+    breaks_lines: bool,
+    /// Whether each `f64` is an `f32` that a [`Value`] has widened.
+    narrows: bool,
+    open_objects: usize,
+    /// Whether the value that comes next is an item of a list.
+    in_list: bool,
+    after_object: bool,
+}
+
+impl Layout {
+    fn new_line<W: Write + ?Sized>(out: &mut W, indent: usize) -> io::Result<()> {
+        write!(out, "\n{:1$}", "", 2 * indent)
+    }
+}
+
+impl Formatter for Layout {
+    /// The shortest text that reads back as `value`.
+    fn write_f32<W: Write + ?Sized>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
+        let mut buffer = zmij::Buffer::new();
+        let text = buffer.format_finite(value);
+        out.write_all(text.strip_suffix(".0").filter(|&whole| whole != "-0").unwrap_or(text).as_bytes())
+    }
+
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        if self.narrows { self.write_f32(out, value as f32) } else { write!(out, "{value}") }
+    }
+
+    /// Some readers of JSON Lines also split lines at these three characters, so they are escaped.
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        if fragment.is_ascii() {
+            return out.write_all(fragment.as_bytes());
         }
-    }
-    out.push('"');
-}
-
-/// A value to be written. Objects keep their order.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Json {
-    Null,
-    Bool(bool),
-    Number(f32),
-    Integer(i128),
-    Text(String),
-    List(Vec<Json>),
-    Object(Vec<(&'static str, Json)>),
-}
-
-impl Json {
-    pub fn object<const N: usize>(members: [(&'static str, Json); N]) -> Self {
-        Self::Object(members.into())
+        fragment.chars().try_for_each(|character| match character {
+            '\u{85}' | '\u{2028}' | '\u{2029}' => write!(out, "\\u{:04x}", character as u32),
+            _ => write!(out, "{character}"),
+        })
     }
 
-    pub fn list(items: impl IntoIterator<Item = impl Into<Json>>) -> Self {
-        Self::List(items.into_iter().map(Into::into).collect())
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        let line_ends = std::mem::take(&mut self.after_object) && self.breaks_lines;
+        self.in_list = true;
+        out.write_all(match (first, line_ends) {
+            (true, _) => b"",
+            (false, true) => b",",
+            (false, false) => b", ",
+        })
     }
 
-    /// This object with one more member.
-    pub fn with(self, key: &'static str, value: impl Into<Json>) -> Self {
-        self.with_some(key, Some(value))
-    }
-
-    pub fn with_some(mut self, key: &'static str, value: Option<impl Into<Json>>) -> Self {
-        if let (Self::Object(members), Some(value)) = (&mut self, value) {
-            members.push((key, value.into()));
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.open_objects += 1;
+        if self.breaks_lines && self.in_list {
+            Self::new_line(out, self.open_objects)?;
         }
-        self
+        out.write_all(b"{")
     }
 
-    /// This object with one more member, unless that would say what goes without saying.
-    pub fn unless<T: Into<Json> + PartialEq>(self, key: &'static str, value: T, default: T) -> Self {
-        self.with_some(key, (value != default).then_some(value))
-    }
-
-    pub fn to_text(&self) -> String {
-        let mut text = String::new();
-        self.write(&mut text, Some(0));
-        text + "\n"
-    }
-
-    fn parts(&self) -> impl Iterator<Item = (Option<&'static str>, &Json)> {
-        let items = if let Self::List(items) = self { &items[..] } else { &[] };
-        let members = if let Self::Object(members) = self { &members[..] } else { &[] };
-        items.iter().map(|item| (None, item)).chain(members.iter().map(|(key, value)| (Some(*key), value)))
-    }
-
-    /// Writes it on one line if `depth` is `None`, or if it fits.
-    fn write(&self, out: &mut String, depth: Option<usize>) {
-        let brackets = match self {
-            Self::Null => return out.push_str("null"),
-            Self::Bool(value) => return out.push_str(if *value { "true" } else { "false" }),
-            Self::Number(value) => return write_number(out, *value),
-            Self::Integer(value) => return out.push_str(&value.to_string()),
-            Self::Text(text) => return write_text(out, text),
-            Self::List(_) => ['[', ']'],
-            Self::Object(_) => ['{', '}'],
-        };
-        let start = out.len();
-        if depth != Some(0) && self.write_parts(out, brackets, None, depth.map(|_| start + LINE_WIDTH)) {
-            return;
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        if self.breaks_lines && self.open_objects == 1 {
+            out.write_all(if first { b"" } else { b"," })?;
+            return Self::new_line(out, 1);
         }
-        out.truncate(start);
-        let is_row =
-            self.parts().all(|(key, part)| key.is_none() && matches!(part, Self::Number(_) | Self::Integer(_)));
-        self.write_parts(out, brackets, depth.filter(|_| !is_row), None);
+        out.write_all(if first { b"" } else { b", " })
     }
 
-    /// Gives up, and returns false, once `out` is longer than `limit`.
-    fn write_parts(&self, out: &mut String, brackets: [char; 2], depth: Option<usize>, limit: Option<usize>) -> bool {
-        let new_line =
-            |out: &mut String, depth| out.extend(std::iter::once("\n").chain(std::iter::repeat_n("  ", depth)));
-        out.push(brackets[0]);
-        for (index, (key, part)) in self.parts().enumerate() {
-            out.extend((index > 0).then_some(if depth.is_some() { "," } else { ", " }));
-            depth.inspect(|depth| new_line(out, depth + 1));
-            key.inspect(|key| out.extend(["\"", key, "\": "]));
-            part.write(out, depth.map(|depth| depth + 1));
-            if limit.is_some_and(|limit| out.len() > limit) {
-                return false;
-            }
-        }
-        depth.inspect(|&depth| new_line(out, depth));
-        out.push(brackets[1]);
-        true
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.in_list = false;
+        out.write_all(b": ")
     }
-}
 
-impl From<bool> for Json {
-    fn from(value: bool) -> Self {
-        Self::Bool(value)
-    }
-}
-
-impl From<f32> for Json {
-    fn from(value: f32) -> Self {
-        Self::Number(value)
-    }
-}
-
-impl From<u32> for Json {
-    fn from(value: u32) -> Self {
-        Self::Integer(value.into())
-    }
-}
-
-impl From<u64> for Json {
-    /// As text if a reader that has only `f64`s would lose bits of the number.
-    fn from(bits: u64) -> Self {
-        let signed = bits as i64;
-        if signed.unsigned_abs() < 1 << 53 { Self::Integer(signed.into()) } else { Self::Text(format!("{bits:#x}")) }
-    }
-}
-
-impl From<&str> for Json {
-    fn from(text: &str) -> Self {
-        Self::Text(text.to_owned())
-    }
-}
-
-impl From<String> for Json {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-impl From<&[f32]> for Json {
-    fn from(numbers: &[f32]) -> Self {
-        Self::list(numbers.iter().copied())
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        (self.open_objects, self.after_object) = (self.open_objects - 1, true);
+        out.write_all(if self.breaks_lines && self.open_objects == 0 { b"\n}" } else { b"}" })
     }
 }

@@ -72,6 +72,51 @@ fn the_manual_has_every_key_and_its_example_holds() {
 }
 
 #[test]
+fn the_schema_gives_the_defaults_that_the_manual_states() {
+    let schema: Value = schema().parse().unwrap();
+    let case = |list: &Value, name: &str| {
+        let cases = list["anyOf"][0]["items"]["allOf"].as_array().unwrap();
+        cases.iter().find(|case| case["then"]["title"] == name).unwrap()["then"].clone()
+    };
+    let (flat, solid, body) = (&schema["then"], &schema["else"], &schema["definitions"]["body2d"]);
+    let ball = &case(&body["properties"]["shapes"], "ball");
+    let [wheel, pulley] = &["wheel", "pulley"].map(|name| case(&solid["properties"]["joints"], name));
+    for (object, key, default) in [
+        (flat, "gravity", json!([0, -9.81])),
+        (solid, "gravity", json!([0, -9.81, 0])),
+        (flat, "slop", json!(0.005)),
+        (flat, "steps", json!(60)),
+        (body, "type", json!("dynamic")),
+        (body, "mass", json!(null)),
+        (ball, "friction", json!(0.6)),
+        (wheel, "collide", json!(false)),
+        (wheel, "steering", json!("locked")),
+        (wheel, "suspension", json!({"spring": {"hertz": 5, "damping_ratio": 0.7}})),
+        (pulley, "collide", json!(true)),
+    ] {
+        assert_eq!(object["properties"][key]["default"], default, "{key}");
+    }
+    assert!(ball["properties"]["friction"]["description"].as_str().unwrap().ends_with("Default: 0.6."));
+}
+
+#[test]
+fn an_export_leaves_out_defaults_and_has_a_line_for_each_thing() {
+    let ball = json!({"type": "ball", "radius": 0.1, "friction": 0.6});
+    let scene = json!({"dimensions": 2, "slop": 0.005, "bodies": [{"gravity_scale": 1, "shapes": [ball, ball]}]});
+    let expected = r##"{
+  "version": 1,
+  "dimensions": 2,
+  "slop": 0.005,
+  "bodies": [
+    {"name": "#0", "shapes": [
+      {"type": "ball", "radius": 0.1, "name": "#0/0"},
+      {"type": "ball", "radius": 0.1, "name": "#0/1"}]}]
+}
+"##;
+    assert_eq!(exported(&parse(&scene), 0).text(), expected);
+}
+
+#[test]
 fn what_is_read_into_a_world_is_written_back() {
     // These are spent in building, and come back as hulls, frames and drives.
     let spent =

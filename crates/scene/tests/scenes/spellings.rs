@@ -17,13 +17,24 @@ fn assert_same(bytes: impl Into<Vec<u8>>) {
 }
 
 #[test]
-fn every_unicode_encoding_is_read() {
-    for text in [CLEAN.to_owned(), format!("\u{FEFF}{CLEAN}")] {
-        assert_same(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        assert_same(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
-        assert_same(text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect::<Vec<_>>());
-        assert_same(text.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect::<Vec<_>>());
-        assert_same(text);
+fn utf8_and_marked_utf16_are_read() {
+    let marked = format!("\u{FEFF}{CLEAN}");
+    assert_same(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_same(marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+    assert_same(marked);
+}
+
+#[test]
+fn other_unicode_encodings_are_refused_with_advice() {
+    let marked = format!("\u{FEFF}{CLEAN}");
+    let encodings: [Vec<u8>; 4] = [
+        CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        CLEAN.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+    ];
+    for bytes in encodings {
+        assert_eq!(refusal(bytes).help(), Some("save the file as UTF-8"));
     }
 }
 

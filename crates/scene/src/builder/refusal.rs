@@ -1,6 +1,11 @@
 //! Finds the value that an error of the world's is about.
 
 use crate::SceneError;
+use crate::format::body::INERTIA;
+use crate::format::drive::LIMITS;
+use crate::format::grammar::TYPE;
+use crate::format::joint::TWIST_LIMITS;
+use crate::format::values::COMPOUND;
 use crate::json::{Node, Type};
 use scruff_world::Error;
 
@@ -10,15 +15,15 @@ pub(crate) fn refusal(node: Node, error: &Error) -> SceneError {
     let culprit = match *error {
         Error::OutOfRange { name, value, .. } => find(node, name, &|found| holds(found, value)),
         Error::ZeroDirection { name, .. } => find(node, name, &|found| found.items().all(|part| part.number() == 0.0)),
-        Error::ReversedLimits { lower, upper, .. } => ["limits", "twist_limits"]
+        Error::ReversedLimits { lower, upper, .. } => [LIMITS, TWIST_LIMITS]
             .into_iter()
-            .find_map(|key| find(node, key, &|found| holds(found, lower) && holds(found, upper))),
+            .find_map(|key| find(node, key.name, &|found| holds(found, lower) && holds(found, upper))),
         Error::CannotBeDynamic { shape, .. } | Error::CannotBeFluid { shape, .. } => {
-            find(node, "type", &|found| found.word() == shape.replace(['-', '_', ' '], ""))
+            find(node, TYPE.name, &|found| found.word() == shape.replace(['-', '_', ' '], ""))
         }
-        Error::ImpossibleInertia => node.get("inertia"),
+        Error::ImpossibleInertia => node.get(INERTIA),
         Error::StaleCompound(_) => {
-            return node.get("compound").unwrap_or(node).refused("this compound has been removed by then");
+            return node.get(COMPOUND).unwrap_or(node).refused("this compound has been removed by then");
         }
         _ => None,
     };

@@ -1,0 +1,88 @@
+//! Makes each shape's geometry, and caches the meshes that were loaded from files or decomposed.
+
+use crate::error::Result;
+use crate::files;
+use crate::format::geometry::{self, FACES, FILE, MESH, SOLID, VERTICES};
+use crate::format::grammar::TYPE;
+use crate::format::shape::SCALE;
+use crate::format::values::vector;
+use crate::json::Node;
+use crate::stopwatch::Stopwatch;
+use scruff_geom::limits::MAX_FILE_BYTES;
+use scruff_geom::{Geometry, ShapeSpace};
+use scruff_math::{D3, Vect};
+use std::any::Any;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+/// The meshes that were costly to make, by what they were made from. A scene shares them with its variants.
+#[derive(Debug)]
+pub(crate) struct Meshes {
+    /// Files are named relative to it.
+    folder: PathBuf,
+    made: Mutex<HashMap<Recipe, Geometry<D3>>>,
+}
+
+/// The text that gives a mesh, and whether it is solid.
+type Recipe = (Vec<String>, bool);
+
+impl Meshes {
+    /// The geometry of the shape in `node`. `clock` runs while it is computed, but not while it is read.
+    pub fn geometry<S: ShapeSpace>(&self, node: Node, dynamic: bool, clock: &mut Stopwatch) -> Result<Geometry<S>> {
+        let geometry = if node.get(TYPE).is_some_and(|stated| stated.word() == MESH) {
+            let mesh = self.mesh(node, node.get(SOLID).map_or(dynamic, Node::is_true), clock)?;
+            let in_this_space = (&mesh as &dyn Any).downcast_ref::<Geometry<S>>();
+            in_this_space.cloned().ok_or_else(|| node.invalid("there is no `mesh` shape in 2D"))?
+        } else {
+            described(node, clock)?
+        };
+        let Some(scale) = node.get(SCALE) else { return Ok(geometry) };
+        let factors: Vect<S> = vector(scale);
+        clock.time(|| geometry.scaled(factors)).map_err(|error| scale.refused(error))
+    }
+
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), made: Mutex::default() }
+    }
+
+    fn mesh(&self, node: Node, solid: bool, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
+        let sources = match [FILE, VERTICES, FACES].map(|key| node.get(key)) {
+            [Some(file), None, None] => vec![file],
+            [None, Some(_), Some(_)] if !solid => return self.make(node, solid, clock),
+            [None, Some(vertices), Some(faces)] => vec![vertices, faces],
+            _ => return Err(node.invalid("a mesh needs either `file`, or both `vertices` and `faces`")),
+        };
+        let key = (sources.into_iter().map(|source| source.source().to_owned()).collect(), solid);
+        // The lock is not held while making one: that may wait for pool threads that are themselves waiting here.
+        let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(mesh) = made().get(&key) {
+            return Ok(mesh.clone());
+        }
+        let mesh = self.make(node, solid, clock)?;
+        Ok(made().entry(key).or_insert(mesh).clone())
+    }
+
+    fn make(&self, node: Node, solid: bool, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
+        let surface = if let Some(file) = node.get(FILE) { self.load(file, clock)? } else { described(node, clock)? };
+        if solid { clock.time(|| surface.decomposed()).map_err(|error| node.refused(error)) } else { Ok(surface) }
+    }
+
+    fn load(&self, file: Node, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
+        // A scene that was written on Windows should run anywhere.
+        let path = self.folder.join(file.text().replace('\\', "/"));
+        let parse = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "obj" => Geometry::from_obj,
+            Some(extension) if extension == "stl" => Geometry::from_stl,
+            _ => return Err(file.invalid(format!("{} must end in `.obj` or `.stl`", path.display()))),
+        };
+        let bytes = files::read(&path, MAX_FILE_BYTES)
+            .map_err(|error| error.at(file.place()).with_help(files::similar_to(&path)))?;
+        clock.time(|| parse(&bytes)).map_err(|error| file.refused(format_args!("{}: {error}", path.display())))
+    }
+}
+
+fn described<S: ShapeSpace>(node: Node, clock: &mut Stopwatch) -> Result<Geometry<S>> {
+    let description = geometry::read(node)?;
+    clock.time(|| Geometry::from_description(&description)).map_err(|error| geometry::refusal(node, &error))
+}

@@ -1,0 +1,106 @@
+//! Builds a checked scene's world: adds its things in an order that lets names be resolved, and records their ids.
+
+mod action;
+mod meshes;
+mod refusal;
+
+pub(crate) use action::{Action, Effect};
+pub(crate) use meshes::Meshes;
+pub(crate) use refusal::refusal;
+
+use crate::error::Result;
+use crate::format::action::{BODY, SET};
+use crate::format::field::{Object, Resolver};
+use crate::format::group::GroupIn;
+use crate::format::scene::{ACTIONS, BODIES, JOINTS};
+use crate::format::{body, joint, shape};
+use crate::ids::{Id, Ids, Sort};
+use crate::json::Node;
+use crate::names::Names;
+use crate::stopwatch::Stopwatch;
+use scruff_world::{Addable, Body, BodyId, BodyType, Compound, Dim, Group, Settings, World};
+
+pub(crate) struct Builder<'a> {
+    names: &'a Names,
+    meshes: &'a Meshes,
+    pub ids: Ids,
+    /// Runs while the world is worked on, and not while the document is read.
+    pub clock: Stopwatch,
+    /// The bodies that an action makes dynamic, in order.
+    later_dynamic: Vec<usize>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(names: &'a Names, meshes: &'a Meshes) -> Self {
+        let made_dynamic = |action: Node| {
+            body::stated_type(action.get(SET)?).filter(|&stated| stated == BodyType::Dynamic)?;
+            names.find(Sort::Body, &action.get(BODY)?.text())
+        };
+        let mut later_dynamic: Vec<usize> = names.document.root().list(ACTIONS).filter_map(made_dynamic).collect();
+        later_dynamic.sort_unstable();
+        Self { names, meshes, ids: Ids::new(|sort| names[sort].len()), clock: Stopwatch::default(), later_dynamic }
+    }
+
+    /// The world before the first step. Each sort of thing is added after the sorts that it can name.
+    pub fn world<D: Dim>(&mut self) -> Result<World<D>> {
+        let (names, root) = (self.names, self.names.document.root());
+        let settings = self.read(|resolver| Settings::read_fields(Settings::new(), root, resolver))?;
+        let mut world = self.clock.time(|| World::with_settings(settings)).map_err(|error| refusal(root, &error))?;
+        for number in names.parents_first(Sort::Group)? {
+            let node = names.node(Sort::Group, number);
+            let group = self.read(|resolver| GroupIn::<D>::read_fields(Group::new(), node, resolver))?;
+            self.add(&mut world, number, group)?;
+        }
+        for number in names.parents_first(Sort::Compound)? {
+            let node = names.node(Sort::Compound, number);
+            let compound = self.read(|resolver| Compound::read_fields(Compound::new(), node, resolver))?;
+            self.add(&mut world, number, compound)?;
+        }
+        for number in 0..root.list(BODIES).count() {
+            let body = self.body(number)?;
+            let id = self.add(&mut world, number, body)?;
+            record_ids(&mut self.ids, names, number, id, &world);
+        }
+        for (number, node) in root.list(JOINTS).enumerate() {
+            names.resolve_pair(Sort::Body, node.get(joint::BODIES).unwrap_or(node))?;
+            let joint = self.read(|resolver| joint::read(node, resolver))?;
+            self.add(&mut world, number, joint)?;
+        }
+        Ok(world)
+    }
+
+    fn body<D: Dim>(&mut self, number: usize) -> Result<Body<D>> {
+        let node = self.names.node(Sort::Body, number);
+        let is_ever_dynamic = body::stated_type(node).unwrap_or_default() == BodyType::Dynamic
+            || self.later_dynamic.binary_search(&number).is_ok();
+        let mut body = self.read(|resolver| body::read(node, resolver))?;
+        for node in node.list(body::SHAPES) {
+            let geometry = self.meshes.geometry(node, is_ever_dynamic, &mut self.clock)?;
+            body = body.shape(self.read(|resolver| shape::read(node, geometry, resolver))?);
+        }
+        Ok(body)
+    }
+
+    /// Calls `read` with a resolver of the names of what has been added so far.
+    fn read<T>(&self, read: impl FnOnce(&Resolver) -> Result<T>) -> Result<T> {
+        read(&Resolver(&|sort, name| {
+            let bits = self.ids.bits(sort)[self.names.resolve(sort, name)?];
+            let noun = sort.noun();
+            bits.ok_or_else(|| name.invalid(format!("this {noun} is not there at the start: an action adds it")))
+        }))
+    }
+
+    fn add<D: Dim, I: Id>(&mut self, world: &mut World<D>, number: usize, thing: impl Addable<D, Id = I>) -> Result<I> {
+        let added = self.clock.time(|| world.add(thing));
+        let id = added.map_err(|error| refusal(self.names.node(I::SORT, number), &error))?;
+        self.ids.insert(number, id);
+        Ok(id)
+    }
+}
+
+/// Records the ids of a body that has just been added, and of its shapes.
+pub(crate) fn record_ids<D: Dim>(ids: &mut Ids, names: &Names, number: usize, id: BodyId, world: &World<D>) {
+    ids.insert(number, id);
+    let shapes = world.body(id).into_iter().flat_map(|body| body.shapes());
+    names.shapes_of(number).zip(shapes).for_each(|(number, id)| ids.insert(number, id));
+}

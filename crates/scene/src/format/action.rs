@@ -1,0 +1,90 @@
+//! The keys of actions, and the changes that their `set` and `impulse` make.
+
+use super::body::{self, ANGULAR_VELOCITY, BODY_TYPE, VELOCITY};
+use super::drive::{self, LIMITS, MAX_FORCE, MOTOR, SERVO, SPEED, TARGET};
+use super::grammar::*;
+use super::group::IGNORE;
+use super::joint_types::TARGET_POINT;
+use super::shape::{self, FILTER, SENSOR};
+use super::values::{POSITION, ROTATION, point, posed, spin};
+use crate::ids::Sort;
+use crate::json::Node;
+use crate::limits::MAX_STEPS;
+use scruff_world::{BodyMut, Dim, Error, GroupMut, JointMut, ShapeMut};
+
+pub(super) const ACTION: ValueKind = ValueKind::Keyed(
+    "action",
+    &[
+        form(ADD.name, &[ADD, STEP]),
+        form(Sort::Body.noun(), &[BODY, REMOVE, SET, IMPULSE, AT, STEP]),
+        form(Sort::Shape.noun(), &[subject(Sort::Shape), REMOVE, SET.of_kind(ValueKind::Object(&SHAPE_CHANGE)), STEP]),
+        form(Sort::Joint.noun(), &[subject(Sort::Joint), REMOVE, SET.of_kind(ValueKind::Object(&JOINT_CHANGE)), STEP]),
+        form(Sort::Compound.noun(), &[subject(Sort::Compound), REMOVE, STEP]),
+        form(
+            Sort::Group.noun(),
+            &[subject(Sort::Group), SET.of_kind(ValueKind::Object(&GROUP_CHANGE)).required(), STEP],
+        ),
+    ],
+);
+
+const fn subject(sort: Sort) -> Key {
+    required(sort.noun(), TEXT, "The name of the one to act on.")
+}
+
+pub(crate) const BODY: Key = subject(Sort::Body);
+pub(crate) const STEP: Key =
+    required("step", ValueKind::Whole(1, MAX_STEPS), "It happens just before this step. The first is 1.");
+pub(crate) const ADD: Key = required("add", ValueKind::Object(&body::FORM), "A body to add.");
+pub(crate) const REMOVE: Key = key("remove", BOOL, "Removes it, with all that it holds.");
+pub(crate) const SET: Key = key("set", ValueKind::Object(&BODY_CHANGE), "What to change.");
+pub(crate) const IMPULSE: Key = key("impulse", VECTOR, "An impulse to apply (N s).");
+pub(crate) const AT: Key = key("at", VECTOR, "Where in the world the impulse acts. Default: the centre of mass.");
+
+const BODY_CHANGE: Form = form("change of a body", &[BODY_TYPE, POSITION, ROTATION, VELOCITY, ANGULAR_VELOCITY]);
+
+/// `node` is the action's `set`, or the action itself if that has an `impulse`.
+pub(crate) fn change_body<D: Dim>(mut body: BodyMut<D>, node: Node) -> Result<(), Error> {
+    // The type comes first, since a static body takes no velocity.
+    body::stated_type(node).map_or(Ok(()), |body_type| body.set_body_type(body_type))?;
+    if node.has(POSITION) || node.has(ROTATION) {
+        body.set_pose(posed(body.get().pose(), node))?;
+    }
+    node.fields().try_for_each(|(key, value)| match node.get(AT) {
+        _ if key == VELOCITY.name => body.set_velocity(point::<D>(value)),
+        _ if key == ANGULAR_VELOCITY.name => body.set_angular_velocity(spin::<D>(value)),
+        Some(at) if key == IMPULSE.name => body.apply_impulse_at(point::<D>(value), point::<D>(at)),
+        None if key == IMPULSE.name => body.apply_impulse(point::<D>(value)),
+        _ => Ok(()),
+    })
+}
+
+const SHAPE_CHANGE: Form = form("change of a shape", &[FILTER.meaning("Replaces the whole filter."), SENSOR]);
+
+pub(crate) fn change_shape<D: Dim>(mut shape: ShapeMut<D>, node: Node) -> Result<(), Error> {
+    node.fields().try_for_each(|(key, value)| match key {
+        key if key == FILTER.name => shape.set_filter(shape::filter(value)),
+        key if key == SENSOR.name => shape.set_sensor(value.is_true()),
+        _ => Ok(()),
+    })
+}
+
+const JOINT_CHANGE: Form = form("change of a joint", &[LIMITS, MOTOR, SERVO, TARGET_POINT]);
+
+pub(crate) fn change_joint<D: Dim>(mut joint: JointMut<D>, node: Node) -> Result<(), Error> {
+    node.fields().try_for_each(|(key, value)| match key {
+        key if key == LIMITS.name => {
+            let [low, high] = drive::limits(value);
+            joint.set_limits(low, high)
+        }
+        key if key == MOTOR.name => joint.set_motor(SPEED.number(value), MAX_FORCE.number(value)),
+        key if key == SERVO.name => joint.set_servo(TARGET.number(value), MAX_FORCE.number(value)),
+        key if key == TARGET_POINT.name => joint.set_target_point(point::<D>(value)),
+        _ => Ok(()),
+    })
+}
+
+const GROUP_CHANGE: Form = form("change of a group", &[IGNORE.required()]);
+
+pub(crate) fn change_group<D: Dim>(mut group: GroupMut<D>, node: Node) -> Result<(), Error> {
+    group.set_ignore(node.get(IGNORE).is_some_and(Node::is_true))
+}

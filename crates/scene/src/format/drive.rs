@@ -1,0 +1,113 @@
+//! The keys of a drive: the limits, motor and spring on one axis of a joint.
+
+use super::field::{Field, Object, Resolver, bind, field, members};
+use super::grammar::*;
+use crate::error::Result;
+use crate::ids::Labels;
+use crate::json::{Node, Type};
+use scruff_math::Real;
+use scruff_world::{Drive, Motor, Spring};
+use serde_json::Value;
+
+const FREE: &str = "free";
+const LOCKED: &str = "locked";
+
+pub(super) const DRIVE: ValueKind =
+    ValueKind::Either(&[ValueKind::Word(&[FREE, LOCKED]), ValueKind::Object(&form("drive", &Drive::FIELDS))]);
+
+pub(crate) const LIMITS: Key = key(
+    "limits",
+    ValueKind::Tuple(&ValueKind::Either(&[NUMBER, ValueKind::Null]), 2),
+    "The low and the high stop (m or rad). `null` is no stop.",
+);
+pub(super) const MOTOR: Key =
+    key("motor", ValueKind::Object(&form("motor", &[SPEED, MAX_FORCE])), "Drives it at a speed.");
+pub(super) const SPRING: Key = key("spring", ValueKind::Object(&form("spring", &Spring::FIELDS)), "Pulls it to rest.");
+pub(super) const SERVO: Key =
+    key("servo", ValueKind::Object(&form("servo", &[TARGET, MAX_FORCE])), "A stiff, critically damped spring.");
+
+pub(super) const SPEED: Key = required("speed", NUMBER, "What it aims for (m/s or rad/s).");
+pub(super) const TARGET: Key = required("target", NUMBER, "Where it goes (m or rad).");
+pub(super) const MAX_FORCE: Key =
+    required("max_force", NOT_NEGATIVE, "The most that it exerts (N, or N m about an axis).");
+
+impl Object for Drive {
+    type Draft = Self;
+    type View<'a> = Self;
+
+    const FIELDS: &'static [Field<Self>] = &[
+        bind::<Self>(LIMITS).read(limited).write(|drive| drive.limits.into()),
+        bind::<Self>(MOTOR)
+            .read(|drive, motor| drive.motor(SPEED.number(motor), MAX_FORCE.number(motor)))
+            .write(|drive| drive.motor.map(write_motor).into()),
+        bind::<Self>(SPRING)
+            .try_read(|drive, value, resolver| Spring::read_fields(drive.spring(0.0, 0.0), value, resolver))
+            .write_labelled(|drive, labels| drive.spring.map(|_| Spring::write_fields(drive, labels)).into()),
+        // It is written as the spring that it is.
+        bind::<Self>(SERVO).read(|drive, servo| drive.servo(TARGET.number(servo), MAX_FORCE.number(servo))),
+    ];
+}
+
+/// The engine keeps a spring's target and strength in its drive, so these fields work on that.
+impl Object for Spring {
+    type Draft = Drive;
+    type View<'a> = Drive;
+
+    const FIELDS: &'static [Field<Self>] = &[
+        bind::<Self>(required("hertz", NOT_NEGATIVE, "Its natural frequency (Hz)."))
+            .read(|drive, value| drive.spring(value.number(), spring(drive).damping_ratio))
+            .write(|drive| spring(drive).hertz.into()),
+        field::<Self>("damping_ratio", NOT_NEGATIVE, "1 is critical damping.")
+            .read(|drive, value| drive.spring(spring(drive).hertz, value.number()))
+            .write(|drive| spring(drive).damping_ratio.into()),
+        bind::<Self>(TARGET.optional().meaning("Where it rests (m or rad). Default: where it starts."))
+            .read(|drive, value| drive.target(value.number()))
+            .write(|drive| drive.target.into()),
+        bind::<Self>(MAX_FORCE.optional())
+            .read(|drive, value| drive.max_spring_force(value.number()))
+            .write(|drive| drive.max_spring_force.map(write_force).into()),
+    ];
+}
+
+fn spring(drive: Drive) -> Spring {
+    drive.spring.unwrap_or_default()
+}
+
+/// A word, or `base` with the drive's keys that `node` has.
+pub(super) fn read(node: Node, base: Drive, resolver: &Resolver) -> Result<Drive> {
+    if node.json_type() == Type::Text {
+        return Ok(if node.word() == LOCKED { Drive::locked() } else { Drive::free() });
+    }
+    if let Some(servo) = node.get(SERVO).filter(|_| node.has(SPRING)) {
+        return Err(servo.invalid("give either `spring` or `servo`, not both: a servo is a spring"));
+    }
+    Drive::read_fields(base, node, resolver)
+}
+
+pub(super) fn write(drive: Drive, labels: &Labels) -> Value {
+    match drive {
+        _ if drive == Drive::free() => FREE.into(),
+        _ if drive == Drive::locked() => LOCKED.into(),
+        _ => Drive::write_fields(drive, labels).into(),
+    }
+}
+
+pub(super) fn limits(node: Node) -> [f32; 2] {
+    let [low, high] = node.array(|limit| (limit.json_type() == Type::Number).then(|| limit.number()));
+    [low.unwrap_or(f32::NEG_INFINITY), high.unwrap_or(f32::INFINITY)]
+}
+
+/// `drive`, with the limits in `node`.
+pub(super) fn limited(drive: Drive, node: Node) -> Drive {
+    let [low, high] = limits(node);
+    drive.limits(low, high)
+}
+
+fn write_motor(motor: Motor) -> Value {
+    members([(SPEED, motor.speed.into()), (MAX_FORCE, write_force(motor.max_force))]).into()
+}
+
+/// JSON has no infinity, and the world takes any very great force as one.
+pub(super) fn write_force(force: f32) -> Value {
+    force.at_most(f32::MAX).into()
+}
