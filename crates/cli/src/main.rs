@@ -1,4 +1,11 @@
-//! The `scruff` command.
+//! The `scruff` command: options, files and reports around `scruff::scene`, which does the work.
+//!
+//! Read in this order:
+//!
+//! 1. `arguments`: the commands and their options.
+//! 2. `search` finds the scene files, and `jobs` makes a run of each scene and each combination of a sweep.
+//! 3. `run` does those runs, and sends their outputs to an `output_file`.
+//! 4. `console`, `table` and `junit` report the outcomes, and `error` has the exit status.
 
 mod arguments;
 mod console;

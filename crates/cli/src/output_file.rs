@@ -76,7 +76,7 @@ impl OutputFile {
         }
     }
 
-    /// The library says what it was writing; this adds where.
+    /// `scruff::scene`'s error names the output that failed; this adds the file's path.
     fn located(&self, error: io::Error) -> io::Error {
         let name = if self.path.as_os_str() == "-" { Path::new("standard output") } else { &self.path };
         io::Error::new(error.kind(), format!("{}: {error}", name.display()))

@@ -10,7 +10,7 @@ use scruff::scene::{Output, Report, Sweep};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// In a file's name, it stands for the run's.
+/// In an output's file name, this stands for the name of the run.
 const PLACEHOLDER: &str = "{}";
 
 pub fn run(arguments: &Run) -> Result<Status> {
@@ -92,7 +92,7 @@ impl Shared<'_> {
             runner = runner.on_step(|step, last| self.console.progress(step.into(), last.into()));
         }
         let report = files.iter_mut().fold(runner, |runner, (output, file)| runner.write(*output, file)).run();
-        // What shows how a run came to its error is worth having.
+        // Outputs that show how a run came to its error are kept.
         files.retain(|(output, file)| {
             report.is_ok() || (matches!(output, Output::Picture | Output::Replay) && file.is_flushed())
         });

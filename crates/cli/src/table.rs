@@ -5,7 +5,7 @@ use crate::jobs::Outcome;
 use scruff::scene::{Report, Sweep};
 use std::collections::HashMap;
 
-/// An expectation's name, and how many in its scene have had that name so far.
+/// An expectation's name, and a count that tells it from earlier ones of that name in its scene.
 type Column<'a> = (&'a str, usize);
 
 pub fn csv(sweep: &Sweep, outcomes: &[Outcome]) -> Result<Vec<u8>> {

@@ -1,15 +1,15 @@
-//! Numbers of varying length: seven bits to a byte, the lowest first. `viewer/reader.js` reads them.
+//! The binary encoding of a recording, in which every number is a LEB128 varint. `viewer/reader.js` reads it.
+
+use integer_encoding::VarInt;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bytes(pub Vec<u8>);
 
 impl Bytes {
-    pub fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.0.push(number as u8);
+    pub fn number(&mut self, number: u64) {
+        let mut buffer = [0; 10];
+        let length = number.encode_var(&mut buffer);
+        self.0.extend_from_slice(&buffer[..length]);
     }
 
     pub fn float(&mut self, number: f32) {
@@ -35,18 +35,12 @@ impl Bytes {
 
 /// Takes a number off the front of `bytes`.
 pub(crate) fn take_number(bytes: &mut &[u8]) -> u64 {
-    let (mut number, mut shift) = (0, 0);
-    while let Some(&byte) = bytes.split_off_first() {
-        number |= u64::from(byte & 0x7F) << shift;
-        shift += 7;
-        if byte < 0x80 {
-            break;
-        }
-    }
+    let (number, length) = u64::decode_var(bytes).unwrap_or_default();
+    *bytes = &bytes[length..];
     number
 }
 
-/// Makes small numbers of either sign small.
+/// Makes small numbers of either sign small. A signed varint does so too, but leaves no room for a table's flag bit.
 pub(crate) fn zigzag(number: i64) -> u64 {
     (number << 1 ^ number >> 63) as u64
 }

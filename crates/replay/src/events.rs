@@ -8,7 +8,7 @@ const DETAILS: usize = 8;
 
 /// From the rarest to the commonest. The viewer knows these by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum EventKind {
     Break,
     SensorBegin,
     SensorEnd,
@@ -22,7 +22,7 @@ enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 struct Event {
-    kind: Kind,
+    kind: EventKind,
     step: u64,
     /// The same twice if it concerns only one.
     bodies: [BodyId; 2],
@@ -30,7 +30,7 @@ struct Event {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Events {
-    counts: [u32; Kind::Sleep as usize + 1],
+    counts: [u32; EventKind::Sleep as usize + 1],
     details: Vec<Event>,
 }
 
@@ -38,23 +38,23 @@ impl Events {
     /// `bodies_of` knows the joints that there were before the step.
     pub fn of<D: Dim>(world: &World<D>, bodies_of: impl Fn(JointId) -> Option<[BodyId; 2]>) -> Self {
         let mut events = Self::default();
-        let mut add = |kind: Kind, step, bodies: Option<[BodyId; 2]>| {
+        let mut add = |kind: EventKind, step, bodies: Option<[BodyId; 2]>| {
             events.counts[kind as usize] += 1;
             events.details.extend(bodies.map(|bodies| Event { kind, step, bodies }));
         };
         for event in world.events() {
             let [begin, end] = match event.interaction() {
-                Interaction::Sensor => [Kind::SensorBegin, Kind::SensorEnd],
-                Interaction::Fluid => [Kind::FluidBegin, Kind::FluidEnd],
-                _ => [Kind::CollisionBegin, Kind::CollisionEnd],
+                Interaction::Sensor => [EventKind::SensorBegin, EventKind::SensorEnd],
+                Interaction::Fluid => [EventKind::FluidBegin, EventKind::FluidEnd],
+                _ => [EventKind::CollisionBegin, EventKind::CollisionEnd],
             };
             add(if event.phase() == Phase::Begin { begin } else { end }, event.step(), Some(event.bodies()));
         }
         for event in world.status_events() {
             match (event.status(), event.subject()) {
-                (Status::Break, Subject::Joint(joint)) => add(Kind::Break, event.step(), bodies_of(joint)),
-                (Status::Wake, Subject::Body(body)) => add(Kind::Wake, event.step(), Some([body; 2])),
-                (Status::Sleep, Subject::Body(body)) => add(Kind::Sleep, event.step(), Some([body; 2])),
+                (Status::Break, Subject::Joint(joint)) => add(EventKind::Break, event.step(), bodies_of(joint)),
+                (Status::Wake, Subject::Body(body)) => add(EventKind::Wake, event.step(), Some([body; 2])),
+                (Status::Sleep, Subject::Body(body)) => add(EventKind::Sleep, event.step(), Some([body; 2])),
                 _ => {}
             }
         }
@@ -79,7 +79,7 @@ impl Events {
     }
 
     /// No fewer than the bytes that the details take, in memory or written.
-    pub fn weight(&self) -> usize {
+    pub fn size(&self) -> usize {
         32 * self.details.len()
     }
 

@@ -47,7 +47,7 @@ impl Mesh {
     }
 
     /// No fewer than the bytes that it takes when written.
-    pub fn weight(&self) -> usize {
+    pub fn size(&self) -> usize {
         let index = (2 * self.vertices.len() + 1).ilog2() as usize / 7 + 1;
         32 + 15 * self.vertices.len() + index * (3 * self.triangles.len() + 2 * self.lines.len())
     }
@@ -77,7 +77,7 @@ impl Mesh {
         Self { form, vertices, triangles, lines }
     }
 
-    /// With a spoke, which shows it turn.
+    /// With a spoke, so that its rotation can be seen.
     fn disc() -> Self {
         let angles = (0..DISC_SIDES).map(|side| TAU * side as f32 / DISC_SIDES as f32);
         let rim = angles.map(|angle| Vec3::new(cos(angle), sin(angle), 0.0));
@@ -98,7 +98,7 @@ impl Mesh {
     }
 }
 
-/// Adding zero makes the two zeros one.
+/// Adding zero turns -0 into 0, so that equal vertices have equal bits.
 fn bits(point: Vec3) -> [u32; 3] {
     point.0.map(|coordinate| (coordinate + 0.0).to_bits())
 }
@@ -121,7 +121,7 @@ pub(crate) struct Meshes {
     /// Each holds its geometry, so that no other can take the address in its key.
     by_key: HashMap<Key, (u32, Box<dyn Any + Send + Sync>)>,
     made: u32,
-    weight: usize,
+    size: usize,
 }
 
 impl Meshes {
@@ -130,15 +130,15 @@ impl Meshes {
     }
 
     /// No fewer than the bytes that they all take when written.
-    pub fn weight(&self) -> usize {
-        self.weight
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     pub fn retain(&mut self, numbers: &HashSet<u32>) {
         self.by_number.retain(|number, _| numbers.contains(number));
         self.by_content.retain(|_, number| numbers.contains(number));
         self.by_key.clear();
-        self.weight = self.by_number.values().map(|mesh| mesh.weight()).sum();
+        self.size = self.by_number.values().map(|mesh| mesh.size()).sum();
     }
 
     pub fn write(&self, numbers: &HashSet<u32>, out: &mut Bytes) {
@@ -179,7 +179,7 @@ impl Meshes {
         }
         let number = *self.by_content.entry(Arc::new(make())).or_insert_with_key(|mesh| {
             self.made += 1;
-            self.weight += mesh.weight();
+            self.size += mesh.size();
             self.by_number.insert(self.made, Arc::clone(mesh));
             self.made
         });

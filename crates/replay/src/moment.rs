@@ -98,7 +98,7 @@ impl Moment {
         moment
     }
 
-    /// A pair of dynamic bodies is taken from the lesser.
+    /// Both bodies of a dynamic pair list its contacts, so they are taken only from the one with the lesser id.
     fn add_contacts<D: Dim>(&mut self, world: &World<D>, body: BodyRef<'_, D>) {
         let is_dynamic = |id| world.body(id).is_ok_and(|body| body.body_type() == BodyType::Dynamic);
         if !is_dynamic(body.id()) {

@@ -16,7 +16,7 @@ const BEFORE: &str = concat!(
     "</style>\n<script type=\"module\">\n",
     include_str!("../viewer/math.js"),
     include_str!("../viewer/reader.js"),
-    include_str!("../viewer/tape.js"),
+    include_str!("../viewer/delta_stream.js"),
     include_str!("../viewer/stage.js"),
     include_str!("../viewer/camera.js"),
     include_str!("../viewer/shaders.js"),

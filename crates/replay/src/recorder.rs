@@ -1,13 +1,13 @@
 //! Records a world step by step, within a budget.
 
 use crate::bytes::Bytes;
+use crate::delta_stream::{DeltaStream, References};
 use crate::events::Events;
 use crate::mark::{Mark, shortened};
 use crate::meshes::Meshes;
 use crate::moment::Moment;
 use crate::page;
-use crate::sheet::Tabulator;
-use crate::tape::{Cast, Tape};
+use crate::quantized::Quantizer;
 use scruff_math::Vec3;
 use scruff_math::prelude::*;
 use scruff_world::{BodyId, Dim, JointId, World};
@@ -48,10 +48,10 @@ pub struct Recorder {
     /// Those of the first moment.
     axes: Option<Axes>,
     meshes: Meshes,
-    tabulator: Tabulator,
-    tape: Tape,
-    /// The weight of the tape and the meshes after they were last thinned.
-    thinned_weight: usize,
+    quantizer: Quantizer,
+    stream: DeltaStream,
+    /// The size of the stream and the meshes after they were last thinned.
+    thinned_size: usize,
     /// A joint that has broken can no longer be asked for its bodies.
     joints: HashMap<JointId, [BodyId; 2]>,
     names: BTreeMap<BodyId, String>,
@@ -69,9 +69,9 @@ struct Axes {
 impl Recorder {
     /// A recorder that has seen nothing yet.
     pub fn new() -> Self {
-        let (axes, meshes, tabulator, tape, thinned_weight, joints, names, failures, notes) = Default::default();
+        let (axes, meshes, quantizer, stream, thinned_size, joints, names, failures, notes) = Default::default();
         let (title, budget) = ("Replay".to_owned(), DEFAULT_BUDGET);
-        Self { title, budget, axes, meshes, tabulator, tape, thinned_weight, joints, names, failures, notes }
+        Self { title, budget, axes, meshes, quantizer, stream, thinned_size, joints, names, failures, notes }
     }
 
     /// The page's title.
@@ -97,7 +97,7 @@ impl Recorder {
 
     /// Puts a mark on the timeline. The first 1,000 failures and the first 1,000 notes are kept.
     pub fn mark(&mut self, mark: Mark) {
-        let step = mark.step.or(self.tape.frames().last().map(|frame| frame.step));
+        let step = mark.step.or(self.stream.frames().last().map(|frame| frame.step));
         let marks = if mark.is_failure { &mut self.failures } else { &mut self.notes };
         if marks.len() < MOST_MARKS {
             marks.insert(marks.partition_point(|other| other.step <= step), mark.step(step.unwrap_or_default()));
@@ -114,7 +114,7 @@ impl Recorder {
 
     /// The steps that it holds, in order. Writing may thin them further.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = u64> + DoubleEndedIterator {
-        self.tape.frames().iter().map(|frame| frame.step)
+        self.stream.frames().iter().map(|frame| frame.step)
     }
 
     /// Writes the page. `writer` needs no buffer, and recording can go on afterwards.
@@ -125,41 +125,42 @@ impl Recorder {
     fn add(&mut self, moment: &Moment, events: Events, step: u64, dt: f32) {
         let Moment { dimensions, length_unit, up, .. } = *moment;
         let axes = self.axes.get_or_insert(Axes { dimensions, length_unit, up });
-        let sheet = self.tabulator.sheet(moment, axes.length_unit);
+        let quantized = self.quantizer.quantize(moment, axes.length_unit);
         self.joints = moment.joints.iter().map(|joint| (joint.id, joint.bodies)).collect();
-        self.tape.rewind(step);
-        let (earlier_step, time) = self.tape.frames().last().map_or((0, 0.0), |frame| (frame.step, frame.time));
-        self.tape.push(step, time + (step - earlier_step) as f64 * f64::from(dt), events, sheet);
+        self.stream.rewind(step);
+        let (earlier_step, time) = self.stream.frames().last().map_or((0, 0.0), |frame| (frame.step, frame.time));
+        self.stream.push(step, time + (step - earlier_step) as f64 * f64::from(dt), events, quantized);
 
-        // Waiting for twice the weight keeps the cost of thinning in proportion to that of recording.
-        if self.tape.weight() + self.meshes.weight() > 2 * self.thinned_weight.max(page::capacity(self.budget)) {
-            let cast;
-            (self.tape, cast) = self.fitted();
-            self.meshes.retain(&cast.meshes);
-            self.thinned_weight = self.tape.weight() + self.meshes.weight();
+        // Waiting for twice the size keeps the cost of thinning in proportion to that of recording.
+        if self.stream.size() + self.meshes.size() > 2 * self.thinned_size.max(page::capacity(self.budget)) {
+            let references;
+            (self.stream, references) = self.fitted();
+            self.meshes.retain(&references.meshes);
+            self.thinned_size = self.stream.size() + self.meshes.size();
         }
     }
 
-    /// The tape, thinned until it fits the budget together with all that it refers to.
-    fn fitted(&self) -> (Tape, Cast) {
-        let (capacity, lasting) = (page::capacity(self.budget), self.weight_of(&self.tape.last_cast()));
+    /// The stream, thinned until it fits the budget together with all that it refers to.
+    fn fitted(&self) -> (DeltaStream, References) {
+        let (capacity, lasting) =
+            (page::capacity(self.budget), self.size_of_references(&self.stream.last_references()));
         let room = capacity.saturating_sub(self.head().0.len() + lasting).max(capacity / 4);
         let failures: Vec<_> = self.failures.iter().filter_map(|mark| mark.step).collect();
-        let (mut tape, mut cast) = self.tape.thinned(room, &failures);
+        let (mut stream, mut references) = self.stream.thinned(room, &failures);
         loop {
-            let weight = tape.weight() + self.weight_of(&cast).saturating_sub(lasting);
-            if weight <= room || tape.frames().len() <= FEWEST_FRAMES {
-                return (tape, cast);
+            let size = stream.size() + self.size_of_references(&references).saturating_sub(lasting);
+            if size <= room || stream.frames().len() <= FEWEST_FRAMES {
+                return (stream, references);
             }
-            let share = 0.98 * room as f64 / weight as f64;
-            (tape, cast) = tape.thinned((tape.weight() as f64 * share) as usize, &failures);
+            let share = 0.98 * room as f64 / size as f64;
+            (stream, references) = stream.thinned((stream.size() as f64 * share) as usize, &failures);
         }
     }
 
     /// No fewer than the bytes that its meshes and names take.
-    fn weight_of(&self, cast: &Cast) -> usize {
-        let names = cast.bodies.iter().filter_map(|body| self.names.get(body)).map(|name| name.len() + 12);
-        names.chain(cast.meshes.iter().map(|&mesh| self.meshes.get(mesh).weight())).sum::<usize>() + 32
+    fn size_of_references(&self, references: &References) -> usize {
+        let names = references.bodies.iter().filter_map(|body| self.names.get(body)).map(|name| name.len() + 12);
+        names.chain(references.meshes.iter().map(|&mesh| self.meshes.get(mesh).size())).sum::<usize>() + 32
     }
 
     /// What does not depend on which frames are kept.
@@ -175,14 +176,14 @@ impl Recorder {
     }
 
     fn recording(&self) -> Bytes {
-        let ((tape, cast), mut out) = (self.fitted(), self.head());
-        let names: Vec<_> = self.names.iter().filter(|(body, _)| cast.bodies.contains(body)).collect();
+        let ((stream, references), mut out) = (self.fitted(), self.head());
+        let names: Vec<_> = self.names.iter().filter(|(body, _)| references.bodies.contains(body)).collect();
         out.list(names.into_iter(), |out, (body, name)| {
             out.wide(body.to_bits());
             out.block(name.as_bytes());
         });
-        self.meshes.write(&cast.meshes, &mut out);
-        out.list(tape.frames().iter(), |out, frame| frame.write(out));
+        self.meshes.write(&references.meshes, &mut out);
+        out.list(stream.frames().iter(), |out, frame| frame.write(out));
         out
     }
 }

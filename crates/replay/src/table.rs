@@ -1,6 +1,6 @@
-//! Tables of integers, stored as their difference from the table before.
+//! Tables of integers, stored as their delta from the table before.
 //!
-//! A difference is the number of rows, and then the cells column by column: an even number is twice the zigzag of
+//! A delta is the number of rows, and then the cells column by column: an even number is twice the zigzag of
 //! a cell's change, and an odd one is `2 n + 1` for `n` cells that have not changed. So what rests costs nothing.
 
 use crate::bytes::{Bytes, take_number, unzigzag, zigzag};
@@ -12,7 +12,7 @@ use std::hash::Hash;
 pub(crate) struct Table<const WIDTH: usize>(pub Vec<[i64; WIDTH]>);
 
 impl<const WIDTH: usize> Table<WIDTH> {
-    pub fn write_change(&self, before: &Self, out: &mut Bytes) {
+    pub fn write_delta(&self, before: &Self, out: &mut Bytes) {
         out.number(self.0.len() as u64);
         let mut unchanged = 0;
         for column in 0..WIDTH {
@@ -33,7 +33,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
         }
     }
 
-    pub fn apply_change(&mut self, bytes: &mut &[u8]) {
+    pub fn apply_delta(&mut self, bytes: &mut &[u8]) {
         let rows = take_number(bytes) as usize;
         self.0.resize(rows, [0; WIDTH]);
         let mut cell = 0;
@@ -105,9 +105,9 @@ mod tests {
                 }
             }
             let mut change = Bytes::default();
-            table.write_change(&before, &mut change);
+            table.write_delta(&before, &mut change);
             let mut rest = &change.0[..];
-            rebuilt.apply_change(&mut rest);
+            rebuilt.apply_delta(&mut rest);
             assert_eq!((&rebuilt, rest.len()), (&table, 0));
             before = table;
         }

@@ -12,8 +12,8 @@ const Form = { FACETED: 0, CURVED: 1, BALL: 2, PLANE: 3, CONCAVE: 4, SURFACE: 5 
  * @property {number} time in seconds
  * @property {number[]} counts of each kind of event since the frame before
  * @property {WorldEvent[]} events a few of those
- * @property {boolean} isWhole whether `change` is from nothing
- * @property {Uint8Array} change
+ * @property {boolean} isKeyframe whether `delta` is from nothing
+ * @property {Uint8Array} delta
  */
 /**
  * @typedef {object} Recording
@@ -133,8 +133,8 @@ class Reader {
       time: this.number() / 1e6,
       counts: EVENT_KINDS.map(() => this.number()),
       events: this.list(() => ({ kind: this.number(), step: this.number(), bodies: [this.body(), this.body()] })),
-      isWhole: this.number() > 0,
-      change: this.block(),
+      isKeyframe: this.number() > 0,
+      delta: this.block(),
     };
   }
 }

@@ -26,7 +26,7 @@ class Stage {
   /** @param {Recording} recording */
   constructor(recording) {
     this.recording = recording;
-    this.tape = new Tape(recording.frames);
+    this.stream = new DeltaStream(recording.frames);
     const [bodies, shapes, joints, contacts] = emptyTables(-2);
     this.bodies = bodies;
     this.shapeTable = shapes;
@@ -40,10 +40,10 @@ class Stage {
 
   /** @type {(index: number, share: number) => void} Shows a frame, and `share` of the way to the next. */
   show(index, share) {
-    const [bodies, shapes, joints, contacts] = this.tape.sheet(index).tables,
+    const [bodies, shapes, joints, contacts] = this.stream.frame(index).tables,
       { frames, metre } = this.recording;
     const isBlended = share > 0 && frames[index + 1].step - frames[index].step <= LONGEST_BLEND;
-    const next = isBlended ? this.tape.sheet(index + 1).tables[0] : bodies;
+    const next = isBlended ? this.stream.frame(index + 1).tables[0] : bodies;
     const hasNewShapes = shapes.version !== this.shapeTable.version;
     [this.bodies, this.shapeTable, this.joints, this.contacts] = [bodies, shapes, joints, contacts];
     if (hasNewShapes) this.shapes = this.readShapes();

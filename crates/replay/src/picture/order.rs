@@ -8,7 +8,7 @@ use scruff_math::prelude::*;
 use scruff_math::{Aabb, D3, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Depths that differ by less than this are level (px).
+/// Depths that differ by less than this count as equal (px).
 const LEVEL: f32 = 0.05;
 
 /// Projected convex polygons that do not overlap each other, and so are painted together.
@@ -59,7 +59,7 @@ pub(super) fn painting_order(layers: &[Layer], size: [f32; 2]) -> Vec<usize> {
         });
     }
 
-    // By pair, the lesser first: how many more pixels want the lesser in front than behind.
+    // For each pair of layers, lower index first: the pixels that want that one in front, less those against.
     let mut votes = BTreeMap::<[usize; 2], i32>::new();
     let mut shown = vec![false; layers.len()];
     for (index, layer) in layers.iter().enumerate() {
@@ -78,7 +78,7 @@ pub(super) fn painting_order(layers: &[Layer], size: [f32; 2]) -> Vec<usize> {
     sorted(&shown, &rules.collect::<Vec<_>>())
 }
 
-/// Obeys rules of `[before, after]` with a weight. Where they go in a circle, it breaks the lightest.
+/// A topological sort by weighted rules of `[before, after]`. In a cycle, it breaks the lightest rule.
 fn sorted(shown: &[bool], rules: &[([usize; 2], i32)]) -> Vec<usize> {
     let (mut waiting, mut followers) = (vec![0i64; shown.len()], vec![Vec::new(); shown.len()]);
     for &([before, after], weight) in rules {

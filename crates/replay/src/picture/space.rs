@@ -86,7 +86,7 @@ fn parts_of<'a>(solids: &'a [Solid<'a>], camera: &Camera) -> Vec<Part<'a>> {
         let faces = faces_of(solid);
         let is_wall =
             solid.body_type != BodyType::Dynamic && solid.role == Role::Solid && solid.mesh.form != Form::Plane;
-        // Hills are bound to hide a few.
+        // Terrain always hides a few bodies, and should not fade for that.
         let tolerated = if solid.mesh.form == Form::Surface { 0.6 } else { 0.2 };
         let opacity = if is_wall && hidden_share(&faces, &samples, eye) > tolerated { GLASS } else { solid.opacity() };
         let faces = faces.into_iter().filter_map(|face| match face.normal.dot(eye) {

@@ -1,5 +1,5 @@
 // @ts-check
-// Rebuilds any frame's tables from the changes. The columns and units are those of `src/sheet.rs`.
+// Rebuilds any frame's tables from the deltas. The columns and units are those of `src/quantized.rs`.
 
 const UNITS = { position: 1e-4, speed: 1e-3, offset: 4e-3, normal: 1 / 24 };
 const BODY = { type: 0, asleep: 1, id: 2, position: 4, rotation: 7, velocity: 11, spin: 14, mass: 17, width: 18 };
@@ -54,7 +54,7 @@ class Table {
   }
 
   /** @type {(reader: Reader, version: number) => void} */
-  applyChange(reader, version) {
+  applyDelta(reader, version) {
     const rows = reader.number(),
       size = rows * this.width;
     if (size !== this.cells.length) {
@@ -75,7 +75,7 @@ class Table {
   }
 }
 
-/** @typedef {{index: number, tables: Table[]}} Sheet a frame's bodies, shapes, joints and contacts */
+/** @typedef {{index: number, tables: Table[]}} QuantizedFrame a frame's bodies, shapes, joints and contacts */
 
 /** @type {(version: number) => Table[]} */
 const emptyTables = (version) => [BODY, SHAPE, JOINT, CONTACT].map(({ width }) => new Table(width, undefined, version));
@@ -83,36 +83,36 @@ const emptyTables = (version) => [BODY, SHAPE, JOINT, CONTACT].map(({ width }) =
 /** @type {(tables: Table[]) => Table[]} */
 const copied = (tables) => tables.map(({ width, cells, version }) => new Table(width, cells.slice(), version));
 
-class Tape {
+class DeltaStream {
   /** @param {Frame[]} frames */
   constructor(frames) {
     this.frames = frames;
-    /** @type {Sheet[]} Spaced so that they take memory in proportion to the recording. */
+    /** @type {QuantizedFrame[]} Spaced so that they take memory in proportion to the recording. */
     this.checkpoints = [{ index: -1, tables: emptyTables(-1) }];
-    /** @type {Sheet[]} The two that were asked for last. */
+    /** @type {QuantizedFrame[]} The two that were asked for last. */
     this.recent = [];
   }
 
-  /** @type {(index: number) => Sheet} */
-  sheet(index) {
-    const earlier = [...this.checkpoints, ...this.recent].filter((sheet) => sheet.index <= index);
-    const start = earlier.reduce((best, sheet) => (sheet.index > best.index ? sheet : best));
+  /** @type {(index: number) => QuantizedFrame} */
+  frame(index) {
+    const earlier = [...this.checkpoints, ...this.recent].filter((quantized) => quantized.index <= index);
+    const start = earlier.reduce((best, quantized) => (quantized.index > best.index ? quantized : best));
     if (start.index === index) return start;
     let tables = copied(start.tables),
       bytes = 0;
     for (let at = start.index + 1; at <= index; at++) {
-      const { isWhole, change } = this.frames[at],
-        reader = new Reader(change);
-      if (isWhole) tables = emptyTables(at);
-      for (const table of tables) table.applyChange(reader, at);
-      bytes += change.length;
+      const { isKeyframe, delta } = this.frames[at],
+        reader = new Reader(delta);
+      if (isKeyframe) tables = emptyTables(at);
+      for (const table of tables) table.applyDelta(reader, at);
+      bytes += delta.length;
       if (bytes > 50_000 + 3 * tables.reduce((cells, table) => cells + table.cells.length, 0)) {
         this.checkpoints.push({ index: at, tables: copied(tables) });
         bytes = 0;
       }
     }
-    const sheet = { index, tables };
-    this.recent = [sheet, ...this.recent.slice(0, 1)];
-    return sheet;
+    const quantized = { index, tables };
+    this.recent = [quantized, ...this.recent.slice(0, 1)];
+    return quantized;
   }
 }

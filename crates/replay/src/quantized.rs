@@ -1,4 +1,4 @@
-//! A moment as four tables of integers. `viewer/tape.js` has the same columns and units.
+//! A moment, quantised into four tables of integers. `viewer/delta_stream.js` has the same columns and units.
 
 use crate::bytes::Bytes;
 use crate::moment::{BodyState, Contact, JointState, Moment, ShapeState};
@@ -8,22 +8,22 @@ use scruff_math::prelude::*;
 use scruff_world::{BodyId, BodyType, JointId, ShapeId};
 use std::collections::HashMap;
 
-/// What 1 stands for in a position (m).
+/// The quantum of a position (m).
 const POSITION: f64 = 1e-4;
-/// In a quaternion.
+/// Of a quaternion.
 const ROTATION: f64 = 1e-5;
-/// In a velocity (m/s) or a spin (rad/s).
+/// Of a velocity (m/s) or a spin (rad/s).
 const SPEED: f64 = 1e-3;
-/// In a contact's offset from its body (m).
+/// Of a contact's offset from its body (m).
 const OFFSET: f64 = 4e-3;
-/// In a contact's normal.
+/// Of a contact's normal.
 const NORMAL: f64 = 1.0 / 24.0;
-/// The largest count of units, so that JavaScript's numbers hold any difference of two.
+/// The largest count of quanta, so that JavaScript's numbers hold any difference of two.
 const MOST: i64 = 1 << 48;
 
 /// The first cell of a row that is in use is not zero. A bare `f32` is stored as its bits.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sheet {
+pub(crate) struct QuantizedFrame {
     /// Type, asleep, the id's halves, position, rotation, velocity, spin, mass.
     bodies: Table<18>,
     /// Mesh, body's row, role, colour; then scale, position and rotation as bits.
@@ -34,21 +34,21 @@ pub(crate) struct Sheet {
     contacts: Table<9>,
 }
 
-impl Sheet {
-    pub fn change_from(&self, before: &Self) -> Box<[u8]> {
+impl QuantizedFrame {
+    pub fn delta_from(&self, before: &Self) -> Box<[u8]> {
         let mut out = Bytes::default();
-        self.bodies.write_change(&before.bodies, &mut out);
-        self.shapes.write_change(&before.shapes, &mut out);
-        self.joints.write_change(&before.joints, &mut out);
-        self.contacts.write_change(&before.contacts, &mut out);
+        self.bodies.write_delta(&before.bodies, &mut out);
+        self.shapes.write_delta(&before.shapes, &mut out);
+        self.joints.write_delta(&before.joints, &mut out);
+        self.contacts.write_delta(&before.contacts, &mut out);
         out.0.into()
     }
 
-    pub fn apply_change(&mut self, mut bytes: &[u8]) {
-        self.bodies.apply_change(&mut bytes);
-        self.shapes.apply_change(&mut bytes);
-        self.joints.apply_change(&mut bytes);
-        self.contacts.apply_change(&mut bytes);
+    pub fn apply_delta(&mut self, mut bytes: &[u8]) {
+        self.bodies.apply_delta(&mut bytes);
+        self.shapes.apply_delta(&mut bytes);
+        self.joints.apply_delta(&mut bytes);
+        self.contacts.apply_delta(&mut bytes);
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
@@ -61,17 +61,17 @@ impl Sheet {
     }
 }
 
-/// Turns moments into sheets that differ as little as they can.
+/// Quantises moments, and keeps each thing in its row so that the deltas between them are small.
 #[derive(Debug, Default)]
-pub(crate) struct Tabulator {
+pub(crate) struct Quantizer {
     bodies: Rows<BodyId>,
     shapes: Rows<ShapeId>,
     joints: Rows<JointId>,
     contacts: Rows<([ShapeId; 2], usize)>,
 }
 
-impl Tabulator {
-    pub fn sheet(&mut self, moment: &Moment, metre: f32) -> Sheet {
+impl Quantizer {
+    pub fn quantize(&mut self, moment: &Moment, metre: f32) -> QuantizedFrame {
         let metre = f64::from(metre);
         let bodies = self.bodies.fill(&moment.bodies, |body| body.id, |body| body_cells(body, metre));
         let row = |id: BodyId| self.bodies.get(id).unwrap_or_default() as i64;
@@ -88,14 +88,14 @@ impl Tabulator {
             let anchors = [pose(first).untransform(path[0]), pose(second).untransform(path[3])];
             let sheaves = if is_pulley { [path[1], path[2]] } else { [Vec3::zero(); 2] };
             let [a, b, c, d] =
-                [anchors[0], anchors[1], sheaves[0], sheaves[1]].map(|at| counts(at.0, POSITION * metre));
+                [anchors[0], anchors[1], sheaves[0], sheaves[1]].map(|at| quanta(at.0, POSITION * metre));
             joined([&[1 + i64::from(is_pulley), row(first), row(second)], &a, &b, &c, &d])
         };
         let contact_cells = |&Contact { bodies: [first, second], point, normal, .. }: &Contact| {
-            let offset = counts((point - pose(first).position).0, OFFSET * metre);
-            joined([&[1, row(first), row(second)], &offset, &counts(normal.0, NORMAL)])
+            let offset = quanta((point - pose(first).position).0, OFFSET * metre);
+            joined([&[1, row(first), row(second)], &offset, &quanta(normal.0, NORMAL)])
         };
-        Sheet {
+        QuantizedFrame {
             bodies,
             shapes: self.shapes.fill(&moment.shapes, |shape| shape.id, shape_cells),
             joints: self.joints.fill(&moment.joints, |joint| joint.id, joint_cells),
@@ -113,15 +113,15 @@ fn body_cells(body: &BodyState, metre: f64) -> [i64; 18] {
     let id = body.id.to_bits();
     joined([
         &[body_type, body.asleep.into(), (id & 0xFFFF_FFFF) as i64, (id >> 32) as i64],
-        &counts(body.pose.position.0, POSITION * metre),
-        &counts(body.pose.rotation.parts().0, ROTATION),
-        &counts(body.velocity.0, SPEED * metre),
-        &counts(body.spin.0, SPEED),
+        &quanta(body.pose.position.0, POSITION * metre),
+        &quanta(body.pose.rotation.parts().0, ROTATION),
+        &quanta(body.velocity.0, SPEED * metre),
+        &quanta(body.spin.0, SPEED),
         &[bits(body.mass)],
     ])
 }
 
-fn counts<const N: usize>(values: [f32; N], unit: f64) -> [i64; N] {
+fn quanta<const N: usize>(values: [f32; N], unit: f64) -> [i64; N] {
     values.map(|value| ((f64::from(value) / unit).round() as i64).clamp(-MOST, MOST))
 }
 
