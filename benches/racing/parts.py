@@ -79,7 +79,9 @@ class Race:
         for name in self.names:
             files = [self.write(name, scale) for scale in (self.scale, GROWTH * self.scale)]
             results = compete([Entrant("scruff", self.scruff, *file, 1) for file in files], max(1, self.laps // 3))
-            heats.append(announced(Heat(scene=name, threads=1, results=dict(zip(("usual", "large"), results)))))
+            heats.append(
+                announced(Heat(scene=name, threads=1, results=dict(zip(("usual", "large"), results, strict=True))))
+            )
             files[1][1].unlink()
         return heats
 
@@ -94,7 +96,7 @@ class Race:
         for index in in_turns(len(probes), self.laps + 2):
             for name, seconds in probed(probes[index], "calls").items():
                 least[index][name] = min(seconds, least[index].get(name, seconds))
-        return dict(zip(("release", "debug"), least))
+        return dict(zip(("release", "debug"), least, strict=True))
 
     def write(self, name: str, scale: float, **changes: int) -> tuple[Json, Path]:
         scene, path = generate(name, scale) | changes, self.folder / "scenes" / f"{name}-x{scale:g}.json"
@@ -107,7 +109,7 @@ class Race:
         for threads in thread_counts:
             program = {engine: self.scruff if engine == "scruff" else self.peers for engine in ENGINES}
             results = compete([Entrant(engine, program[engine], scene, path, threads) for engine in ENGINES], laps)
-            heats.append(announced(Heat(scene=name, threads=threads, results=dict(zip(ENGINES, results)))))
+            heats.append(announced(Heat(scene=name, threads=threads, results=dict(zip(ENGINES, results, strict=True)))))
         return heats
 
 

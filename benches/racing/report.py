@@ -56,12 +56,15 @@ def verdict(point: Point) -> list[str]:
 
 def table(heading: list[str], rows: list[list[str]], numeric: bool = True) -> str:
     """Padded, so that it can be read in a terminal too. If it is `numeric`, only its first column is text."""
-    widths = [max(3, *map(len, column)) for column in zip(heading, *rows)]
+    widths = [max(3, *map(len, column)) for column in zip(heading, *rows, strict=True)]
     is_right = [numeric and column > 0 for column in range(len(widths))]
-    rule = ["-" * (width - 1) + (":" if right else "-") for width, right in zip(widths, is_right)]
+    rule = ["-" * (width - 1) + (":" if right else "-") for width, right in zip(widths, is_right, strict=True)]
 
     def line(cells: list[str]) -> str:
-        padded = [cell.rjust(wide) if right else cell.ljust(wide) for cell, wide, right in zip(cells, widths, is_right)]
+        padded = [
+            cell.rjust(wide) if right else cell.ljust(wide)
+            for cell, wide, right in zip(cells, widths, is_right, strict=True)
+        ]
         return f"| {' | '.join(padded)} |"
 
     return "\n".join(map(line, [heading, rule, *rows]))

@@ -69,12 +69,12 @@ def compete(entrants: list[Entrant], laps: int) -> list[Result]:
     runs: list[list[Run]] = [[] for _ in entrants]
     for index in in_turns(len(entrants), laps):
         runs[index].append(entrants[index].run())
-    return [combine(own, len(entrant.scene["bodies"])) for entrant, own in zip(entrants, runs)]
+    return [combine(own, len(entrant.scene["bodies"])) for entrant, own in zip(entrants, runs, strict=True)]
 
 
 def combine(runs: list[Run], bodies: int) -> Result:
     # Noise hits another step in each run, while a step that is slow by nature is slow in all of them.
-    later_steps = [min(times) for times in zip(*(run.steps[1:] for run in runs))]
+    later_steps = [min(times) for times in zip(*(run.steps[1:] for run in runs), strict=True)]
     summaries, count = [run.summary for run in runs], len(runs[0].steps)
     memory = [summary["memory_bytes"] for summary in summaries]
     return Result(

@@ -75,7 +75,7 @@ def step_times(heats: list[Heat]) -> Section:
 def slowest_steps(heats: list[Heat]) -> Section:
     section = side_by_side("Slowest later step", "ms", 1e-3, heats, lambda result: result["slowest_step"])
     section.heading.append("scruff's is step")
-    for row, heat in zip(section.rows, heats):
+    for row, heat in zip(section.rows, heats, strict=True):
         row.append(str(heat["results"]["scruff"]["slowest_step_number"]))
     return section
 

@@ -38,7 +38,7 @@ def tumbler(scene: Builder) -> None:
         scene.add(point, scene.box(0.18, 0.18, 0.18))
     turn = abs(math.remainder(rate * scene.steps / 60, math.tau))
     scene.expect.append({"body": name, "of": "tilt", "equals": turn, "within": 0.01})
-    for axis, reach in zip("xyz"[: scene.dimensions], (1.01 * radius, 1.01 * radius, depth)):
+    for axis, reach in zip("xyz"[: scene.dimensions], (1.01 * radius, 1.01 * radius, depth), strict=False):
         scene.everything(f"position.{axis}", min=-reach, max=reach)
     # The load is carried up the wall.
     scene.everything("position.y", over="max", min=0.2 * radius if radius < 20 else -0.1 * radius)

@@ -79,7 +79,7 @@ def large_world(scene: Builder) -> None:
     knocked, spared = stacks[: len(stacks) // 4], stacks[len(stacks) // 4 :]
     mass = 0.8**scene.dimensions
     for index, (floor, stack) in enumerate(knocked):
-        for name, speed in zip(stack[2:], (2.0, 3.0)):
+        for name, speed in zip(stack[2:], (2.0, 3.0), strict=False):
             impulse = scene.vector(mass * speed, 0, mass * scene.uniform(-0.5, 0.5))
             scene.actions.append({"step": 60 + 900 * index // len(knocked), "body": name, "impulse": impulse})
         if index % 10 == 0:
