@@ -1,7 +1,7 @@
 //! What the rows of a step share, and the passes that they take.
 
 use crate::body::{Motions, Progress, Response};
-use crate::graph::{Graph, Group, Kind, Member};
+use crate::graph::{ConstraintKind, Graph, Group, Member};
 use crate::settings::Tuning;
 use crate::table::Table;
 use crate::{AxisSettings, AxisState, BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
@@ -74,8 +74,8 @@ impl<'a, S: SolverSpace> Records<'a, S> {
     /// Whether each of a group's contacts has one point.
     pub fn are_single_points(&self, group: &Group, team: &mut Team) -> bool {
         let found_several = AtomicBool::new(false);
-        group.colors(&[Kind::Contact]).all(|color| {
-            let list = group.list(Kind::Contact, color);
+        group.colors(&[ConstraintKind::Contact]).all(|color| {
+            let list = group.list(ConstraintKind::Contact, color);
             team.for_ranges(list.len(), SCAN_GRAIN, |range| {
                 if list[range].iter().any(|entry| self.contacts.own(entry.id as usize).patch.count > 1.0) {
                     found_several.store(true, Relaxed);

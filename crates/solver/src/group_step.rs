@@ -15,7 +15,7 @@ use crate::body::{Motions, PaddedMotion, Progress, Response};
 use crate::contact::{ContactRow, Full, RowSize, Short};
 use crate::context::{Context, FluidPass, Pass, Records};
 use crate::fluid::FluidRow;
-use crate::graph::{Color, GROUP_WORK, Group, Kind, RESERVED_SLOTS};
+use crate::graph::{Color, ConstraintKind, GROUP_WORK, Group, RESERVED_SLOTS};
 use crate::integrate::BodyRow;
 use crate::joint::{AxisRow, DriveRow, JointRow, PivotRow, Rows};
 use crate::pair::Lanes;
@@ -181,8 +181,8 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     fn report_touches(&self) {
         let mut findings = None;
         for stage in &self.schedule.stages {
-            let list = self.list(stage, Kind::Contact, 0);
-            for batch in stage.batches[Kind::Contact as usize].clone() {
+            let list = self.list(stage, ConstraintKind::Contact, 0);
+            for batch in stage.batches[ConstraintKind::Contact as usize].clone() {
                 let changes = *self.context.touch_changes.own(batch);
                 if changes != 0 {
                     let changed =
@@ -246,11 +246,11 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
 
     /// The pass comes from a closure so that each is compiled as a loop of its own.
     fn for_constraints(&self, team: &mut Team, pass: impl Fn() -> Pass + Sync) {
-        let spare_slots = self.schedule.batches[Kind::Joint as usize].len();
+        let spare_slots = self.schedule.batches[ConstraintKind::Joint as usize].len();
         for stage in &self.schedule.stages {
             let [joints, contacts, _] = &stage.batches;
             let (joint_list, contact_list) =
-                (self.list(stage, Kind::Joint, 0), self.list(stage, Kind::Contact, spare_slots));
+                (self.list(stage, ConstraintKind::Joint, 0), self.list(stage, ConstraintKind::Contact, spare_slots));
             let count = joints.len() + contacts.len();
             team.for_ranges(count, Self::grain(stage), |range| {
                 // Each block takes the same part of both lists, and so much the same bodies.
@@ -300,7 +300,8 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
 
     fn for_fluids(&self, team: &mut Team, pass: FluidPass) {
         for stage in &self.schedule.fluid_stages {
-            let (fluids, list) = (&stage.batches[Kind::Fluid as usize], self.list(stage, Kind::Fluid, 0));
+            let (fluids, list) =
+                (&stage.batches[ConstraintKind::Fluid as usize], self.list(stage, ConstraintKind::Fluid, 0));
             team.for_ranges(fluids.len(), Self::grain(stage), |range| {
                 for_each::<W>(
                     fluids.start + range.start..fluids.start + range.end,
@@ -316,7 +317,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     }
 
     /// `taken` is how many spare slots other kinds use in the same stage.
-    fn list(&self, stage: &Stage, kind: Kind, taken: usize) -> BatchList<'_> {
+    fn list(&self, stage: &Stage, kind: ConstraintKind, taken: usize) -> BatchList<'_> {
         let (entries, batches) = (self.group.list(kind, stage.color), &self.schedule.batches[kind as usize]);
         BatchList { entries, batches, first_spare_slot: self.context.body_slots + taken }
     }

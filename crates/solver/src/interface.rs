@@ -138,7 +138,7 @@ impl<S: SolverSpace> Solver<S> {
 
     /// Forgets the impulses that a joint would start the next step with, and any value that has overflowed.
     pub fn reset_joint_warm_start(&mut self, id: u32) {
-        self.joints.cool(id);
+        self.joints.reset_warm_start(id);
     }
 }
 
@@ -191,7 +191,7 @@ impl<S: SolverSpace> Solver<S> {
     /// Prefetches what linking or unlinking a constraint reads. The indices need not be valid.
     #[inline]
     pub fn prefetch_link(&self, kind: ConstraintKind, id: u32, bodies: [u32; 2]) {
-        self.graph.foresee(kind, id, bodies);
+        self.graph.prefetch(kind, id, bodies);
     }
 
     /// Checks the invariants that the step's unsafe code rests on. It looks at everything, so it is slow.

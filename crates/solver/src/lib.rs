@@ -1,7 +1,16 @@
-//! The soft-step solver of scruff. It knows no shape. This crate serves `scruff-world` and is no part of the API.
+//! The constraint solver of scruff. It knows no shape. This crate serves `scruff-world` and is no part of the API.
 //!
 //! Constraints are coloured so that no two of a colour share a dynamic body, and solved eight at a time. Only
 //! the colours decide the result: lanes, groups and threads are layout, and never reach it.
+//!
+//! | Read | For |
+//! | --- | --- |
+//! | `interface` | what a world does with a [`Solver`] between steps |
+//! | `graph` | what is awake, its colours, and its groups |
+//! | `group_step` | the order of a step's passes |
+//! | `body`, `integrate`, `pair` | bodies in lanes, and how they move |
+//! | `softness`, `contact`, `joint`, `fluid` | each kind of constraint, with its equations |
+//! | `table` | the one rule that lets threads share records |
 
 mod body;
 mod contact;
@@ -25,7 +34,7 @@ mod table;
 pub use body::{BodyParams, BodyState};
 pub use contact::{Contact, Impulses, Patch, Surface};
 pub use fluid::{FluidImpulses, Immersion};
-pub use graph::{Color, Kind as ConstraintKind, Seat};
+pub use graph::{Color, ConstraintKind, Seat};
 pub use joint::{
     AxisSettings, AxisState, Coordinate, Joint, JointLayout, Joints, Loads, Mounting, Reaction, Transmission, UNLIMITED,
 };

@@ -1,7 +1,7 @@
 //! Cuts a group's lists into batches of up to eight, colour by colour.
 
 use crate::JointLayout;
-use crate::graph::{Color, Entry, Group, Kind, Member};
+use crate::graph::{Color, ConstraintKind, Entry, Group, Member};
 use crate::pair::Lanes;
 use scruff_math::{LANES, Space};
 use std::ops::Range;
@@ -77,21 +77,21 @@ impl Schedule {
         self.fluid_stages.clear();
         self.joint_rows.clear();
         self.joint_rows.push(JointRows::default());
-        for color in group.colors(&[Kind::Joint, Kind::Contact]) {
+        for color in group.colors(&[ConstraintKind::Joint, ConstraintKind::Contact]) {
             let [joints, contacts] =
-                [Kind::Joint, Kind::Contact].map(|kind| self.cut::<S>(group, kind, color, members));
+                [ConstraintKind::Joint, ConstraintKind::Contact].map(|kind| self.cut::<S>(group, kind, color, members));
             self.stages.push(Stage { color, batches: [joints, contacts, 0..0] });
         }
-        for color in group.colors(&[Kind::Fluid]) {
-            let fluids = self.cut::<S>(group, Kind::Fluid, color, members);
+        for color in group.colors(&[ConstraintKind::Fluid]) {
+            let fluids = self.cut::<S>(group, ConstraintKind::Fluid, color, members);
             self.fluid_stages.push(Stage { color, batches: [0..0, 0..0, fluids] });
         }
     }
 
-    fn cut<S: Space>(&mut self, group: &Group, kind: Kind, color: Color, members: &[Member]) -> Range<usize> {
+    fn cut<S: Space>(&mut self, group: &Group, kind: ConstraintKind, color: Color, members: &[Member]) -> Range<usize> {
         let (list, batches) = (group.list(kind, color), &mut self.batches[kind as usize]);
         let (first, mut start) = (batches.len(), 0);
-        if kind != Kind::Joint && color != Color::OVERFLOW {
+        if kind != ConstraintKind::Joint && color != Color::OVERFLOW {
             let plain = |start: usize| Batch { start: start as u32, len: (list.len() - start).min(LANES) as u32 };
             batches.extend((0..list.len().div_ceil(LANES)).map(|batch| plain(batch * LANES)));
             return first..batches.len();
@@ -101,7 +101,7 @@ impl Schedule {
             if color == Color::OVERFLOW {
                 entries = &entries[..independent(entries, members)];
             }
-            if kind == Kind::Joint {
+            if kind == ConstraintKind::Joint {
                 let layout = entries[0].layout;
                 // A colour is sorted by layout.
                 if color == Color::OVERFLOW || entries[entries.len() - 1].layout != layout {

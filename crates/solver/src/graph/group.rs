@@ -1,7 +1,7 @@
 //! Awake bodies that no constraint leads out of, with their constraints by colour.
 
 use super::color::COLORS;
-use super::{Color, Kind, LISTS};
+use super::{Color, ConstraintKind, LISTS};
 use scruff_math::clone_in_place;
 
 /// The bodies and constraints of a group whose rows still fit in a core's own cache.
@@ -49,25 +49,25 @@ impl Group {
         self.bodies.len() >= GROUP_WORK / 4
     }
 
-    pub fn list(&self, kind: Kind, color: Color) -> &[Entry] {
+    pub fn list(&self, kind: ConstraintKind, color: Color) -> &[Entry] {
         self.lists.get(kind as usize * LISTS + color.index()).map_or(&[], Vec::as_slice)
     }
 
-    pub fn list_mut(&mut self, kind: Kind, color: Color) -> &mut Vec<Entry> {
+    pub fn list_mut(&mut self, kind: ConstraintKind, color: Color) -> &mut Vec<Entry> {
         &mut self.lists_mut(kind)[color.index()]
     }
 
     /// By colour.
     #[inline]
-    pub fn lists_mut(&mut self, kind: Kind) -> &mut [Vec<Entry>] {
+    pub fn lists_mut(&mut self, kind: ConstraintKind) -> &mut [Vec<Entry>] {
         if self.lists.is_empty() {
-            self.lists.resize(Kind::ALL.len() * LISTS, Vec::new());
+            self.lists.resize(ConstraintKind::ALL.len() * LISTS, Vec::new());
         }
         &mut self.lists[kind as usize * LISTS..][..LISTS]
     }
 
     /// The colours in which some of `kinds` has entries, in order.
-    pub fn colors(&self, kinds: &[Kind]) -> impl Iterator<Item = Color> + use<> {
+    pub fn colors(&self, kinds: &[ConstraintKind]) -> impl Iterator<Item = Color> + use<> {
         let mut left = kinds.iter().fold(0, |used, &kind| used | self.used[kind as usize]);
         std::iter::from_fn(move || {
             let color = (left != 0).then(|| Color(left.trailing_zeros() as u8));
@@ -77,7 +77,7 @@ impl Group {
     }
 
     /// Gives the entry's place.
-    pub fn push(&mut self, kind: Kind, color: Color, entry: Entry) -> u32 {
+    pub fn push(&mut self, kind: ConstraintKind, color: Color, entry: Entry) -> u32 {
         self.counts[kind as usize] += 1;
         self.used[kind as usize] |= 1 << color.0;
         self.note_shuffle(kind, color);
@@ -87,7 +87,7 @@ impl Group {
     }
 
     /// Gives the constraint that took its place.
-    pub fn remove(&mut self, kind: Kind, color: Color, place: u32) -> Option<u32> {
+    pub fn remove(&mut self, kind: ConstraintKind, color: Color, place: u32) -> Option<u32> {
         self.counts[kind as usize] -= 1;
         self.note_shuffle(kind, color);
         let list = self.list_mut(kind, color);
@@ -100,15 +100,15 @@ impl Group {
     }
 
     #[inline]
-    fn note_shuffle(&mut self, kind: Kind, color: Color) {
-        self.joints_unsorted |= kind == Kind::Joint;
-        if let Some(shuffles) = self.shuffles.get_mut(color.index()).filter(|_| kind == Kind::Contact) {
+    fn note_shuffle(&mut self, kind: ConstraintKind, color: Color) {
+        self.joints_unsorted |= kind == ConstraintKind::Joint;
+        if let Some(shuffles) = self.shuffles.get_mut(color.index()).filter(|_| kind == ConstraintKind::Contact) {
             *shuffles = shuffles.saturating_add(1);
         }
     }
 
-    pub fn for_constraints(&self, mut visit: impl FnMut(Kind, Color, Entry)) {
-        for kind in Kind::ALL {
+    pub fn for_constraints(&self, mut visit: impl FnMut(ConstraintKind, Color, Entry)) {
+        for kind in ConstraintKind::ALL {
             for color in self.colors(&[kind]) {
                 self.list(kind, color).iter().for_each(|&entry| visit(kind, color, entry));
             }
@@ -116,7 +116,7 @@ impl Group {
     }
 
     pub fn clear_constraints(&mut self) {
-        for kind in Kind::ALL {
+        for kind in ConstraintKind::ALL {
             self.colors(&[kind]).for_each(|color| self.list_mut(kind, color).clear());
         }
         (self.counts, self.used) = Default::default();

@@ -1,7 +1,7 @@
 //! Keeps neighbours together in a group that threads share. Each thread takes the same part of every list, so if
 //! bodies and contacts are both in order of place, it meets the same bodies in every stage, and they stay in its cache.
 
-use super::{Color, Entry, Graph, Group, Kind, LISTS, Link, Member, RESERVED_SLOTS};
+use super::{Color, ConstraintKind, Entry, Graph, Group, LISTS, Link, Member, RESERVED_SLOTS};
 use crate::BodyState;
 use crate::table::Table;
 use scruff_math::Aabb;
@@ -52,8 +52,10 @@ fn sort_shuffled_lists(
     buffers: &mut PerWorker<Vec<(u32, Entry)>>,
 ) {
     let (mut due, mut count) = ([Color::default(); LISTS], 0);
-    for color in group.colors(&[Kind::Contact]).filter(|&color| color != Color::OVERFLOW) {
-        if group.shuffles[color.index()] as usize > group.list(Kind::Contact, color).len() / ENTRIES_PER_CHANGE {
+    for color in group.colors(&[ConstraintKind::Contact]).filter(|&color| color != Color::OVERFLOW) {
+        if group.shuffles[color.index()] as usize
+            > group.list(ConstraintKind::Contact, color).len() / ENTRIES_PER_CHANGE
+        {
             (due[count], group.shuffles[color.index()]) = (color, 0);
             count += 1;
         }
@@ -61,15 +63,15 @@ fn sort_shuffled_lists(
     let shift = (RESERVED_SLOTS + group.bodies.len()).div_ceil(STRETCHES).next_power_of_two().ilog2();
     let stretch = |entry: &Entry| members[entry.bodies[1] as usize].slot >> shift;
     // A contact is in one list, so the thread that sorts that has its link to itself.
-    let (lists, links) = (Table::new(group.lists_mut(Kind::Contact)), Table::new(links));
+    let (lists, links) = (Table::new(group.lists_mut(ConstraintKind::Contact)), Table::new(links));
     team.for_ranges_with(count, 1, buffers, |range, buffer| {
         due[range].iter().for_each(|color| sort_list(lists.own(color.index()), stretch, &links, buffer));
     });
 }
 
 fn is_scattered(group: &Group, members: &[Member]) -> bool {
-    let Some(color) = group.colors(&[Kind::Contact]).next() else { return false };
-    let sample = group.list(Kind::Contact, color);
+    let Some(color) = group.colors(&[ConstraintKind::Contact]).next() else { return false };
+    let sample = group.list(ConstraintKind::Contact, color);
     let slots = sample.iter().map(|entry| entry.bodies.map(|body| u64::from(members[body as usize].slot)));
     let distance: u64 = slots.filter(|&[first, _]| first != 0).map(|[first, second]| first.abs_diff(second)).sum();
     distance * SCATTERED > sample.len() as u64 * group.bodies.len() as u64

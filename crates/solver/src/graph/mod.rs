@@ -20,7 +20,7 @@ use scruff_math::{LANES, clone_in_place, prefetch_item};
 
 /// The kinds of constraint. Each has its own indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ConstraintKind {
     /// An index into `Solver::joints`.
     Joint,
     /// An index into `Solver::contacts`.
@@ -29,7 +29,7 @@ pub enum Kind {
     Fluid,
 }
 
-impl Kind {
+impl ConstraintKind {
     const ALL: [Self; 3] = [Self::Joint, Self::Contact, Self::Fluid];
 
     /// Fluids have passes of their own, and so colours of their own.
@@ -124,14 +124,14 @@ impl Graph {
     /// Has a constraint take part in steps. One of its bodies must be dynamic, and each that is must be awake.
     /// `layout` is a joint's, or else 0. The order of these calls decides the order of solving.
     #[inline]
-    pub fn link(&mut self, kind: Kind, id: u32, bodies: [u32; 2], layout: u32) {
+    pub fn link(&mut self, kind: ConstraintKind, id: u32, bodies: [u32; 2], layout: u32) {
         let color =
             Color::choose(self.taken(kind, bodies), bodies.iter().all(|&body| self.members[body as usize].dynamic));
         self.link_at(kind, id, bodies, layout, Seat { color, rank: self.next_rank });
     }
 
     /// As [`Graph::link`], at a seat from [`Graph::seat`]. A colour that is taken becomes the overflow.
-    pub fn link_at(&mut self, kind: Kind, id: u32, bodies: [u32; 2], layout: u32, seat: Seat) {
+    pub fn link_at(&mut self, kind: ConstraintKind, id: u32, bodies: [u32; 2], layout: u32, seat: Seat) {
         let color = seat.color.unless_taken(self.taken(kind, bodies));
         self.next_rank = self.next_rank.max(seat.rank.saturating_add(1));
         let [first, second] = bodies.map(|body| {
@@ -154,7 +154,7 @@ impl Graph {
     }
 
     /// Leaves a constraint out of steps, if it was in them.
-    pub fn unlink(&mut self, kind: Kind, id: u32) {
+    pub fn unlink(&mut self, kind: ConstraintKind, id: u32) {
         let Some(link) = self.links_mut(kind).get_mut(id as usize).filter(|link| link.linked) else { return };
         let Link { color, place, bodies, .. } = std::mem::take(link);
         for body in bodies {
@@ -169,20 +169,20 @@ impl Graph {
 
     /// Asks the cache for what linking or unlinking a constraint reads. The indices need not be valid.
     #[inline]
-    pub fn foresee(&self, kind: Kind, id: u32, bodies: [u32; 2]) {
+    pub fn prefetch(&self, kind: ConstraintKind, id: u32, bodies: [u32; 2]) {
         prefetch_item(self.links(kind).as_ptr(), id);
         bodies.into_iter().for_each(|body| prefetch_item(self.members.as_ptr(), body));
     }
 
     /// A constraint's seat, if it is linked.
     #[inline]
-    pub fn seat(&self, kind: Kind, id: u32) -> Option<Seat> {
+    pub fn seat(&self, kind: ConstraintKind, id: u32) -> Option<Seat> {
         let link = self.links(kind).get(id as usize).filter(|link| link.linked)?;
         Some(Seat { color: link.color, rank: link.rank })
     }
 
     /// How many constraints of a kind are linked.
-    pub fn count(&self, kind: Kind) -> usize {
+    pub fn count(&self, kind: ConstraintKind) -> usize {
         self.groups.iter().map(|group| group.counts[kind as usize]).sum()
     }
 
@@ -199,21 +199,21 @@ impl Graph {
     }
 
     #[inline]
-    fn links(&self, kind: Kind) -> &[Link] {
+    fn links(&self, kind: ConstraintKind) -> &[Link] {
         [&self.joint_links, &self.contact_links, &self.fluid_links][kind as usize]
     }
 
     #[inline]
-    fn links_mut(&mut self, kind: Kind) -> &mut Vec<Link> {
+    fn links_mut(&mut self, kind: ConstraintKind) -> &mut Vec<Link> {
         match kind {
-            Kind::Joint => &mut self.joint_links,
-            Kind::Contact => &mut self.contact_links,
-            Kind::Fluid => &mut self.fluid_links,
+            ConstraintKind::Joint => &mut self.joint_links,
+            ConstraintKind::Contact => &mut self.contact_links,
+            ConstraintKind::Fluid => &mut self.fluid_links,
         }
     }
 
     #[inline]
-    fn taken(&self, kind: Kind, bodies: [u32; 2]) -> u32 {
+    fn taken(&self, kind: ConstraintKind, bodies: [u32; 2]) -> u32 {
         bodies.iter().fold(0, |taken, &body| taken | self.members[body as usize].colors[kind.palette()])
     }
 

@@ -1,6 +1,6 @@
 //! Upkeep of the layout: merging groups, drawing them anew, and ordering their lists.
 
-use super::{Color, Entry, GROUP_WORK, Graph, Group, Kind, RESERVED_SLOTS};
+use super::{Color, ConstraintKind, Entry, GROUP_WORK, Graph, Group, RESERVED_SLOTS};
 
 /// Steps between regroupings while the graph keeps changing. One costs about a third of a step.
 const INTERVAL: u32 = 64;
@@ -14,7 +14,7 @@ pub(super) struct Regrouping {
     demanded: bool,
     bodies: Vec<u32>,
 
-    sorted: Vec<(Kind, Color, Entry)>,
+    sorted: Vec<(ConstraintKind, Color, Entry)>,
     /// For each awake body, by its place in `bodies`.
     parents: Vec<u32>,
     tallies: Vec<u32>,
@@ -66,14 +66,14 @@ impl Graph {
         }
         for group in 0..self.groups.len() {
             if std::mem::take(&mut self.groups[group].joints_unsorted) {
-                for color in self.groups[group].colors(&[Kind::Joint]) {
+                for color in self.groups[group].colors(&[ConstraintKind::Joint]) {
                     self.groups[group]
-                        .list_mut(Kind::Joint, color)
+                        .list_mut(ConstraintKind::Joint, color)
                         .sort_unstable_by_key(|entry| (entry.layout, entry.id));
-                    self.renumber(group, Kind::Joint, color);
+                    self.renumber(group, ConstraintKind::Joint, color);
                 }
             }
-            for kind in Kind::ALL {
+            for kind in ConstraintKind::ALL {
                 if self.groups[group].list(kind, Color::OVERFLOW).len() > 1 {
                     self.order_overflow(group, kind);
                 }
@@ -96,11 +96,11 @@ impl Graph {
         kept
     }
 
-    fn place(&mut self, group: u32, kind: Kind, color: Color, entry: Entry) {
+    fn place(&mut self, group: u32, kind: ConstraintKind, color: Color, entry: Entry) {
         self.links_mut(kind)[entry.id as usize].place = self.groups[group as usize].push(kind, color, entry);
     }
 
-    fn renumber(&mut self, group: usize, kind: Kind, color: Color) {
+    fn renumber(&mut self, group: usize, kind: ConstraintKind, color: Color) {
         let list = std::mem::take(self.groups[group].list_mut(kind, color));
         for (place, entry) in list.iter().enumerate() {
             self.links_mut(kind)[entry.id as usize].place = place as u32;
@@ -152,7 +152,7 @@ impl Graph {
             work.tallies[place + 1] += work.tallies[place];
         }
         let count = work.tallies[work.bodies.len()] as usize;
-        work.sorted.resize(count, (Kind::Contact, Color::default(), Entry::default()));
+        work.sorted.resize(count, (ConstraintKind::Contact, Color::default(), Entry::default()));
         for group in &self.groups {
             group.for_constraints(|kind, color, entry| {
                 let next = &mut work.tallies[places(&entry)[0] as usize];
@@ -195,7 +195,7 @@ impl Graph {
 
     /// The overflow is solved in order of rank. Sorting it into levels, each of which follows the last
     /// constraint on both its bodies, gives the same result and lets neighbours share a batch.
-    fn order_overflow(&mut self, group: usize, kind: Kind) {
+    fn order_overflow(&mut self, group: usize, kind: ConstraintKind) {
         let mut list = std::mem::take(self.groups[group].list_mut(kind, Color::OVERFLOW));
         let links = self.links(kind);
         list.sort_unstable_by_key(|entry| (links[entry.id as usize].rank, entry.id));

@@ -1,6 +1,6 @@
 //! The graph's invariants, for tests.
 
-use super::{Color, Graph, Kind, RESERVED_SLOTS};
+use super::{Color, ConstraintKind, Graph, RESERVED_SLOTS};
 
 impl Graph {
     /// Whether `body` takes part in steps.
@@ -21,7 +21,7 @@ impl Graph {
                 )?;
             }
             for (kind, color) in
-                Kind::ALL.into_iter().flat_map(|kind| group.colors(&[kind]).map(move |color| (kind, color)))
+                ConstraintKind::ALL.into_iter().flat_map(|kind| group.colors(&[kind]).map(move |color| (kind, color)))
             {
                 for (place, entry) in group.list(kind, color).iter().enumerate() {
                     let link = &self.links(kind)[entry.id as usize];
@@ -49,6 +49,6 @@ impl Graph {
             "a body's colours are wrong",
         )?;
         let linked = |kind| self.links(kind).iter().filter(|link| link.linked).count();
-        ensure(Kind::ALL.into_iter().all(|kind| linked(kind) == self.count(kind)), "a link has no entry")
+        ensure(ConstraintKind::ALL.into_iter().all(|kind| linked(kind) == self.count(kind)), "a link has no entry")
     }
 }

@@ -98,7 +98,7 @@ impl<S: SolverSpace> Joints<S> {
     }
 
     /// Forgets the impulses that a joint would start the next step with, and any value that has overflowed.
-    pub fn cool(&mut self, id: u32) {
+    pub fn reset_warm_start(&mut self, id: u32) {
         self[id].loads = Loads::default();
         for state in self.states_mut(id) {
             let value = if state.value.is_finite() { state.value } else { 0.0 };
