@@ -7,8 +7,8 @@ use scruff_math::{Aabb, LANES, Vect, Wide, floats, floats_mut, lanewise};
 pub(crate) type Row = [f32; LANES];
 
 lanewise! {
-    /// Room for two rows an axis. An array's length cannot depend on `S`, so vectors measure it out.
-    struct Numbers<S: Space, T> {
+    /// Space for two rows an axis. An array's length cannot depend on `S`, so vectors measure it out.
+    struct Rows<S: Space, T> {
         room: [Vect<S, T>; 2 * LANES],
     }
 }
@@ -16,18 +16,18 @@ lanewise! {
 /// Eight boxes as rows: the minimum on each axis, then the maximum on each. Unused lanes hold the empty box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub(crate) struct Block<S: Space>(Numbers<S>);
+pub(crate) struct BoxBlock<S: Space>(Rows<S>);
 
-impl<S: Space> Default for Block<S> {
+impl<S: Space> Default for BoxBlock<S> {
     #[inline(always)]
     fn default() -> Self {
         let mut room = [Linear::splat(f32::INFINITY); 2 * LANES];
         room[LANES..].fill(Linear::splat(f32::NEG_INFINITY));
-        Self(Numbers { room })
+        Self(Rows { room })
     }
 }
 
-impl<S: Space> Block<S> {
+impl<S: Space> BoxBlock<S> {
     #[inline(always)]
     pub fn rows(&self) -> &[Row] {
         floats(&self.0).as_chunks().0
@@ -83,7 +83,7 @@ pub(crate) fn reduce(&[a, b, c, d, e, f, g, h]: &Row, join: impl Fn(f32, f32) ->
     join(join(join(a, e), join(c, g)), join(join(b, f), join(d, h)))
 }
 
-/// The sum of a box's sides: the measure of size that suits flat and thin boxes too.
+/// The sum of a box's sides (its half perimeter, in 2D). Unlike area or volume, it measures flat and thin boxes too.
 #[inline(always)]
 pub(crate) fn girth<S: Space>(bounds: &Aabb<S>) -> f32 {
     (bounds.max - bounds.min).dot(Linear::splat(1.0))
@@ -104,7 +104,7 @@ impl<S: Space, W: Wide> Boxes<S, W> {
     }
 
     #[inline(always)]
-    pub fn load(block: &Block<S>) -> Self {
+    pub fn load(block: &BoxBlock<S>) -> Self {
         let mut boxes = Self { min: Linear::zero(), max: Linear::zero() };
         for axis in 0..S::DIM {
             (boxes.min[axis], boxes.max[axis]) = (W::load(block.min(axis)), W::load(block.max(axis)));
@@ -124,7 +124,7 @@ impl<S: Space, W: Wide> Boxes<S, W> {
 
     /// The lanes of `block` that these overlap.
     #[inline(always)]
-    pub fn meets(&self, block: &Block<S>) -> u8 {
+    pub fn meets(&self, block: &BoxBlock<S>) -> u8 {
         self.overlaps(&Self::load(block))
     }
 }

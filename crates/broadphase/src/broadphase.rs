@@ -1,11 +1,11 @@
-//! The interface.
+//! The public interface, and the order of work in a search for new pairs.
 
 use crate::cast::Cast;
 use crate::layer::Layer;
 use crate::pairs::PairSorter;
 use crate::query::Query;
-use crate::roster::{Past, Place, Places, Roster};
-use crate::sweep::Sweep;
+use crate::sweep::SweepAndPrune;
+use crate::table::{BoxTable, Past, Place, Places};
 use crate::tier::Tier;
 use crate::{Class, Classes, Moved};
 use scruff_math::prelude::*;
@@ -28,10 +28,11 @@ clone_in_place! {
     /// Ids are the caller's, and should be dense: memory grows with the greatest. A call on an id that is not
     /// there does nothing. Boxes are closed, so two that only touch overlap; one with a NaN or a negative side is
     /// empty. `clone_from` reuses buffers.
+    #[doc(alias("SAP", "sweep and prune", "BVH"))]
     #[derive(Debug)]
     pub struct Broadphase<S: Space> {
         pub(crate) layers: [Layer<S>; 3],
-        pub(crate) roster: Roster<S>,
+        pub(crate) table: BoxTable<S>,
         /// The bounds of an id that is not there.
         nothing: Aabb<S>,
     }
@@ -47,7 +48,7 @@ pub struct Scratch {
 
 impl<S: Space> Default for Broadphase<S> {
     fn default() -> Self {
-        Self { layers: [MOVING, WATCHFUL, STATIC].map(Layer::new), roster: Roster::default(), nothing: Aabb::empty() }
+        Self { layers: [MOVING, WATCHFUL, STATIC].map(Layer::new), table: BoxTable::default(), nothing: Aabb::empty() }
     }
 }
 
@@ -65,46 +66,47 @@ impl<S: Space> Broadphase<S> {
     /// Whether `id` has a box.
     #[inline]
     pub fn contains(&self, id: u32) -> bool {
-        self.roster.place(id).is_some()
+        self.table.place(id).is_some()
     }
 
     /// A box, or the empty box if `id` has none.
     #[inline(always)]
     pub fn bounds(&self, id: u32) -> &Aabb<S> {
-        self.roster.bounds.get(id as usize).unwrap_or(&self.nothing)
+        self.table.bounds.get(id as usize).unwrap_or(&self.nothing)
     }
 
     /// Adds a box that is not watchful, in place of any that `id` had.
     pub fn insert(&mut self, id: u32, bounds: Aabb<S>, class: Class) {
         self.remove(id);
-        self.roster.enrol(id, bounds);
+        self.table.insert(id, bounds);
         let layer = if class == Class::Moving { MOVING } else { STATIC };
-        self.layers[layer].insert(self.roster.member(id, Past::FRESH), &mut self.roster);
+        self.layers[layer].insert(self.table.member(id, Past::FRESH), &mut self.table);
     }
 
     /// Removes a box.
     pub fn remove(&mut self, id: u32) {
-        if let Some(place) = self.roster.place(id) {
+        if let Some(place) = self.table.place(id) {
             self.layers[place.tier() / 2].remove(place);
-            self.roster.strike(id);
+            self.table.remove(id);
         }
     }
 
     /// Moves a box.
     pub fn set_bounds(&mut self, id: u32, bounds: Aabb<S>) {
-        if let Some(place) = self.roster.place(id) {
-            self.roster.bounds[id as usize] = bounds;
-            tier_mut(&mut self.layers, place).update(place, &self.roster);
+        if let Some(place) = self.table.place(id) {
+            self.table.bounds[id as usize] = bounds;
+            tier_mut(&mut self.layers, place).update(place, &self.table);
         }
     }
 
     /// The bounds by id, for moving many boxes several times faster than one by one, and on several threads. Rewrite
     /// only those of ids that have a box, [note](Moved::note) each, and then call [`Broadphase::take_up`].
     pub fn lend_bounds(&mut self) -> (&mut [Aabb<S>], Places<'_>) {
-        self.roster.lend()
+        self.table.lend()
     }
 
-    /// Ends the moves that [`Broadphase::lend_bounds`] began, and empties their notes.
+    /// Brings the regions up to date with the bounds that were rewritten through [`Broadphase::lend_bounds`], and
+    /// empties the notes.
     pub fn take_up<'a>(&mut self, notes: impl Iterator<Item = &'a mut Moved>, team: &mut Team) {
         let mut moves = 0;
         for (place, slots) in notes.flat_map(Moved::drain) {
@@ -112,13 +114,13 @@ impl<S: Space> Broadphase<S> {
             tier_mut(&mut self.layers, place).defer_update(place.region(), slots);
         }
         for tier in self.layers.iter_mut().flat_map(|layer| &mut layer.tiers) {
-            tier.update_pending(moves, &self.roster, team);
+            tier.update_pending(moves, &self.table, team);
         }
     }
 
     /// Makes the next [`Broadphase::find_new_pairs`] report all of a box's overlaps, as if it had just been inserted.
     pub fn refresh(&mut self, id: u32) {
-        if let Some(place) = self.roster.place(id) {
+        if let Some(place) = self.table.place(id) {
             tier_mut(&mut self.layers, place).refresh(place);
         }
     }
@@ -127,12 +129,12 @@ impl<S: Space> Broadphase<S> {
     /// Overlaps that it already had are not new: to hear of those, [`Broadphase::refresh`] it too.
     pub fn set_watchful(&mut self, id: u32, watchful: bool) {
         let (from, to) = if watchful { (STATIC, WATCHFUL) } else { (WATCHFUL, STATIC) };
-        if let Some(place) = self.roster.place(id).filter(|place| place.tier() / 2 == from) {
+        if let Some(place) = self.table.place(id).filter(|place| place.tier() / 2 == from) {
             let tier = &self.layers[from].tiers[place.tier() % 2];
             let history = tier.histories.get(place.region());
-            let member = tier.regions[place.region()].member(history, place.slot(), &mut self.roster);
+            let member = tier.regions[place.region()].member(history, place.slot(), &mut self.table);
             self.layers[from].remove(place);
-            self.layers[to].insert(member, &mut self.roster);
+            self.layers[to].insert(member, &mut self.table);
         }
     }
 
@@ -158,12 +160,12 @@ impl<S: Space> Broadphase<S> {
             let packed = &mut None;
             for &place in &regions[range] {
                 let start = pairs.len();
-                simd.run(Sweep { broadphase: self, place, packed, pairs });
+                simd.run(SweepAndPrune { broadphase: self, place, packed, pairs });
                 pairs.extract_if(start.., |&mut (low, high)| !accept(low, high)).for_each(drop);
             }
         });
         found.iter().for_each(|pairs| out.extend_from_slice(pairs));
-        sorter.sort(out, self.roster.bounds.len());
+        sorter.sort(out, self.table.bounds.len());
         self.layers.iter_mut().flat_map(|layer| &mut layer.tiers).for_each(Tier::forget_changes);
     }
 
@@ -172,7 +174,7 @@ impl<S: Space> Broadphase<S> {
         regions.clear();
         let mut cost = 0;
         for layer in self.layers.iter_mut().filter(|layer| layer.tiers.iter().any(|tier| !tier.changed.is_empty())) {
-            layer.upkeep(&mut self.roster, team);
+            layer.upkeep(&mut self.table, team);
             for tier in &layer.tiers {
                 for &region in &tier.changed {
                     let seekers = tier.regions[region as usize].seekers();

@@ -1,8 +1,8 @@
 //! The boxes that a moving box passes through.
 
 use crate::bits::{blocks_of, lanes_of, ones};
-use crate::block::{Block, Row};
-use crate::index::STACK;
+use crate::block::{BoxBlock, Row};
+use crate::bvh::STACK;
 use crate::layer::Layer;
 use crate::region::Region;
 use crate::tier::Tier;
@@ -26,7 +26,7 @@ impl<S: Space> Kernel for Cast<'_, S> {
     #[inline(always)]
     fn run<W: Wide>(self) {
         let mut caster = Caster { path: Path::<S, W>::new(&self), limit: 1.0, visit: self.visit };
-        // The level first: it is the likeliest to cut the rest short.
+        // Static geometry first: it is the likeliest to cut the rest short.
         for layer in self.layers.iter().rev() {
             for tier in layer.tiers.iter().rev() {
                 caster.cross_tier(tier);
@@ -61,7 +61,7 @@ impl<S: Space, W: Wide> End<S, W> {
 
     /// When it crosses each box's side. Sliding along a side gives NaN, which then bounds nothing.
     #[inline(always)]
-    fn crossing(&self, block: &Block<S>, axis: usize) -> W {
+    fn crossing(&self, block: &BoxBlock<S>, axis: usize) -> W {
         (W::load(&block.rows()[self.rows[axis]]) - self.start[axis]) * self.pace[axis]
     }
 }
@@ -79,7 +79,7 @@ impl<S: Space, W: Wide> Path<S, W> {
 
     /// Those of `lanes` that are entered by `limit`.
     #[inline(always)]
-    fn hits(&self, block: &Block<S>, lanes: u8, limit: f32) -> Hits {
+    fn hits(&self, block: &BoxBlock<S>, lanes: u8, limit: f32) -> Hits {
         let (mut entry, mut exit) = (W::zero(), W::splat(limit));
         for axis in 0..S::DIM {
             entry = self.front.crossing(block, axis).at_least(entry);
@@ -123,9 +123,9 @@ struct Caster<'a, S: Space, W: Wide> {
 impl<S: Space, W: Wide> Caster<'_, S, W> {
     #[inline(always)]
     fn cross_tier(&mut self, tier: &Tier<S>) {
-        let Some(root) = tier.index.root else { return };
+        let Some(root) = tier.bvh.root else { return };
         let (mut stack, mut waiting) = ([(0.0, 0); STACK], 0);
-        let mut node = &tier.index.nodes[root as usize];
+        let mut node = &tier.bvh.nodes[root as usize];
         loop {
             let mut hits = self.path.hits(&node.bounds, node.lanes(), self.limit);
             if node.height == 1 {
@@ -144,11 +144,11 @@ impl<S: Space, W: Wide> Caster<'_, S, W> {
                     stack[at] = (entry, node.children[lane % LANES]);
                     waiting += 1;
                 }
-                node = &tier.index.nodes[node.children[nearest] as usize];
+                node = &tier.bvh.nodes[node.children[nearest] as usize];
                 continue;
             }
             let Some(next) = stack[..waiting].iter().rposition(|&(entry, _)| entry <= self.limit) else { return };
-            (node, waiting) = (&tier.index.nodes[stack[next].1 as usize], next);
+            (node, waiting) = (&tier.bvh.nodes[stack[next].1 as usize], next);
         }
     }
 

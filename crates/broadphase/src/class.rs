@@ -1,9 +1,10 @@
 //! Static and moving boxes.
 
-/// Whether a box is expected to move. Either kind may; two static boxes pair only if one is watchful.
+/// Whether a box is expected to move. Either kind may; two static boxes pair only if one is
+/// [watchful](crate::Broadphase::set_watchful).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
-    /// Part of the level.
+    /// Static geometry.
     Static,
     /// On a dynamic or kinematic body, asleep or not.
     Moving,

@@ -4,12 +4,13 @@
 //!
 //! - Where many boxes move, the time lost to growth is added up. Once it would have paid for a partition, each
 //!   cluster of busy regions gets one.
-//! - A region that a few boxes have stretched gives up its outermost members, which join the regions that suit them.
+//! - A region that a few boxes have stretched gives up its *strays*, the outermost members, which join the regions
+//!   that suit them.
 
 use crate::bits::ones;
 use crate::block::girth;
 use crate::region::{Region, SLOTS};
-use crate::roster::{Member, Place, Roster};
+use crate::table::{BoxTable, Member, Place};
 use crate::tier::Tier;
 use scruff_math::prelude::*;
 use scruff_math::{Vect, clone_in_place};
@@ -23,7 +24,7 @@ const SAMPLES: usize = 31;
 const GROWN: f32 = 1.5;
 /// The growth in girth that costs a sweep nothing worth counting.
 const HARMLESS: f32 = 1.05;
-/// The growth in girth past which a region is stretched by strays, and no partition is owed for it.
+/// The growth in girth past which a region must have been stretched by strays, which is no reason for a partition.
 const HOPELESS: f32 = 2.5;
 /// The growth, summed over movers and steps, that costs as much as partitioning one box.
 const PARTITION_COST: f32 = 0.4;
@@ -33,7 +34,7 @@ const BUSY: u32 = 4;
 const STRAY: f32 = 1.5;
 /// A region with fewer members is dissolved into its neighbours.
 const SPARSE: usize = 12;
-/// The growth in numbers at which an insertion partitions the layer afresh, and so learns its sizes.
+/// The growth in numbers at which an insertion partitions the layer afresh, and finds its median girth again.
 const OUTGROWN: usize = 8;
 
 clone_in_place! {
@@ -53,7 +54,7 @@ clone_in_place! {
         /// Members between regions. Empty between calls.
         loose: Vec<Member<S>>,
         /// The regions that have given up strays, by tier. Empty between calls.
-        mended: Vec<Place>,
+        shrunk: Vec<Place>,
     }
 }
 
@@ -67,18 +68,18 @@ impl<S: Space> Layer<S> {
             newcomers: 0,
             waste: 0.0,
             loose: Vec::new(),
-            mended: Vec::new(),
+            shrunk: Vec::new(),
         }
     }
 
-    pub fn insert(&mut self, member: Member<S>, roster: &mut Roster<S>) {
+    pub fn insert(&mut self, member: Member<S>, table: &mut BoxTable<S>) {
         self.len += 1;
         self.newcomers += 1;
-        self.house(member, roster);
+        self.add_to_tier(member, table);
         if self.len > SLOTS.max(OUTGROWN.saturating_mul(self.built_len)) {
-            self.rebuild(roster, &mut Team::alone());
+            self.rebuild(table, &mut Team::alone());
         }
-        roster.pasts.clear();
+        table.pasts.clear();
     }
 
     pub fn remove(&mut self, place: Place) {
@@ -87,52 +88,51 @@ impl<S: Space> Layer<S> {
     }
 
     /// Readies the regions for a sweep.
-    pub fn upkeep(&mut self, roster: &mut Roster<S>, team: &mut Team) {
+    pub fn upkeep(&mut self, table: &mut BoxTable<S>, team: &mut Team) {
         if self.tiers.iter().map(Tier::regions_in_use).sum::<usize>() > 1 {
-            self.compact(roster, team);
-            roster.pasts.clear();
+            self.compact(table, team);
+            table.pasts.clear();
         }
         self.newcomers = 0;
         for tier in self.tiers.iter_mut().filter(|tier| !tier.changed.is_empty()) {
-            tier.tidy(roster, &mut self.loose, team);
+            tier.tidy(table, &mut self.loose, team);
         }
     }
 
-    fn house(&mut self, member: Member<S>, roster: &mut Roster<S>) {
-        let tier = self.tier_for(member.id, roster);
-        self.tiers[tier].insert(member, roster, &mut self.loose);
+    fn add_to_tier(&mut self, member: Member<S>, table: &mut BoxTable<S>) {
+        let tier = self.tier_for(member.id, table);
+        self.tiers[tier].insert(member, table, &mut self.loose);
     }
 
-    fn tier_for(&self, id: u32, roster: &Roster<S>) -> usize {
-        usize::from(girth(&roster.bounds[id as usize]) > self.outsized_girth)
+    fn tier_for(&self, id: u32, table: &BoxTable<S>) -> usize {
+        usize::from(girth(&table.bounds[id as usize]) > self.outsized_girth)
     }
 
-    fn compact(&mut self, roster: &mut Roster<S>, team: &mut Team) {
+    fn compact(&mut self, table: &mut BoxTable<S>, team: &mut Team) {
         let busy = self.add_up_waste();
         let is_due = busy > 0 && self.waste > PARTITION_COST * busy as f32;
         if self.newcomers > self.len / 2 || (is_due && busy > self.len / 2) {
-            return self.rebuild(roster, team);
+            return self.rebuild(table, team);
         }
         if is_due {
             for tier in &mut self.tiers {
                 for &number in &tier.changed {
                     let region = &mut tier.regions[number as usize];
-                    region.condemned = is_busy(region);
+                    region.is_due = is_busy(region);
                 }
-                tier.repartition_condemned(roster, &mut self.loose, team);
+                tier.repartition_due(table, &mut self.loose, team);
             }
             self.waste = 0.0;
         }
-        self.mend(roster);
+        self.move_strays(table);
     }
 
-    /// Counts this step's waste, and gives the number of boxes in busy regions.
+    /// Adds this step's growth of busy regions to `waste`, and gives the number of boxes in busy regions.
     fn add_up_waste(&mut self) -> usize {
         let mut busy = 0;
         for tier in &mut self.tiers {
             for &number in &tier.changed {
-                let (region, girth) =
-                    (&mut tier.regions[number as usize], girth(&tier.index.bounds_of(number as usize)));
+                let (region, girth) = (&mut tier.regions[number as usize], girth(&tier.bvh.bounds_of(number as usize)));
                 region.built_girth = region.built_girth.at_most(girth);
                 if is_busy(region) {
                     let growth = (girth / region.built_girth).clamped(HARMLESS, HOPELESS) - HARMLESS;
@@ -144,30 +144,30 @@ impl<S: Space> Layer<S> {
         busy
     }
 
-    /// Takes the strays out of regions that have grown, dissolves sparse regions, and houses their members anew.
-    fn mend(&mut self, roster: &mut Roster<S>) {
+    /// Takes the strays out of regions that have grown, dissolves sparse regions, and inserts those boxes again.
+    fn move_strays(&mut self, table: &mut BoxTable<S>) {
         for tier in 0..2 {
             for index in 0..self.tiers[tier].changed.len() {
                 let region = self.tiers[tier].changed[index] as usize;
-                let leaving = self.leavers(tier, region, roster);
+                let leaving = self.leavers(tier, region, table);
                 if leaving != 0 {
-                    self.tiers[tier].copy_members(region, leaving, roster, &mut self.loose);
+                    self.tiers[tier].copy_members(region, leaving, table, &mut self.loose);
                     self.tiers[tier].vacate(region, leaving);
                 }
             }
         }
         while let Some(member) = self.loose.pop() {
-            self.house(member, roster);
+            self.add_to_tier(member, table);
         }
-        for place in self.mended.drain(..) {
+        for place in self.shrunk.drain(..) {
             self.tiers[place.tier()].settle(place.region());
         }
     }
 
     /// The slots whose members should look for another region.
-    fn leavers(&mut self, tier: usize, number: usize, roster: &Roster<S>) -> u64 {
+    fn leavers(&mut self, tier: usize, number: usize, table: &BoxTable<S>) -> u64 {
         let has_neighbours = self.tiers[tier].regions_in_use() > 1;
-        let girth = girth(&self.tiers[tier].index.bounds_of(number));
+        let girth = girth(&self.tiers[tier].bvh.bounds_of(number));
         let region = &mut self.tiers[tier].regions[number];
         if region.len() < SPARSE && has_neighbours {
             return region.live;
@@ -176,31 +176,31 @@ impl<S: Space> Layer<S> {
         if girth <= GROWN * region.settled_girth || region.live == 0 {
             return 0;
         }
-        self.mended.push(Place::new(tier, number));
+        self.shrunk.push(Place::new(tier, number));
         let region = &self.tiers[tier].regions[number];
-        let misfits = ones(region.live).filter(|&slot| self.tier_for(region.ids[slot], roster) != tier);
+        let misfits = ones(region.live).filter(|&slot| self.tier_for(region.ids[slot], table) != tier);
         misfits.fold(if has_neighbours { strays(region) } else { 0 }, |slots, slot| slots | 1 << slot)
     }
 
     /// Partitions every box afresh.
-    fn rebuild(&mut self, roster: &mut Roster<S>, team: &mut Team) {
+    fn rebuild(&mut self, table: &mut BoxTable<S>, team: &mut Team) {
         let mut loose = std::mem::take(&mut self.loose);
         loose.reserve(self.len);
         for tier in &self.tiers {
             for (number, region) in tier.regions.iter().enumerate() {
-                tier.copy_members(number, region.live, roster, &mut loose);
+                tier.copy_members(number, region.live, table, &mut loose);
             }
         }
-        self.outsized_girth = if self.len <= SLOTS { f32::INFINITY } else { OUTSIZED * median_girth(&loose, roster) };
+        self.outsized_girth = if self.len <= SLOTS { f32::INFINITY } else { OUTSIZED * median_girth(&loose, table) };
         let mut ordinary = loose.len();
         for index in (0..loose.len()).rev() {
-            if self.tier_for(loose[index].id, roster) == 1 {
+            if self.tier_for(loose[index].id, table) == 1 {
                 ordinary -= 1;
                 loose.swap(index, ordinary);
             }
         }
-        self.tiers[1].rebuild(&mut loose, ordinary, roster, team);
-        self.tiers[0].rebuild(&mut loose, 0, roster, team);
+        self.tiers[1].rebuild(&mut loose, ordinary, table, team);
+        self.tiers[0].rebuild(&mut loose, 0, table, team);
         (self.loose, self.built_len, self.newcomers, self.waste) = (loose, self.len, 0, 0.0);
     }
 }
@@ -220,8 +220,8 @@ fn strays<S: Space>(region: &Region<S>) -> u64 {
     (0..SLOTS).fold(0, |slots, slot| slots | u64::from(squares[slot] > limit) << slot)
 }
 
-fn median_girth<S: Space>(members: &[Member<S>], roster: &Roster<S>) -> f32 {
-    let girth_of = |sample: usize| girth(&roster.bounds[members[sample * (members.len() / SAMPLES)].id as usize]);
+fn median_girth<S: Space>(members: &[Member<S>], table: &BoxTable<S>) -> f32 {
+    let girth_of = |sample: usize| girth(&table.bounds[members[sample * (members.len() / SAMPLES)].id as usize]);
     let mut girths: [u32; SAMPLES] = std::array::from_fn(|sample| girth_of(sample).at_least(0.0).to_bits());
     f32::from_bits(*girths.select_nth_unstable(SAMPLES / 2).1)
 }

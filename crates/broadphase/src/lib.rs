@@ -1,4 +1,5 @@
-//! Finds the boxes that have begun to overlap, and answers box queries and casts, by sweep-and-prune in regions.
+//! The broad phase: finds the boxes that have begun to overlap, and answers box queries and casts. It runs
+//! sweep-and-prune (SAP) within small regions, which a bounding volume hierarchy (BVH) finds.
 //!
 //! ```
 //! use scruff_broadphase::{Broadphase, Class, Scratch, Simd, Team};
@@ -15,35 +16,48 @@
 //! assert_eq!(pairs, [(0, 1)]);
 //! ```
 //!
+//! # The source
+//!
 //! ```text
-//! Broadphase ── 3 layers: moving, watchful, static
+//! Broadphase ── 3 layers: moving, watchful (static, but pairs with static), static
 //!   Layer ───── 2 tiers: ordinary and outsized boxes
-//!   Tier ────── regions, under an 8-way index of their bounds
+//!   Tier ────── regions, under an 8-way BVH of their bounds
 //!   Region ──── up to 8 blocks, sorted along the region's own axis
-//!   Block ───── 8 boxes, one to a SIMD lane
+//!   BoxBlock ── 8 boxes, one to a SIMD lane
 //! ```
+//!
+//! Read `broadphase` for the interface, then the data from the bottom up, and then the searches.
+//!
+//! | Modules | Hold |
+//! | --- | --- |
+//! | `bits`, `class`, `block`, `table` | masks, eight boxes at a time, and each box by its id |
+//! | `partition`, `region`, `bvh`, `share`, `tier`, `layer` | the structure above, and the upkeep that keeps it compact |
+//! | `moved` | the notes by which several threads move boxes at once |
+//! | `sweep`, `pairs` | the search for new pairs, and their sorting |
+//! | `query`, `cast` | box queries and casts |
+//! | `validate` | the invariants, for tests |
 
 mod bits;
 mod block;
 mod broadphase;
+mod bvh;
 mod cast;
 mod class;
-mod index;
 mod layer;
 mod moved;
 mod pairs;
 mod partition;
 mod query;
 mod region;
-mod roster;
 mod share;
 mod sweep;
+mod table;
 mod tier;
 mod validate;
 
 pub use broadphase::{Broadphase, Scratch};
 pub use class::{Class, Classes};
 pub use moved::Moved;
-pub use roster::Places;
+pub use table::Places;
 #[doc(no_inline)]
 pub use {scruff_math::Simd, scruff_tasks::Team};

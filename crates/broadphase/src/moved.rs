@@ -1,6 +1,6 @@
 //! Lets several threads move boxes at once. Each writes the bounds of its own boxes, and notes which those were.
 
-use crate::roster::{Place, Places};
+use crate::table::{Place, Places};
 
 /// The boxes that one thread has moved, for [`Broadphase::take_up`](crate::Broadphase::take_up).
 #[derive(Debug, Default)]

@@ -1,6 +1,6 @@
 //! Median splits, which order points so that equal runs of them are compact.
 
-use crate::roster::Member;
+use crate::table::Member;
 use scruff_math::Aabb;
 use scruff_math::prelude::*;
 use scruff_tasks::Team;

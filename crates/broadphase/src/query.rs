@@ -20,7 +20,7 @@ impl<S: Space> Kernel for Query<'_, S> {
         let probe = Boxes::<S, W>::splat(self.bounds);
         for layer in self.layers {
             for tier in &layer.tiers {
-                let go_on = tier.index.walk(
+                let go_on = tier.bvh.walk(
                     &probe,
                     #[inline(always)]
                     |region, _| visit_region(&tier.regions[region], &probe, self.visit),

@@ -1,9 +1,9 @@
 //! Up to 64 neighbouring boxes, sorted along one axis in blocks of eight.
 
 use crate::bits::{blocks_of, first, lanes_of, ones};
-use crate::block::{Block, girth, reduce};
+use crate::block::{BoxBlock, girth, reduce};
 use crate::partition::widest_axis;
-use crate::roster::{Member, Past, Place, Roster};
+use crate::table::{BoxTable, Member, Past, Place};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, LANES, Vect};
 
@@ -11,11 +11,11 @@ use scruff_math::{Aabb, LANES, Vect};
 pub(crate) const SLOTS: usize = LANES * LANES;
 
 /// How far the blocks may run into each other before the region is sorted again. A sweep takes a block at a time
-/// and goes by the blocks' true extents, so slight disorder costs less than mending it.
+/// and goes by the blocks' true extents, so slight disorder costs less than sorting.
 const DISORDER: f32 = 1.15;
 
 /// A box for each slot.
-pub(crate) type Blocks<S> = [Block<S>; LANES];
+pub(crate) type Blocks<S> = [BoxBlock<S>; LANES];
 
 /// A region's boxes as they were when pairs were last found. Only the blocks that hold a mover are valid.
 pub(crate) type History<S> = Blocks<S>;
@@ -29,11 +29,11 @@ pub(crate) struct Region<S: Space> {
     pub moved: u64,
     /// Slots that have been inserted or refreshed since then.
     pub fresh: u64,
-    /// Slots whose new bounds are in the roster, and not yet here.
+    /// Slots whose new bounds are in the table, and not yet here.
     pub pending: u64,
     /// The least girth that the region has had since a partition made it.
     pub built_girth: f32,
-    /// The least girth that it has had since then, or since it last gave up its strays.
+    /// The least girth that it has had since then, or since its outlying boxes last moved to other regions.
     pub settled_girth: f32,
     /// The least that [`Region::spread`] has been since the last sort.
     sorted_spread: f32,
@@ -43,9 +43,9 @@ pub(crate) struct Region<S: Space> {
     /// Whether it is in its tier's list of changed regions.
     pub listed: bool,
     /// Whether it waits to be partitioned afresh with its neighbours.
-    pub condemned: bool,
+    pub is_due: bool,
     /// The bounds of each block.
-    pub summary: Block<S>,
+    pub summary: BoxBlock<S>,
     pub ids: [u32; SLOTS],
     pub blocks: Blocks<S>,
 }
@@ -63,10 +63,10 @@ impl<S: Space> Default for Region<S> {
             axis: 0,
             untidy: false,
             listed: false,
-            condemned: false,
-            summary: Block::default(),
+            is_due: false,
+            summary: BoxBlock::default(),
             ids: [0; SLOTS],
-            blocks: [Block::default(); LANES],
+            blocks: [BoxBlock::default(); LANES],
         }
     }
 }
@@ -92,21 +92,21 @@ impl<S: Space> Region<S> {
 
     /// A block as it was when pairs were last found, but for its fresh lanes.
     #[inline(always)]
-    pub fn before<'a>(&'a self, history: Option<&'a History<S>>, block: usize) -> &'a Block<S> {
+    pub fn before<'a>(&'a self, history: Option<&'a History<S>>, block: usize) -> &'a BoxBlock<S> {
         &history.filter(|_| lanes_of(self.moved, block) != 0).unwrap_or(&self.blocks)[block % LANES]
     }
 
-    /// The box in `slot`, with its past, ready for another region.
-    pub fn member(&self, history: Option<&History<S>>, slot: usize, roster: &mut Roster<S>) -> Member<S> {
+    /// The box in `slot`, with where it was when pairs were last found, ready to be put in another region.
+    pub fn member(&self, history: Option<&History<S>>, slot: usize, table: &mut BoxTable<S>) -> Member<S> {
         let past = match (self.fresh >> slot & 1, self.moved >> slot & 1) {
             (0, 0) => Past::STILL,
-            (0, _) => roster.remember(self.before(history, slot / LANES).get(slot)),
+            (0, _) => table.remember(self.before(history, slot / LANES).get(slot)),
             _ => Past::FRESH,
         };
-        roster.member(self.ids[slot], past)
+        table.member(self.ids[slot], past)
     }
 
-    /// The sum of the blocks' lengths along the axis: what a sweep has to wade through.
+    /// The sum of the blocks' lengths along the axis. It grows, and a sweep's cost with it, as the order decays.
     #[inline(always)]
     fn spread(&self) -> f32 {
         let (min, max) = (self.summary.min(self.axis.into()), self.summary.max(self.axis.into()));
@@ -123,14 +123,14 @@ pub(crate) struct RegionMut<'a, S: Space> {
 
 impl<S: Space> RegionMut<'_, S> {
     /// Replaces the contents with at most [`SLOTS`] members.
-    pub fn fill(&mut self, members: &[Member<S>], roster: &Roster<S>) {
+    pub fn fill(&mut self, members: &[Member<S>], table: &BoxTable<S>) {
         *self.region = Region { listed: self.region.listed, ..Region::default() };
         let mut order = [0; SLOTS];
         let order = &mut order[..members.len()];
         self.region.axis =
             sort_along_widest::<S>(0..members.len(), |index| (members[index].center, members[index].id), order);
         for (slot, &index) in order.iter().enumerate() {
-            self.put(slot, &members[usize::from(index)], roster);
+            self.put(slot, &members[usize::from(index)], table);
         }
         self.summarize(self.region.live);
         let region = &mut *self.region;
@@ -140,9 +140,9 @@ impl<S: Space> RegionMut<'_, S> {
 
     /// Adds a member to a region that is not full.
     #[inline]
-    pub fn push(&mut self, member: &Member<S>, roster: &Roster<S>) {
+    pub fn push(&mut self, member: &Member<S>, table: &BoxTable<S>) {
         let slot = self.region.live.trailing_ones() as usize;
-        let bounds = self.put(slot, member, roster);
+        let bounds = self.put(slot, member, table);
         let summary = &mut self.region.summary;
         summary.set(slot / LANES, &summary.get(slot / LANES).union(&bounds));
     }
@@ -158,32 +158,32 @@ impl<S: Space> RegionMut<'_, S> {
         self.summarize(slots);
     }
 
-    /// Takes the bounds of `slots` from the roster.
+    /// Takes the bounds of `slots` from the table.
     #[inline(always)]
-    pub fn update(&mut self, slots: u64, roster: &Roster<S>) {
+    pub fn update(&mut self, slots: u64, table: &BoxTable<S>) {
         self.mark_moved(slots);
         for slot in ones(slots) {
-            self.region.blocks[slot / LANES].set(slot, &roster.sound_bounds(self.region.ids[slot]));
+            self.region.blocks[slot / LANES].set(slot, &table.sound_bounds(self.region.ids[slot]));
         }
         self.summarize(slots);
     }
 
     /// Sorts the region if its order has decayed.
     #[inline(always)]
-    pub fn tidy(&mut self, roster: &Roster<S>) {
+    pub fn tidy(&mut self, table: &BoxTable<S>) {
         let region = &mut *self.region;
         let (spread, blocks) = (region.spread(), blocks_of(region.live).count_ones() as usize);
         let is_sparse = blocks > region.len().div_ceil(LANES) + 1;
         region.sorted_spread = region.sorted_spread.at_most(spread);
         region.untidy = false;
         if is_sparse || (blocks > 1 && spread > DISORDER * region.sorted_spread) {
-            self.sort(roster);
+            self.sort(table);
         }
     }
 
     #[inline(always)]
-    fn put(&mut self, slot: usize, member: &Member<S>, roster: &Roster<S>) -> Aabb<S> {
-        let (bounds, past, block) = (roster.sound_bounds(member.id), roster.recall(member.past), slot / LANES);
+    fn put(&mut self, slot: usize, member: &Member<S>, table: &BoxTable<S>) -> Aabb<S> {
+        let (bounds, past, block) = (table.sound_bounds(member.id), table.recall(member.past), slot / LANES);
         if past.is_some() {
             self.mark_moved(1 << slot);
         }
@@ -193,7 +193,7 @@ impl<S: Space> RegionMut<'_, S> {
         }
         region.blocks[block].set(slot, &bounds);
         region.ids[slot] = member.id;
-        roster.set_place(member.id, self.place.with_slot(slot));
+        table.set_place(member.id, self.place.with_slot(slot));
         region.live |= 1 << slot;
         region.fresh |= u64::from(member.past == Past::FRESH) << slot;
         bounds
@@ -224,7 +224,7 @@ impl<S: Space> RegionMut<'_, S> {
 
     /// Packs the members into the first slots, in order along the axis on which they are most spread out.
     #[inline(never)]
-    fn sort(&mut self, roster: &Roster<S>) {
+    fn sort(&mut self, table: &BoxTable<S>) {
         let mut order = [0; SLOTS];
         let order = &mut order[..self.region.len()];
         let center_and_id = |slot| (self.region.get(slot).center(), self.region.ids[slot]);
@@ -241,7 +241,7 @@ impl<S: Space> RegionMut<'_, S> {
             region.ids[slot] = ids[usize::from(from) % SLOTS];
             region.moved |= (moved >> from & 1) << slot;
             region.fresh |= (fresh >> from & 1) << slot;
-            roster.set_place(region.ids[slot], self.place.with_slot(slot));
+            table.set_place(region.ids[slot], self.place.with_slot(slot));
         }
         self.summarize(was_live | self.region.live);
         self.region.sorted_spread = self.region.spread();
@@ -275,7 +275,7 @@ fn sort_along_widest<S: Space>(
 
 /// Puts the box from slot `order[i]` in slot `i`, and empties the rest.
 fn permute<S: Space>(blocks: &mut Blocks<S>, order: &[u8]) {
-    let old = std::mem::replace(blocks, [Block::default(); LANES]);
+    let old = std::mem::replace(blocks, [BoxBlock::default(); LANES]);
     for (slot, &from) in order.iter().enumerate() {
         let from = usize::from(from) % SLOTS;
         blocks[slot / LANES % LANES].set(slot, &old[from / LANES].get(from));

@@ -1,7 +1,7 @@
 //! Lends chosen regions of a tier to several threads at once.
 
 use crate::region::{History, Region, RegionMut};
-use crate::roster::Place;
+use crate::table::Place;
 use scruff_math::Space;
 use scruff_tasks::Team;
 

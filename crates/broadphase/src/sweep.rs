@@ -1,4 +1,4 @@
-//! The sweep: finds the overlaps of one region's movers that are new.
+//! Sweep-and-prune (SAP): finds the new overlaps of one region's *seekers*, the boxes that have moved or arrived.
 //!
 //! ```text
 //!   axis ───────────────────────────────────────────▶
@@ -15,21 +15,21 @@ use crate::bits::{blocks_of, first, lanes_of, ones};
 use crate::block::Boxes;
 use crate::broadphase::{Broadphase, STATIC};
 use crate::region::{History, Region};
-use crate::roster::Place;
+use crate::table::Place;
 use crate::tier::Tier;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Kernel, LANES, Wide};
 use std::cmp::Ordering;
 
 /// Appends the new pairs that belong to the region at `place`.
-pub(crate) struct Sweep<'a, S: Space> {
+pub(crate) struct SweepAndPrune<'a, S: Space> {
     pub broadphase: &'a Broadphase<S>,
     pub place: Place,
     pub packed: &'a mut Option<Packed<S>>,
     pub pairs: &'a mut Vec<(u32, u32)>,
 }
 
-/// Room to gather a region's scattered seekers in as few blocks as hold them.
+/// Space to gather a region's scattered seekers in as few blocks as hold them.
 #[derive(Default)]
 pub(crate) struct Packed<S: Space> {
     region: Region<S>,
@@ -94,7 +94,7 @@ impl<'a, S: Space> Side<'a, S> {
     }
 }
 
-impl<S: Space> Kernel for Sweep<'_, S> {
+impl<S: Space> Kernel for SweepAndPrune<'_, S> {
     type Output = ();
 
     #[inline(always)]
@@ -106,7 +106,7 @@ impl<S: Space> Kernel for Sweep<'_, S> {
         let layers = if place.tier() / 2 == STATIC { &broadphase.layers[..STATIC] } else { &broadphase.layers };
         for layer in layers {
             for tier in &layer.tiers {
-                tier.index.walk(
+                tier.bvh.walk(
                     &reach,
                     #[inline(always)]
                     |region, bounds| {

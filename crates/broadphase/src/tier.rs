@@ -1,12 +1,12 @@
-//! Regions of boxes of one class and of like size, and their index.
+//! Regions of boxes of one class and of like size, and their BVH.
 
 use crate::bits::ones;
 use crate::block::girth;
-use crate::index::{Index, MAX_HEIGHT};
+use crate::bvh::{MAX_HEIGHT, RegionBvh};
 use crate::partition::{Runs, partition, partition_with};
 use crate::region::{History, Region, RegionMut, SLOTS};
-use crate::roster::{Member, Past, Place, Roster};
 use crate::share::Share;
+use crate::table::{BoxTable, Member, Past, Place};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, clone_in_place};
 use scruff_tasks::Team;
@@ -17,8 +17,8 @@ const FILL: usize = 56;
 const SORT_GRAIN: usize = 16;
 /// The boxes to move that are worth a thread.
 const MOVE_GRAIN: usize = 256;
-/// The changes for each region after which the index is built afresh, since regions drift past each other.
-const INDEX_LIFE: usize = 64;
+/// The changes for each region after which the BVH is built afresh, since regions drift past each other.
+const BVH_LIFE: usize = 64;
 
 clone_in_place! {
     #[derive(Debug, Default)]
@@ -28,14 +28,14 @@ clone_in_place! {
         pub regions: Vec<Region<S>>,
         /// One for each region, or none if nothing here has ever moved.
         pub histories: Vec<History<S>>,
-        pub index: Index<S>,
+        pub bvh: RegionBvh<S>,
         /// The regions touched since pairs were last found. Some may since have been freed.
         pub changed: Vec<u32>,
         /// The regions for the parallel loop at hand. Empty between calls.
         chosen: Vec<u32>,
         free: Vec<u32>,
-        /// The changes to regions since the index was built.
-        index_age: usize,
+        /// The changes to regions since the BVH was built.
+        bvh_age: usize,
         /// The region that the last box joined. Boxes tend to come in rows.
         latest: usize,
     }
@@ -51,50 +51,50 @@ impl<S: Space> Tier<S> {
     }
 
     /// Puts a member in the region that suits it best. `loose` is working space, and is left as it was.
-    pub fn insert(&mut self, member: Member<S>, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>) {
-        if roster.recall(member.past).is_some() {
+    pub fn insert(&mut self, member: Member<S>, table: &mut BoxTable<S>, loose: &mut Vec<Member<S>>) {
+        if table.recall(member.past).is_some() {
             self.keep_history();
         }
-        let bounds = roster.sound_bounds(member.id);
-        let latest = Some(self.latest).filter(|&latest| self.index.nearly_holds(latest, &bounds));
-        match latest.or_else(|| self.index.best_region(&bounds)) {
-            None => self.open_region(&[member], None, roster),
-            Some(region) if self.regions[region].live == u64::MAX => self.split(region, member, roster, loose),
+        let bounds = table.sound_bounds(member.id);
+        let latest = Some(self.latest).filter(|&latest| self.bvh.nearly_holds(latest, &bounds));
+        match latest.or_else(|| self.bvh.best_region(&bounds)) {
+            None => self.open_region(&[member], None, table),
+            Some(region) if self.regions[region].live == u64::MAX => self.split(region, member, table, loose),
             Some(region) => {
-                self.edit(region).push(&member, roster);
-                self.index.widen(region, &bounds);
+                self.edit(region).push(&member, table);
+                self.bvh.widen(region, &bounds);
                 self.latest = region;
             }
         }
     }
 
     /// Shares a full region's members and a newcomer between it and a new region.
-    fn split(&mut self, region: usize, newcomer: Member<S>, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>) {
+    fn split(&mut self, region: usize, newcomer: Member<S>, table: &mut BoxTable<S>, loose: &mut Vec<Member<S>>) {
         let (start, halves) = (loose.len(), Runs { members: SLOTS + 1, count: 2 });
         loose.push(newcomer);
-        self.copy_members(region, u64::MAX, roster, loose);
+        self.copy_members(region, u64::MAX, table, loose);
         let members = &mut loose[start..];
         partition(members, halves);
-        self.edit(region).fill(&members[halves.range(0)], roster);
+        self.edit(region).fill(&members[halves.range(0)], table);
         self.refit(region);
-        self.open_region(&members[halves.range(1)], Some(region), roster);
+        self.open_region(&members[halves.range(1)], Some(region), table);
         loose.truncate(start);
-        if self.index.height() > MAX_HEIGHT {
-            self.rebuild_index(loose);
+        if self.bvh.height() > MAX_HEIGHT {
+            self.rebuild_bvh(loose);
         }
     }
 
-    fn open_region(&mut self, members: &[Member<S>], beside: Option<usize>, roster: &Roster<S>) {
+    fn open_region(&mut self, members: &[Member<S>], beside: Option<usize>, table: &BoxTable<S>) {
         let region = self.free.pop().map_or(self.regions.len(), |region| region as usize);
         self.resize(self.regions.len().max(region + 1));
-        self.edit(region).fill(members, roster);
-        self.index.attach(region, self.regions[region].summary.union(), beside);
+        self.edit(region).fill(members, table);
+        self.bvh.attach(region, self.regions[region].summary.union(), beside);
     }
 
     /// Appends the members in a region's `slots` to `loose`.
-    pub fn copy_members(&self, region: usize, slots: u64, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>) {
+    pub fn copy_members(&self, region: usize, slots: u64, table: &mut BoxTable<S>, loose: &mut Vec<Member<S>>) {
         let (region, history) = (&self.regions[region], self.histories.get(region));
-        loose.extend(ones(slots).map(|slot| region.member(history, slot, roster)));
+        loose.extend(ones(slots).map(|slot| region.member(history, slot, table)));
     }
 
     /// Empties some of a region's live slots, and frees it if no others are left.
@@ -103,7 +103,7 @@ impl<S: Space> Tier<S> {
         if self.regions[region].live != 0 {
             return self.refit(region);
         }
-        self.index.detach(region);
+        self.bvh.detach(region);
         self.free.push(region as u32);
     }
 
@@ -112,14 +112,14 @@ impl<S: Space> Tier<S> {
         self.list(place.region());
     }
 
-    /// Takes one box's bounds from the roster.
-    pub fn update(&mut self, place: Place, roster: &Roster<S>) {
+    /// Takes one box's bounds from the table.
+    pub fn update(&mut self, place: Place, table: &BoxTable<S>) {
         self.keep_history();
-        self.edit(place.region()).update(1 << place.slot(), roster);
+        self.edit(place.region()).update(1 << place.slot(), table);
         self.refit(place.region());
     }
 
-    /// Notes that the bounds of a region's `slots` are to be taken from the roster by [`Tier::update_pending`].
+    /// Notes that the bounds of a region's `slots` are to be taken from the table by [`Tier::update_pending`].
     #[inline(always)]
     pub fn defer_update(&mut self, region: usize, slots: u64) {
         let pending = &mut self.regions[region].pending;
@@ -131,7 +131,7 @@ impl<S: Space> Tier<S> {
 
     /// Does the deferred updates, of which there are at most `moves`.
     #[inline]
-    pub fn update_pending(&mut self, moves: usize, roster: &Roster<S>, team: &mut Team) {
+    pub fn update_pending(&mut self, moves: usize, table: &BoxTable<S>, team: &mut Team) {
         if self.chosen.is_empty() {
             return;
         }
@@ -139,8 +139,8 @@ impl<S: Space> Tier<S> {
         let moves_per_region = (moves / self.chosen.len()).min(SLOTS);
         self.share().for_each(team, MOVE_GRAIN / (moves_per_region + 4), |mut edit| {
             let slots = std::mem::take(&mut edit.region.pending);
-            edit.update(slots, roster);
-            edit.tidy(roster);
+            edit.update(slots, table);
+            edit.tidy(table);
         });
         while let Some(region) = self.chosen.pop() {
             self.list(region as usize);
@@ -148,18 +148,18 @@ impl<S: Space> Tier<S> {
         }
     }
 
-    /// Sorts the regions that need it, and renews the index if it is due.
-    pub fn tidy(&mut self, roster: &Roster<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
+    /// Sorts the regions that need it, and renews the BVH if it is due.
+    pub fn tidy(&mut self, table: &BoxTable<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
         self.chosen.extend(self.changed.iter().filter(|&&region| self.regions[region as usize].untidy));
-        self.share().for_each(team, SORT_GRAIN, |mut edit| edit.tidy(roster));
+        self.share().for_each(team, SORT_GRAIN, |mut edit| edit.tidy(table));
         self.chosen.clear();
-        self.index_age += self.changed.len();
-        if self.index.height() > 1 && self.index_age / INDEX_LIFE > self.regions.len() {
-            self.rebuild_index(loose);
+        self.bvh_age += self.changed.len();
+        if self.bvh.height() > 1 && self.bvh_age / BVH_LIFE > self.regions.len() {
+            self.rebuild_bvh(loose);
         }
     }
 
-    /// Makes the present the past against which new pairs are found.
+    /// Clears the marks of what has moved or arrived, so that the overlaps of now count as known in the next search.
     pub fn forget_changes(&mut self) {
         for region in self.changed.drain(..) {
             let region = &mut self.regions[region as usize];
@@ -167,77 +167,77 @@ impl<S: Space> Tier<S> {
         }
     }
 
-    /// Takes a region's present girth as its proper one.
+    /// Records a region's present girth as the one that its growth is measured from.
     pub fn settle(&mut self, region: usize) {
-        self.regions[region].settled_girth = girth(&self.index.bounds_of(region));
+        self.regions[region].settled_girth = girth(&self.bvh.bounds_of(region));
     }
 
-    /// Partitions afresh each cluster of condemned regions that overlap each other.
-    pub fn repartition_condemned(&mut self, roster: &mut Roster<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
+    /// Partitions afresh each cluster of overlapping regions that are marked as due.
+    pub fn repartition_due(&mut self, table: &mut BoxTable<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
         for seed in 0..self.changed.len() {
             self.chosen.push(self.changed[seed]);
             while let Some(region) = self.chosen.pop().map(|region| region as usize) {
-                if std::mem::take(&mut self.regions[region].condemned) {
-                    self.index.overlapping(&self.index.bounds_of(region), &mut self.chosen);
-                    self.copy_members(region, self.regions[region].live, roster, loose);
+                if std::mem::take(&mut self.regions[region].is_due) {
+                    self.bvh.overlapping(&self.bvh.bounds_of(region), &mut self.chosen);
+                    self.copy_members(region, self.regions[region].live, table, loose);
                     self.vacate(region, self.regions[region].live);
                 }
             }
             if !loose.is_empty() {
-                self.open_regions(loose, roster, team);
+                self.open_regions(loose, table, team);
                 loose.clear();
             }
         }
-        if self.index.height() > MAX_HEIGHT {
-            self.rebuild_index(loose);
+        if self.bvh.height() > MAX_HEIGHT {
+            self.rebuild_bvh(loose);
         }
     }
 
-    fn open_regions(&mut self, members: &mut [Member<S>], roster: &Roster<S>, team: &mut Team) {
+    fn open_regions(&mut self, members: &mut [Member<S>], table: &BoxTable<S>, team: &mut Team) {
         let runs = runs_for(members.len());
         partition_with(team, members, runs);
         for run in (0..runs.count).map(|run| &members[runs.range(run)]) {
             let centers = Aabb::of_points(run.iter().map(|member| member.center));
-            self.open_region(run, self.index.best_region(&centers), roster);
-            self.index_age += INDEX_LIFE / 2;
+            self.open_region(run, self.bvh.best_region(&centers), table);
+            self.bvh_age += BVH_LIFE / 2;
         }
     }
 
     /// Replaces the contents with the members of `loose` from `start` on, and removes those from it.
-    pub fn rebuild(&mut self, loose: &mut Vec<Member<S>>, start: usize, roster: &Roster<S>, team: &mut Team) {
+    pub fn rebuild(&mut self, loose: &mut Vec<Member<S>>, start: usize, table: &BoxTable<S>, team: &mut Team) {
         let members = &mut loose[start..];
         let runs = runs_for(members.len());
         partition_with(team, members, runs);
         self.resize(runs.count);
-        if members.iter().any(|member| roster.recall(member.past).is_some()) {
+        if members.iter().any(|member| table.recall(member.past).is_some()) {
             self.keep_history();
         }
         self.free.clear();
         self.chosen.extend(0..runs.count as u32);
         self.share().for_each(team, SORT_GRAIN, |mut edit| {
-            edit.fill(&members[runs.range(edit.place.region())], roster);
+            edit.fill(&members[runs.range(edit.place.region())], table);
             edit.region.listed = true;
         });
         self.changed.clear();
         self.changed.append(&mut self.chosen);
         loose.truncate(start);
-        self.index_regions(loose, |_| ());
+        self.build_bvh(loose, |_| ());
     }
 
-    fn rebuild_index(&mut self, loose: &mut Vec<Member<S>>) {
-        self.index_regions(loose, |regions| partition(regions, Runs::of_at_most(1, regions.len())));
+    fn rebuild_bvh(&mut self, loose: &mut Vec<Member<S>>) {
+        self.build_bvh(loose, |regions| partition(regions, Runs::of_at_most(1, regions.len())));
     }
 
-    /// Builds the index over the regions in use, once `arrange` has put them in the order of median splits.
-    fn index_regions(&mut self, loose: &mut Vec<Member<S>>, arrange: impl FnOnce(&mut [Member<S>])) {
+    /// Builds the BVH over the regions in use, once `arrange` has put them in the order of median splits.
+    fn build_bvh(&mut self, loose: &mut Vec<Member<S>>, arrange: impl FnOnce(&mut [Member<S>])) {
         let (start, bounds_of) = (loose.len(), |region: usize| self.regions[region].summary.union());
         let in_use = (0..self.regions.len()).filter(|&region| self.regions[region].live != 0);
         let as_member = |region| Member { center: bounds_of(region).center(), id: region as u32, past: Past::STILL };
         loose.extend(in_use.map(as_member));
         arrange(&mut loose[start..]);
-        self.index.rebuild(&loose[start..], &bounds_of);
+        self.bvh.rebuild(&loose[start..], &bounds_of);
         loose.truncate(start);
-        self.index_age = 0;
+        self.bvh_age = 0;
     }
 
     #[inline]
@@ -262,7 +262,7 @@ impl<S: Space> Tier<S> {
 
     #[inline]
     fn refit(&mut self, region: usize) {
-        self.index.refit(region, self.regions[region].summary.union());
+        self.bvh.refit(region, self.regions[region].summary.union());
     }
 
     fn resize(&mut self, regions: usize) {

@@ -5,13 +5,12 @@ use crate::geometry::Form;
 use crate::hull::Hull;
 use crate::precise::Precise;
 use crate::surface::Surface;
+use crate::tessellate::{Detail, FaceSink, arc, tessellate};
 use crate::{Geometry, ShapeSpace};
+use scruff_math::Vect;
 use scruff_math::prelude::*;
-use scruff_math::{Vect, cos, sin};
-use std::f32::consts::TAU;
 
-/// The sides of a drawn circle. A multiple of four, so that it has a corner on each axis.
-const SIDES: usize = 24;
+const DETAIL: Detail = Detail::COARSE;
 /// How far a half-space's plane is drawn from the origin.
 const PLANE_REACH: f32 = 100.0;
 
@@ -19,8 +18,8 @@ const PLANE_REACH: f32 = 100.0;
 type Faces<'a, S> = &'a mut dyn FnMut(&[Vect<S>]);
 
 impl<S: ShapeSpace> Geometry<S> {
-    /// Gives both ends of each line of a wireframe, in the shape's frame. Circles have 24 sides, and a half-space
-    /// is drawn for 100 units around its origin.
+    /// Gives both ends of each line of a wireframe, in the shape's frame. Circles have 32 sides in 2D and 24 in 3D,
+    /// and a half-space is drawn for 100 units around its origin.
     pub fn outline(&self, mut line: impl FnMut(Vect<S>, Vect<S>)) {
         let mut ring = |corners: &[Vect<S>]| {
             let sides = if corners.len() == 2 { 1 } else { corners.len() };
@@ -45,7 +44,9 @@ impl<S: ShapeSpace> Geometry<S> {
         match self.form() {
             Form::Convex(convex) => convex_faces(&convex, &mut fan),
             Form::HalfSpace { normal } => fan(&plane_patch::<S>(normal)),
-            Form::Pieces(pieces) => pieces.pieces.iter().for_each(|piece| hull_faces(&piece.hull, &mut fan)),
+            Form::Pieces(pieces) => {
+                pieces.pieces.iter().for_each(|piece| convex_faces(&Convex::sharp(Core::Hull(&piece.hull)), &mut fan))
+            }
             Form::Surface(surface) => surface.facets_in(surface.bounds(), &mut |facet| {
                 fan(facet.corners());
                 true
@@ -63,93 +64,73 @@ fn plane_patch<S: Space>(normal: Vect<S>) -> [Vect<S>; 4] {
     corners.map(|corner| corner.rounded() * PLANE_REACH)
 }
 
-/// The cosine and sine of `step` sides of a circle, exact on the axes.
-fn unit(step: usize) -> [f32; 2] {
-    let angle = TAU * (step % (SIDES / 4)) as f32 / SIDES as f32;
-    (0..step / (SIDES / 4)).fold([cos(angle), sin(angle)], |[x, y], _| [-y, x])
+/// Rounds each face to `f32`, and drops its repeated corners.
+struct Rounding<'a, S: Space> {
+    corners: Vec<Vect<S>>,
+    face: Faces<'a, S>,
 }
 
-/// The point at `radius` from y and at `height`, `step` sides around it.
-fn lathed<S: Space>([radius, height]: [f32; 2], step: usize) -> Vect<S> {
-    let [x, z] = unit(step);
-    Linear::from_fn(|i| [radius * x, height, -radius * z][i])
-}
-
-/// The `[radius, height]` of each corner of a round shape's side from the bottom up, and how it is then stretched.
-fn profile<S: Space>(convex: &Convex<'_, S>) -> (Vec<[f32; 2]>, Vect<S>) {
-    let capsule = |half_height: f32, radius: f32| {
-        let arc = |from: usize, lift: f32| {
-            (from..=from + SIDES / 4).map(unit).map(move |[x, y]| [x * radius, y * radius + lift])
-        };
-        let mut corners: Vec<_> = arc(3 * SIDES / 4, -half_height).chain(arc(0, half_height)).collect();
-        corners.dedup();
-        corners
-    };
-    let corners = match convex.core {
-        Core::Ellipsoid { radii } => return (capsule(0.0, 1.0), radii),
-        Core::Segment { half_height } => capsule(half_height, convex.radius),
-        Core::Cylinder { half_height: h, radius } => vec![[0.0, -h], [radius, -h], [radius, h], [0.0, h]],
-        Core::Cone { half_height: h, radius } => vec![[0.0, -h], [radius, -h], [0.0, h]],
-        _ => capsule(0.0, convex.radius),
-    };
-    (corners, Linear::splat(1.0))
-}
-
-/// Calls `draw` with the hull of a box's or a hull's core. Gives whether the shape is one of those.
-fn with_hull<S: Space>(convex: &Convex<'_, S>, draw: impl FnOnce(&Hull<S>)) -> bool {
-    match convex.core {
-        Core::Cuboid { half_extents } => draw(&Hull::cuboid(half_extents)),
-        Core::Hull(hull) => draw(hull),
-        _ => return false,
-    }
-    true
-}
-
-/// The outline of a shape in the plane, counter-clockwise.
-fn planar_ring<S: Space>(convex: &Convex<'_, S>) -> Vec<Vect<S>> {
-    let mut ring = Vec::new();
-    let is_polygon = with_hull(convex, |hull| {
-        for (i, &vertex) in hull.vertices.iter().enumerate() {
-            let [from, to] = [i + hull.planes.len() - 1, i].map(|face| hull.planes[face % hull.planes.len()].normal);
-            ring.extend(arc(from, to).map(|normal| vertex + normal * convex.radius));
+impl<S: Space> FaceSink<S> for Rounding<'_, S> {
+    fn add_face(&mut self, corners: impl IntoIterator<Item = Precise<S>>) {
+        self.corners.clear();
+        self.corners.extend(corners.into_iter().map(Precise::rounded));
+        self.corners.dedup();
+        if self.corners.first() == self.corners.last() {
+            self.corners.pop();
         }
-    });
-    if !is_polygon {
-        let (corners, stretch) = profile(convex);
-        ring.extend(corners.iter().map(|&corner| lathed::<S>(corner, 0).times(stretch)));
-        ring.extend(
-            corners[1..corners.len() - 1].iter().rev().map(|&corner| lathed::<S>(corner, SIDES / 2).times(stretch)),
-        );
+        (self.face)(&self.corners);
     }
-    ring.dedup();
-    ring
 }
 
-/// Unit vectors from one normal to another.
-fn arc<V: Linear<f32>>(from: V, to: V) -> impl Iterator<Item = V> {
-    let between = |a: V, b: V| (a + b).normalized_or(a);
-    let middle = between(from, to);
-    [from, between(from, middle), middle, between(middle, to), to].into_iter()
+fn convex_faces<S: Space>(convex: &Convex<'_, S>, face: Faces<'_, S>) {
+    tessellate(convex, DETAIL, &mut Vec::new(), &mut Rounding { corners: Vec::new(), face });
 }
 
 fn convex_outline<S: Space>(convex: &Convex<'_, S>, ring: Faces<'_, S>) {
-    if S::DIM == 2 {
-        return ring(&planar_ring(convex));
-    }
-    if with_hull(convex, |hull| hull_outline(hull, convex.radius, ring)) {
-        return;
-    }
-    let (corners, stretch) = profile(convex);
-    let point = |corner: [f32; 2], step: usize| lathed::<S>(corner, step).times(stretch);
-    for step in (0..SIDES).step_by(SIDES / 4) {
-        corners.windows(2).for_each(|ends| ring(&[point(ends[0], step), point(ends[1], step)]));
-    }
-    let widest = corners.iter().map(|corner| corner[0]).fold(0.0, Real::at_least);
-    for &corner in corners.iter().filter(|corner| corner[0] == widest) {
-        ring(&std::array::from_fn::<_, SIDES, _>(|step| point(corner, step)));
+    let (radius, even) = (convex.radius, Linear::splat(1.0));
+    match convex.core {
+        _ if S::DIM == 2 => convex_faces(convex, ring),
+        Core::Cuboid { half_extents } => hull_outline(&Hull::<S>::cuboid(half_extents), radius, ring),
+        Core::Hull(hull) | Core::ErodedHull(hull, _) => hull_outline(hull, radius, ring),
+        Core::Point | Core::Points(_) => lathed_outline::<S>(&capsule_profile(0.0, radius), even, ring),
+        Core::Segment { half_height } => lathed_outline::<S>(&capsule_profile(half_height, radius), even, ring),
+        Core::Ellipsoid { radii } => lathed_outline::<S>(&capsule_profile(0.0, 1.0), radii, ring),
+        Core::Cylinder { half_height: h, radius } => {
+            lathed_outline::<S>(&[[0.0, -h], [radius, -h], [radius, h], [0.0, h]], even, ring);
+        }
+        Core::Cone { half_height: h, radius } => lathed_outline::<S>(&[[0.0, -h], [radius, -h], [0.0, h]], even, ring),
     }
 }
 
+/// The cosine and sine at each corner of quarter `index` of a circle, both ends included.
+fn quarter(index: usize) -> impl Iterator<Item = [f32; 2]> {
+    DETAIL.quarter_circle().map(move |[x, y]| (0..index).fold([x as f32, y as f32], |[x, y], _| [-y, x]))
+}
+
+/// The `[radius, height]` of each corner of a capsule's side, from the bottom up.
+fn capsule_profile(half_height: f32, radius: f32) -> Vec<[f32; 2]> {
+    let cap = |index: usize, lift: f32| quarter(index).map(move |[x, y]| [x * radius, y * radius + lift]);
+    let mut corners: Vec<_> = cap(3, -half_height).chain(cap(0, half_height)).collect();
+    corners.dedup();
+    corners
+}
+
+/// Four meridians and the widest circles of the solid that `profile` makes about y, stretched along each axis.
+fn lathed_outline<S: Space>(profile: &[[f32; 2]], stretch: Vect<S>, ring: Faces<'_, S>) {
+    let point = |[radius, height]: [f32; 2], [x, z]: [f32; 2]| {
+        Vect::<S>::from_fn(|i| [radius * x, height, -radius * z][i]).times(stretch)
+    };
+    for direction in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
+        profile.windows(2).for_each(|ends| ring(&[point(ends[0], direction), point(ends[1], direction)]));
+    }
+    let widest = profile.iter().map(|corner| corner[0]).fold(0.0, Real::at_least);
+    for &corner in profile.iter().filter(|corner| corner[0] == widest) {
+        let circle = (0..4).flat_map(|index| quarter(index).skip(1));
+        ring(&circle.map(|direction| point(corner, direction)).collect::<Vec<_>>());
+    }
+}
+
+/// Each edge, or on a rounded hull the border of the strip that it becomes.
 fn hull_outline<S: Space>(hull: &Hull<S>, radius: f32, ring: Faces<'_, S>) {
     for edge in &hull.edges {
         let ends = edge.vertices.map(|i| hull.vertices[usize::from(i)]);
@@ -157,51 +138,11 @@ fn hull_outline<S: Space>(hull: &Hull<S>, radius: f32, ring: Faces<'_, S>) {
             ring(&ends);
             continue;
         }
-        let [from, to] = edge.faces.map(|i| hull.planes[usize::from(i)].normal);
-        let out = arc(from, to).map(|normal| ends[0] + normal * radius);
-        ring(&out.chain(arc(to, from).map(|normal| ends[1] + normal * radius)).collect::<Vec<_>>());
-    }
-}
-
-fn convex_faces<S: Space>(convex: &Convex<'_, S>, face: Faces<'_, S>) {
-    if S::DIM == 2 {
-        return face(&planar_ring(convex));
-    }
-    if with_hull(convex, |hull| {
-        if convex.radius == 0.0 { hull_faces(hull, face) } else { rounded_faces(hull, convex.radius, face) }
-    }) {
-        return;
-    }
-    let (corners, stretch) = profile(convex);
-    for (ends, step) in corners.windows(2).flat_map(|ends| (0..SIDES).map(move |step| (ends, step))) {
-        face(&[(0, 0), (0, 1), (1, 1), (1, 0)].map(|(end, next)| lathed::<S>(ends[end], step + next).times(stretch)));
-    }
-}
-
-fn hull_faces<S: Space>(hull: &Hull<S>, face: Faces<'_, S>) {
-    if S::DIM == 2 {
-        return face(&hull.vertices);
-    }
-    hull.faces().for_each(|corners| face(&corners.iter().map(|&i| hull.vertices[usize::from(i)]).collect::<Vec<_>>()));
-}
-
-/// Each face lifted by `radius`, a strip around each edge, and a cap from the strips' ends over each vertex.
-fn rounded_faces<S: Space>(hull: &Hull<S>, radius: f32, face: Faces<'_, S>) {
-    let mut tips = vec![Vect::<S>::zero(); hull.vertices.len()];
-    for (corners, plane) in hull.faces().zip(&hull.planes) {
-        face(&corners.iter().map(|&i| hull.vertices[usize::from(i)] + plane.normal * radius).collect::<Vec<_>>());
-        corners.iter().for_each(|&i| tips[usize::from(i)] += plane.normal);
-    }
-    for edge in &hull.edges {
-        let [from, to] = edge.faces.map(|i| hull.planes[usize::from(i)].normal);
-        let [start, end] = edge.vertices.map(usize::from);
-        let over = |vertex: usize, normal: Vect<S>| hull.vertices[vertex] + normal * radius;
-        let tip = |vertex: usize| over(vertex, tips[vertex].normalized_or(from));
-        for (a, b) in arc(from, to).zip(arc(from, to).skip(1)) {
-            face(&[over(start, a), over(start, b), over(end, b), over(end, a)]);
-            face(&[over(start, b), over(start, a), tip(start)]);
-            face(&[over(end, a), over(end, b), tip(end)]);
-        }
+        let [from, to] = edge.faces.map(|i| Precise::<S>::of(hull.planes[usize::from(i)].normal));
+        let normals = arc(from, to, DETAIL);
+        let out = normals.iter().map(|normal| ends[0] + normal.rounded() * radius);
+        let back = normals.iter().rev().map(|normal| ends[1] + normal.rounded() * radius);
+        ring(&out.chain(back).collect::<Vec<_>>());
     }
 }
 

@@ -6,7 +6,7 @@
 //! | To | Use |
 //! | --- | --- |
 //! | make, weigh, draw or save a shape | [`Geometry`], within the [`limits`] |
-//! | cast rays and shapes, or measure distances | [`query`] |
+//! | cast rays and shapes, measure distances, or list the faces in a region | [`query`] |
 //! | find the volume that two shapes share | [`submersion()`] |
 //! | test bare polygons in 3D | [`face`] |
 //! | name vectors, poses and bounds | [`math`] |
@@ -24,7 +24,25 @@
 //! The feature `serde` serialises a [`Description`], and `decompose` adds `Geometry::decomposed`.
 //!
 //! Items hidden from this documentation serve the other scruff crates and are no part of the API.
+//!
+//! # The source
+//!
+//! Read `geometry` and `convex` first: every algorithm sees a shape as a convex solid, a half-space, a set of convex
+//! pieces or a surface of convex facets. The rest is in the order of this table.
+//!
+//! | Modules | Hold |
+//! | --- | --- |
+//! | `limits`, `error`, `precise`, `sums`, `face_list`, `outline` | checks, `f64` vectors, and the splitting of polygons |
+//! | `bvh`, `hull`, `pieces`, `surface` | the data of shapes that have many parts |
+//! | `constructors`, `description`, `files`, `decompose` | ways to make and save a shape |
+//! | `mass`, `tessellate`, `draw` | what one shape weighs and looks like |
+//! | `face` | the six face tests |
+//! | `distance` | GJK, EPA and linear casts, for two convex shapes |
+//! | `query` | rays, distances, faces and the time of impact (TOI), for any two shapes |
+//! | `submersion` | overlap volumes, for buoyancy |
+//! | `space` | the table through which heavy calls are compiled in this crate |
 
+mod bvh;
 mod constructors;
 mod convex;
 #[cfg(feature = "decompose")]
@@ -48,7 +66,7 @@ mod space;
 mod submersion;
 mod sums;
 mod surface;
-mod tree;
+mod tessellate;
 
 pub use description::Description;
 pub use error::GeometryError;
@@ -60,9 +78,9 @@ pub use submersion::{Submersion, SubmersionScratch, submersion};
 #[doc(hidden)]
 pub use {
     convex::{Convex, Core},
-    distance::{Separation, separation},
+    distance::{Separation, gjk_epa},
     geometry::{Form, Kind},
-    hull::{Block, EdgeBlock, Hull, HullEdge, Plane, PlaneBlock},
+    hull::{EdgeBlock, Hull, HullEdge, Plane, PlaneBlock, VectorBlock, load},
     pieces::{Piece, Pieces},
     surface::{Bend, Edge, Facet, MAX_FACET_CORNERS, Surface},
 };

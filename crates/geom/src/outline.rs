@@ -1,4 +1,5 @@
-//! Closed outlines in the plane: their corners, their crossings, and their convex parts.
+//! Closed outlines in 2D: their corners, their crossings, and their convex parts by ear clipping. Concave polygons,
+//! the faces of meshes and face test 4 are all split here.
 
 use crate::precise::{Flat, at_least, at_most, best_of};
 

@@ -1,5 +1,6 @@
 //! A concave solid as convex pieces.
 
+use crate::bvh::Bvh;
 use crate::error::{GeometryError, Result, check_count, check_points};
 use crate::geometry::Kind;
 use crate::hull::Hull;
@@ -7,7 +8,6 @@ use crate::limits::{MAX_HULL_VERTICES, MAX_OUTLINE_POINTS, MAX_PIECES};
 use crate::mass::{MassProperties, Moments};
 use crate::outline::{self, Joining};
 use crate::precise::Flat;
-use crate::tree::Tree;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D2, Vec2, Vect};
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub struct Pieces<S: Space> {
     pub pieces: Vec<Piece<S>>,
     /// A polygon's outline, counter-clockwise and without straight corners. Empty in space.
     pub outline: Vec<Vect<S>>,
-    pub(crate) tree: Tree<S>,
+    pub(crate) bvh: Bvh<S>,
     /// At a density of 1.
     pub(crate) mass: MassProperties<S>,
     pub(crate) inner_radius: f32,
@@ -41,9 +41,9 @@ pub struct Pieces<S: Space> {
 
 impl<S: Space> Pieces<S> {
     fn new(mut pieces: Vec<Piece<S>>, outline: Vec<Vect<S>>) -> Self {
-        let (tree, order) = Tree::new(&pieces.iter().map(|piece| piece.hull.bounds).collect::<Vec<_>>());
+        let (bvh, order) = Bvh::new(&pieces.iter().map(|piece| piece.hull.bounds).collect::<Vec<_>>());
         let hulls = || pieces.iter().map(|piece| &piece.hull);
-        let mass = Moments::of_hulls(tree.bounds.center(), hulls()).properties(1.0);
+        let mass = Moments::of_hulls(bvh.bounds.center(), hulls()).properties(1.0);
         let distances = hulls().flat_map(|hull| &hull.vertices).map(|&vertex| (vertex - mass.center).length());
         let inner_radius = hulls().map(|hull| hull.inner_radius).fold(f32::MAX, Real::at_most);
         let (reach, mut places) = (distances.fold(0.0, Real::at_least), vec![0; order.len()]);
@@ -51,7 +51,7 @@ impl<S: Space> Pieces<S> {
             (places[source as usize], pieces[source as usize].source) = (place, source);
         }
         pieces.sort_by_cached_key(|piece| places[piece.source as usize]);
-        Self { pieces, outline, tree, mass, inner_radius, reach }
+        Self { pieces, outline, bvh, mass, inner_radius, reach }
     }
 
     pub(crate) fn from_hulls(hulls: Vec<Hull<S>>) -> Result<Self> {
@@ -67,12 +67,12 @@ impl<S: Space> Pieces<S> {
 
     /// The bounds in its own frame.
     pub fn bounds(&self) -> &Aabb<S> {
-        &self.tree.bounds
+        &self.bvh.bounds
     }
 
     /// Visits the index of each piece whose bounds overlap the local `bounds`, in order, while `visit` says to go on.
     pub fn pieces_in(&self, bounds: &Aabb<S>, visit: &mut dyn FnMut(u32) -> bool) {
-        self.tree.overlapping(bounds, visit);
+        self.bvh.overlapping(bounds, visit);
     }
 }
 

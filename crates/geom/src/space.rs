@@ -3,11 +3,11 @@
 
 use crate::error::Result;
 use crate::hull::Hull;
-use crate::query::sweep::Goal;
-use crate::query::{Closest, Hit, Sweep, nearest, ray, shape_cast, sweep};
+use crate::query::toi::Goal;
+use crate::query::{BoxTest, Closest, Hit, Sweep, faces, nearest, ray, shape_cast, toi};
 use crate::surface::Facet;
 use crate::{Description, Geometry, description, face};
-use scruff_math::{D2, D3, Pose, Space, Vec2, Vec3, Vect};
+use scruff_math::{Aabb, D2, D3, Pose, Space, Vec2, Vec3, Vect};
 
 /// A space that has shapes: [`D2`] or [`D3`].
 pub trait ShapeSpace: Space {
@@ -33,7 +33,9 @@ pub struct EntryPoints<S: ShapeSpace> {
     pub(crate) closest: fn(&Geometry<S>, &Pose<S>, &Geometry<S>, &Pose<S>, f32) -> Option<Closest<S>>,
     pub(crate) overlaps: fn(&Geometry<S>, &Pose<S>, &Geometry<S>, &Pose<S>) -> bool,
     pub(crate) cast_shape: fn(&Geometry<S>, &Pose<S>, Vect<S>, &Geometry<S>, &Pose<S>, f32, f32) -> Option<Hit<S>>,
-    pub(crate) sweep: fn(Goal, [&Geometry<S>; 2], [&Sweep<S>; 2], f32, f32) -> Option<Hit<S>>,
+    pub(crate) faces_in_box: fn(&Geometry<S>, &Pose<S>, &Aabb<S>, BoxTest<'_>, &mut Vec<u32>),
+    pub(crate) faces_overlapping: fn(&Geometry<S>, &Pose<S>, &Geometry<S>, &Pose<S>, &mut Vec<u32>),
+    pub(crate) toi: fn(Goal, [&Geometry<S>; 2], [&Sweep<S>; 2], f32, f32) -> Option<Hit<S>>,
 }
 
 impl<S: ShapeSpace> EntryPoints<S> {
@@ -46,7 +48,9 @@ impl<S: ShapeSpace> EntryPoints<S> {
             closest: nearest::closest,
             overlaps: nearest::overlaps,
             cast_shape: shape_cast::cast_shape,
-            sweep: sweep::first_event,
+            faces_in_box: faces::in_box,
+            faces_overlapping: faces::overlapping,
+            toi: toi::first_event,
         }
     }
 }

@@ -1,16 +1,8 @@
 //! Searches over a hull's vertices and faces, eight at a time.
 
-use scruff_geom::{Block, Hull, PlaneBlock};
+use scruff_geom::{Hull, PlaneBlock, load};
 use scruff_math::prelude::*;
 use scruff_math::{Kernel, LANES, Vect, Wide};
-
-#[inline(always)]
-pub fn load<S: Space, W: Wide>(block: &Block) -> Vect<S, W> {
-    Linear::from_fn(
-        #[inline(always)]
-        |axis| W::load(&block[axis]),
-    )
-}
 
 /// How far `point` is in front of each plane.
 #[inline(always)]
@@ -18,7 +10,7 @@ pub fn heights<S: Space, W: Wide>(planes: &PlaneBlock, point: Vect<S, W>) -> W {
     load::<S, W>(&planes.normals).dot(point) - W::load(&planes.offsets)
 }
 
-/// The greatest of the values offered so far, lane by lane.
+/// A running maximum for each lane, with the block that it came from.
 #[derive(Clone, Copy)]
 pub struct Peak<W> {
     values: W,
@@ -75,7 +67,7 @@ pub fn best_face<S: Space, W: Wide>(
     peak.finish(hull.planes.len())
 }
 
-/// [`support`].
+/// [`support`], as a kernel for `Simd::run`.
 pub struct Support<'a, S: Space>(pub &'a Hull<S>, pub Vect<S>);
 
 impl<S: Space> Kernel for Support<'_, S> {

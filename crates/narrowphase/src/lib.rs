@@ -1,8 +1,9 @@
-//! Contact manifolds between every pair of shapes, in two and three dimensions.
+//! The narrow phase: contact manifolds between every pair of shapes, in two and three dimensions.
 //!
-//! [`collide`] finds the direction that best separates two shapes, then clips the features that face each other
-//! along it to a patch of a few points. On level geometry it leaves out the normals that only an inner edge or a seam
-//! could give. It keeps no state but a [`PairCache`], and the same call gives the same bits everywhere.
+//! [`collide()`] finds the direction that best separates two shapes, in closed form, by the separating axis test (SAT),
+//! or by GJK and EPA. It then clips the features that face each other along it to a patch of a few points. On static
+//! geometry it leaves out the ghost contacts that internal edges would give. It keeps no state but a [`PairCache`],
+//! and the same call gives the same bits everywhere.
 //!
 //! ```
 //! use scruff_geom::Geometry;
@@ -16,25 +17,42 @@
 //! assert_eq!((manifolds[0].normal, manifolds[0].count), ([0.0, 1.0, 0.0].into(), 4));
 //! # Ok::<(), scruff_geom::GeometryError>(())
 //! ```
+//!
+//! # The source
+//!
+//! Each module uses only those listed before it. For a first look, read `manifold`, `collide`, `convex` and `clip`.
+//!
+//! | Modules | Hold |
+//! | --- | --- |
+//! | `tuning`, `input`, `manifold` | every threshold; what goes in; what comes out |
+//! | `vector`, `dimension`, `segment`, `lanes`, `box_hull` | small geometric helpers |
+//! | `feature`, `solid` | a placed convex shape, and the vertex, edge or face that it shows in a direction |
+//! | `reduce`, `patch`, `job`, `clip`, `merge` | the way from an axis to a manifold, and one call's working memory |
+//! | `convex` | a routine for each pair of convex shapes |
+//! | `static_geometry` | half-spaces, surfaces, tiles and concave solids, and their internal edges |
+//! | `cull`, `collide` | the entry points: a cheap bound for eight pairs, and the manifolds of one |
 
-mod blocks;
+mod box_hull;
+mod clip;
+mod collide;
 mod convex;
+mod cull;
+mod dimension;
+mod feature;
+mod input;
 mod job;
 mod lanes;
-mod level;
 mod manifold;
 mod merge;
-mod pair;
 mod patch;
 mod reduce;
 mod segment;
-mod small;
 mod solid;
-mod space;
+mod static_geometry;
 mod tuning;
+mod vector;
 
-pub use blocks::{Block, least_gap};
-pub use job::Scratch;
+pub use collide::{ContactSpace, Scratch, collide};
+pub use cull::{Block, least_gap};
+pub use input::{Neighbours, PairCache, Placed, Tolerances};
 pub use manifold::{Manifold, ManifoldPoint};
-pub use pair::{Neighbours, PairCache, Placed, Tolerances, collide};
-pub use space::ContactSpace;

@@ -10,7 +10,8 @@ pub struct ManifoldPoint<S: Space> {
     pub position: Vect<S>,
     /// The gap (m) along the normal; negative where the shapes overlap.
     pub separation: f32,
-    /// Names the features that make the point, and stays the same while they do.
+    /// The feature id: it names the edges or vertices that make the point, and stays the same while they do, so that
+    /// the solver can warm start.
     pub id: u32,
 }
 
@@ -23,6 +24,22 @@ pub struct Manifold<S: Space> {
     pub points: [ManifoldPoint<S>; 4],
     /// 1 or 2 in the plane, and 1 to 4 in space.
     pub count: usize,
+}
+
+/// The closest or deepest points of two shapes (their witness points), as one point of contact.
+#[derive(Clone, Copy, Debug)]
+pub struct Witness<S: Space> {
+    /// From the first shape to the second.
+    pub normal: Vect<S>,
+    pub point: ManifoldPoint<S>,
+}
+
+impl<S: Space> Witness<S> {
+    /// From the point on the second shape's surface.
+    #[inline(always)]
+    pub fn new(normal: Vect<S>, on_second: Vect<S>, separation: f32, id: u32) -> Self {
+        Self { normal, point: ManifoldPoint { position: on_second - normal * (0.5 * separation), separation, id } }
+    }
 }
 
 impl<S: Space> ManifoldPoint<S> {
@@ -71,7 +88,7 @@ impl<S: Space> Manifold<S> {
     }
 }
 
-/// Makes manifolds from the second shape to the first.
+/// Reverses the normals, as if the two shapes had been given in the other order.
 #[inline]
 pub(crate) fn flip<S: Space>(manifolds: &mut [Manifold<S>]) {
     manifolds.iter_mut().for_each(|manifold| manifold.normal = -manifold.normal);

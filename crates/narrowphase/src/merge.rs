@@ -1,11 +1,11 @@
 //! Merges the manifolds of many faces or pieces into a few, by their normals.
 
-use crate::convex::ball::way;
+use crate::dimension::Dimension;
 use crate::job::Job;
 use crate::manifold::Manifold;
 use crate::reduce::reduce;
-use crate::space::Dimension;
 use crate::tuning::MERGE;
+use crate::vector::way;
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 

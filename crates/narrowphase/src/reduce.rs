@@ -1,8 +1,8 @@
-//! Picks the few points of a patch that hold it best: the deepest, and then those that span the most.
+//! Manifold reduction: picks the few points of a patch that hold it best, the deepest and those that span the most.
 
+use crate::dimension::Dimension;
 use crate::manifold::{Manifold, ManifoldPoint};
-use crate::space::Dimension;
-use crate::tuning::{BIAS, LEVEL, OVERHANG};
+use crate::tuning::{BIAS, NEAR_DEEPEST, OVERHANG};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 
@@ -44,16 +44,16 @@ pub fn reduce<S: Dimension>(points: &[ManifoldPoint<S>], normal: Vect<S>, slop: 
     manifold
 }
 
-/// Of the points that are as deep as the deepest, the one at a fixed side. On a level patch, nearly as deep will do.
+/// Of the points that are as deep as the deepest, the one at a fixed side. On a patch that lies flat, nearly as deep will do.
 fn leading_deep_point<S: Space>(points: &[ManifoldPoint<S>], slop: f32) -> ManifoldPoint<S> {
     let [least, most] = points.iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], point| {
         [point.separation.at_most(least), point.separation.at_least(most)]
     });
-    let level = least + if most - least <= 2.0 * LEVEL * slop { LEVEL } else { OVERHANG } * slop;
+    let deep_enough = least + if most - least <= 2.0 * NEAR_DEEPEST * slop { NEAR_DEEPEST } else { OVERHANG } * slop;
     let askew = Vect::<S>::from_fn(|i| ASKEW[i]);
     let mut leader = (points[0], f32::NEG_INFINITY);
     for point in points {
-        if point.separation <= level && point.position.dot(askew) > leader.1 {
+        if point.separation <= deep_enough && point.position.dot(askew) > leader.1 {
             leader = (*point, point.position.dot(askew));
         }
     }

@@ -1,36 +1,20 @@
 //! A placed convex shape, and the feature that it shows in each direction.
 
+use crate::dimension::Dimension;
+use crate::feature::{Corner, Feature, NAMES};
 use crate::lanes::{BestFace, FaceToward, Support};
-use crate::space::Dimension;
+use crate::vector::{greatest_axis, radial, sign};
 use scruff_geom::{Convex, Core};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Simd, Vect};
 
-/// A corner of a feature, named by the edges that arrive at it and leave it. An edge is named by its first vertex.
-#[derive(Clone, Copy, Debug)]
-pub struct Corner<S: Space> {
-    pub point: Vect<S>,
-    pub edges: [u16; 2],
-}
-
-/// What kind of feature a list of corners is.
-#[derive(Clone, Copy, Debug)]
-pub enum Feature<S: Space> {
-    Point,
-    Line,
-    /// Its corners run counter-clockwise about `normal`. Those of a `disc` are only samples of its rim.
-    Face {
-        normal: Vect<S>,
-        disc: bool,
-    },
-}
-
+/// A convex shape at a pose: every point within `radius` of `core`.
 #[derive(Clone, Copy, Debug)]
 pub struct Solid<'a, S: Space> {
     pub core: Core<'a, S>,
     pub radius: f32,
     pub pose: Pose<S>,
-    /// Added to the names of its edges.
+    /// Added to the names of its edges, so that the facets of one mesh give different feature ids.
     pub first_name: u16,
     pub simd: Simd,
     axes: [Vect<S>; 3],
@@ -41,26 +25,6 @@ const RIM: [f32; 12] =
     [1.0, 0.866_025_4, 0.5, 0.0, -0.5, -0.866_025_4, -1.0, -0.866_025_4, -0.5, 0.0, 0.5, 0.866_025_4];
 /// The sine of the tilt below which a disc's samples stay fixed to it, so that a resting one keeps the same points.
 const RESTING_TILT: f32 = 0.02;
-
-#[inline(always)]
-pub fn sign(value: f32) -> f32 {
-    // Adding zero makes -0 positive.
-    1f32.copysign(value + 0.0)
-}
-
-/// The axis of the greatest component. A tie goes to y, so that coincident shapes part upwards.
-#[inline(always)]
-pub fn greatest_axis<V: Linear<f32>>(vector: V) -> usize {
-    let axis = usize::from(vector[0] <= vector[1]);
-    std::hint::select_unpredictable(V::LEN == 3 && vector[V::LEN - 1] > vector[0].at_least(vector[1]), 2, axis)
-}
-
-/// The unit direction of a local vector away from the y axis, and its length that way.
-#[inline(always)]
-pub fn radial<V: Linear<f32>>(mut vector: V) -> (V, f32) {
-    vector[1] = 0.0;
-    (vector.normalized_or(V::axis(0)), vector.length())
-}
 
 impl<'a, S: Dimension> Solid<'a, S> {
     #[inline(always)]
@@ -280,6 +244,3 @@ impl<'a, S: Dimension> Solid<'a, S> {
         }
     }
 }
-
-/// The bits of an edge's name. The one above them marks an edge of the reference face.
-pub const NAMES: u16 = 0x7fff;

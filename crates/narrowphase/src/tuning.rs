@@ -6,8 +6,8 @@ pub const BIAS: f32 = 0.1;
 pub const TIGHT: f32 = 0.2;
 /// In slops: the overlap up to which an axis that gives a real contact is taken without looking for a better one.
 pub const SHALLOW: f32 = 1.0;
-/// In slops: how near the deepest a point of a level patch must be to take its place. Resting patches rock by less.
-pub const LEVEL: f32 = 0.3;
+/// In slops: how near the deepest a point of a flat patch must be to take its place. Resting patches rock by less.
+pub const NEAR_DEEPEST: f32 = 0.3;
 /// In slops: how far a corner may overhang a face unclipped, so that aligned stacks keep their ids.
 pub const OVERHANG: f32 = 0.02;
 /// In slops: the step between two surfaces that still counts as flush.

@@ -1,7 +1,7 @@
-//! One convex shape moving in a line against another: a ray cast at their difference (van den Bergen, 2004).
+//! One convex shape moving in a line against another: a GJK ray cast at their difference (van den Bergen, 2004).
 
+use super::gjk::{MAX_ITERATIONS, MinkowskiDifference};
 use super::simplex::Simplex;
-use super::{MAX_ITERATIONS, Pair};
 use crate::convex::Convex;
 use crate::precise::Precise;
 use scruff_math::{Pose, Space, Vect};
@@ -32,14 +32,14 @@ pub(crate) fn cast<S: Space>(
     gap: f32,
     hint: Vect<S>,
 ) -> Cast<S> {
-    let (pair, travel) = (Pair::new(a, b, pose), Precise::<S>::of(travel));
-    let (margin, tolerance) = (pair.radii[0] + pair.radii[1] + f64::from(gap), 8.0 * pair.tolerance);
+    let (difference, travel) = (MinkowskiDifference::new(a, b, pose), Precise::<S>::of(travel));
+    let (margin, tolerance) = (difference.radii[0] + difference.radii[1] + f64::from(gap), 8.0 * difference.tolerance);
     let least_closing = GRAZING * travel.length();
     let (mut simplex, mut fraction) = (Simplex::default(), 0.0);
-    let mut direction = pair.first_guess(Precise::of(hint));
+    let mut direction = difference.first_guess(Precise::of(hint));
     let (mut normal, mut has_arrived) = (direction, false);
     for _ in 0..MAX_ITERATIONS {
-        let vertex = pair.support(direction);
+        let vertex = difference.support(direction);
         let clearance = direction.dot(travel * fraction - vertex.point) - margin;
         if has_arrived && clearance >= -tolerance {
             normal = direction;
@@ -68,6 +68,6 @@ pub(crate) fn cast<S: Space>(
     if fraction == 0.0 {
         return Cast::Touching;
     }
-    let point = simplex.point_on_a() + normal * pair.radii[0];
+    let point = simplex.point_on_a() + normal * difference.radii[0];
     Cast::Hit { fraction: fraction as f32, point: point.rounded(), normal: normal.rounded() }
 }

@@ -1,26 +1,23 @@
-//! Distance, depth and linear casts between two convex shapes, from their support points alone.
+//! Distance (GJK), penetration depth (EPA) and linear casts between two convex shapes, from their support points alone.
 //!
-//! All of it works in the frame of the first shape, `a`, on the difference of the two cores, `a - b`: the shapes
-//! are as far apart as that set is from the origin. It runs in `f64`, so a small shape on a huge one loses nothing.
+//! All of it works in the frame of the first shape, `a`, on the Minkowski difference of the two cores, `a - b`: the
+//! shapes are as far apart as that set is from the origin. It runs in `f64`, so a small shape on a huge one loses
+//! nothing.
 
 mod cast;
-mod depth;
+mod epa;
+mod gjk;
 mod simplex;
 
 pub(crate) use cast::{Cast, cast};
 
 use crate::convex::{Convex, Core};
-use crate::precise::{Precise, at_least, at_most, best_of};
+use crate::precise::{Precise, best_of};
+use gjk::{MinkowskiDifference, Nearest};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vec2, Vect};
-use simplex::{Simplex, Vertex};
 
-/// Polytopes need a handful. Round shapes need more, to reach the tolerance.
-const MAX_ITERATIONS: usize = 64;
-/// The error allowed in a distance, as a share of the smaller shape's size.
-const TOLERANCE: f64 = 2e-7;
-
-/// How two convex shapes stand to each other, in the frame of the first.
+/// The distance or depth of two convex shapes and its witness points, in the frame of the first.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Separation<S: Space> {
@@ -37,7 +34,7 @@ pub struct Separation<S: Space> {
 /// `hint` is a guess at the normal, or zero. A distance above `max_distance` is only a lower bound: the gap along
 /// `normal`, with points that mean nothing.
 #[doc(hidden)]
-pub fn separation<S: Space>(
+pub fn gjk_epa<S: Space>(
     a: &Convex<'_, S>,
     b: &Convex<'_, S>,
     pose: &Pose<S>,
@@ -47,14 +44,17 @@ pub fn separation<S: Space>(
     if let Some(separation) = closed_form(a, b, pose) {
         return separation;
     }
-    let pair = Pair::new(a, b, pose);
-    let cores = pair.distance(Precise::of(hint), f64::from(max_distance));
-    pair.between_surfaces(cores.unwrap_or_else(|simplex| depth::penetration(&pair, simplex, Precise::of(hint))))
+    let difference = MinkowskiDifference::new(a, b, pose);
+    let cores = difference.gjk(Precise::of(hint), f64::from(max_distance));
+    between_surfaces(
+        &difference,
+        cores.unwrap_or_else(|simplex| epa::penetration(&difference, simplex, Precise::of(hint))),
+    )
 }
 
-/// The same in rough, and without the search for a depth: nothing if the cores themselves overlap. A distance may
+/// GJK alone, stopped early. It gives nothing if the cores themselves overlap. A distance may
 /// be a tenth too long, and the gap along the normal that much shorter, but its sign is right.
-pub(crate) fn rough_separation<S: Space>(
+pub(crate) fn rough_gjk<S: Space>(
     a: &Convex<'_, S>,
     b: &Convex<'_, S>,
     pose: &Pose<S>,
@@ -62,9 +62,24 @@ pub(crate) fn rough_separation<S: Space>(
     max_distance: f32,
 ) -> Option<Separation<S>> {
     closed_form(a, b, pose).or_else(|| {
-        let pair = Pair { leeway: 0.1, ..Pair::new(a, b, pose) };
-        Some(pair.between_surfaces(pair.distance(Precise::of(hint), f64::from(max_distance)).ok()?))
+        let difference = MinkowskiDifference { leeway: 0.1, ..MinkowskiDifference::new(a, b, pose) };
+        Some(between_surfaces(&difference, difference.gjk(Precise::of(hint), f64::from(max_distance)).ok()?))
     })
+}
+
+/// Adds the radii back to a result for the cores.
+fn between_surfaces<S: Space>(
+    difference: &MinkowskiDifference<'_, S>,
+    Nearest { distance, normal, point }: Nearest<S>,
+) -> Separation<S> {
+    Separation {
+        distance: (distance - difference.radii[0] - difference.radii[1]) as f32,
+        normal: normal.rounded(),
+        points: [
+            (point + normal * difference.radii[0]).rounded(),
+            (point + normal * (distance - difference.radii[1])).rounded(),
+        ],
+    }
 }
 
 /// A ball against a ball, a capsule, a box or a cylinder.
@@ -97,119 +112,4 @@ fn from_box<V: Linear<f32>>(half: V, point: V) -> (f32, V) {
     }
     let (axis, beyond) = best_of(V::LEN, |i| f64::from(point[i].abs() - half[i]));
     (beyond as f32, V::axis(axis) * if point[axis] < 0.0 { -1.0 } else { 1.0 })
-}
-
-/// How two cores stand to each other.
-#[derive(Clone, Copy)]
-struct Nearest<S> {
-    distance: f64,
-    normal: Precise<S>,
-    /// The point on `a`.
-    point: Precise<S>,
-}
-
-#[derive(Clone, Copy)]
-struct Pair<'a, S: Space> {
-    cores: [&'a Core<'a, S>; 2],
-    radii: [f64; 2],
-    /// The axes and origin of `b`.
-    axes: [Precise<S>; 3],
-    offset: Precise<S>,
-    /// About the size of the smaller shape.
-    size: f64,
-    tolerance: f64,
-    /// The error allowed besides, as a share of the distance.
-    leeway: f64,
-}
-
-impl<'a, S: Space> Pair<'a, S> {
-    #[inline]
-    fn new(a: &'a Convex<'a, S>, b: &'a Convex<'a, S>, pose: &Pose<S>) -> Self {
-        let axis =
-            |i: usize| if i < S::DIM { Precise::of(pose.rotation.rotate(Linear::axis(i))) } else { Precise::ZERO };
-        let sizes = [f64::from(rough_size(&a.core) + a.radius), f64::from(rough_size(&b.core) + b.radius)];
-        let (small, large) = (at_most(sizes[0], sizes[1]), at_least(sizes[0], sizes[1]));
-        let size = if small > 0.0 { small } else { large };
-        Self {
-            cores: [&a.core, &b.core],
-            radii: [a.radius.into(), b.radius.into()],
-            axes: [axis(0), axis(1), axis(2)],
-            offset: Precise::of(pose.position),
-            size,
-            leeway: 0.0,
-            tolerance: TOLERANCE * size + 1e-12 * (large + f64::from(pose.position.abs().greatest())),
-        }
-    }
-
-    /// The point of `a - b` that lies farthest along `direction`.
-    #[inline]
-    fn support(&self, direction: Precise<S>) -> Vertex<S> {
-        let on_a = self.cores[0].precise_support(direction);
-        let local = self.cores[1].precise_support(Precise::from_fn(|i| -self.axes[i].dot(direction)));
-        let on_b = (0..S::DIM).fold(self.offset, |sum, i| sum + self.axes[i] * local[i]);
-        Vertex { point: on_a - on_b, on_a }
-    }
-
-    /// `hint`, or if that is zero, the direction from the middle of `a` to that of `b`.
-    #[inline]
-    fn first_guess(&self, hint: Precise<S>) -> Precise<S> {
-        if hint.length_squared() > 0.0 {
-            return hint.normalized();
-        }
-        let local = Precise::<S>::of(self.cores[1].center());
-        let center = (0..S::DIM).fold(self.offset, |sum, i| sum + self.axes[i] * local[i]);
-        (center - Precise::of(self.cores[0].center())).normalized()
-    }
-
-    /// The algorithm of Gilbert, Johnson and Keerthi (1988). If the cores touch it gives the simplex that shows so.
-    #[expect(clippy::result_large_err, reason = "boxing would allocate")]
-    fn distance(&self, hint: Precise<S>, max_distance: f64) -> Result<Nearest<S>, Simplex<S>> {
-        let far_enough = at_least(max_distance + self.radii[0] + self.radii[1], 0.0) + 2.0 * self.tolerance;
-        let mut normal = self.first_guess(hint);
-        let (mut simplex, mut distance) = (Simplex::default(), f64::INFINITY);
-        for _ in 0..MAX_ITERATIONS {
-            let vertex = self.support(normal);
-            let gap = -vertex.point.dot(normal);
-            if gap > far_enough {
-                return Ok(Nearest { distance: gap, normal, point: vertex.on_a });
-            }
-            let leeway = self.leeway * at_least(gap - self.radii[0] - self.radii[1], 0.0);
-            if distance - gap <= self.tolerance + leeway || !simplex.push(vertex) {
-                break;
-            }
-            let nearest = simplex.reduce(Precise::ZERO);
-            let previous = std::mem::replace(&mut distance, nearest.length());
-            if distance <= self.tolerance {
-                return Err(simplex);
-            }
-            normal = nearest * (-1.0 / distance);
-            if distance >= previous {
-                break;
-            }
-        }
-        Ok(Nearest { distance, normal, point: simplex.point_on_a() })
-    }
-
-    fn between_surfaces(&self, Nearest { distance, normal, point }: Nearest<S>) -> Separation<S> {
-        Separation {
-            distance: (distance - self.radii[0] - self.radii[1]) as f32,
-            normal: normal.rounded(),
-            points: [
-                (point + normal * self.radii[0]).rounded(),
-                (point + normal * (distance - self.radii[1])).rounded(),
-            ],
-        }
-    }
-}
-
-#[inline]
-fn rough_size<S: Space>(core: &Core<'_, S>) -> f32 {
-    match *core {
-        Core::Point => 0.0,
-        Core::Segment { half_height } => half_height,
-        Core::Cuboid { half_extents: sizes } | Core::Ellipsoid { radii: sizes } => sizes.greatest(),
-        Core::Cylinder { half_height, radius } | Core::Cone { half_height, radius } => half_height.at_least(radius),
-        Core::Hull(hull) | Core::ErodedHull(hull, _) => hull.reach,
-        Core::Points(points) => (points[points.len() / 2] - points[0]).abs().greatest(),
-    }
 }

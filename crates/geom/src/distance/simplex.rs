@@ -1,4 +1,4 @@
-//! The point of a segment, triangle or tetrahedron that is nearest to the origin.
+//! GJK's simplex: the point of a segment, triangle or tetrahedron that is nearest to the origin.
 
 use crate::precise::Precise;
 use scruff_math::Space;

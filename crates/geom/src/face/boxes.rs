@@ -1,6 +1,6 @@
 //! Tests 1 and 2: an axis-aligned box against points of the faces.
 
-use super::CollisionMap;
+use super::map::CollisionMap;
 use scruff_math::{Aabb, D3, Vec3};
 
 /// Test 1: the indices, ascending, of the faces that have a vertex in `bounds`.
@@ -21,7 +21,8 @@ where
     I: IntoIterator<Item: AsRef<[Vec3]>>,
 {
     let bounds = *bounds;
-    faces.into_iter().enumerate().filter_map(move |(index, face)| holds_any(&bounds, face.as_ref()).then_some(index))
+    let holds_vertex = move |face: &[Vec3]| face.iter().any(|&vertex| bounds.contains_point(vertex));
+    faces.into_iter().enumerate().filter_map(move |(index, face)| holds_vertex(face.as_ref()).then_some(index))
 }
 
 /// Test 2: the indices, ascending, of the faces that have a point of `map` in `bounds`.
@@ -41,9 +42,5 @@ where
 /// ```
 pub fn box_map<'a>(bounds: &Aabb<D3>, map: &'a CollisionMap) -> impl Iterator<Item = usize> + use<'a> {
     let bounds = *bounds;
-    (0..map.face_count()).filter(move |&face| map.touches(face, &bounds))
-}
-
-pub(super) fn holds_any(bounds: &Aabb<D3>, points: &[Vec3]) -> bool {
-    points.iter().any(|&point| bounds.contains_point(point))
+    (0..map.face_count()).filter(move |&face| map.touches(face, &bounds, |point| bounds.contains_point(point)))
 }

@@ -1,6 +1,6 @@
 //! Test 4: a convex solid against a face, by clipping the face with each of the solid's planes.
 
-use super::outline::{area_normal, for_each_part, is_convex};
+use super::polygon::{area_normal, for_each_part, is_convex};
 use crate::precise::Point;
 use scruff_math::Vec3;
 
@@ -52,6 +52,12 @@ impl Clipped {
         (sum * (1.0 / self.vertices.len() as f64)).rounded()
     }
 
+    fn clear(&mut self) {
+        self.vertices.clear();
+        self.ends.clear();
+        (self.area, self.moment) = Default::default();
+    }
+
     fn add(&mut self, piece: &[Point]) {
         for i in 2..piece.len() {
             let area = 0.5 * (piece[i - 1] - piece[0]).cross(piece[i] - piece[0]).length();
@@ -94,9 +100,7 @@ impl Clipper {
         if planes.iter().any(|plane| face.iter().all(|&vertex| height(plane, Point::of(vertex)) > 0.0)) {
             return None;
         }
-        self.clipped.vertices.clear();
-        self.clipped.ends.clear();
-        (self.clipped.area, self.clipped.moment) = Default::default();
+        self.clipped.clear();
         let normal = area_normal(face, Point::of)?;
         if is_convex(face, normal) {
             self.clip_part(planes, face.iter().copied());
@@ -105,6 +109,16 @@ impl Clipper {
             for_each_part(face, normal, |part| self.clip_part(planes, part));
         }
         (!self.clipped.ends.is_empty()).then_some(&self.clipped)
+    }
+
+    /// Whether anything is left of a face, or of a segment given by its two ends.
+    pub(crate) fn meets(&mut self, planes: &[Plane], face: &[Vec3]) -> bool {
+        if face.len() > 2 {
+            return self.clip(planes, face).is_some();
+        }
+        self.clipped.clear();
+        self.clip_part(planes, face.iter().copied());
+        !self.clipped.ends.is_empty()
     }
 
     fn clip_part(&mut self, planes: &[Plane], part: impl Iterator<Item = Vec3>) {

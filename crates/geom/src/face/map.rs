@@ -3,8 +3,7 @@
 //! Points go along the outline and along parallel rows across the face, all at most one step apart. From anywhere on
 //! the face, half a step towards the nearest row meets that row or the outline, and half a step along it meets a point.
 
-use super::boxes::holds_any;
-use super::outline::{area_normal, for_each_edge};
+use super::polygon::{area_normal, for_each_edge};
 use crate::precise::Point;
 use scruff_math::{Aabb, D3, Vec3};
 use std::ops::Range;
@@ -36,12 +35,15 @@ pub struct CollisionMap {
     spacing: f32,
     points: Vec<Vec3>,
     blocks: Vec<Aabb<D3>>,
+    /// The vertices of all the faces, end to end.
+    vertices: Vec<Vec3>,
     faces: Vec<MappedFace>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 struct MappedFace {
     bounds: Aabb<D3>,
+    vertices: Range<usize>,
     points: Range<usize>,
     first_block: usize,
 }
@@ -52,12 +54,26 @@ impl CollisionMap {
 
     /// Spreads points over `faces`: about 1.25 for each square of side `spacing`. A face without area gets none.
     pub fn new(faces: impl IntoIterator<Item: AsRef<[Vec3]>>, spacing: f32) -> Result<Self, MapError> {
+        let mut map = Self::empty(spacing)?;
+        faces.into_iter().try_for_each(|face| map.add(face.as_ref(), Self::spread_over_face))?;
+        Ok(map)
+    }
+
+    /// The same for a surface's facets, which on a chain are segments.
+    pub(crate) fn of_facets(mut facets: impl Iterator<Item: AsRef<[Vec3]>>, spacing: f32) -> Result<Self, MapError> {
+        let mut map = Self::empty(spacing)?;
+        facets.try_for_each(|facet| match facet.as_ref() {
+            ends @ [_, _] => map.add(ends, Self::spread_along_segment),
+            face => map.add(face, Self::spread_over_face),
+        })?;
+        Ok(map)
+    }
+
+    fn empty(spacing: f32) -> Result<Self, MapError> {
         if !(spacing > 0.0 && spacing.is_finite()) {
             return Err(MapError::BadSpacing { value: spacing });
         }
-        let mut map = Self { spacing, points: Vec::new(), blocks: Vec::new(), faces: Vec::new() };
-        faces.into_iter().try_for_each(|face| map.add_face(face.as_ref()))?;
-        Ok(map)
+        Ok(Self { spacing, points: Vec::new(), blocks: Vec::new(), vertices: Vec::new(), faces: Vec::new() })
     }
 
     /// The farthest that a point of a face can be from the map's points on it, in the faces' unit of length.
@@ -75,28 +91,46 @@ impl CollisionMap {
         self.faces.get(face).map_or(&[], |face| &self.points[face.points.clone()])
     }
 
-    pub(super) fn touches(&self, index: usize, bounds: &Aabb<D3>) -> bool {
+    /// Whether the map's face `index` was made from exactly these vertices.
+    pub(crate) fn is_of(&self, index: usize, vertices: &[Vec3]) -> bool {
+        self.faces.get(index).is_some_and(|face| self.vertices[face.vertices.clone()] == *vertices)
+    }
+
+    /// Test 2 for one face: whether any of its points `is_inside` a box, which may be turned, and lies within `bounds`.
+    pub(crate) fn touches(&self, index: usize, bounds: &Aabb<D3>, is_inside: impl Fn(Vec3) -> bool) -> bool {
         let face = &self.faces[index];
         face.bounds.overlaps(bounds)
             && (self.points(index).chunks(BLOCK).zip(&self.blocks[face.first_block..]))
-                .any(|(points, block)| block.overlaps(bounds) && holds_any(bounds, points))
+                .any(|(points, block)| block.overlaps(bounds) && points.iter().any(|&point| is_inside(point)))
     }
 
-    fn add_face(&mut self, face: &[Vec3]) -> Result<(), MapError> {
-        let (start, first_block) = (self.points.len(), self.blocks.len());
-        if let Some(normal) = area_normal(face, Point::of) {
-            let step = STEP * f64::from(self.spacing);
-            self.reserve(0.5 * normal.length() / (step * step))?;
-            for (i, &vertex) in face.iter().enumerate() {
-                self.add_line(Point::of(vertex), Point::of(face[(i + 1) % face.len()]), step, 0.0)?;
-            }
-            self.add_rows(face, normal, step)?;
-        }
+    /// Adds a face, with the points that `spread` gives it for a step.
+    fn add(
+        &mut self,
+        face: &[Vec3],
+        spread: impl Fn(&mut Self, &[Vec3], f64) -> Result<(), MapError>,
+    ) -> Result<(), MapError> {
+        let (start, first_block, first_vertex) = (self.points.len(), self.blocks.len(), self.vertices.len());
+        spread(self, face, STEP * f64::from(self.spacing))?;
+        self.vertices.extend_from_slice(face);
         let points = &self.points[start..];
         self.blocks.extend(points.chunks(BLOCK).map(|block| Aabb::of_points(block.iter().copied())));
-        let bounds = Aabb::of_points(points.iter().copied());
-        self.faces.push(MappedFace { bounds, points: start..self.points.len(), first_block });
+        let (bounds, vertices) = (Aabb::of_points(points.iter().copied()), first_vertex..self.vertices.len());
+        self.faces.push(MappedFace { bounds, vertices, points: start..self.points.len(), first_block });
         Ok(())
+    }
+
+    fn spread_along_segment(&mut self, ends: &[Vec3], step: f64) -> Result<(), MapError> {
+        self.add_line(Point::of(ends[0]), Point::of(ends[1]), step, 0.5)
+    }
+
+    fn spread_over_face(&mut self, face: &[Vec3], step: f64) -> Result<(), MapError> {
+        let Some(normal) = area_normal(face, Point::of) else { return Ok(()) };
+        self.reserve(0.5 * normal.length() / (step * step))?;
+        for (i, &vertex) in face.iter().enumerate() {
+            self.add_line(Point::of(vertex), Point::of(face[(i + 1) % face.len()]), step, 0.0)?;
+        }
+        self.add_rows(face, normal, step)
     }
 
     fn add_rows(&mut self, face: &[Vec3], normal: Point, step: f64) -> Result<(), MapError> {

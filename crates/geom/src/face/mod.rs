@@ -16,13 +16,13 @@
 mod boxes;
 mod clip;
 mod map;
-mod outline;
+mod polygon;
 mod round;
 mod segment;
 
 pub use boxes::{box_map, box_vertices};
 pub use clip::{Clipped, Clipper, Plane, convex, cut};
 pub use map::{CollisionMap, MapError};
-pub use outline::normal;
+pub use polygon::normal;
 pub use round::{RoundHit, ellipsoid, sphere};
 pub use segment::{SegmentHit, segment};

@@ -1,6 +1,6 @@
 //! Tests 5 and 6: a sphere and an ellipsoid against a face.
 
-use super::outline::{area_normal, for_each_edge, is_pierced};
+use super::polygon::{area_normal, for_each_edge, is_pierced};
 use crate::precise::Point;
 use scruff_math::{Quat, Vec3};
 

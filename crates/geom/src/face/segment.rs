@@ -1,6 +1,6 @@
 //! Test 3: a segment against a face.
 
-use super::outline::{area_normal, for_each_edge, holds_origin, is_pierced};
+use super::polygon::{area_normal, for_each_edge, holds_origin, is_pierced};
 use crate::precise::{Flat, Point};
 use scruff_math::Vec3;
 

@@ -42,18 +42,9 @@ fn quoted(word: &str) -> String {
     format!("{:?}", word.chars().take(24).collect::<String>())
 }
 
-fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
-}
-
-/// The text without its byte order mark. Names and comments may be in any encoding, since they are not used.
+/// UTF-8, or what a byte order mark says. Names and comments may be in any encoding, since they are not used.
 fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if !is_utf16(bytes) {
-        return String::from_utf8_lossy(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
-    }
-    let unit = if bytes[0] == 0xff { u16::from_le_bytes } else { u16::from_be_bytes };
-    let units = bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Each line with its number from 1, whichever way it ends.

@@ -1,10 +1,11 @@
 //! STL, as text or binary.
 
-use super::{decode, fault, is_utf16, numbered_lines, quoted, read_point};
+use super::{decode, fault, numbered_lines, quoted, read_point};
 use crate::error::{Result, check_count, is_coordinate};
 use crate::face_list::FaceList;
 use crate::limits::{MAX_MESH_CORNERS, MAX_SIZE};
 use crate::surface::weld;
+use encoding_rs::{Encoding, UTF_8};
 use scruff_math::Vec3;
 
 /// A binary file's free text and its count of triangles.
@@ -16,8 +17,9 @@ const RECORD: usize = 50;
 type Soup = (Vec<Vec3>, Vec<usize>);
 
 pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Vec3>, FaceList)> {
+    let is_utf16 = Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8);
     // A binary header may begin with "solid" too, but the count after it holds a byte that text never does.
-    let is_binary = !is_utf16(bytes) && bytes.iter().take(HEADER + RECORD).any(|&byte| byte == 0 || byte == 0xff);
+    let is_binary = !is_utf16 && bytes.iter().take(HEADER + RECORD).any(|&byte| byte == 0 || byte == 0xff);
     let (corners, sizes) = if is_binary { binary(bytes)? } else { text(&decode(bytes))? };
     if sizes.is_empty() {
         return Err(fault(None, "there are no triangles"));

@@ -1,6 +1,6 @@
 //! A hull with its faces moved in, which sweeps use to let it sink a little.
 
-use super::{Block, Hull, Plane, load};
+use super::{Hull, Plane, VectorBlock, load};
 use scruff_math::prelude::*;
 use scruff_math::{Kernel, LANES, Simd, Vect, Wide};
 
@@ -35,17 +35,17 @@ impl<S: Space> Hull<S> {
 
 /// Moves eight points until they lie `depth` behind every plane, as `center` does.
 struct Sink<'a, S: Space> {
-    points: &'a Block,
+    points: &'a VectorBlock,
     planes: &'a [Plane<S>],
     center: Vect<S>,
     depth: f32,
 }
 
 impl<S: Space> Kernel for Sink<'_, S> {
-    type Output = Block;
+    type Output = VectorBlock;
 
     #[inline(always)]
-    fn run<W: Wide>(self) -> Block {
+    fn run<W: Wide>(self) -> VectorBlock {
         let Self { points, planes, center, depth } = self;
         let mut point = load::<S, W>(points);
         for _ in 0..2 * S::DIM {
@@ -65,7 +65,7 @@ impl<S: Space> Kernel for Sink<'_, S> {
             let excess = normal.dot(point) - W::splat(plane.offset - depth);
             share = share.at_least(excess * normal.dot(point - center).inverse_or_zero());
         }
-        let (point, mut sunk) = (point.lerp(center, share.at_most(W::one())), Block::default());
+        let (point, mut sunk) = (point.lerp(center, share.at_most(W::one())), VectorBlock::default());
         for axis in 0..S::DIM {
             sunk[axis] = point[axis].to_array();
         }

@@ -1,6 +1,6 @@
 //! Works out a hull's planes, edges, blocks and measures from its vertices and faces.
 
-use super::{BOX_FACES, Block, EdgeBlock, Hull, HullEdge, Plane, PlaneBlock, dots};
+use super::{BOX_FACES, EdgeBlock, Hull, HullEdge, Plane, PlaneBlock, VectorBlock, dots};
 use crate::face_list::FaceList;
 use crate::mass::Moments;
 use crate::precise::Precise;
@@ -65,8 +65,8 @@ impl<S: Space> Hull<S> {
 }
 
 #[inline(always)]
-fn block<T, V: Linear<f32>>(items: &[T], vector: impl Fn(&T) -> V) -> Block {
-    let mut block = Block::default();
+fn block<T, V: Linear<f32>>(items: &[T], vector: impl Fn(&T) -> V) -> VectorBlock {
+    let mut block = VectorBlock::default();
     for lane in 0..LANES {
         let vector = vector(&items[lane.min(items.len() - 1)]);
         (0..V::LEN).for_each(|axis| block[axis][lane] = vector[axis]);

@@ -1,4 +1,4 @@
-//! Convex polygons and polyhedra, laid out for separating-axis tests.
+//! Convex polygons and polyhedra, laid out for the separating axis test (SAT).
 
 mod build;
 mod erosion;
@@ -17,7 +17,7 @@ pub(crate) const BOX_FACES: [[u32; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// Eight vectors as `[axis][lane]`. In the plane the third axis is zero.
-pub type Block = [[f32; LANES]; 3];
+pub type VectorBlock = [[f32; LANES]; 3];
 
 /// The points with `normal · x = offset`. The normal is a unit vector and points out of the hull.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +31,7 @@ pub struct Plane<S: Space> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(hidden)]
 pub struct PlaneBlock {
-    pub normals: Block,
+    pub normals: VectorBlock,
     pub offsets: [f32; LANES],
 }
 
@@ -47,9 +47,9 @@ pub struct HullEdge {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(hidden)]
 pub struct EdgeBlock {
-    pub starts: Block,
-    pub spans: Block,
-    pub normals: [Block; 2],
+    pub starts: VectorBlock,
+    pub spans: VectorBlock,
+    pub normals: [VectorBlock; 2],
 }
 
 /// A convex polygon or polyhedron with no redundant vertex, and with coplanar faces merged.
@@ -64,7 +64,7 @@ pub struct Hull<S: Space> {
     /// One for each face.
     pub planes: Box<[Plane<S>]>,
     pub edges: Box<[HullEdge]>,
-    pub vertex_blocks: Box<[Block]>,
+    pub vertex_blocks: Box<[VectorBlock]>,
     pub plane_blocks: Box<[PlaneBlock]>,
     pub edge_blocks: Box<[EdgeBlock]>,
     pub bounds: Aabb<S>,
@@ -129,8 +129,10 @@ impl<S: Space> Hull<S> {
     }
 }
 
+/// The eight vectors, in registers.
+#[doc(hidden)]
 #[inline(always)]
-pub(crate) fn load<S: Space, W: Wide>(block: &Block) -> Vect<S, W> {
+pub fn load<S: Space, W: Wide>(block: &VectorBlock) -> Vect<S, W> {
     let mut vectors = Vect::<S, W>::zero();
     for axis in 0..S::DIM {
         vectors[axis] = W::load(&block[axis]);
@@ -140,7 +142,7 @@ pub(crate) fn load<S: Space, W: Wide>(block: &Block) -> Vect<S, W> {
 
 /// The dot product of each lane with `direction`.
 #[inline(always)]
-pub(crate) fn dots<V: Linear<f32>>(block: &Block, direction: V) -> [f32; LANES] {
+pub(crate) fn dots<V: Linear<f32>>(block: &VectorBlock, direction: V) -> [f32; LANES] {
     let mut sums = [0.0; LANES];
     for lane in 0..LANES {
         sums[lane] = V::from_fn(|axis| block[axis][lane]).dot(direction);

@@ -1,4 +1,5 @@
-//! Conservative advancement: how long a convex shape that moves and turns is sure to stay clear of a convex part.
+//! Conservative advancement, the core of the time of impact (TOI): how long a convex shape that moves and turns is
+//! sure to stay clear of a convex part.
 //!
 //! It works in the part's frame. Each round finds the nearest points, and then follows only the gap along their
 //! normal, which needs one support point a step and can only understate the distance.

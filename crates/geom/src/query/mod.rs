@@ -1,22 +1,24 @@
-//! Rays, distances, overlaps and sweeps, for every kind of shape against every other. None of these functions
-//! allocates.
+//! Rays, distances, overlaps and times of impact, for every kind of shape against every other. Only the functions
+//! that list faces allocate.
 //!
 //! Poses, points and directions share one frame, and results come back in it. A query with an argument that is not
 //! finite finds nothing. A chain, mesh or heightfield is only its surface. Casts pass through a chain from behind.
 
 mod advance;
-mod boxes;
+pub(crate) mod faces;
 pub(crate) mod nearest;
 mod parts;
 pub(crate) mod ray;
 pub(crate) mod shape_cast;
-pub(crate) mod sweep;
+mod sweep;
+pub(crate) mod toi;
 
-pub use boxes::BoxTest;
+pub use faces::BoxTest;
+pub use sweep::Sweep;
 
-use crate::{Geometry, ShapeSpace};
+use crate::{Geometry, GeometryError, ShapeSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Ang, Pose, Rot, Vect};
+use scruff_math::{Aabb, Pose, Vect};
 
 /// Where a moving ray or shape meets a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,59 +46,6 @@ pub struct Closest<S: Space> {
     pub normal: Vect<S>,
     /// The index of the face, segment or cell, of the first if both have such; 0 for other shapes.
     pub face: u32,
-}
-
-/// A shape's motion: a centre moves in a line, while the shape turns evenly about it. See [`first_touch`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Sweep<S: Space> {
-    /// Where the centre starts (m).
-    pub center: Vect<S>,
-    /// How far it moves (m).
-    pub travel: Vect<S>,
-    /// The rotation about the centre at the start.
-    pub rotation: Rot<S>,
-    /// How far it turns (rad), about the outer axes. It may be more than π.
-    pub turn: Ang<S>,
-    /// The shape's pose from the centre, in the axes that turn with it.
-    pub local: Pose<S>,
-}
-
-impl<S: Space> Sweep<S> {
-    /// A shape that stays at `pose`.
-    #[inline]
-    pub fn still(pose: &Pose<S>) -> Self {
-        Self { center: pose.position, rotation: pose.rotation, ..Self::default() }
-    }
-
-    /// This motion, with the centre moving by `travel` (m).
-    #[inline]
-    #[must_use]
-    pub fn moving(self, travel: impl Into<Vect<S>>) -> Self {
-        Self { travel: travel.into(), ..self }
-    }
-
-    /// This motion, turning by `turn` (rad) about the centre.
-    #[inline]
-    #[must_use]
-    pub fn turning(self, turn: impl Into<Ang<S>>) -> Self {
-        Self { turn: turn.into(), ..self }
-    }
-
-    /// This motion, with the shape at `local` from the centre, as one of a body's shapes is from its centre of mass.
-    #[inline]
-    #[must_use]
-    pub fn carrying(self, local: Pose<S>) -> Self {
-        Self { local, ..self }
-    }
-
-    /// The shape's pose after a `fraction` of the motion.
-    #[inline]
-    pub fn pose_at(&self, fraction: f32) -> Pose<S> {
-        let turn = self.turn * fraction;
-        let rotation = if turn == Linear::zero() { self.rotation } else { S::rotation_from_turn(turn) * self.rotation };
-        Pose::new(self.center + self.travel * fraction, rotation) * self.local
-    }
 }
 
 impl<S: Space> Hit<S> {
@@ -164,6 +113,7 @@ pub fn contains_point<S: ShapeSpace>(target: &Geometry<S>, pose: &Pose<S>, point
 /// assert_eq!(found.map(|found| found.distance), Some(3.0));
 /// # Ok::<(), scruff_geom::GeometryError>(())
 /// ```
+#[doc(alias("GJK", "EPA", "distance", "penetration"))]
 #[inline]
 pub fn closest<S: ShapeSpace>(
     a: &Geometry<S>,
@@ -181,6 +131,50 @@ pub fn overlaps<S: ShapeSpace>(a: &Geometry<S>, pose_a: &Pose<S>, b: &Geometry<S
     (S::entry_points().overlaps)(a, pose_a, b, pose_b)
 }
 
+/// Clears `faces` and fills it with the index, ascending, of each face of a mesh, segment of a chain or cell of a
+/// heightfield that `bounds` touches. Other shapes have no faces.
+#[inline]
+pub fn faces_in_box<S: ShapeSpace>(
+    target: &Geometry<S>,
+    pose: &Pose<S>,
+    bounds: &Aabb<S>,
+    test: BoxTest<'_>,
+    faces: &mut Vec<u32>,
+) {
+    (S::entry_points().faces_in_box)(target, pose, bounds, test, faces);
+}
+
+/// Clears `faces` and fills it with the index, ascending, of each face, segment or cell of `target` that shares a
+/// point with the convex `solid`.
+///
+/// # Errors
+///
+/// [`GeometryError::Unsupported`] unless `solid` [is convex](Geometry::is_convex).
+///
+/// ```
+/// use scruff_geom::math::{D2, Pose};
+/// use scruff_geom::{Geometry, query};
+///
+/// let ground = Geometry::<D2>::chain([[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [3.0, 0.0]], false)?;
+/// let (ball, mut faces) = (Geometry::ball(0.5)?, Vec::new());
+/// query::faces_overlapping(&ground, &Pose::default(), &ball, &Pose::at([2.0, 0.25].into()), &mut faces)?;
+/// assert_eq!(faces, [1, 2]);
+/// # Ok::<(), scruff_geom::GeometryError>(())
+/// ```
+#[inline]
+pub fn faces_overlapping<S: ShapeSpace>(
+    target: &Geometry<S>,
+    pose: &Pose<S>,
+    solid: &Geometry<S>,
+    solid_pose: &Pose<S>,
+    faces: &mut Vec<u32>,
+) -> Result<(), GeometryError> {
+    faces.clear();
+    solid.check_convex()?;
+    (S::entry_points().faces_overlapping)(target, pose, solid, solid_pose, faces);
+    Ok(())
+}
+
 /// Moves `shape` without turning, by up to `max_fraction` of `travel`, until it is `gap` (m) from `target`.
 ///
 /// A piece or face that it starts within `gap` of is hit, at fraction 0, only if it moves into it.
@@ -194,6 +188,7 @@ pub fn overlaps<S: ShapeSpace>(a: &Geometry<S>, pose_a: &Pose<S>, b: &Geometry<S
 /// assert_eq!(hit.map(|hit| hit.fraction), Some(0.25));
 /// # Ok::<(), scruff_geom::GeometryError>(())
 /// ```
+#[doc(alias("sweep", "shape cast"))]
 #[inline]
 pub fn cast_shape<S: ShapeSpace>(
     shape: &Geometry<S>,
@@ -222,6 +217,7 @@ pub fn cast_shape<S: ShapeSpace>(
 /// assert!((hit.fraction - 1.0 / 3.0).abs() < 0.002);
 /// # Ok::<(), scruff_geom::GeometryError>(())
 /// ```
+#[doc(alias("TOI", "time_of_impact", "CCD"))]
 #[inline]
 pub fn first_touch<S: ShapeSpace>(
     mover: &Geometry<S>,
@@ -231,10 +227,11 @@ pub fn first_touch<S: ShapeSpace>(
     max_fraction: f32,
     slop: f32,
 ) -> Option<Hit<S>> {
-    (S::entry_points().sweep)(sweep::Goal::Touch, [mover, target], [sweep, target_sweep], max_fraction, slop)
+    (S::entry_points().toi)(toi::Goal::Touch, [mover, target], [sweep, target_sweep], max_fraction, slop)
 }
 
-/// When `mover` must stop so as not to sink into `target` or pass through it. One of the two must be a bounded solid.
+/// The time of impact (TOI) for continuous collision detection (CCD): when `mover` must stop so as not to sink into
+/// `target` or pass through it. One of the two must be a bounded solid.
 ///
 /// Sliding, rolling and grazing are no impact: it must be about to sink deeper than twice `slop` (m), or than a
 /// quarter of its inner radius if that is less. It is then stopped within `slop` of touching, or at that depth if it
@@ -249,5 +246,5 @@ pub fn first_impact<S: ShapeSpace>(
     max_fraction: f32,
     slop: f32,
 ) -> Option<Hit<S>> {
-    (S::entry_points().sweep)(sweep::Goal::Impact, [mover, target], [sweep, target_sweep], max_fraction, slop)
+    (S::entry_points().toi)(toi::Goal::Impact, [mover, target], [sweep, target_sweep], max_fraction, slop)
 }

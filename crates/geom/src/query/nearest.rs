@@ -53,7 +53,7 @@ fn way_out_of_outline<S: Space>(outline: &[Vect<S>], point: Vect<S>) -> Option<S
         let ends: [Vect<S>; 2] = [outline[i], outline[(i + 1) % outline.len()]];
         let inward = Precise::<S>::of(ends[0] - ends[1]).right().rounded();
         let (edge, dot) = (Convex::<S>::sharp(Core::Points(&ends)), Convex::sharp(Core::Point));
-        distance::separation(&edge, &dot, &Pose::at(point), inward, f32::MAX)
+        distance::gjk_epa(&edge, &dot, &Pose::at(point), inward, f32::MAX)
     };
     let nearest = (0..outline.len()).map(way_through).reduce(|a, b| if b.distance < a.distance { b } else { a })?;
     Some(Separation { distance: -nearest.distance.abs(), normal: -nearest.normal, ..nearest })
@@ -90,7 +90,7 @@ fn holds<S: Space>(convex: &Convex<'_, S>, point: Vect<S>) -> bool {
 }
 
 #[inline]
-fn touches<S: Space>(part: &Part<'_, S>, other: &Convex<'_, S>, pose: &Pose<S>) -> bool {
+pub(super) fn touches<S: Space>(part: &Part<'_, S>, other: &Convex<'_, S>, pose: &Pose<S>) -> bool {
     let separation = part.rough_separation(other, pose, part.normal_towards(pose.position), 0.0);
     separation.is_none_or(|separation| separation.distance <= 0.0)
 }

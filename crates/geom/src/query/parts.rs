@@ -1,11 +1,11 @@
 //! Any shape as a set of convex parts, so that each query is written once for a pair of them.
 
+use crate::bvh::Beam;
 use crate::convex::{Convex, Core};
 use crate::distance::{self, Separation};
 use crate::geometry::Form;
 use crate::pieces::Pieces;
 use crate::surface::Facet;
-use crate::tree::Beam;
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
@@ -50,16 +50,16 @@ impl<'a, S: Space> Part<'a, S> {
         }
     }
 
-    /// See [`distance::separation`].
+    /// See [`distance::gjk_epa`].
     #[inline]
     pub fn separation(&self, other: &Convex<'_, S>, pose: &Pose<S>, max_distance: f32) -> Separation<S> {
         match self.convex() {
-            Ok(convex) => distance::separation(&convex, other, pose, self.normal_towards(pose.position), max_distance),
+            Ok(convex) => distance::gjk_epa(&convex, other, pose, self.normal_towards(pose.position), max_distance),
             Err(normal) => above_half_space(normal, other, pose),
         }
     }
 
-    /// See [`distance::rough_separation`].
+    /// See [`distance::rough_gjk`].
     #[inline]
     pub fn rough_separation(
         &self,
@@ -69,7 +69,7 @@ impl<'a, S: Space> Part<'a, S> {
         max_distance: f32,
     ) -> Option<Separation<S>> {
         match self.convex() {
-            Ok(convex) => distance::rough_separation(&convex, other, pose, hint, max_distance),
+            Ok(convex) => distance::rough_gjk(&convex, other, pose, hint, max_distance),
             Err(normal) => Some(above_half_space(normal, other, pose)),
         }
     }
@@ -101,7 +101,7 @@ impl<S: ShapeSpace> Geometry<S> {
         match self.form() {
             Form::Convex(convex) => _ = visit(Part::Solid(convex)),
             Form::HalfSpace { normal } => _ = visit(Part::HalfSpace(normal)),
-            Form::Pieces(pieces) => pieces.tree.search(&bounds(), limit, &mut |index| visit(piece(pieces, index))),
+            Form::Pieces(pieces) => pieces.bvh.search(&bounds(), limit, &mut |index| visit(piece(pieces, index))),
             Form::Surface(surface) => {
                 surface.near(&bounds(), limit, &mut |index| visit(Part::Facet(&surface.facet(index))))
             }
@@ -124,7 +124,7 @@ impl<S: ShapeSpace> Geometry<S> {
             Form::Convex(convex) => _ = visit(Part::Solid(convex)),
             Form::HalfSpace { normal } => _ = visit(Part::HalfSpace(normal)),
             Form::Pieces(pieces) => {
-                pieces.tree.search(&beam(pieces.bounds()), limit, &mut |index| visit(piece(pieces, index)))
+                pieces.bvh.search(&beam(pieces.bounds()), limit, &mut |index| visit(piece(pieces, index)))
             }
             Form::Surface(surface) => {
                 surface.along(&beam(surface.bounds()), limit, &mut |index| visit(Part::Facet(&surface.facet(index))));
@@ -132,7 +132,8 @@ impl<S: ShapeSpace> Geometry<S> {
         }
     }
 
-    /// Of two shapes, queries work in the frame of the one that ranks higher, and look up its parts.
+    /// Of two shapes, the one that ranks higher is the *host*: a query works in its frame and searches its BVH. The other
+    /// is the *guest*.
     #[inline]
     pub(super) fn rank(&self) -> u8 {
         match self.form() {

@@ -2,13 +2,13 @@
 
 use super::parts::Part;
 use super::{Hit, is_sound};
+use crate::bvh::Beam;
 use crate::convex::{Convex, Core};
 use crate::distance::{self, Cast};
 use crate::geometry::Form;
 use crate::hull::{Hull, dots};
 use crate::precise::{Precise, at_least, at_most};
 use crate::surface::{Facet, Surface};
-use crate::tree::Beam;
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, LANES, Pose, Vect};

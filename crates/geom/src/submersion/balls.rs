@@ -1,6 +1,6 @@
 //! A ball around each face of a polytope, so that a plane need only visit the faces that it may cut.
 
-use crate::hull::{Block, Plane, load};
+use crate::hull::{Plane, VectorBlock, load};
 use crate::precise::{Precise, at_least, at_most};
 use scruff_math::prelude::*;
 use scruff_math::{Kernel, LANES, Simd, Vect, Wide};
@@ -10,7 +10,7 @@ const PADDING: f64 = 4e-6;
 
 /// Centres and radii, eight at a time. A ball around nothing has a radius of minus infinity.
 #[derive(Debug, Default)]
-pub(super) struct Balls(Vec<(Block, [f32; LANES])>);
+pub(super) struct Balls(Vec<(VectorBlock, [f32; LANES])>);
 
 impl Balls {
     pub fn clear(&mut self) {
@@ -21,7 +21,7 @@ impl Balls {
     #[inline(always)]
     pub fn fit<S: Space>(&mut self, index: usize, mut points: impl Iterator<Item = Precise<S>>) {
         if index / LANES == self.0.len() {
-            self.0.push((Block::default(), [f32::NEG_INFINITY; LANES]));
+            self.0.push((VectorBlock::default(), [f32::NEG_INFINITY; LANES]));
         }
         let ((centers, radii), lane) = (&mut self.0[index / LANES], index % LANES);
         radii[lane] = f32::NEG_INFINITY;

@@ -17,7 +17,6 @@ mod integrals;
 mod pair;
 mod planes;
 mod polytope;
-mod tessellate;
 #[cfg(test)]
 mod tests;
 mod unit_ball;

@@ -2,11 +2,11 @@
 
 use super::cut::lathe::Lathe;
 use super::planes::{Collector, Cut};
-use super::tessellate::Detail;
 use super::{Submersion, SubmersionScratch, cut, unit_ball};
 use crate::convex::{Convex, Core};
 use crate::mass;
 use crate::precise::Precise;
+use crate::tessellate::{Detail, add_box};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
 use std::f32::consts::PI;
@@ -73,7 +73,7 @@ fn cut_medium<S: Space>(
 #[inline(always)]
 fn should_cut<S: Space>(immersed: &Convex<S>, medium: &Convex<S>) -> bool {
     let is_exact = is_flat(medium) && (is_flat(immersed) || radii_of(immersed).is_some());
-    // Working out a volume can cost more than the overlap, and a roomy medium settles the matter without.
+    // Working out a volume can cost more than the overlap, and a large medium settles the matter without.
     !is_exact
         && medium.inner_radius() < immersed.reach(immersed.core.center())
         && volume_of(medium) < volume_of(immersed)
@@ -106,6 +106,8 @@ pub(super) fn volume_of<S: Space>(shape: &Convex<S>) -> f32 {
     }
 }
 
+/// A cutter of like size can trim the solid on all sides, and needs fine faces. Under a much larger one, [`StandIn`]
+/// makes up for nearly all that coarse faces lose.
 #[inline]
 fn detail_for<S: Space>(solid: &Convex<S>, cutters_inner_radius: f32) -> Detail {
     if cutters_inner_radius < LIKE_SIZE * solid.inner_radius() { Detail::FINE } else { Detail::COARSE }
@@ -199,7 +201,7 @@ fn clip<S: Space>(
 fn clip_ellipsoid<S: Space>(radii: Vect<S>, up: Vect<S>, scratch: &mut SubmersionScratch<S>) -> Option<Submersion<S>> {
     let (polytope, shrink) = (&mut scratch.polytope, Precise::<S>::from_fn(|axis| 1.0 / f64::from(radii[axis])));
     polytope.clear();
-    polytope.add_box(Precise::of(radii) * 1.125);
+    add_box(Precise::of(radii) * 1.125, polytope);
     polytope.clip(&scratch.cuts);
     polytope.transform(|point| point.times(shrink));
     let wet = unit_ball::overlap(polytope, Precise::of(up).times(shrink)).finish(Precise::ZERO, BALL_NOISE)?;

@@ -7,9 +7,10 @@ use super::Submersion;
 use super::balls::Balls;
 use super::integrals::Integrals;
 use super::planes::Cut;
-use super::tessellate::Detail;
+use crate::convex::Convex;
 use crate::hull::Plane;
 use crate::precise::Precise;
+use crate::tessellate::{Detail, FaceSink, tessellate};
 use scruff_math::{Space, Vect};
 
 /// Up to this many cuts, trying each on every face costs less than fitting balls around the faces.
@@ -35,8 +36,6 @@ struct Face {
 pub(super) struct Polytope<S: Space> {
     edges: Vec<Edge<S>>,
     faces: Vec<Face>,
-    /// How closely curves are followed as faces are added.
-    pub detail: Detail,
     // Working space.
     balls: Balls,
     near: Vec<usize>,
@@ -44,18 +43,12 @@ pub(super) struct Polytope<S: Space> {
     lid: Vec<Edge<S>>,
     exits: Vec<Precise<S>>,
     entries: Vec<Precise<S>>,
-    pub points: Vec<Precise<S>>,
+    points: Vec<Precise<S>>,
 }
 
-impl<S: Space> Polytope<S> {
-    pub fn clear(&mut self) {
-        self.edges.clear();
-        self.faces.clear();
-    }
-
-    /// Adds a face whose corners run counter-clockwise, seen from outside.
+impl<S: Space> FaceSink<S> for Polytope<S> {
     #[inline(always)]
-    pub fn add_face(&mut self, corners: impl IntoIterator<Item = Precise<S>>) {
+    fn add_face(&mut self, corners: impl IntoIterator<Item = Precise<S>>) {
         let (mut corners, start) = (corners.into_iter(), self.edges.len());
         let Some(first) = corners.next() else { return };
         let mut from = first;
@@ -68,6 +61,21 @@ impl<S: Space> Polytope<S> {
         corners.for_each(&mut reach);
         reach(first);
         self.faces.push(Face { start, end: self.edges.len(), limit: self.edges.len() });
+    }
+}
+
+impl<S: Space> Polytope<S> {
+    /// Replaces the polytope with `solid`, or if that is curved, with one inside it.
+    pub fn set(&mut self, solid: &Convex<S>, detail: Detail) {
+        self.clear();
+        let mut points = std::mem::take(&mut self.points);
+        tessellate(solid, detail, &mut points, self);
+        self.points = points;
+    }
+
+    pub fn clear(&mut self) {
+        self.edges.clear();
+        self.faces.clear();
     }
 
     /// The edges of each face, of which there is at least one.

@@ -10,9 +10,9 @@
 //! ```
 
 use super::Facet;
+use crate::bvh::{Beam, Bvh, Probe};
 use crate::error::{GeometryError, Result, check_count, check_size, is_coordinate};
 use crate::limits::MAX_HEIGHTS;
-use crate::tree::{Beam, Probe, Tree};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vec3, Vect};
 use std::ops::Range;
@@ -29,8 +29,8 @@ pub(crate) struct Heightfield<S: Space> {
     holes: Vec<u64>,
     /// The coordinate of each grid line.
     lines: [Vec<f32>; 2],
-    tree: Tree<S>,
-    /// The first cell of each of the tree's items.
+    bvh: Bvh<S>,
+    /// The first cell of each of the BVH's items.
     tiles: Vec<[u32; 2]>,
 }
 
@@ -65,13 +65,13 @@ impl<S: Space> Heightfield<S> {
             let corner = |x: &usize, y: f32, z: &usize| point::<S>(lines[0][*x], y, lines[1][*z]);
             Aabb::new(corner(xs.start(), low, zs.start()), corner(xs.end(), high, zs.end()))
         };
-        let (tree, order) = Tree::new(&tiles.iter().map(tile_bounds).collect::<Vec<_>>());
+        let (bvh, order) = Bvh::new(&tiles.iter().map(tile_bounds).collect::<Vec<_>>());
         let tiles = order.iter().map(|&i| tiles[i as usize]).collect();
-        Ok(Self { heights: heights.to_vec(), size, cells, holes: hole_bits(cells, holes)?, lines, tree, tiles })
+        Ok(Self { heights: heights.to_vec(), size, cells, holes: hole_bits(cells, holes)?, lines, bvh, tiles })
     }
 
     pub fn bounds(&self) -> &Aabb<S> {
-        &self.tree.bounds
+        &self.bvh.bounds
     }
 
     /// The `[row, column]` of each hole, in order.
@@ -193,7 +193,7 @@ impl<S: Space> Heightfield<S> {
     }
 
     pub fn near(&self, bounds: &Aabb<S>, mut limit: f32, visit: &mut dyn FnMut(u32) -> f32) {
-        self.tree.search(bounds, limit, &mut |tile| {
+        self.bvh.search(bounds, limit, &mut |tile| {
             let first = self.tiles[tile as usize];
             let [xs, zs] = [0, 1].map(|axis| first[axis]..(first[axis] + TILE).min(self.cells[axis]));
             zs.for_each(|z| xs.clone().for_each(|x| self.search_cell([x, z], bounds, &mut limit, visit)));

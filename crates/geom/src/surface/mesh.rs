@@ -2,12 +2,12 @@
 
 use super::adjacency::{self, Links};
 use super::{Facet, Link, MAX_FACET_CORNERS};
+use crate::bvh::Bvh;
 use crate::error::{GeometryError, Result, check_count, check_points};
 use crate::face_list::FaceList;
 use crate::limits::MAX_POINTS;
 use crate::outline::{self, Joining};
 use crate::precise::{Flat, Precise, at_least, best_of};
-use crate::tree::Tree;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vect};
 
@@ -20,7 +20,7 @@ struct Facets<S: Space> {
 pub(crate) struct Mesh<S: Space> {
     /// As they were given. Facets name only the first of equal ones.
     pub vertices: Vec<Vect<S>>,
-    pub tree: Tree<S>,
+    pub bvh: Bvh<S>,
     /// How many faces gave no facet.
     pub dropped: usize,
     facets: Facets<S>,
@@ -69,11 +69,11 @@ impl<S: Space> Mesh<S> {
 
     fn new(mut vertices: Vec<Vect<S>>, unordered: Facets<S>, dropped: usize) -> Self {
         let bounds = |ids: &[u32]| Aabb::of_points(ids.iter().map(|&id| vertices[id as usize]));
-        let (tree, order) = Tree::new(&unordered.ids.iter().map(bounds).collect::<Vec<_>>());
+        let (bvh, order) = Bvh::new(&unordered.ids.iter().map(bounds).collect::<Vec<_>>());
         let facets = unordered.reordered(order);
         vertices.shrink_to_fit();
         let links = Links::new::<S>(&vertices, &facets.ids, |facet| facets.labels[facet as usize].0);
-        Self { vertices, tree, dropped, facets, links }
+        Self { vertices, bvh, dropped, facets, links }
     }
 
     pub fn facet_count(&self) -> u32 {

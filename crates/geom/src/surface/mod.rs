@@ -1,4 +1,5 @@
-//! Shapes without an inside: chains, meshes and heightfields, all seen as convex facets that know their neighbours.
+//! Shapes without an inside: chains, meshes and heightfields. All are seen as convex *facets* that know their
+//! neighbours, which lets the narrow phase tell an internal edge from a real one. A user's face is one facet or several.
 
 mod adjacency;
 mod heightfield;
@@ -8,10 +9,11 @@ pub(crate) use adjacency::weld;
 pub(crate) use heightfield::Heightfield;
 pub(crate) use mesh::Mesh;
 
+use crate::bvh::Beam;
 use crate::convex::{Convex, Core};
 use crate::face_list::FaceList;
 use crate::precise::Precise;
-use crate::tree::Beam;
+use arrayvec::ArrayVec;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vect};
 
@@ -22,7 +24,7 @@ pub const MAX_FACET_CORNERS: usize = 8;
 const FLAT: f32 = 1e-3;
 
 /// A flat convex part of a surface: a segment in the plane, a polygon in space. Corners may be collinear.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[doc(hidden)]
 pub struct Facet<S: Space> {
     /// Its place among the surface's facets.
@@ -31,9 +33,8 @@ pub struct Facet<S: Space> {
     pub face: u32,
     /// The unit normal on its front: the side from which the corners run counter-clockwise, or a segment's left.
     pub normal: Vect<S>,
-    count: usize,
-    corners: [Vect<S>; MAX_FACET_CORNERS],
-    vertex_ids: [u32; MAX_FACET_CORNERS],
+    corners: ArrayVec<Vect<S>, MAX_FACET_CORNERS>,
+    vertex_ids: ArrayVec<u32, MAX_FACET_CORNERS>,
 }
 
 /// How a surface goes on past an edge, seen from one side.
@@ -78,13 +79,13 @@ type Link = Option<(u32, bool)>;
 impl<S: Space> Facet<S> {
     #[inline]
     pub fn corners(&self) -> &[Vect<S>] {
-        &self.corners[..self.count]
+        &self.corners
     }
 
     /// A number for each corner, which every facet that shares the point gives it too.
     #[inline]
     pub fn vertex_ids(&self) -> &[u32] {
-        &self.vertex_ids[..self.count]
+        &self.vertex_ids
     }
 
     #[inline]
@@ -99,11 +100,12 @@ impl<S: Space> Facet<S> {
 
     #[inline]
     fn new(index: u32, face: u32, normal: Vect<S>, ids: &[u32], vertex: impl Fn(u32) -> Vect<S>) -> Self {
-        let (mut corners, mut vertex_ids) = ([Linear::zero(); MAX_FACET_CORNERS], [0; MAX_FACET_CORNERS]);
-        for (i, &id) in ids.iter().enumerate() {
-            (corners[i], vertex_ids[i]) = (vertex(id), id);
+        let mut facet = Self { index, face, normal, corners: ArrayVec::new(), vertex_ids: ArrayVec::new() };
+        for &id in ids {
+            facet.corners.push(vertex(id));
+            facet.vertex_ids.push(id);
         }
-        Self { index, face, normal, count: ids.len(), corners, vertex_ids }
+        facet
     }
 }
 
@@ -123,7 +125,7 @@ impl<S: Space> Surface<S> {
     #[inline]
     pub fn bounds(&self) -> &Aabb<S> {
         match &self.0 {
-            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => &mesh.tree.bounds,
+            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => &mesh.bvh.bounds,
             Layout::Heightfield(field) => field.bounds(),
         }
     }
@@ -155,7 +157,7 @@ impl<S: Space> Surface<S> {
     pub fn facets_in(&self, bounds: &Aabb<S>, visit: &mut dyn FnMut(&Facet<S>) -> bool) {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => {
-                mesh.tree.overlapping(bounds, &mut |index| visit(&mesh.facet(index)));
+                mesh.bvh.overlapping(bounds, &mut |index| visit(&mesh.facet(index)));
             }
             Layout::Heightfield(field) => field.overlapping(bounds, &mut |index| visit(&field.facet(index))),
         }
@@ -172,7 +174,7 @@ impl<S: Space> Surface<S> {
             Layout::Heightfield(field) => field.neighbour(facet.index, edge).map(|i| (i, field.facet(i).normal, false)),
         };
         let normal = next.map_or(facet.normal, |(_, normal, flipped)| if flipped { -normal } else { normal });
-        let span = facet.corners[if edge + 1 == facet.count { 0 } else { edge + 1 }] - facet.corners[edge];
+        let span = facet.corners[if edge + 1 == facet.corners.len() { 0 } else { edge + 1 }] - facet.corners[edge];
         let wing = outward::<S>(span, edge, normal);
         let side = if front { 1.0 } else { -1.0 };
         let rise = side * wing.dot(facet.normal);
@@ -188,7 +190,7 @@ impl<S: Space> Surface<S> {
     /// Visits the facets that `beam` may meet up to the fraction `limit`. `visit` gives the new limit.
     pub(crate) fn along(&self, beam: &Beam<S>, limit: f32, visit: &mut dyn FnMut(u32) -> f32) {
         match &self.0 {
-            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.tree.search(beam, limit, visit),
+            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.bvh.search(beam, limit, visit),
             Layout::Heightfield(field) => field.along(beam, limit, visit),
         }
     }
@@ -196,7 +198,7 @@ impl<S: Space> Surface<S> {
     /// Visits the facets that may lie within the distance `limit` of `bounds`. `visit` gives the new limit.
     pub(crate) fn near(&self, bounds: &Aabb<S>, limit: f32, visit: &mut dyn FnMut(u32) -> f32) {
         match &self.0 {
-            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.tree.search(bounds, limit, visit),
+            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.bvh.search(bounds, limit, visit),
             Layout::Heightfield(field) => field.near(bounds, limit, visit),
         }
     }

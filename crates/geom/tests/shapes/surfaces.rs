@@ -8,7 +8,7 @@ use scruff_math::{Aabb, D3, Pose, Vec3};
 fn facets_in<S: ShapeSpace>(shape: &Geometry<S>, bounds: &Aabb<S>) -> Vec<Facet<S>> {
     let (Form::Surface(surface), mut facets) = (shape.form(), Vec::new()) else { panic!("{shape:?}") };
     surface.facets_in(bounds, &mut |facet| {
-        facets.push(*facet);
+        facets.push(facet.clone());
         true
     });
     facets
@@ -138,4 +138,19 @@ fn a_box_query_uses_the_test_that_is_asked_for() {
     };
     assert_eq!(touched([-2.0, 0.0, -2.0]), [vec![1], vec![0, 1], vec![0, 1]]);
     assert!(touched([4.0, 0.0, 4.0]).iter().all(Vec::is_empty));
+}
+
+#[test]
+fn an_endless_box_holds_every_face_and_an_unsound_one_none() {
+    let field = Geometry::heightfield(&[0.0; 9], 3, [4.0, 4.0]).unwrap().with_holes([[0, 1]]).unwrap();
+    let map = field.collision_map(0.5).unwrap();
+    for test in [BoxTest::Vertices, BoxTest::Map(&map), BoxTest::Exact] {
+        let touched = |half_extent: f32| {
+            let mut faces = vec![7];
+            field.faces_in_box(&Aabb::around(Vec3::zero(), Vec3::splat(half_extent)), test, &mut faces);
+            faces
+        };
+        assert_eq!(touched(f32::INFINITY), [0, 2, 3]);
+        assert!(touched(f32::NAN).is_empty() && touched(-1.0).is_empty());
+    }
 }

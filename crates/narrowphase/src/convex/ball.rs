@@ -1,17 +1,15 @@
 //! A ball against any convex shape: the nearest point of the other's core to the ball's centre.
 
-use super::general;
-use crate::job::{Job, Witness};
+use super::gjk;
+use crate::dimension::Dimension;
+use crate::job::Job;
 use crate::lanes::{BestFace, Support};
+use crate::manifold::Witness;
 use crate::segment::Segment;
-use crate::solid::{greatest_axis, radial, sign};
-use crate::space::Dimension;
+use crate::vector::{Way, greatest_axis, outside, radial, sign, way};
 use scruff_geom::{Convex, Core, Hull};
 use scruff_math::prelude::*;
 use scruff_math::{D2, Pose, Simd, Vec2, Vect};
-
-/// The unit direction out of a core towards a point, and the point's distance, which is negative inside.
-pub type Way<V> = (V, f32);
 
 #[inline(always)]
 pub fn balls<S: Dimension>(centers: [Vect<S>; 2], radii: [f32; 2], job: &mut Job<S>) -> f32 {
@@ -42,23 +40,17 @@ pub fn collide<S: Dimension>(
         _ => None,
     };
     let Some((normal, distance)) = found else {
-        return general::by_distance(&job.solid(a, at_a), &job.solid(ball, at_ball), job);
+        return gjk::by_distance(&job.solid(a, at_a), &job.solid(ball, at_ball), job);
     };
     let normal = at_a.rotation.rotate(normal);
     job.report_point(Witness::new(normal, at_ball.position - normal * ball.radius, distance - radii, 0))
 }
 
 #[inline(always)]
-pub fn way<V: Linear<f32>>(offset: V, fallback: V) -> Way<V> {
-    let square = offset.length_squared();
-    if square > f32::MIN_POSITIVE { (offset / square.sqrt(), square.sqrt()) } else { (fallback, 0.0) }
-}
-
-#[inline(always)]
 fn out_of_box<V: Linear<f32>>(half_extents: V, point: V) -> Way<V> {
-    let outside = point - point.max(-half_extents).min(half_extents);
-    if outside.length_squared() > f32::MIN_POSITIVE {
-        return way(outside, outside);
+    let offset = outside(point, half_extents);
+    if offset.length_squared() > f32::MIN_POSITIVE {
+        return way(offset, offset);
     }
     let gaps = point.abs() - half_extents;
     let axis = greatest_axis(gaps);

@@ -1,12 +1,11 @@
 //! Closed forms for a capsule against a capsule or a box. Both give up when the cores themselves meet.
 
-use super::ball::way;
-use crate::job::{Job, Witness};
-use crate::manifold::Manifold;
+use crate::dimension::Dimension;
+use crate::job::Job;
+use crate::manifold::{Manifold, Witness};
 use crate::segment::Segment;
-use crate::solid::{greatest_axis, sign};
-use crate::space::Dimension;
 use crate::tuning::{PARALLEL, SKEW};
+use crate::vector::{greatest_axis, outside, sign, way};
 use scruff_geom::{Convex, Core};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
@@ -79,11 +78,6 @@ pub fn on_box<S: Dimension>(
     let is_broad =
         local_normal.abs().greatest() > PARALLEL || local_half_span.abs().greatest() > (1.0 - SKEW) * half_height;
     Some(if is_broad { job.report_around(&cuboid, &job.solid(b, at_b), witness) } else { job.report_point(witness) })
-}
-
-#[inline(always)]
-fn outside<V: Linear<f32>>(point: V, half_extents: V) -> V {
-    point - point.max(-half_extents).min(half_extents)
 }
 
 /// How far along `segment` it is nearest to the box. The slope of the squared distance never falls, and is straight

@@ -1,13 +1,13 @@
-//! The search for the axis that best separates two hulls in space.
+//! The full SAT search: finds the axis that best separates two hulls in 3D.
 //!
 //! Along any axis, the separation is at most the height of any one vertex of the other hull. So each vertex that is
 //! looked at bounds every face and edge at once, and after a few of them most are ruled out without being tried.
 
-use crate::lanes::{Peak, heights, load, support};
+use crate::lanes::{Peak, heights, support};
 use crate::segment::Segment;
-use crate::small::both;
-use scruff_geom::Hull;
+use crate::vector::both;
 use scruff_geom::limits::MAX_HULL_VERTICES;
+use scruff_geom::{Hull, load};
 use scruff_math::prelude::*;
 use scruff_math::{D3, Kernel, LANES, Pose, Vec3, Vector, Wide};
 

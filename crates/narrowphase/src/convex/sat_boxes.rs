@@ -1,14 +1,15 @@
-//! Two boxes in space: their fifteen separating axes in closed form.
+//! SAT for two boxes in 3D: their fifteen separating axes in closed form.
 
-use crate::job::{Job, Witness};
+use crate::feature::Corner;
+use crate::job::Job;
+use crate::manifold::Witness;
 use crate::segment::Segment;
-use crate::small::{both, each_axis};
-use crate::solid::{Corner, greatest_axis, sign};
 use crate::tuning::{BIAS, LEAST_CROSSING, OVERHANG, PARALLEL, SHALLOW, TIGHT};
+use crate::vector::{both, each_axis, greatest_axis, sign};
 use scruff_math::prelude::*;
 use scruff_math::{D3, Pose, Vec3};
 
-/// In the cache, what follows the six faces.
+/// The cache holds 1 to 6 for the face axis that was used last, and this for a pair of edges.
 const EDGES: u64 = 7;
 
 /// One box and the other, seen from the first.

@@ -1,48 +1,52 @@
-//! Half-spaces, surfaces and concave solids, without the contacts that their inner edges and seams would give.
+//! Static geometry (half-spaces, chains, meshes, heightfields and flush tiles) and concave solids.
+//!
+//! All but the first are made of convex parts. Colliding each part alone would give ghost contacts at the internal
+//! edges between them, so those are found and replaced: within a surface by `internal_edge`, and between solids by
+//! `seam`.
 
 mod cover;
-pub mod facet;
-mod ghost;
+mod facet;
+pub mod facet_axis;
+mod half_space;
+mod internal_edge;
 mod seam;
-mod sheet;
 mod surface;
 
-pub use facet::Touch;
-pub use sheet::Sheet;
-
+use crate::convex::{self, ConvexPairs};
+use crate::dimension::Dimension;
+use crate::input::{Neighbours, Placed};
 use crate::job::Job;
 use crate::merge::Merger;
 use crate::solid::Solid;
-use crate::space::Dimension;
 use crate::tuning::MAX_MANIFOLDS;
-use crate::{Neighbours, Placed, convex};
 use cover::Cover;
+use facet_axis::FacetPairs;
 use scruff_geom::{Convex, Core, Form, Pieces};
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, Pose, Vect};
+use scruff_math::{Aabb, Pose};
 use seam::Tile;
 use surface::SurfaceWork;
 
 #[derive(Debug, Default)]
-pub struct LevelWork<S: Space> {
+pub struct StaticWork<S: Space> {
     surface: SurfaceWork<S>,
     merger: Merger<S>,
 }
 
-/// Mends the manifold of a convex level shape that has neighbours.
+/// Keeps, replaces or drops the manifold of a convex static shape `a`, by what its neighbours hide of it.
 #[inline(never)]
-pub fn mend_tile<S: Dimension>(a: &Solid<S>, b: &Solid<S>, neighbours: Neighbours<S>, job: &mut Job<S>) {
-    Tile::whole(*a, Some(neighbours)).mend(b, 0, job);
+pub fn fix_tile<S: Dimension>(a: &Solid<S>, b: &Solid<S>, neighbours: Neighbours<S>, job: &mut Job<S>) {
+    Tile::whole(*a, Some(neighbours)).fix_internal_edges(b, 0, job);
 }
 
 /// Any pair but two convex solids.
 #[inline(never)]
-pub fn collide<S: Dimension>(
+pub fn collide<S: ConvexPairs + FacetPairs>(
     a: &Placed<S>,
     b: &Placed<S>,
     neighbours: Option<Neighbours<S>>,
     job: &mut Job<S>,
-    work: &mut LevelWork<S>,
+    work: &mut StaticWork<S>,
 ) -> f32 {
     match b.geometry.form() {
         Form::Convex(convex) => against_part(a, &Tile::whole(job.solid(&convex, &b.pose), None), neighbours, job, work),
@@ -61,17 +65,19 @@ pub fn collide<S: Dimension>(
 }
 
 /// Any shape against a convex solid or one piece of a concave one.
-fn against_part<S: Dimension>(
+fn against_part<S: ConvexPairs + FacetPairs>(
     a: &Placed<S>,
     b: &Tile<S>,
     neighbours: Option<Neighbours<S>>,
     job: &mut Job<S>,
-    work: &mut LevelWork<S>,
+    work: &mut StaticWork<S>,
 ) -> f32 {
     let start = job.out.len();
     let bound = match a.geometry.form() {
         Form::Convex(convex) => parts(&Tile::whole(job.solid(&convex, &a.pose), neighbours), b, job),
-        Form::HalfSpace { normal } => half_space(a.pose.position, a.pose.rotation.rotate(normal), &b.solid, job),
+        Form::HalfSpace { normal } => {
+            half_space::collide(a.pose.position, a.pose.rotation.rotate(normal), &b.solid, job)
+        }
         Form::Surface(surface) => work.surface.collide(surface, &a.pose, b, &Cover::of(neighbours), job),
         Form::Pieces(pieces) => {
             let bounds = b.solid.convex().bounds(&a.pose.localize(&b.solid.pose));
@@ -99,6 +105,7 @@ fn each_piece<S: Dimension>(
         let solid = job.solid(&Convex::sharp(Core::Hull(&piece.hull)), pose);
         let cover = Cover::of(neighbours).with_siblings(pieces, pose, index);
         bound = collide(&Tile { solid, inner: &piece.inner, cover }, job).at_most(bound);
+        // Two pieces must not give the same feature id.
         for point in job.out[start..].iter_mut().flat_map(|manifold| &mut manifold.points) {
             point.id = point.id.wrapping_mul(0x9e37_79b1).wrapping_add(index);
         }
@@ -107,26 +114,14 @@ fn each_piece<S: Dimension>(
     bound
 }
 
-fn parts<S: Dimension>(a: &Tile<S>, b: &Tile<S>, job: &mut Job<S>) -> f32 {
+/// Two convex solids or pieces, either of which may have internal edges.
+fn parts<S: ConvexPairs>(a: &Tile<S>, b: &Tile<S>, job: &mut Job<S>) -> f32 {
     // One cache cannot serve many pairs of pieces.
     *job.cache = 0;
     let start = job.out.len();
     let bound = convex::collide(&a.solid.convex(), &a.solid.pose, &b.solid.convex(), &b.solid.pose, job);
     let bound = if job.out.len() > start { 0.0 } else { bound };
-    a.mend(&b.solid, start, job);
-    b.mend_as_second(&a.solid, start, job);
+    a.fix_internal_edges(&b.solid, start, job);
+    b.fix_internal_edges_flipped(&a.solid, start, job);
     bound
-}
-
-fn half_space<S: Dimension>(origin: Vect<S>, normal: Vect<S>, solid: &Solid<S>, job: &mut Job<S>) -> f32 {
-    let gap = solid.gap(origin, normal);
-    if gap > job.speculative {
-        return gap;
-    }
-    solid.feature(-normal, &mut job.work.patch.incident);
-    let deepest = job.work.patch.collect(job.speculative, |point| {
-        let separation = (point - origin).dot(normal) - solid.radius;
-        (separation, point - normal * (solid.radius + 0.5 * separation))
-    });
-    if deepest.is_finite() { job.report_patch(normal) } else { gap }
 }

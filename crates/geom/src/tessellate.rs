@@ -1,9 +1,11 @@
-//! A convex solid as a polytope: itself if its faces are flat, and otherwise one whose corners lie on its surface.
+//! A convex solid as flat faces: its own if it has them, and otherwise ones whose corners lie on its surface.
+//!
+//! Buoyancy clips these faces, so their bits are part of a simulation's result. Drawing uses the same ones.
 
-use super::polytope::Polytope;
 use crate::convex::{Convex, Core};
 use crate::hull::{BOX_FACES, Hull};
 use crate::precise::Precise;
+use arrayvec::ArrayVec;
 use scruff_math::prelude::*;
 use std::f64::consts::FRAC_1_SQRT_2;
 
@@ -25,17 +27,17 @@ const SINES: [f64; STEPS + 1] = [
     0.9914448613738104,
     1.0,
 ];
-/// The most halvings of an arc, which is less than half a circle.
-const HALVINGS: u32 = 5;
+/// The points of an arc, which is less than half a circle, once it has been halved five times.
+const MAX_ARC_POINTS: usize = (1 << 5) + 1;
 
-/// How closely the polytope follows a curve: the steps that it takes at a time, which divide [`STEPS`].
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Detail(usize);
+/// How closely faces follow a curve: the steps that they take at a time, which divide [`STEPS`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Detail(usize);
 
 impl Detail {
-    /// For a cutter of like size, which can trim the solid on all sides. A ball falls 0.7% short.
+    /// 48 sides to a circle. A ball's volume falls 0.7% short.
     pub const FINE: Self = Self(1);
-    /// For a much larger one. A ball falls 2.8% short, nearly all of which a weight makes up for.
+    /// 24 sides. A ball's volume falls 2.8% short.
     pub const COARSE: Self = Self(2);
 
     /// The detail that loses no more of a solid than this one does of a ball: a slight rounding needs few steps.
@@ -44,51 +46,82 @@ impl Detail {
         Self([6, 4, 3, 2].into_iter().find(|&longer| longer as f32 <= stride).unwrap_or(self.0))
     }
 
+    /// The cosine and sine at each corner of a quarter of a circle, both ends included.
+    pub fn quarter_circle(self) -> impl Iterator<Item = [f64; 2]> {
+        self.steps().map(|step| [SINES[STEPS - step], SINES[step]])
+    }
+
     /// The steps from 0 to [`STEPS`].
     fn steps(self) -> impl DoubleEndedIterator<Item = usize> {
         (0..STEPS + 1).step_by(self.0)
     }
 }
 
-impl<S: Space> Polytope<S> {
-    /// Replaces the polytope with `solid`.
-    pub fn set(&mut self, solid: &Convex<S>, detail: Detail) {
-        self.clear();
-        self.detail = detail.suited_to(solid);
-        let rounding = f64::from(solid.radius);
-        match solid.core {
-            Core::Point | Core::Points(_) => self.add_rounded_box(Precise::ZERO, rounding),
-            Core::Segment { half_height } => self.add_rounded_box(Precise::axis(1) * f64::from(half_height), rounding),
-            Core::Cuboid { half_extents } if rounding == 0.0 => self.add_box(Precise::of(half_extents)),
-            Core::Cuboid { half_extents } => self.add_rounded_box(Precise::of(half_extents), rounding),
-            Core::Ellipsoid { radii } => {
-                self.add_rounded_box(Precise::ZERO, 1.0);
-                self.transform(|point| point.times(Precise::of(radii)));
+/// Takes the faces of a solid. In 2D a solid is a single face.
+pub(crate) trait FaceSink<S: Space> {
+    /// The corners run counter-clockwise, seen from outside. One may repeat the one before it.
+    fn add_face(&mut self, corners: impl IntoIterator<Item = Precise<S>>);
+}
+
+/// Scales faces along each axis on their way to another sink.
+struct Stretched<'a, S, F>(&'a mut F, Precise<S>);
+
+impl<S: Space, F: FaceSink<S>> FaceSink<S> for Stretched<'_, S, F> {
+    #[inline(always)]
+    fn add_face(&mut self, corners: impl IntoIterator<Item = Precise<S>>) {
+        self.0.add_face(corners.into_iter().map(|corner| corner.times(self.1)));
+    }
+}
+
+/// Gives `sink` the faces of `solid`. `points` is working space.
+pub(crate) fn tessellate<S: Space>(
+    solid: &Convex<S>,
+    detail: Detail,
+    points: &mut Vec<Precise<S>>,
+    sink: &mut impl FaceSink<S>,
+) {
+    let (detail, rounding) = (detail.suited_to(solid), f64::from(solid.radius));
+    let mut faces = Tessellator { detail, points, sink };
+    match solid.core {
+        Core::Point | Core::Points(_) => faces.add_rounded_box(Precise::ZERO, rounding),
+        Core::Segment { half_height } => faces.add_rounded_box(Precise::axis(1) * f64::from(half_height), rounding),
+        Core::Cuboid { half_extents } if rounding == 0.0 => add_box(Precise::of(half_extents), sink),
+        Core::Cuboid { half_extents } => faces.add_rounded_box(Precise::of(half_extents), rounding),
+        Core::Ellipsoid { radii } => {
+            let sink = &mut Stretched(sink, Precise::of(radii));
+            Tessellator { detail, points, sink }.add_rounded_box(Precise::ZERO, 1.0);
+        }
+        Core::Cylinder { half_height, radius } => faces.add_frustum(half_height, [radius, radius]),
+        Core::Cone { half_height, radius } => faces.add_frustum(half_height, [radius, 0.0]),
+        Core::Hull(hull) | Core::ErodedHull(hull, _) => match (S::DIM, rounding > 0.0) {
+            (2, false) => sink.add_face(hull.vertices.iter().map(|&vertex| Precise::of(vertex))),
+            (2, true) => {
+                let corner = |i: usize| (Precise::of(hull.vertices[i]), Precise::of(hull.planes[i].normal));
+                faces.add_rounded_polygon(hull.vertices.len(), corner, rounding);
             }
-            Core::Cylinder { half_height, radius } => self.add_frustum(half_height, [radius, radius]),
-            Core::Cone { half_height, radius } => self.add_frustum(half_height, [radius, 0.0]),
-            Core::Hull(hull) | Core::ErodedHull(hull, _) => match (S::DIM, rounding > 0.0) {
-                (2, false) => self.add_face(hull.vertices.iter().map(|&vertex| Precise::of(vertex))),
-                (2, true) => {
-                    let corner = |i: usize| (Precise::of(hull.vertices[i]), Precise::of(hull.planes[i].normal));
-                    self.add_rounded_polygon(hull.vertices.len(), corner, rounding);
-                }
-                (_, false) => self.add_hull_faces(hull, 0.0),
-                (_, true) => self.add_rounded_hull(hull, rounding),
-            },
-        }
+            (_, false) => faces.add_hull_faces(hull, 0.0),
+            (_, true) => faces.add_rounded_hull(hull, rounding),
+        },
     }
+}
 
-    pub fn add_box(&mut self, half: Precise<S>) {
-        let corner = |bits: u32| Precise::from_fn(|axis| if bits >> axis & 1 == 1 { half[axis] } else { -half[axis] });
-        if S::DIM == 2 {
-            return self.add_face([0, 1, 3, 2].map(corner));
-        }
-        for face in BOX_FACES {
-            self.add_face(face.map(corner));
-        }
+pub(crate) fn add_box<S: Space>(half: Precise<S>, sink: &mut impl FaceSink<S>) {
+    let corner = |bits: u32| Precise::from_fn(|axis| if bits >> axis & 1 == 1 { half[axis] } else { -half[axis] });
+    if S::DIM == 2 {
+        return sink.add_face([0, 1, 3, 2].map(corner));
     }
+    for face in BOX_FACES {
+        sink.add_face(face.map(corner));
+    }
+}
 
+struct Tessellator<'a, S, F> {
+    detail: Detail,
+    points: &'a mut Vec<Precise<S>>,
+    sink: &'a mut F,
+}
+
+impl<S: Space, F: FaceSink<S>> Tessellator<'_, S, F> {
     fn add_rounded_box(&mut self, half: Precise<S>, radius: f64) {
         if S::DIM == 2 {
             let signs = [[1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
@@ -112,7 +145,7 @@ impl<S: Space> Polytope<S> {
 
     /// Adds the solid through `rings`, each a height and the radius of a rectangle's rounded corners, from the bottom.
     fn add_rings(&mut self, half: Precise<S>, mut rings: impl Iterator<Item = (f64, f64)>) {
-        let mut around = std::mem::take(&mut self.points);
+        let mut around = std::mem::take(self.points);
         around.clear();
         // Pairs of a corner of the rectangle and a direction from it, counter-clockwise seen from above.
         for (quadrant, signs) in [[1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]].into_iter().enumerate() {
@@ -125,32 +158,30 @@ impl<S: Space> Polytope<S> {
         let point =
             |(y, radius), &[corner, direction]: &[Precise<S>; 2]| corner + direction * radius + Precise::axis(1) * y;
         let mut lower = rings.next().unwrap_or_default();
-        self.add_face(spokes.iter().rev().map(|spoke| point(lower, spoke)));
+        self.sink.add_face(spokes.iter().rev().map(|spoke| point(lower, spoke)));
         for upper in rings {
             for (this, next) in spokes.iter().zip(spokes.iter().cycle().skip(1)) {
                 let corners = [point(lower, this), point(lower, next), point(upper, next), point(upper, this)];
                 if corners[0] != corners[1] || corners[2] != corners[3] {
-                    self.add_face(corners);
+                    self.sink.add_face(corners);
                 }
             }
             lower = upper;
         }
-        self.add_face(spokes.iter().map(|spoke| point(lower, spoke)));
-        self.points = around;
+        self.sink.add_face(spokes.iter().map(|spoke| point(lower, spoke)));
+        *self.points = around;
     }
 
     /// `corner` gives each vertex, counter-clockwise, with the normal of the side that starts there.
     fn add_rounded_polygon(&mut self, count: usize, corner: impl Fn(usize) -> (Precise<S>, Precise<S>), radius: f64) {
-        let mut outline = std::mem::take(&mut self.points);
+        let mut outline = std::mem::take(self.points);
         outline.clear();
         for index in 0..count {
             let ((_, before), (vertex, after)) = (corner((index + count - 1) % count), corner(index));
-            outline.extend(
-                Arc::between(before, after, self.detail).normals().iter().map(|&normal| vertex + normal * radius),
-            );
+            outline.extend(arc(before, after, self.detail).iter().map(|&normal| vertex + normal * radius));
         }
-        self.add_face(outline.iter().copied());
-        self.points = outline;
+        self.sink.add_face(outline.iter().copied());
+        *self.points = outline;
     }
 
     /// As triangles, since a hull's faces are only nearly flat.
@@ -158,14 +189,14 @@ impl<S: Space> Polytope<S> {
         for (face, plane) in hull.faces().zip(&hull.planes) {
             let lift = Precise::of(plane.normal) * lift;
             let corner = |index: u16| Precise::of(hull.vertices[usize::from(index)]) + lift;
-            face[1..].windows(2).for_each(|side| self.add_face([face[0], side[0], side[1]].map(corner)));
+            face[1..].windows(2).for_each(|side| self.sink.add_face([face[0], side[0], side[1]].map(corner)));
         }
     }
 
     /// The lifted faces, a strip along each edge, and a sector from each end of a strip to its vertex's apex.
     fn add_rounded_hull(&mut self, hull: &Hull<S>, radius: f64) {
         self.add_hull_faces(hull, radius);
-        let mut apexes = std::mem::take(&mut self.points);
+        let mut apexes = std::mem::take(self.points);
         apexes.clear();
         apexes.resize(hull.vertices.len(), Precise::ZERO);
         let normals_of = |faces: [u16; 2]| faces.map(|face| Precise::of(hull.planes[usize::from(face)].normal));
@@ -178,14 +209,14 @@ impl<S: Space> Polytope<S> {
             let [left, right] = normals_of(edge.faces);
             let [(from, from_apex), (to, to_apex)] =
                 edge.vertices.map(usize::from).map(|end| (Precise::of(hull.vertices[end]), apexes[end].normalized()));
-            for pair in Arc::between(left, right, self.detail).normals().windows(2) {
+            for pair in arc(left, right, self.detail).windows(2) {
                 let [this, next] = [pair[0] * radius, pair[1] * radius];
-                self.add_face([to + this, from + this, from + next, to + next]);
+                self.sink.add_face([to + this, from + this, from + next, to + next]);
                 self.add_sector(from, radius, [pair[1], pair[0]], from_apex);
                 self.add_sector(to, radius, [pair[0], pair[1]], to_apex);
             }
         }
-        self.points = apexes;
+        *self.points = apexes;
     }
 
     fn add_sector(&mut self, center: Precise<S>, radius: f64, base: [Precise<S>; 2], apex: Precise<S>) {
@@ -193,35 +224,20 @@ impl<S: Space> Polytope<S> {
         for step in self.detail.steps().skip(1) {
             let share = step as f64 / STEPS as f64;
             let upper = base.map(|normal| center + (normal * (1.0 - share) + apex * share).normalized() * radius);
-            self.add_face([lower[0], lower[1], upper[1]]);
-            self.add_face([lower[0], upper[1], upper[0]]);
+            self.sink.add_face([lower[0], lower[1], upper[1]]);
+            self.sink.add_face([lower[0], upper[1], upper[0]]);
             lower = upper;
         }
     }
 }
 
-/// Evenly spaced unit vectors from one to another.
-struct Arc<S> {
-    normals: [Precise<S>; (1 << HALVINGS) + 1],
-    steps: usize,
-}
-
-impl<S: Space> Arc<S> {
-    fn between(from: Precise<S>, to: Precise<S>, detail: Detail) -> Self {
-        let chord = 1.1 * SINES[detail.0];
-        let mut arc = Self { normals: [to; (1 << HALVINGS) + 1], steps: 1 };
-        arc.normals[0] = from;
-        while arc.steps < 1 << HALVINGS && (arc.normals[1] - from).length_squared() > chord * chord {
-            for step in (0..arc.steps).rev() {
-                let (start, end) = (arc.normals[step], arc.normals[step + 1]);
-                (arc.normals[2 * step + 1], arc.normals[2 * step + 2]) = ((start + end).normalized(), end);
-            }
-            arc.steps *= 2;
+/// Evenly spaced unit vectors from one to another, both included.
+pub(crate) fn arc<S: Space>(from: Precise<S>, to: Precise<S>, detail: Detail) -> ArrayVec<Precise<S>, MAX_ARC_POINTS> {
+    let (chord, mut normals) = (1.1 * SINES[detail.0], ArrayVec::from_iter([from, to]));
+    while !normals.is_full() && (normals[1] - from).length_squared() > chord * chord {
+        for step in (1..normals.len()).rev() {
+            normals.insert(step, (normals[step - 1] + normals[step]).normalized());
         }
-        arc
     }
-
-    fn normals(&self) -> &[Precise<S>] {
-        &self.normals[..=self.steps]
-    }
+    normals
 }

@@ -1,4 +1,4 @@
-//! What is known by id: each box's bounds and its place.
+//! The table of boxes by id: the bounds of each, and its place in the regions.
 
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vect, clone_in_place};
@@ -61,7 +61,7 @@ impl Places<'_> {
     }
 }
 
-/// Where a box was when pairs were last found.
+/// Where a box was when pairs were last found: an index into [`BoxTable::pasts`], or one of two special values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Past(u32);
 
@@ -82,7 +82,7 @@ pub(crate) struct Member<S: Space> {
 
 clone_in_place! {
     #[derive(Debug, Default)]
-    pub(crate) struct Roster<S: Space> {
+    pub(crate) struct BoxTable<S: Space> {
         pub bounds: Vec<Aabb<S>>,
         places: Vec<SharedPlace>,
         /// The former bounds of members that are between regions. Empty between calls.
@@ -90,8 +90,8 @@ clone_in_place! {
     }
 }
 
-impl<S: Space> Roster<S> {
-    pub fn enrol(&mut self, id: u32, bounds: Aabb<S>) {
+impl<S: Space> BoxTable<S> {
+    pub fn insert(&mut self, id: u32, bounds: Aabb<S>) {
         if id as usize >= self.bounds.len() {
             self.bounds.resize(id as usize + 1, Aabb::empty());
             self.places.resize(id as usize + 1, SharedPlace(Place::NOWHERE.0.into()));
@@ -99,7 +99,7 @@ impl<S: Space> Roster<S> {
         self.bounds[id as usize] = bounds;
     }
 
-    pub fn strike(&mut self, id: u32) {
+    pub fn remove(&mut self, id: u32) {
         self.bounds[id as usize] = Aabb::empty();
         self.set_place(id, Place::NOWHERE);
     }
@@ -130,6 +130,7 @@ impl<S: Space> Roster<S> {
         Member { center: self.bounds[id as usize].center(), id, past }
     }
 
+    /// Keeps the former bounds of a member while it is between regions.
     pub fn remember(&mut self, bounds: Aabb<S>) -> Past {
         self.pasts.push(bounds);
         Past(self.pasts.len() as u32 - 1)

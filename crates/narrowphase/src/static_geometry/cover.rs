@@ -1,15 +1,15 @@
-//! Whether the shapes around a level shape hide a contact on it.
+//! Whether the shapes around a static shape hide a contact on it.
 //!
 //! A probe steps off the surface along the contact's normal. If the nearest point of another shape is then as near as
 //! the contact, faces another way, and has the contact on or behind it, that shape is what the world sees there.
 
-use crate::convex::ball::Way;
+use crate::dimension::Dimension;
+use crate::input::{Neighbours, Placed};
 use crate::job::Job;
 use crate::manifold::Manifold;
-use crate::space::Dimension;
 use crate::tuning::{FLUSH, PROBE, RISE_COSINE, SKEW, STEEP, SUNK};
-use crate::{Neighbours, Placed};
-use scruff_geom::{Convex, Core, Form, Kind, Pieces, query, separation};
+use crate::vector::Way;
+use scruff_geom::{Convex, Core, Form, Pieces, gjk_epa, query};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 use std::cmp::Ordering;
@@ -17,6 +17,7 @@ use std::cmp::Ordering;
 /// The cosine within which two probes have found the same flat face.
 const SAME_FACE: f32 = 0.999_95;
 
+/// The shapes that may hide parts of another: its static neighbours, and the other pieces of the same solid.
 #[derive(Clone, Copy)]
 pub struct Cover<'a, S: Dimension> {
     neighbours: Option<Neighbours<'a, S>>,
@@ -24,7 +25,7 @@ pub struct Cover<'a, S: Dimension> {
     siblings: Option<(&'a Pieces<S>, &'a Pose<S>, u32)>,
 }
 
-/// A step off a surface.
+/// A short step of `length` off a surface, from a contact's `point` along its `normal`. Its end is the *tip*.
 struct Probe<S: Space> {
     point: Vect<S>,
     normal: Vect<S>,
@@ -52,9 +53,11 @@ impl<S: Dimension> Probe<S> {
     #[inline]
     fn hidden_by_shape(&self, other: &Placed<S>) -> Option<Vect<S>> {
         let is_surface = matches!(other.geometry.form(), Form::Surface(_));
-        let bounds = match other.geometry.kind() {
-            Kind::Cuboid { half_extents, radius } => Aabb::around(Linear::zero(), *half_extents).grown(*radius),
-            Kind::Hull { hull, radius } => hull.bounds.grown(*radius),
+        let bounds = match other.geometry.as_convex() {
+            Some(Convex { core: Core::Cuboid { half_extents }, radius }) => {
+                Aabb::around(Linear::zero(), half_extents).grown(radius)
+            }
+            Some(Convex { core: Core::Hull(hull), radius }) => hull.bounds.grown(radius),
             _ => other.geometry.bounds(&Pose::default()),
         };
         if !bounds.overlaps(&self.around(&other.pose, if is_surface { self.sunk } else { self.length + self.flush })) {
@@ -82,8 +85,8 @@ impl<S: Dimension> Probe<S> {
         self.point + self.normal * self.length
     }
 
-    /// The normal of a shape if it hides the point, from the tip's way out of it and distance from it. `nearest` gives
-    /// those for any point.
+    /// The normal of a shape, if it hides the point. It takes the direction and distance from that shape to the tip, and
+    /// `nearest`, which gives the same for any point.
     #[inline(always)]
     fn hidden_at(
         &self,
@@ -105,7 +108,8 @@ impl<S: Dimension> Probe<S> {
         tie.fold(facing(a).total_cmp(&facing(b)), Ordering::then).is_gt()
     }
 
-    /// Beside the border of a flush shape the normal leans too, but unlike a face's it changes with the height.
+    /// Whether `normal` belongs to a flat face: a second probe, twice as long, then finds the same. The direction from
+    /// the rim of a flush neighbour leans too, but changes with the height.
     #[inline(always)]
     fn is_face(&self, normal: Vect<S>, nearest: impl Fn(Vect<S>) -> Way<Vect<S>>) -> bool {
         nearest(self.tip() + self.normal * self.length).0.dot(normal) > SAME_FACE
@@ -181,7 +185,7 @@ impl<'a, S: Dimension> Cover<'a, S> {
             let nearest = |point| {
                 let (piece, dot) =
                     (Convex::sharp(Core::Hull(&pieces.pieces[index as usize].hull)), Convex::sharp(Core::Point));
-                let apart = separation(&piece, &dot, &Pose::at(pose.untransform(point)), Linear::zero(), f32::MAX);
+                let apart = gjk_epa(&piece, &dot, &Pose::at(pose.untransform(point)), Linear::zero(), f32::MAX);
                 (pose.rotation.rotate(apart.normal), apart.distance)
             };
             if index != own {

@@ -2,14 +2,15 @@
 //! drops those that lie hidden behind others.
 
 use super::cover::Cover;
-use super::ghost::{Outcome, Pair, Standing};
+use super::facet::PlacedFacet;
+use super::facet_axis::FacetPairs;
+use super::internal_edge::{Outcome, Standing, SurfacePair};
 use super::seam::Tile;
-use super::sheet::Sheet;
+use crate::dimension::Dimension;
 use crate::job::Job;
 use crate::manifold::{Manifold, ManifoldPoint};
 use crate::segment::edges;
 use crate::solid::Solid;
-use crate::space::Dimension;
 use crate::tuning::{FLUSH, PARALLEL, SHALLOW, STEEP, TIGHT};
 use scruff_geom::{Facet, Surface};
 use scruff_math::prelude::*;
@@ -20,7 +21,7 @@ const MAX_HIDERS: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct SurfaceWork<S: Space> {
-    sheets: Vec<Sheet<S>>,
+    facets: Vec<PlacedFacet<S>>,
     contacts: Vec<Contact<S>>,
     hiders: Vec<Hider<S>>,
 }
@@ -28,7 +29,7 @@ pub struct SurfaceWork<S: Space> {
 #[derive(Clone, Copy, Debug)]
 struct Contact<S: Space> {
     manifold: Manifold<S>,
-    sheet: usize,
+    facet: usize,
     standing: Standing,
 }
 
@@ -37,7 +38,7 @@ struct Contact<S: Space> {
 struct Hider<S: Space> {
     point: Vect<S>,
     normal: Vect<S>,
-    sheet: usize,
+    facet: usize,
 }
 
 impl<S: Space> Hider<S> {
@@ -46,7 +47,7 @@ impl<S: Space> Hider<S> {
     }
 }
 
-impl<S: Dimension> SurfaceWork<S> {
+impl<S: FacetPairs> SurfaceWork<S> {
     pub fn collide(
         &mut self,
         surface: &Surface<S>,
@@ -56,13 +57,13 @@ impl<S: Dimension> SurfaceWork<S> {
         job: &mut Job<S>,
     ) -> f32 {
         let mut bound = self.gather(surface, pose, &part.solid, job);
-        let pair = Pair { surface, sheets: &self.sheets, part, solid: &part.solid, cover };
+        let pair = SurfacePair { surface, facets: &self.facets, part, solid: &part.solid, cover };
         self.contacts.clear();
         let mut lost = (0, 0.0);
-        for (index, sheet) in self.sheets.iter().enumerate() {
-            match pair.contact(sheet, job) {
+        for (index, facet) in self.facets.iter().enumerate() {
+            match pair.contact(facet, job) {
                 Outcome::Contact(manifold, standing) => {
-                    self.contacts.push(Contact { manifold, sheet: index, standing });
+                    self.contacts.push(Contact { manifold, facet: index, standing });
                     bound = 0.0;
                 }
                 Outcome::Apart(gap) => bound = gap.at_most(bound),
@@ -74,10 +75,10 @@ impl<S: Dimension> SurfaceWork<S> {
         }
         let is_deeper = |contact: &Contact<S>| contact.manifold.deepest().separation <= lost.1 + TIGHT * job.slop;
         if lost.1 < 0.0 && !self.contacts.iter().any(is_deeper) {
-            let rescued = pair.last_resort(&self.sheets[lost.0], job);
+            let rescued = pair.last_resort(&self.facets[lost.0], job);
             self.contacts.extend(rescued.map(|manifold| Contact {
                 manifold,
-                sheet: lost.0,
+                facet: lost.0,
                 standing: Standing::StandIn,
             }));
         }
@@ -96,7 +97,7 @@ impl<S: Dimension> SurfaceWork<S> {
         let rotate = |vector: Vect<S>| (1..S::DIM).fold(axes[0] * vector[0], |sum, i| sum + axes[i] * vector[i]);
         let place = |corner| rotate(corner - local.position) + solid.pose.position;
         let (mut bound, mut is_alone) = (2.0 * job.speculative, true);
-        self.sheets.clear();
+        self.facets.clear();
         surface.facets_in(&bounds.grown(bound), &mut |facet| {
             let is_front = (center - facet.corners()[0]).dot(facet.normal) >= 0.0;
             let normal = facet.normal * if is_front { 1.0 } else { -1.0 };
@@ -104,7 +105,7 @@ impl<S: Dimension> SurfaceWork<S> {
                 bound = gap.at_most(bound);
             } else {
                 let normal = rotate(normal);
-                self.sheets.push(Sheet::new(
+                self.facets.push(PlacedFacet::new(
                     facet,
                     is_front,
                     normal,
@@ -127,6 +128,7 @@ impl<S: Dimension> SurfaceWork<S> {
         bound
     }
 
+    /// Drops the contacts that lie behind the plane of another, where the shape cannot really reach.
     fn hide(&mut self, slop: f32) {
         let Some(first) = self.contacts.first() else { return };
         if self.contacts.iter().all(|contact| contact.manifold.normal.dot(first.manifold.normal) > PARALLEL) {
@@ -141,36 +143,36 @@ impl<S: Dimension> SurfaceWork<S> {
                 && manifold.points().iter().all(is_behind)
         });
         // A face seen through the one that the shape rests on, such as the inside of a cliff.
-        self.find_hiders(slop, |sheet, contact| {
-            contact.standing != Standing::Best && contact.manifold.deepest().separation <= sheet.gap + SHALLOW * slop
+        self.find_hiders(slop, |facet, contact| {
+            contact.standing != Standing::Best && contact.manifold.deepest().separation <= facet.gap + SHALLOW * slop
         });
-        self.hide_where(|sheets, contact, hider| {
-            let (sheet, floor) = (&sheets[contact.sheet], &sheets[hider.sheet]);
-            sheet.normal.dot(floor.normal) < STEEP
-                && sheet.normal.dot(contact.manifold.normal) > PARALLEL
-                && sheet.is_behind(floor, slop)
-                && !floor.is_behind(sheet, slop)
+        self.hide_where(|facets, contact, hider| {
+            let (facet, floor) = (&facets[contact.facet], &facets[hider.facet]);
+            facet.normal.dot(floor.normal) < STEEP
+                && facet.normal.dot(contact.manifold.normal) > PARALLEL
+                && facet.is_behind(floor, slop)
+                && !floor.is_behind(facet, slop)
         });
     }
 
     /// Lists the distinct planes of the contacts that `can_hide`.
     #[inline(always)]
-    fn find_hiders(&mut self, slop: f32, can_hide: impl Fn(&Sheet<S>, &Contact<S>) -> bool) {
+    fn find_hiders(&mut self, slop: f32, can_hide: impl Fn(&PlacedFacet<S>, &Contact<S>) -> bool) {
         self.hiders.clear();
-        for contact in self.contacts.iter().filter(|contact| can_hide(&self.sheets[contact.sheet], contact)) {
+        for contact in self.contacts.iter().filter(|contact| can_hide(&self.facets[contact.facet], contact)) {
             let normal = contact.manifold.normal;
             let point = contact.manifold.deepest().on_first(normal);
             let is_same =
                 |hider: &Hider<S>| hider.normal.dot(normal) > PARALLEL && hider.height(point).abs() <= FLUSH * slop;
             if self.hiders.len() < MAX_HIDERS && !self.hiders.iter().any(is_same) {
-                self.hiders.push(Hider { point, normal, sheet: contact.sheet });
+                self.hiders.push(Hider { point, normal, facet: contact.facet });
             }
         }
     }
 
     #[inline(always)]
-    fn hide_where(&mut self, is_hidden_by: impl Fn(&[Sheet<S>], &Contact<S>, &Hider<S>) -> bool) {
-        self.contacts.retain(|contact| !self.hiders.iter().any(|hider| is_hidden_by(&self.sheets, contact, hider)));
+    fn hide_where(&mut self, is_hidden_by: impl Fn(&[PlacedFacet<S>], &Contact<S>, &Hider<S>) -> bool) {
+        self.contacts.retain(|contact| !self.hiders.iter().any(|hider| is_hidden_by(&self.facets, contact, hider)));
     }
 }
 

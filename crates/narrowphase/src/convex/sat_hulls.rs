@@ -1,10 +1,11 @@
-//! Hulls and boxes in space. Last step's axis is tried first, and the full search runs only when it no longer holds.
+//! SAT for hulls and boxes in 3D. Last step's axis is tried first, and the full search runs only when it no longer holds.
 
 use super::hull_axis::{Axis, Found, Frame, Ridge, Search};
-use crate::job::{Job, Witness};
-use crate::small::both;
+use crate::job::Job;
+use crate::manifold::Witness;
 use crate::solid::Solid;
 use crate::tuning::{BIAS, PARALLEL, SHALLOW, TIGHT};
+use crate::vector::both;
 use scruff_geom::{Convex, Hull};
 use scruff_math::prelude::*;
 use scruff_math::{D3, Pose};
@@ -32,12 +33,12 @@ impl Axis {
     }
 }
 
-struct Pair<'a> {
+struct HullPair<'a> {
     solids: [Solid<'a, D3>; 2],
     frames: [Frame; 2],
 }
 
-/// Two edges, measured.
+/// The result of testing one edge of each hull.
 struct Crossing {
     gap: f32,
     /// Where they cross, if they do so within their lengths.
@@ -48,7 +49,7 @@ struct Crossing {
 
 /// Gives nothing when corners are nearest, since no axis then measures the distance.
 pub fn collide(shapes: [&Convex<D3>; 2], poses: [&Pose<D3>; 2], job: &mut Job<D3>) -> Option<f32> {
-    let pair = Pair { solids: both(|i| job.solid(shapes[i], poses[i])), frames: Frame::between(poses) };
+    let pair = HullPair { solids: both(|i| job.solid(shapes[i], poses[i])), frames: Frame::between(poses) };
     let gap = match pair.retry(job) {
         Retry::Settled(gap) => return Some(gap),
         Retry::StillApart if *job.cache & AT_CORNERS != 0 => return None,
@@ -62,11 +63,13 @@ pub fn collide(shapes: [&Convex<D3>; 2], poses: [&Pose<D3>; 2], job: &mut Job<D3
 enum Retry {
     /// It still keeps the shapes away, or still gives a shallow contact of that depth.
     Settled(f32),
+    /// It shows a small gap, but gives no contact.
     StillApart,
+    /// The full search must run.
     Nothing,
 }
 
-impl Pair<'_> {
+impl HullPair<'_> {
     fn retry(&self, job: &mut Job<D3>) -> Retry {
         let [first, second] = &mut job.work.boxes;
         let hulls = [first.view(&self.solids[0].core), second.view(&self.solids[1].core)];
@@ -138,12 +141,12 @@ impl Pair<'_> {
         let points = ridge.crossing(hulls[0], edges[0], normal * gap, TIGHT * slop);
         let (a, id) = (&self.solids[0], !((edges[0] as u32) << 16 | edges[1] as u32));
         let normals = [normal, -self.frames[0].rotate(normal)];
-        let level_face = |owner: usize| {
+        let parallel_face = |owner: usize| {
             let mut faces = hulls[owner].edges[edges[owner]].faces.into_iter().map(usize::from);
             let face = faces.find(|&face| hulls[owner].planes[face].normal.dot(normals[owner]) > PARALLEL)?;
             Some(Axis::Face { owner, face })
         };
         let witness = points.map(|[_, on_b]| Witness::new(a.rotate(normal), a.place(on_b), gap, id));
-        Crossing { gap, witness, face: level_face(0).or_else(|| level_face(1)) }
+        Crossing { gap, witness, face: parallel_face(0).or_else(|| parallel_face(1)) }
     }
 }

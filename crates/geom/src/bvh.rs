@@ -1,4 +1,4 @@
-//! A four-way tree of bounds over the parts of one shape.
+//! A four-way bounding volume hierarchy (BVH) over the facets or pieces of one shape.
 //!
 //! Its items are numbered in the order of its leaves, so a walk meets them in index order without sorting.
 
@@ -20,7 +20,7 @@ struct Node {
 }
 
 #[derive(Debug)]
-pub(crate) struct Tree<S: Space> {
+pub(crate) struct Bvh<S: Space> {
     nodes: Vec<Node>,
     pub bounds: Aabb<S>,
 }
@@ -31,7 +31,7 @@ pub(crate) trait Probe<S: Space> {
     fn cost(&self, bounds: &Aabb<S>) -> f32;
 }
 
-/// A box moving along a line. A box costs the fraction at which it is entered.
+/// A box moving along a line. The cost of another box is the fraction of the travel at which this one enters it.
 #[derive(Clone, Copy)]
 pub(crate) struct Beam<S: Space> {
     pub start: Aabb<S>,
@@ -65,7 +65,7 @@ impl<S: Space> Probe<S> for Beam<S> {
     }
 }
 
-/// A box costs its distance from this one.
+/// The cost of another box is its distance from this one.
 impl<S: Space> Probe<S> for Aabb<S> {
     #[inline(always)]
     fn cost(&self, bounds: &Aabb<S>) -> f32 {
@@ -80,14 +80,14 @@ impl Node {
     }
 }
 
-impl<S: Space> Tree<S> {
+impl<S: Space> Bvh<S> {
     /// Builds the tree over at least one box. Item `i` of the tree is `bounds[order[i]]`; gives that order too.
     pub fn new(bounds: &[Aabb<S>]) -> (Self, Vec<u32>) {
         let mut items: Vec<_> = (0u32..).zip(bounds).map(|(index, bounds)| (bounds.center(), index)).collect();
-        let mut tree = Self { nodes: Vec::with_capacity(bounds.len() / 2 + 1), bounds: Aabb::empty() };
-        tree.bounds = tree.build(&mut items, 0..bounds.len(), bounds);
-        tree.nodes.shrink_to_fit();
-        (tree, items.into_iter().map(|(_, index)| index).collect())
+        let mut bvh = Self { nodes: Vec::with_capacity(bounds.len() / 2 + 1), bounds: Aabb::empty() };
+        bvh.bounds = bvh.build(&mut items, 0..bounds.len(), bounds);
+        bvh.nodes.shrink_to_fit();
+        (bvh, items.into_iter().map(|(_, index)| index).collect())
     }
 
     /// Adds the node over `range` and all below it, and gives its bounds.
@@ -169,7 +169,7 @@ impl<S: Space> Tree<S> {
     }
 }
 
-/// Parts the items at the middle of their longest axis, or at the median if that is lopsided, which bounds the
+/// Splits the items at the middle of their longest axis, or at the median if that is lopsided, which bounds the
 /// depth. Gives the size of the first part. Which items fall in each part does not depend on their order.
 fn split<V: Linear<f32>>(items: &mut [(V, u32)]) -> usize {
     let (low, high) =

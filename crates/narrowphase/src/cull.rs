@@ -1,8 +1,8 @@
-//! One test for every pair of balls, boxes and capsules, which can run on eight pairs at once: how far apart they are
-//! at least, by the separating axes of two rounded boxes.
+//! Culls pairs of balls, boxes and capsules before they are collided, eight pairs at once: each is a rounded box, so one
+//! separating axis test (SAT) bounds the distance of any two.
 
 use crate::tuning::LEAST_CROSSING;
-use scruff_geom::{Geometry, Kind, ShapeSpace};
+use scruff_geom::{Convex, Core, Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect, lanewise};
 
@@ -18,12 +18,11 @@ impl<S: ShapeSpace> Block<S> {
     /// The block that a shape is, if it is one.
     #[inline(always)]
     pub fn of(geometry: &Geometry<S>) -> Option<Self> {
-        match *geometry.kind() {
-            Kind::Ball { radius } => Some(Self { half_extents: Linear::zero(), radius }),
-            Kind::Cuboid { half_extents, radius } => Some(Self { half_extents, radius }),
-            Kind::Capsule { half_height, radius } => {
-                Some(Self { half_extents: Vect::<S>::axis(1) * half_height, radius })
-            }
+        let Convex { core, radius } = geometry.as_convex()?;
+        match core {
+            Core::Point => Some(Self { half_extents: Linear::zero(), radius }),
+            Core::Cuboid { half_extents } => Some(Self { half_extents, radius }),
+            Core::Segment { half_height } => Some(Self { half_extents: Vect::<S>::axis(1) * half_height, radius }),
             _ => None,
         }
     }

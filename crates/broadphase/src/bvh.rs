@@ -1,9 +1,9 @@
-//! The 8-way tree over a tier's regions. Every region is at the same depth.
+//! The 8-way bounding volume hierarchy (BVH) over a tier's regions. Every region is at the same depth.
 
 use crate::bits::{first, ones};
-use crate::block::{Block, Boxes, Row, girth, reduce};
+use crate::block::{BoxBlock, Boxes, Row, girth, reduce};
 use crate::partition::{Runs, partition};
-use crate::roster::{Member, Past};
+use crate::table::{Member, Past};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Kernel, LANES, Simd, Wide, clone_in_place};
 
@@ -18,19 +18,19 @@ const SEARCH_BUDGET: u32 = 12;
 /// How much a region's own girth counts against it as a home for a box, beside the growth that the box causes.
 const GIRTH_PENALTY: f32 = 1.0 / 16.0;
 
-/// A lane of a node.
+/// Where a node or a region sits in the tree: its parent, and its lane there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Seat {
+pub(crate) struct ParentLink {
     pub node: u32,
     pub lane: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Node<S: Space> {
-    pub bounds: Block<S>,
+    pub bounds: BoxBlock<S>,
     /// Regions at height 1, and nodes above that.
     pub children: [u32; LANES],
-    pub seat: Option<Seat>,
+    pub seat: Option<ParentLink>,
     pub count: u8,
     pub height: u8,
 }
@@ -60,17 +60,17 @@ impl<S: Space> Node<S> {
 
 clone_in_place! {
     #[derive(Debug, Default)]
-    pub(crate) struct Index<S: Space> {
+    pub(crate) struct RegionBvh<S: Space> {
         pub nodes: Vec<Node<S>>,
         pub root: Option<u32>,
-        /// Each region's seat; `None` while it is unused.
-        pub seats: Vec<Option<Seat>>,
+        /// Where each region sits; `None` while it is unused.
+        pub seats: Vec<Option<ParentLink>>,
         free: Vec<u32>,
     }
 }
 
 struct Overlapping<'a, S: Space> {
-    index: &'a Index<S>,
+    bvh: &'a RegionBvh<S>,
     bounds: &'a Aabb<S>,
     regions: &'a mut Vec<u32>,
 }
@@ -80,7 +80,7 @@ impl<S: Space> Kernel for Overlapping<'_, S> {
 
     #[inline(always)]
     fn run<W: Wide>(self) {
-        self.index.walk(
+        self.bvh.walk(
             &Boxes::<S, W>::splat(self.bounds),
             #[inline(always)]
             |region, _| {
@@ -98,7 +98,7 @@ struct Search {
     budget: u32,
 }
 
-impl<S: Space> Index<S> {
+impl<S: Space> RegionBvh<S> {
     pub fn height(&self) -> usize {
         self.root.map_or(0, |root| self.nodes[root as usize].height.into())
     }
@@ -132,7 +132,7 @@ impl<S: Space> Index<S> {
 
     /// Appends the regions that overlap `bounds`.
     pub fn overlapping(&self, bounds: &Aabb<S>, regions: &mut Vec<u32>) {
-        Simd::BASELINE.run(Overlapping { index: self, bounds, regions });
+        Simd::BASELINE.run(Overlapping { bvh: self, bounds, regions });
     }
 
     /// Whether `region` is in use, and so nearly holds `bounds` that a search could find little better.
@@ -188,7 +188,7 @@ impl<S: Space> Index<S> {
         self.refit_from(self.seats[region], bounds);
     }
 
-    fn refit_from(&mut self, mut next: Option<Seat>, mut bounds: Aabb<S>) {
+    fn refit_from(&mut self, mut next: Option<ParentLink>, mut bounds: Aabb<S>) {
         while let Some(seat) = next {
             let node = &mut self.nodes[seat.node as usize];
             if node.bounds.get(seat.lane.into()) == bounds {
@@ -219,7 +219,7 @@ impl<S: Space> Index<S> {
     /// Removes a region, and the nodes that held nothing else.
     pub fn detach(&mut self, region: usize) {
         let mut next = self.seats[region].take();
-        while let Some(Seat { node: index, lane }) = next {
+        while let Some(ParentLink { node: index, lane }) = next {
             let node = &mut self.nodes[index as usize];
             node.count -= 1;
             let last = usize::from(node.count);
@@ -227,7 +227,7 @@ impl<S: Space> Index<S> {
             node.bounds.set(last, &Aabb::empty());
             if last > 0 {
                 if usize::from(lane) != last {
-                    self.seat(Seat { node: index, lane }, child, bounds);
+                    self.seat(ParentLink { node: index, lane }, child, bounds);
                 }
                 return self.refit_above(index);
             }
@@ -298,10 +298,10 @@ impl<S: Space> Index<S> {
     fn append(&mut self, node: u32, child: u32, bounds: Aabb<S>) {
         let lane = self.nodes[node as usize].count;
         self.nodes[node as usize].count += 1;
-        self.seat(Seat { node, lane }, child, bounds);
+        self.seat(ParentLink { node, lane }, child, bounds);
     }
 
-    fn seat(&mut self, seat: Seat, child: u32, bounds: Aabb<S>) {
+    fn seat(&mut self, seat: ParentLink, child: u32, bounds: Aabb<S>) {
         let node = &mut self.nodes[seat.node as usize];
         node.children[usize::from(seat.lane)] = child;
         node.bounds.set(seat.lane.into(), &bounds);

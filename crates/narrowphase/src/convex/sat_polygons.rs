@@ -1,15 +1,13 @@
-//! Boxes, polygons and capsules in the plane, rounded or not, by their separating axis.
+//! SAT for boxes, polygons and capsules in 2D, rounded or not.
 
-use super::ball::way;
-use super::general::by_distance;
-use crate::job::{Job, Witness};
-use crate::lanes::{Peak, best_face, load};
-use crate::manifold::Manifold;
+use super::gjk::by_distance;
+use crate::job::Job;
+use crate::lanes::{Peak, best_face};
+use crate::manifold::{Manifold, Witness};
 use crate::segment::Segment;
-use crate::small::both;
-use crate::solid::sign;
 use crate::tuning::{BIAS, OVERHANG, TIGHT};
-use scruff_geom::{Convex, Hull};
+use crate::vector::{both, sign, way};
+use scruff_geom::{Convex, Hull, load};
 use scruff_math::prelude::*;
 use scruff_math::{D2, Kernel, Pose, Vec2, Wide};
 

@@ -1,4 +1,4 @@
-//! What every test asks of a face's outline: its normal, its convex parts, and whether a line passes through it.
+//! What the tests share: a face's normal, its convex parts, and whether a line passes through it.
 
 use crate::outline::{self, Joining, signed_area};
 use crate::precise::{Flat, Point};

@@ -1,11 +1,12 @@
-//! Keeps the normals of a box or a hull to those of its exposed faces, where it lies flush against other shapes.
+//! Internal edges between shapes: where a box or a hull lies flush against others, as the tiles of a floor do, only its
+//! exposed faces may give a normal.
 
 use super::cover::Cover;
-use crate::Neighbours;
+use crate::dimension::Dimension;
+use crate::input::Neighbours;
 use crate::job::Job;
 use crate::manifold::{Manifold, flip};
 use crate::solid::Solid;
-use crate::space::Dimension;
 use crate::tuning::{BIAS, FLUSH, PARALLEL, RISE, SAME, SUNK, TIGHT};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
@@ -13,7 +14,7 @@ use scruff_math::prelude::*;
 /// A convex solid, with what may hide parts of it.
 pub struct Tile<'a, S: Dimension> {
     pub solid: Solid<'a, S>,
-    /// Which faces are cuts through a concave solid. Those beyond its end are not.
+    /// For each face, whether it is a cut between two pieces of a concave solid. Empty for a whole shape.
     pub inner: &'a [bool],
     pub cover: Cover<'a, S>,
 }
@@ -32,20 +33,20 @@ impl<'a, S: Dimension> Tile<'a, S> {
     }
 
     /// Keeps, replaces or drops the last manifold, from this tile to `other`, if there is one at `index`.
-    pub fn mend(&self, other: &Solid<S>, index: usize, job: &mut Job<S>) {
+    pub fn fix_internal_edges(&self, other: &Solid<S>, index: usize, job: &mut Job<S>) {
         // The grooves between rounded shapes are real.
         if job.out.len() > index && !self.cover.is_empty() && self.solid.face_count() > 0 && self.solid.radius == 0.0 {
-            let mended = job.out.pop().and_then(|manifold| self.mended(manifold, other, job));
-            job.out.extend(mended);
+            let exposed = job.out.pop().and_then(|manifold| self.exposed_manifold(manifold, other, job));
+            job.out.extend(exposed);
         }
     }
 
     /// The same for a manifold from `other` to this tile.
     #[inline]
-    pub fn mend_as_second(&self, other: &Solid<S>, index: usize, job: &mut Job<S>) {
+    pub fn fix_internal_edges_flipped(&self, other: &Solid<S>, index: usize, job: &mut Job<S>) {
         if !self.cover.is_empty() {
             flip(&mut job.out[index..]);
-            self.mend(other, index, job);
+            self.fix_internal_edges(other, index, job);
             flip(&mut job.out[index..]);
         }
     }
@@ -54,7 +55,8 @@ impl<'a, S: Dimension> Tile<'a, S> {
         self.inner.get(face) == Some(&true)
     }
 
-    fn mended(&self, mut manifold: Manifold<S>, other: &Solid<S>, job: &mut Job<S>) -> Option<Manifold<S>> {
+    /// `manifold` if it is on an exposed part of the tile, or else one on the nearest exposed face, if there is any.
+    fn exposed_manifold(&self, mut manifold: Manifold<S>, other: &Solid<S>, job: &mut Job<S>) -> Option<Manifold<S>> {
         let (face, center) = (self.solid.face_toward(self.solid.unrotate(manifold.normal)), other.center());
         let normal = self.solid.face(face, &mut job.work.patch.reference);
         let cosine = normal.dot(manifold.normal);

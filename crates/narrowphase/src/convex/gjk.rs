@@ -1,10 +1,12 @@
-//! Any two convex shapes: a flat face that one rests on, or else their closest points.
+//! Any two convex shapes: a flat face that one rests on, or else their closest points by GJK and deepest by EPA.
 
-use crate::job::{Job, Witness};
-use crate::solid::{Feature, Solid};
-use crate::space::Dimension;
+use crate::dimension::Dimension;
+use crate::feature::Feature;
+use crate::job::Job;
+use crate::manifold::Witness;
+use crate::solid::Solid;
 use crate::tuning::{SHALLOW, TIGHT};
-use scruff_geom::{Convex, separation};
+use scruff_geom::{Convex, gjk_epa};
 use scruff_math::Pose;
 use scruff_math::prelude::*;
 
@@ -14,7 +16,8 @@ pub fn collide<S: Dimension>(a: &Convex<S>, at_a: &Pose<S>, b: &Convex<S>, at_b:
     resting.unwrap_or_else(|| by_distance(&a, &b, job))
 }
 
-/// Settles the pair if the face of `base` that looks at `other` keeps it away, or has its nearest point.
+/// A shortcut past GJK. It tries the face of `base` that looks at `other`, and gives a result if that face separates
+/// the two, or if the lowest point of `other` is over it.
 fn resting_on<S: Dimension>(base: &Solid<S>, other: &Solid<S>, job: &mut Job<S>) -> Option<f32> {
     let normal = base.face_seen_from(other.center())?;
     let gap = other.gap(base.support(normal), normal) - base.radius;
@@ -38,7 +41,7 @@ pub fn by_distance<S: Dimension>(a: &Solid<S>, b: &Solid<S>, job: &mut Job<S>) -
 
 /// The closest or deepest points, or a bound on the distance if that is over `limit`.
 pub fn witness<S: Dimension>(a: &Solid<S>, b: &Solid<S>, limit: f32) -> Result<Witness<S>, f32> {
-    let found = separation(&a.convex(), &b.convex(), &a.pose.localize(&b.pose), Linear::zero(), limit);
+    let found = gjk_epa(&a.convex(), &b.convex(), &a.pose.localize(&b.pose), Linear::zero(), limit);
     if found.distance <= limit {
         Ok(Witness::new(a.rotate(found.normal), a.place(found.points[1]), found.distance, 0))
     } else {

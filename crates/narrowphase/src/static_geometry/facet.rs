@@ -1,16 +1,18 @@
 //! A facet of a surface, placed and turned towards the shape that it is tested against.
 
+use crate::dimension::Dimension;
+use crate::feature::{Corner, NAMES};
 use crate::job::Job;
 use crate::segment::edges;
-use crate::solid::{Corner, NAMES, Solid};
-use crate::space::Dimension;
+use crate::solid::Solid;
 use crate::tuning::{FLUSH, RISE};
+use arrayvec::ArrayVec;
 use scruff_geom::{Convex, Core, Facet, MAX_FACET_CORNERS};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
 
-#[derive(Clone, Copy, Debug)]
-pub struct Sheet<S: Space> {
+#[derive(Clone, Debug)]
+pub struct PlacedFacet<S: Space> {
     /// The index of the facet.
     pub index: u32,
     /// Whether the shape's centre is on the facet's front.
@@ -19,11 +21,10 @@ pub struct Sheet<S: Space> {
     pub normal: Vect<S>,
     /// How far the shape is in front of the plane.
     pub gap: f32,
-    corners: [Vect<S>; MAX_FACET_CORNERS],
-    count: usize,
+    corners: ArrayVec<Vect<S>, MAX_FACET_CORNERS>,
 }
 
-impl<S: Dimension> Sheet<S> {
+impl<S: Dimension> PlacedFacet<S> {
     /// `place` takes the facet's points to the frame of the poses.
     #[inline(always)]
     pub fn new(
@@ -33,16 +34,17 @@ impl<S: Dimension> Sheet<S> {
         gap: f32,
         place: impl Fn(Vect<S>) -> Vect<S>,
     ) -> Self {
-        let (mut corners, count) = ([Linear::zero(); MAX_FACET_CORNERS], facet.corners().len());
-        for (i, &corner) in facet.corners().iter().enumerate() {
-            corners[if is_front { i } else { count - 1 - i }] = place(corner);
+        let mut corners = ArrayVec::new();
+        facet.corners().iter().for_each(|&corner| corners.push(place(corner)));
+        if !is_front {
+            corners.reverse();
         }
-        Self { index: facet.index, is_front, normal, gap, corners, count }
+        Self { index: facet.index, is_front, normal, gap, corners }
     }
 
     #[inline(always)]
     pub fn corners(&self) -> &[Vect<S>] {
-        &self.corners[..self.count]
+        &self.corners
     }
 
     #[inline(always)]
