@@ -1,7 +1,8 @@
-//! The same bits on any threads and instructions; many worlds at once; flat memory; bad layouts.
+//! The same bits on any threads and instructions; many worlds at once; flat memory; bad layouts; the order of modules.
 
 mod allocation;
 mod coverage;
+mod layers;
 
 use rayon::prelude::*;
 use scruff::{Body, D2, D3, Dim, Error, Settings, Shape, World};

@@ -1,6 +1,6 @@
 //! The forest of interaction groups.
 
-use crate::{Arena, Key};
+use scruff_arena::{Arena, Key};
 use std::fmt;
 
 /// Names a group in a [`GroupTree`], and nothing once that group is removed.

@@ -14,18 +14,24 @@
 //! );
 //! ```
 //!
+//! # Reading the source
+//!
+//! | File | Holds |
+//! | --- | --- |
+//! | `layers.rs` | Sets of 64 collision layers |
+//! | `filter.rs` | The three kinds of [`Interaction`], and a shape's group and mask for each |
+//! | `group.rs` | The trees of groups whose members can ignore each other |
+//! | `decision.rs` | [`decide`], the rule that puts those together |
+//! | `words.rs` | A decision as a sentence |
+//!
 //! Items hidden from this documentation serve the other scruff crates and are no part of the API.
 
-mod arena;
 mod decision;
-mod edition;
 mod filter;
 mod group;
 mod layers;
 mod words;
 
-#[doc(hidden)]
-pub use arena::{Arena, Key, Occupied};
 pub use decision::{Decision, Party, Reason, Refusal, decide};
 pub use filter::{Interaction, InteractionFilter};
 pub use group::{GroupError, GroupId, GroupTree};

@@ -2,67 +2,64 @@
 //! modules `d2` and `d3` name these types for you.
 //!
 //! Items hidden from this documentation serve the other scruff crates and are no part of the API.
+//!
+//! # Reading the source
+//!
+//! Each module imports only those above it in this table. Start with `step`, which calls the phases in order, and
+//! then read from the top.
+//!
+//! | Module | Holds |
+//! | --- | --- |
+//! | `base` | Ids, tags, settings, errors, checks of input, and small containers |
+//! | `store` | What the user has put in the world: bodies, shapes, joints, compounds, characters and groups |
+//! | `bounds` | The broad phase with its fat AABBs, and each body's odometer and rest time |
+//! | `contact` | Pairs of shapes, and the narrow phase that gives them contacts |
+//! | `island` | Sleeping and waking, and which constraints the solver has |
+//! | `edit` | Every change to the world from outside the solver |
+//! | `ccd` | Continuous collision detection, by time of impact (TOI) |
+//! | `query` | Casts, overlaps and distances |
+//! | `events` | What listeners are asked and told, and in what order |
+//! | `character` | The character controller |
+//! | `parts` | The owner of all of the above, which a snapshot copies |
+//! | `save` | The format of saved worlds |
+//! | `step` | The order of a step's phases |
+//! | `api` | [`World`], the builders, and the `…Ref` and `…Mut` handles |
 
-mod body;
+mod api;
+mod base;
+mod bounds;
+mod ccd;
 mod character;
-mod check;
-mod compound;
-mod constants;
-mod dim;
-mod draw;
-mod entries;
-mod error;
+mod contact;
+mod edit;
 mod events;
-mod explain;
-mod frame;
-mod groups;
-mod ids;
-mod joint;
-mod members;
-mod origin;
-mod pairs;
-mod pose;
+mod island;
+mod parts;
 mod query;
-mod rare;
-mod roster;
 #[cfg(feature = "serde")]
 mod save;
-mod settings;
-mod shape;
-mod snapshot;
-mod state;
 mod step;
-mod tags;
-mod totals;
-mod validate;
-mod world;
+mod store;
 
-pub use body::{Body, BodyMut, BodyRef, BodyType, Locks};
-pub use character::{Character, CharacterMut, CharacterRef, Ground, Movement};
-pub use compound::{Compound, CompoundMut, CompoundRef};
-pub use dim::Dim;
-pub use draw::{DebugDraw, DebugLine, DebugStyle};
-pub use error::Error;
-pub use events::{
-    Answer, Arbiter, ContactPoint, Event, Handler, Listener, Phase, Pre, PreListener, Status, StatusEvent,
-    StatusListener, Subject,
+pub use api::{
+    Addable, BodyMut, BodyRef, CharacterMut, CharacterRef, CompoundMut, CompoundRef, DebugDraw, DebugLine, DebugStyle,
+    Explanation, Frame, Group, GroupMut, GroupRef, Handler, IntoQueryFilter, JointMut, JointRef, Progress, QueryFilter,
+    Removable, ShapeMut, ShapeRef, Snapshot, World,
 };
-pub use explain::Explanation;
-pub use frame::{Frame, Progress};
-pub use groups::{Group, GroupMut, GroupRef};
-pub use ids::{BodyId, CharacterId, CompoundId, Interactor, JointId, ListenerId, ShapeId};
-pub use joint::{Drive, Joint, JointAxis, JointMut, JointRef, JointType, Motor, Spring};
-pub use members::{Addable, Removable};
-pub use pose::Pose;
-pub use query::{Hit, IntoQueryFilter, Nearest, QueryFilter, Separation};
 #[cfg(feature = "serde")]
-pub use save::LoadError;
-pub use settings::Settings;
-pub use shape::{Combine, Fluid, Material, Shape, ShapeMut, ShapeRef};
-pub use snapshot::Snapshot;
+pub use base::LoadError;
+pub use base::{
+    BodyId, CharacterId, CompoundId, Dim, Error, Interactor, JointAxis, JointId, JointType, ListenerId, Pose, Selector,
+    Settings, ShapeId, Tag,
+};
+pub use character::{Character, Ground, Movement};
+pub use contact::Phase;
+pub use edit::{Body, Compound, Joint, Shape};
+pub use events::{Answer, Arbiter, ContactPoint, Event, Listener, Pre, PreListener, StatusListener};
+pub use island::{Status, StatusEvent, Subject};
+pub use query::{Hit, Nearest};
 pub use step::{StepPhase, StepReport};
-pub use tags::{Selector, Tag};
-pub use world::World;
+pub use store::{BodyType, Combine, Drive, Fluid, Locks, Material, Motor, Separation, Spring};
 
 pub use scruff_filter::{GroupId, Interaction, InteractionFilter, IntoLayers, Layers, Reason};
 pub use scruff_geom::{Geometry, GeometryError};

@@ -1,31 +1,14 @@
 //! One move of a character: what it changes in the world, and what it reports.
 
-use super::CharacterRecord;
+use super::ground::{Ground, ground_of, wake_ground};
 use super::surroundings::{Surroundings, Touch};
 use super::walk::{MAX_TOUCHES, Walk};
-use crate::constants::STEP_RANGE;
-use crate::state::State;
-use crate::{BodyId, Dim, Error, Hit, ShapeId, World, check};
-use scruff_math::Vect;
+use crate::base::{Dim, Error, check};
+use crate::edit::{Editor, View};
+use crate::query::Hit;
+use crate::store::{CharacterRecord, Store};
 use scruff_math::prelude::*;
-
-/// What a character stands on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Ground<D: Dim> {
-    /// The shape.
-    pub shape: ShapeId,
-    /// Its body.
-    pub body: BodyId,
-    /// The point that is stood on (m).
-    pub point: D::Point,
-    /// The unit normal of the surface there.
-    pub normal: D::Point,
-    /// The velocity of the surface there (m/s), a conveyor's included. Add it to a jump.
-    pub velocity: D::Point,
-    /// The index of a mesh's face, a chain's segment or a heightfield's cell; 0 for other shapes.
-    pub face: u32,
-}
+use scruff_math::{Simd, Vect};
 
 /// What came of a character's move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,88 +39,79 @@ impl<D: Dim> Movement<D> {
     }
 }
 
-impl<D: Dim> World<D> {
-    pub(crate) fn move_character(&mut self, index: u32, travel: Vect<D>, dt: f32) -> Result<Movement<D>, Error> {
-        check::vector("travel", travel)?;
-        check::within("dt", dt, STEP_RANGE[0], STEP_RANGE[1])?;
-        self.state.check_kinematic(index)?;
-        let around = Surroundings::of(self, index);
-        let (origin, before) = (around.origin, *around.character);
-        let Walk { offset, footing, touches, hit_ceiling, crushed } = around.walk(travel);
-        check::vector("position", origin + offset)?;
-        let dropping = before.dropping.filter(|&shape| footing.is_none() && around.is_level_with(shape, offset));
+pub(crate) fn move_character<D: Dim>(
+    editor: &mut Editor<'_, D>,
+    simd: Simd,
+    index: u32,
+    travel: Vect<D>,
+    dt: f32,
+) -> Result<Movement<D>, Error> {
+    check::vector("travel", travel)?;
+    check::step_length(dt)?;
+    editor.view().store.check_kinematic(index)?;
+    let around = Surroundings::of(editor.view(), simd, index);
+    let (origin, before) = (around.origin, *around.character);
+    let Walk { offset, footing, touches, hit_ceiling, crushed } = around.walk(travel);
+    check::vector("position", origin + offset)?;
+    let dropping = before.dropping.filter(|&shape| footing.is_none() && around.is_level_with(shape, offset));
 
-        let state = &mut self.state;
-        let after = CharacterRecord { pending: before.pending + offset, footing, dropping, crushed, ..before };
-        state.characters[index] = after;
-        for touch in touches.iter().flatten().filter(|touch| !before.spec.is_walkable(touch.normal)) {
-            state.push_body(touch, origin, travel / dt, before.spec.push_force * dt);
-        }
-        state.shift_character(before.body, offset);
-        state.wake_ground(&before, &after);
-        let hits = touches.map(|touch| touch.map(|touch| state.hit_of(&touch, origin, travel)));
-        Ok(Movement { moved: offset.into(), ground: state.ground_of(&after), hit_ceiling, crushed, hits })
+    let after = CharacterRecord { pending: before.pending + offset, footing, dropping, crushed, ..before };
+    *editor.character_mut(index) = after;
+    for touch in touches.iter().flatten().filter(|touch| !before.spec.is_walkable(touch.normal)) {
+        push_body(editor, touch, origin, travel / dt, before.spec.push_force * dt);
+    }
+    shift_character(editor, before.body, offset);
+    wake_ground(editor, &before, &after);
+    let hits = touches.map(|touch| touch.map(|touch| hit_of(editor.view().store, &touch, origin, travel)));
+    Ok(Movement { moved: offset.into(), ground: ground_of(editor.view(), &after), hit_ceiling, crushed, hits })
+}
+
+/// Moves a character's body at once, and wakes nothing.
+pub(super) fn shift_character<D: Dim>(editor: &mut Editor<'_, D>, body: u32, by: Vect<D>) {
+    if by == Linear::zero() {
+        return;
+    }
+    let state = editor.motion_mut(body);
+    state.displace(by, state.pose.rotation, Linear::zero());
+    editor.refit(body);
+    editor.invalidate_pairs(body);
+}
+
+/// Brings the touched point of a dynamic body towards the character's `velocity`, by at most `max_impulse`.
+fn push_body<D: Dim>(
+    editor: &mut Editor<'_, D>,
+    touch: &Touch<D>,
+    origin: Vect<D>,
+    velocity: Vect<D>,
+    max_impulse: f32,
+) {
+    let View { store, solver, .. } = editor.view();
+    let body = store.shape(touch.shape).body;
+    let (state, params) = (solver.body(body), solver.params(body));
+    let (arm, direction) = (touch.point - state.center_from(origin), -touch.normal);
+    let closing = (velocity - state.velocity_at(arm)).dot(direction);
+    if params.dynamic == 0.0 || closing <= 0.0 || max_impulse == 0.0 {
+        return;
+    }
+    let (moment, moves) = (D::cross(arm, direction), direction.times(params.inverse_mass));
+    let turns = params.world_inertia(state.pose.rotation).inverse().apply(moment).times(params.turns);
+    let impulse = (closing * (moves.dot(direction) + turns.dot(moment)).inverse_or_zero()).at_most(max_impulse);
+    let (velocity, spin) = (state.velocity + moves * impulse, state.spin + turns * impulse);
+    if check::vector("velocity", velocity).is_ok() && check::vector("spin", spin).is_ok() {
+        editor.set_velocities(body, velocity, spin);
+        editor.wake(body);
     }
 }
 
-impl<D: Dim> State<D> {
-    pub(super) fn ground_of(&self, character: &CharacterRecord<D>) -> Option<Ground<D>> {
-        let footing = character.footing?;
-        let shape = self.shapes.get(footing.shape.0)?;
-        let origin = self.solver.body(character.body).pose.position;
-        let ground = self.solver.body(shape.body);
-        let velocity = ground.velocity_at(footing.arm - ground.center_from(origin)) + self.belt_velocity(&footing);
-        Some(Ground {
-            shape: footing.shape,
-            body: self.body_id(shape.body),
-            point: (origin + footing.arm).into(),
-            normal: footing.normal.into(),
-            velocity: velocity.into(),
-            face: footing.face,
-        })
-    }
-
-    /// Brings the touched point of a dynamic body towards the character's `velocity`, by at most `max_impulse`.
-    fn push_body(&mut self, touch: &Touch<D>, origin: Vect<D>, velocity: Vect<D>, max_impulse: f32) {
-        let body = self.shapes[touch.shape].body;
-        let (state, params) = (self.solver.body(body), self.solver.params(body));
-        let (arm, direction) = (touch.point - state.center_from(origin), -touch.normal);
-        let closing = (velocity - state.velocity_at(arm)).dot(direction);
-        if params.dynamic == 0.0 || closing <= 0.0 || max_impulse == 0.0 {
-            return;
-        }
-        let (moment, moves) = (D::cross(arm, direction), direction.times(params.inverse_mass));
-        let turns = params.world_inertia(state.pose.rotation).inverse().apply(moment).times(params.turns);
-        let impulse = (closing * (moves.dot(direction) + turns.dot(moment)).inverse_or_zero()).at_most(max_impulse);
-        let (velocity, spin) = (state.velocity + moves * impulse, state.spin + turns * impulse);
-        if check::vector("velocity", velocity).is_ok() && check::vector("spin", spin).is_ok() {
-            self.set_velocities(body, velocity, spin);
-            self.wake(body);
-        }
-    }
-
-    /// A dynamic body wakes when the load on it changes.
-    fn wake_ground(&mut self, before: &CharacterRecord<D>, after: &CharacterRecord<D>) {
-        let grounds = [before, after].map(|character| character.footing.map(|footing| footing.shape));
-        if grounds[0] != grounds[1] || (after.pending - before.pending).length() > 0.1 * self.settings.slop_in_force() {
-            for ground in grounds.into_iter().flatten() {
-                if let Some(shape) = self.shapes.get(ground.0) {
-                    self.wake_dynamic(shape.body);
-                }
-            }
-        }
-    }
-
-    fn hit_of(&self, touch: &Touch<D>, origin: Vect<D>, travel: Vect<D>) -> Hit<D> {
-        let distance = touch.offset.length();
-        Hit {
-            shape: self.shape_id(touch.shape),
-            body: self.body_id(self.shapes[touch.shape].body),
-            fraction: (distance * travel.length().inverse_or_zero()).at_most(1.0),
-            distance,
-            point: (origin + touch.point).into(),
-            normal: touch.normal.into(),
-            face: touch.face,
-        }
+fn hit_of<D: Dim>(store: &Store<D>, touch: &Touch<D>, origin: Vect<D>, travel: Vect<D>) -> Hit<D> {
+    let distance = touch.offset.length();
+    Hit {
+        shape: store.shape_id(touch.shape),
+        body: store.body_id(store.shape(touch.shape).body),
+        fraction: (distance * travel.length().inverse_or_zero()).at_most(1.0),
+        distance,
+        point: (origin + touch.point).into(),
+        normal: touch.normal.into(),
+        face: touch.face,
     }
 }

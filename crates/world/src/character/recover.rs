@@ -3,7 +3,7 @@
 use super::planes::Planes;
 use super::surroundings::{Surroundings, Touch};
 use super::walk::Walk;
-use crate::Dim;
+use crate::base::Dim;
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 
@@ -47,7 +47,7 @@ impl<D: Dim> Surroundings<'_, D> {
         let spec = &self.character.spec;
         let (mut planes, mut push, mut deepest) = (Planes::<D>::default(), Vect::<D>::zero(), 0.0);
         // Short pushes cannot take its middle through a thin wall unseen.
-        let stride = (0.5 * self.state.shapes[self.character.shape].inner_radius).at_least(self.skin);
+        let stride = (0.5 * self.view.store.shape(self.character.shape).inner_radius).at_least(self.skin);
         for _ in 0..MAX_PUSHES {
             let Some((distance, Touch { normal, .. })) = self.intruder(start + push, clearance) else {
                 return Some(start + push);
@@ -55,8 +55,8 @@ impl<D: Dim> Surroundings<'_, D> {
             let (mut normal, mut depth) = (normal, clearance - distance);
             if is_standing && normal.dot(spec.up) > 0.0 && !spec.is_walkable(normal) {
                 // A steep slope must not lift it off the ground.
-                let level = spec.level(normal);
-                (normal, depth) = (level / level.length(), depth / level.length());
+                let sideways = spec.horizontal(normal);
+                (normal, depth) = (sideways / sideways.length(), depth / sideways.length());
             }
             deepest = depth.at_least(deepest);
             planes.push(normal, normal.dot(push) + depth);
@@ -68,7 +68,7 @@ impl<D: Dim> Surroundings<'_, D> {
 
     /// The nearest free place along up, which wins a tie, or along an axis.
     fn escape(&self, start: Vect<D>) -> Option<Vect<D>> {
-        let stride = (0.5 * self.state.shapes[self.character.shape].inner_radius).at_least(self.skin);
+        let stride = (0.5 * self.view.store.shape(self.character.shape).inner_radius).at_least(self.skin);
         let axes = (0..D::DIM).flat_map(|axis| [Vect::<D>::axis(axis), -Vect::<D>::axis(axis)]);
         let directions = std::iter::once(self.character.spec.up).chain(axes);
         let distances =

@@ -1,28 +1,30 @@
 //! The world as one character meets it. Points and offsets are measured from where its origin is now.
 
-use super::{CharacterRecord, CharacterSpec, Footing};
-use crate::constants::{CHARACTER_SKIN_SLOPS, ONE_WAY_COSINE};
-use crate::state::State;
-use crate::{Dim, Geometry, Interaction, ShapeId, World};
+use crate::base::{CHARACTER_SKIN_SLOPS, Dim, ONE_WAY_COSINE, ShapeId};
+use crate::edit::View;
+use crate::query::horizon;
+use crate::store::{CharacterRecord, Footing};
 use scruff_broadphase::Classes;
+use scruff_filter::Interaction;
+use scruff_geom::Geometry;
 use scruff_geom::query;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Simd, Vect};
 
 #[derive(Clone, Copy)]
 pub(super) struct Surroundings<'a, D: Dim> {
-    pub state: &'a State<D>,
+    pub view: View<'a, D>,
     pub simd: Simd,
     pub character: &'a CharacterRecord<D>,
     pub geometry: &'a Geometry<D>,
     pub origin: Vect<D>,
-    /// The shape's.
+    /// Its shape's pose, measured from `origin`.
     pub pose: Pose<D>,
     /// The gap that it keeps. Casts look for half as much, so that the seams of a floor or wall never catch it.
     pub skin: f32,
     /// A body that is no obstacle for now.
     pub ignored: Option<u32>,
-    /// Whether other bodies have just made their last step's travel, and the character has yet to answer.
+    /// Whether the solver has just moved the other bodies, and the character has not been carried or shoved yet.
     pub after_step: bool,
 }
 
@@ -45,25 +47,13 @@ pub(super) fn span<D: Dim>(geometry: &Geometry<D>, pose: &Pose<D>, up: Vect<D>) 
     [bounds.min[1], bounds.max[1]]
 }
 
-impl<D: Dim> CharacterSpec<D> {
-    pub fn is_walkable(&self, normal: Vect<D>) -> bool {
-        // A slope of just the greatest angle must not fail by rounding.
-        normal.dot(self.up) >= scruff_math::cos(self.max_slope) - 1e-4
-    }
-
-    /// The part of `vector` that is at right angles to up.
-    pub fn level(&self, vector: Vect<D>) -> Vect<D> {
-        vector - self.up * vector.dot(self.up)
-    }
-}
-
 impl<'a, D: Dim> Surroundings<'a, D> {
-    pub fn of(World { state, simd, .. }: &'a World<D>, index: u32) -> Self {
-        let character = &state.characters[index];
-        let origin = state.solver.body(character.body).pose.position;
-        let (geometry, pose) = state.placed(character.shape, origin);
-        let skin = CHARACTER_SKIN_SLOPS * state.settings.slop_in_force();
-        Self { state, simd: *simd, character, geometry, origin, pose, skin, ignored: None, after_step: false }
+    pub fn of(view: View<'a, D>, simd: Simd, index: u32) -> Self {
+        let character = view.store.character(index);
+        let origin = view.solver.body(character.body).pose.position;
+        let (geometry, pose) = view.store.placed(view.solver, character.shape, origin);
+        let skin = CHARACTER_SKIN_SLOPS * view.store.settings().slop_in_force();
+        Self { view, simd, character, geometry, origin, pose, skin, ignored: None, after_step: false }
     }
 
     /// The height of its lowest point.
@@ -72,7 +62,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
     }
 
     pub fn is_dynamic(&self, shape: u32) -> bool {
-        self.state.trackers[self.state.shapes[shape].body as usize].dynamic
+        self.view.trackers[self.view.store.shape(shape).body].dynamic
     }
 
     fn pose_at(&self, offset: Vect<D>) -> Pose<D> {
@@ -84,8 +74,8 @@ impl<'a, D: Dim> Surroundings<'a, D> {
     }
 
     fn is_obstacle(&self, shape: u32) -> bool {
-        self.ignored != Some(self.state.shapes[shape].body)
-            && self.state.meets([self.character.shape, shape]) == Some(Interaction::Collision)
+        self.ignored != Some(self.view.store.shape(shape).body)
+            && self.view.store.meets([self.character.shape, shape]) == Some(Interaction::Collision)
     }
 
     /// The first obstacle on the way, with the character stopped its skin short of it. If it is nearer than that
@@ -99,21 +89,22 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         let (gap, stretch) = (0.5 * self.skin, 1.0 + self.skin / length);
         let (pose, bounds, reach) = (self.pose_at(from), self.bounds_at(from), travel * stretch);
         let (mut limit, mut first) = (1.0, None::<(f32, Touch<D>)>);
-        self.state.broadphase.cast(
+        self.view.broadphase.cast(
             self.simd,
             bounds.center(),
             bounds.half_extents(),
             reach,
             Classes::ALL,
             &mut |shape| {
-                let (target, target_pose) = self.state.placed(shape, self.origin);
+                let (target, target_pose) = self.view.store.placed(self.view.solver, shape, self.origin);
                 if self.is_obstacle(shape)
                     && let Some(hit) = query::cast_shape(self.geometry, &pose, reach, target, &target_pose, limit, gap)
                     && first.is_none_or(|(least, first)| (hit.fraction, shape) < (least, first.shape))
                 {
                     let touch = Touch { shape, offset: from, point: hit.point, normal: hit.normal, face: hit.face };
                     if self.is_held_by(&touch) {
-                        (limit, first) = (self.state.horizon(hit.fraction, reach), Some((hit.fraction, touch)));
+                        (limit, first) =
+                            (horizon(self.view.store.settings(), hit.fraction, reach), Some((hit.fraction, touch)));
                     }
                 }
                 limit
@@ -132,7 +123,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         counts: impl Fn(f32, &Touch<D>) -> bool,
     ) -> Option<(f32, Touch<D>)> {
         let mut best = None::<(f32, Touch<D>)>;
-        self.state.broadphase.query(self.simd, &self.bounds_at(offset), Classes::ALL, &mut |shape| {
+        self.view.broadphase.query(self.simd, &self.bounds_at(offset), Classes::ALL, &mut |shape| {
             if self.is_obstacle(shape)
                 && let Some((distance, touch)) = self.distance_to(shape, offset, reach)
                 && best.is_none_or(|(least, best)| (distance, shape) < (least, best.shape))
@@ -148,15 +139,15 @@ impl<'a, D: Dim> Surroundings<'a, D> {
 
     /// How deep it would be in its obstacles, but for those that are one-way.
     pub fn depth_at(&self, offset: Vect<D>) -> f32 {
-        let is_solid = |_, touch: &Touch<D>| self.state.shapes[touch.shape].spec.one_way().is_none();
+        let is_solid = |_, touch: &Touch<D>| self.view.store.shape(touch.shape).spec.one_way().is_none();
         self.nearest(offset, 0.0, is_solid).map_or(0.0, |(distance, _)| -distance)
     }
 
     /// Whether an obstacle near it moved in the last step.
     pub fn is_disturbed(&self) -> bool {
         let mut found = false;
-        self.state.broadphase.query(self.simd, &self.bounds_at(Linear::zero()), Classes::ALL, &mut |shape| {
-            let body = self.state.solver.body(self.state.shapes[shape].body);
+        self.view.broadphase.query(self.simd, &self.bounds_at(Linear::zero()), Classes::ALL, &mut |shape| {
+            let body = self.view.solver.body(self.view.store.shape(shape).body);
             found = (body.travel, body.turn) != Default::default() && self.is_obstacle(shape);
             !found
         });
@@ -166,21 +157,21 @@ impl<'a, D: Dim> Surroundings<'a, D> {
     /// Whether it is near enough to the surface of a one-way shape to be caught by it again.
     pub fn is_level_with(&self, shape: ShapeId, offset: Vect<D>) -> bool {
         let found =
-            self.state.shape_index(shape).ok().and_then(|shape| self.distance_to(shape, offset, 4.0 * self.skin));
+            self.view.store.shape_index(shape).ok().and_then(|shape| self.distance_to(shape, offset, 4.0 * self.skin));
         found.is_some_and(|(distance, _)| distance > -2.0 * self.skin)
     }
 
     fn distance_to(&self, shape: u32, offset: Vect<D>, reach: f32) -> Option<(f32, Touch<D>)> {
-        let (target, pose) = self.state.placed(shape, self.origin);
+        let (target, pose) = self.view.store.placed(self.view.solver, shape, self.origin);
         let found = query::closest(target, &pose, self.geometry, &self.pose_at(offset), reach)?;
         Some((found.distance, Touch { shape, offset, point: found.points[0], normal: found.normal, face: found.face }))
     }
 
     /// A one-way shape holds a character that is not sunk in it, and meets it from its solid side.
     fn is_held_by(&self, touch: &Touch<D>) -> bool {
-        let shape = &self.state.shapes[touch.shape];
+        let shape = self.view.store.shape(touch.shape);
         let Some(local_up) = shape.spec.one_way() else { return true };
-        let body = self.state.solver.body(shape.body);
+        let body = self.view.solver.body(shape.body);
         let up = body.pose.rotation.rotate(local_up);
         let came = body.travel + D::spin_cross(body.turn, touch.point - body.center_from(self.origin));
         let allowance = self.skin + if self.after_step { came.dot(up).at_least(0.0) } else { 0.0 };
@@ -193,9 +184,9 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         }
         // On its way through one tile, a round character must not land on the corner of the next.
         let is_over = || {
-            let (target, pose) = self.state.placed(touch.shape, self.origin);
+            let (target, pose) = self.view.store.placed(self.view.solver, touch.shape, self.origin);
             let center = self.pose_at(touch.offset).position;
-            let depth = (center - touch.point).length() + 2.0 * self.state.shapes[self.character.shape].reach;
+            let depth = (center - touch.point).length() + 2.0 * self.view.store.shape(self.character.shape).reach;
             query::cast_ray(target, &pose, center, up * -depth, 1.0).is_some()
         };
         self.character.footing.is_some() || above_point + touch.offset.dot(up) >= -allowance || is_over()
@@ -204,16 +195,16 @@ impl<'a, D: Dim> Surroundings<'a, D> {
     /// The footing that a touch gives, if any. On the edge of a step the touch is steep, so the step's top decides.
     pub fn footing_on(&self, touch: &Touch<D>) -> Option<Footing<D>> {
         let (spec, arm) = (&self.character.spec, touch.point - touch.offset);
-        let footing = |normal, face| Footing { shape: self.state.shape_id(touch.shape), arm, normal, face };
+        let footing = |normal, face| Footing { shape: self.view.store.shape_id(touch.shape), arm, normal, face };
         if spec.is_walkable(touch.normal) {
             return Some(footing(touch.normal, touch.face));
         }
         if touch.normal.dot(spec.up) <= 0.0 || arm.dot(spec.up) - self.feet() > spec.step_height {
             return None;
         }
-        let inward = spec.level(-touch.normal).normalized_or(Linear::zero());
+        let inward = spec.horizontal(-touch.normal).normalized_or(Linear::zero());
         let start = touch.point + (inward + spec.up * 2.0) * self.skin;
-        let (target, pose) = self.state.placed(touch.shape, self.origin);
+        let (target, pose) = self.view.store.placed(self.view.solver, touch.shape, self.origin);
         let top = query::cast_ray(target, &pose, start, spec.up * (-4.0 * self.skin), 1.0)?;
         (top.fraction > 0.0 && spec.is_walkable(top.normal)).then(|| footing(top.normal, top.face))
     }

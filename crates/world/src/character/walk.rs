@@ -1,9 +1,9 @@
 //! Working out a move: up, then along, then down, each part sliding on what it meets.
 
-use super::Footing;
 use super::planes::Planes;
 use super::surroundings::{Surroundings, Touch};
-use crate::Dim;
+use crate::base::Dim;
+use crate::store::Footing;
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 
@@ -37,7 +37,7 @@ impl<D: Dim> Walk<D> {
     }
 }
 
-/// Where a level move was first stopped by something too steep.
+/// Where a horizontal move was first stopped by something too steep.
 #[derive(Clone, Copy)]
 struct Obstruction<D: Dim> {
     before: Walk<D>,
@@ -49,10 +49,11 @@ impl<D: Dim> Surroundings<'_, D> {
     pub fn walk(&self, travel: Vect<D>) -> Walk<D> {
         let (spec, mut walk) = (&self.character.spec, Walk::default());
         self.recover(&mut walk);
-        let level = spec.level(travel);
-        // Rounding must not make a level move a jump when up is oblique.
-        let rise = Some(travel.dot(spec.up)).filter(|rise| rise.abs() > 1e-5 * level.length()).unwrap_or(0.0);
-        let stood = self.character.footing.filter(|footing| rise <= 0.0 && self.state.shapes.contains(footing.shape.0));
+        let horizontal = spec.horizontal(travel);
+        // Rounding must not make a horizontal move a jump when up is oblique.
+        let rise = Some(travel.dot(spec.up)).filter(|rise| rise.abs() > 1e-5 * horizontal.length()).unwrap_or(0.0);
+        let stood =
+            self.character.footing.filter(|footing| rise <= 0.0 && self.view.store.shapes().contains(footing.shape.0));
         if rise > 0.0 {
             let start = walk.offset;
             self.slide(&mut walk, spec.up * rise);
@@ -61,7 +62,7 @@ impl<D: Dim> Surroundings<'_, D> {
         }
 
         let height = walk.offset.dot(spec.up);
-        self.cross(&mut walk, level, stood);
+        self.cross(&mut walk, horizontal, stood);
         if rise <= 0.0 {
             // What it climbed over a crest may have left it in the air.
             let climbed = (walk.offset.dot(spec.up) - height).at_least(0.0);
@@ -88,7 +89,7 @@ impl<D: Dim> Surroundings<'_, D> {
         }
     }
 
-    /// Moves by a level `travel`, up steps if it stands on something.
+    /// Moves by a horizontal `travel`, up steps if it stands on something.
     fn cross(&self, walk: &mut Walk<D>, mut travel: Vect<D>, mut footing: Option<Footing<D>>) {
         let spec = &self.character.spec;
         for _ in 0..MAX_STEPS {
@@ -99,7 +100,7 @@ impl<D: Dim> Surroundings<'_, D> {
             // A long move is taken in strides, each of which can land on a step of its own.
             let stride = obstruction.remaining.capped(spec.step_height.at_least(4.0 * self.skin));
             // A very short one would not get past the gap that it keeps.
-            let inward = spec.level(-obstruction.touch.normal).normalized_or(Linear::zero());
+            let inward = spec.horizontal(-obstruction.touch.normal).normalized_or(Linear::zero());
             let longer = stride + inward * (2.0 * self.skin - stride.dot(inward)).at_least(0.0);
             let retry = || self.step_up(&obstruction, longer, &stood).filter(|_| longer != stride);
             let Some(stepped) = self.step_up(&obstruction, stride, &stood).or_else(retry) else { return };
@@ -108,19 +109,19 @@ impl<D: Dim> Surroundings<'_, D> {
         self.traverse(walk, travel);
     }
 
-    /// Moves by a level `travel`. Ground lifts it without slowing or turning it, and anything steeper is a wall.
+    /// Moves by a horizontal `travel`. Ground lifts it without slowing or turning it, and anything steeper is a wall.
     fn traverse(&self, walk: &mut Walk<D>, travel: Vect<D>) -> Option<Obstruction<D>> {
         let spec = &self.character.spec;
-        let (mut walls, mut wanted, mut level) = (Planes::<D>::default(), travel, travel);
+        let (mut walls, mut wanted, mut horizontal) = (Planes::<D>::default(), travel, travel);
         let (mut gradient, mut obstruction) = (Vect::<D>::zero(), None);
         for _ in 0..MAX_SLIDES {
-            let remaining = level + spec.up * gradient.dot(level).at_least(0.0);
+            let remaining = horizontal + spec.up * gradient.dot(horizontal).at_least(0.0);
             let Some((fraction, touch)) = self.cast(walk.offset, remaining) else {
                 walk.offset += remaining;
                 break;
             };
             wanted = wanted * (1.0 - fraction.at_least(0.0));
-            let (upward, sideways) = (touch.normal.dot(spec.up), spec.level(touch.normal));
+            let (upward, sideways) = (touch.normal.dot(spec.up), spec.horizontal(touch.normal));
             if spec.is_walkable(touch.normal) {
                 gradient = sideways / -upward;
             } else {
@@ -130,7 +131,7 @@ impl<D: Dim> Surroundings<'_, D> {
                 walls.push((sideways + gradient * upward.at_most(0.0)).normalized_or(Linear::zero()), 0.0);
             }
             walk.reach(touch);
-            level = walls.nearest_to(wanted).unwrap_or_default();
+            horizontal = walls.nearest_to(wanted).unwrap_or_default();
         }
         obstruction
     }
@@ -142,7 +143,7 @@ impl<D: Dim> Surroundings<'_, D> {
         walk.offset = self.cast(start, lift).map_or(start + lift, |(_, touch)| touch.offset);
         let raised = (walk.offset - start).dot(spec.up);
         self.traverse(&mut walk, stride);
-        let advance = (walk.offset - start).dot(spec.level(-obstruction.touch.normal));
+        let advance = (walk.offset - start).dot(spec.horizontal(-obstruction.touch.normal));
         let (fraction, touch) = self.cast(walk.offset, spec.up * -(raised + self.skin))?;
         let footing = self.footing_on(&touch)?;
         self.land(&mut walk, touch, footing, fraction * (raised + self.skin));
@@ -168,7 +169,7 @@ impl<D: Dim> Surroundings<'_, D> {
             remaining = planes.nearest_to(wanted).unwrap_or_default();
             if remaining.length() < 0.02 * wanted.length() {
                 // Steep sides that hold it between them are as good as a floor.
-                let (shape, arm) = (self.state.shape_id(touch.shape), touch.point - touch.offset);
+                let (shape, arm) = (self.view.store.shape_id(touch.shape), touch.point - touch.offset);
                 return walk.footing = Some(Footing { shape, arm, normal: up, face: touch.face });
             }
         }

@@ -1,13 +1,18 @@
 //! The record of one interacting pair of shapes.
 
-use super::event::Meeting;
-use super::levels::PairSearch;
-use super::spares::Spares;
-use super::{Answer, Phase};
-use crate::state::State;
-use crate::{BodyId, Dim, Interaction, Interactor, ShapeId};
+use super::pool::ArbiterPool;
+use super::pre::Answer;
+use super::search::PairSearch;
+use super::verdict::Verdicts;
+use crate::base::{BodyId, Dim, Interactor, ShapeId};
+use crate::bounds::Trackers;
+use crate::ccd::Impact;
+use crate::contact::{Meeting, Pairs, Phase};
+use crate::store::Store;
+use scruff_filter::Interaction;
 use scruff_math::Vect;
 use scruff_math::prelude::*;
+use scruff_solver::Solver;
 
 /// One point of a collision.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,9 +46,9 @@ pub struct Arbiter<D: Dim> {
 }
 
 impl<D: Dim> Arbiter<D> {
-    pub(super) fn new(meeting: Meeting<D>, spares: &mut Spares<D>) -> Self {
+    pub(super) fn new(meeting: Meeting<D>, pool: &mut ArbiterPool<D>) -> Self {
         let (answer, asleep, friction, restitution, volume, impulses, inverse_dt) = Default::default();
-        Self { meeting, answer, asleep, points: spares.points(), friction, restitution, volume, impulses, inverse_dt }
+        Self { meeting, answer, asleep, points: pool.points(), friction, restitution, volume, impulses, inverse_dt }
     }
 
     /// Sensor, fluid or collision.
@@ -145,72 +150,44 @@ impl<D: Dim> Arbiter<D> {
     }
 }
 
-impl<D: Dim> State<D> {
-    /// Who two shapes are, with no geometry.
-    pub(super) fn introduce(&self, kind: Interaction, phase: Phase, shapes: [u32; 2]) -> Meeting<D> {
-        let bodies = shapes.map(|shape| self.shapes[shape].body);
-        Meeting {
-            step: self.steps,
-            phase,
-            kind,
-            shapes: shapes.map(|shape| self.shape_id(shape)),
-            bodies: bodies.map(|body| self.body_id(body)),
-            shape_data: shapes.map(|shape| self.shapes[shape].spec.user_data),
-            body_data: bodies.map(|body| self.bodies[body].spec.user_data),
-            ..Meeting::default()
-        }
+/// What arbiters are made from.
+pub(crate) struct Arbiters<'a, D: Dim> {
+    pub store: &'a Store<D>,
+    pub solver: &'a Solver<D>,
+    pub trackers: &'a Trackers,
+    pub pairs: &'a Pairs<D>,
+    pub verdicts: &'a Verdicts,
+}
+
+impl<D: Dim> Arbiters<'_, D> {
+    pub fn of_interactor(&self, interactor: Interactor) -> Vec<Arbiter<D>> {
+        let mut search = PairSearch::default();
+        let pairs = search.between(self.store, self.pairs, interactor, None, None);
+        self.among(interactor, pairs, &mut ArbiterPool::default()).collect()
     }
 
-    /// A pair after a step: where it touches most deeply, and how fast that closed as the step began.
-    pub(super) fn meeting(&self, pair: u32, phase: Phase) -> Meeting<D> {
-        let head = &self.pairs.heads[pair as usize];
-        let mut meeting = self.introduce(head.kind, phase, head.shapes);
-        if phase == Phase::End {
-            return meeting;
-        }
-        let [first, second] = head.bodies.map(|body| self.solver.body(body));
-        let closing = |anchor: Vect<D>, offset: Vect<D>| {
-            first.former_velocity + D::spin_cross(first.former_spin, anchor + offset)
-                - second.former_velocity
-                - D::spin_cross(second.former_spin, anchor)
-        };
-        let center = second.center_from(Linear::zero());
-        if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| self.solver.immersion(id)) {
-            (meeting.point, meeting.normal) = (center - second.travel + immersion.anchor, immersion.up);
-            meeting.speed = (closing(immersion.anchor, immersion.offset) + immersion.current).length();
-        } else if head.kind == Interaction::Fluid
-            && let Some(entry) = self.separation(head.shapes)
-        {
-            // A character has no immersion.
-            (meeting.point, meeting.normal) = (entry.points[0].into(), entry.normal.into());
-            let anchor = meeting.point - center;
-            meeting.speed = closing(anchor, center - first.center_from(Linear::zero())).length();
-        }
-        let mut least_gap = f32::INFINITY;
-        for contact in self.pairs.contacts_of(pair).map(|id| self.solver.contact(id)) {
-            let (patch, gaps, count) = (&contact.patch, &contact.impulses.separations, contact.patch.count as usize);
-            let gap = (0..count).fold(f32::INFINITY, |least, point| least.at_most(gaps[point]));
-            if gap < least_gap {
-                let touching = (0..count).filter(|&point| gaps[point] <= gap + self.settings.slop_in_force());
-                let (sum, points) = touching
-                    .fold((Vect::<D>::zero(), 0.0), |(sum, points), point| (sum + patch.anchors[point], points + 1.0));
-                let anchor = sum / points;
-                (least_gap, meeting.point, meeting.normal) = (gap, center + anchor, patch.normal);
-                meeting.speed = closing(anchor, patch.offset).dot(patch.normal).at_least(0.0);
-            }
-        }
-        meeting
+    /// Those of `pairs` that touch. Each has a shape of `own` first.
+    pub(super) fn among(
+        &self,
+        own: Interactor,
+        pairs: &[u32],
+        pool: &mut ArbiterPool<D>,
+    ) -> impl Iterator<Item = Arbiter<D>> {
+        let touching = pairs.iter().filter(|&&pair| self.pairs.state(pair).touching);
+        touching.map(move |&pair| {
+            self.of_pair(pair, pool).flipped_if(!self.store.holds(own, self.pairs.head(pair).shapes[0]))
+        })
     }
 
-    pub(super) fn arbiter(&self, pair: u32, spares: &mut Spares<D>) -> Arbiter<D> {
-        let head = &self.pairs.heads[pair as usize];
-        let mut arbiter = Arbiter::new(self.meeting(pair, Phase::Ongoing), spares);
-        arbiter.answer = self.answer_for(head.kind, head.shapes);
-        arbiter.asleep = !head.bodies.iter().any(|&body| self.trackers[body as usize].is_awake());
-        arbiter.inverse_dt = self.last_dt.inverse_or_zero();
+    pub(super) fn of_pair(&self, pair: u32, pool: &mut ArbiterPool<D>) -> Arbiter<D> {
+        let head = self.pairs.head(pair);
+        let mut arbiter = Arbiter::new(self.pairs.meeting(self.store, self.solver, pair, Phase::Ongoing), pool);
+        arbiter.answer = self.verdicts.answer_for(self.store, head.kind, head.shapes);
+        arbiter.asleep = !self.trackers.any_awake(head.bodies);
+        arbiter.inverse_dt = self.store.last_dt().inverse_or_zero();
         let center = self.solver.body(head.bodies[1]).center_from(Linear::zero());
         for id in self.pairs.contacts_of(pair) {
-            let (contact, contact_head) = (self.solver.contact(id), &self.pairs.contacts[id as usize]);
+            let (contact, contact_head) = (self.solver.contact(id), self.pairs.contact_head(id));
             let (patch, impulses) = (&contact.patch, &contact.impulses);
             let pressing = patch.normal * impulses.total.dot(patch.normal);
             arbiter.impulses = [arbiter.impulses[0] + pressing, arbiter.impulses[1] + (impulses.total - pressing)];
@@ -219,7 +196,7 @@ impl<D: Dim> State<D> {
                 position: (center + patch.anchors[point]).into(),
                 normal: patch.normal.into(),
                 depth: -impulses.separations[point],
-                is_new: contact_head.made_at == self.steps as u32 && contact_head.new_points >> point & 1 == 1,
+                is_new: contact_head.made_at == self.store.steps() as u32 && contact_head.new_points >> point & 1 == 1,
             }));
         }
         if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| self.solver.immersion(id)) {
@@ -229,22 +206,21 @@ impl<D: Dim> State<D> {
         arbiter
     }
 
-    pub fn arbiters_of(&self, interactor: Interactor) -> Vec<Arbiter<D>> {
-        let mut search = PairSearch::default();
-        let pairs = self.pairs_between(interactor, None, None, &mut search);
-        self.arbiters_among(interactor, pairs, &mut Spares::default()).collect()
-    }
-
-    /// Those of `pairs` that touch. Each has a shape of `own` first.
-    pub(super) fn arbiters_among(
-        &self,
-        own: Interactor,
-        pairs: &[u32],
-        spares: &mut Spares<D>,
-    ) -> impl Iterator<Item = Arbiter<D>> {
-        let touching = pairs.iter().filter(|&&pair| self.pairs.states[pair as usize].touching);
-        touching.map(move |&pair| {
-            self.arbiter(pair, spares).flipped_if(!self.holds(own, self.pairs.heads[pair as usize].shapes[0]))
-        })
+    /// For two shapes that CCD has brought together, which have no contact yet.
+    pub(super) fn at_impact(&self, impact: &Impact<D>, pool: &mut ArbiterPool<D>) -> Arbiter<D> {
+        let mut arbiter =
+            Arbiter::new(Meeting::between(self.store, Interaction::Collision, Phase::Begin, impact.shapes), pool);
+        let [target, mover] = impact.shapes.map(|shape| self.store.shape(shape));
+        let closing = self.solver.body(target.body).velocity - self.solver.body(mover.body).velocity;
+        (arbiter.meeting.point, arbiter.meeting.normal, arbiter.meeting.speed) =
+            (impact.point, impact.normal, closing.dot(impact.normal));
+        (arbiter.friction, arbiter.restitution) = target.spec.material.against(&mover.spec.material);
+        arbiter.points.push(ContactPoint {
+            position: impact.point.into(),
+            normal: impact.normal.into(),
+            depth: 0.0,
+            is_new: true,
+        });
+        arbiter
     }
 }

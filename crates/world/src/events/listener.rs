@@ -1,9 +1,10 @@
-//! What a listener asks to hear, and where its callback is kept.
+//! What listeners ask to hear, and the order in which they are called.
 
-use super::{Answer, Event, Phase, Pre, Status, StatusEvent};
-use crate::{Dim, Interaction, ListenerId, Selector, Tag, World};
-use scruff_filter::Arena;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use super::matching::may_match;
+use crate::base::{ListenerId, Selector, Tag};
+use crate::contact::Phase;
+use crate::island::Status;
+use scruff_filter::Interaction;
 
 /// What listeners of interactions have in common.
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ impl Scope {
 
     /// Rules out most pairs from their tags' digests alone.
     pub fn may_cover(&self, kind: Interaction, digests: [u64; 2]) -> bool {
-        self.kind.is_none_or(|own| own == kind) && super::levels::may_match(self.digests, digests)
+        self.kind.is_none_or(|own| own == kind) && may_match(self.digests, digests)
     }
 }
 
@@ -150,37 +151,6 @@ impl StatusListener {
     }
 }
 
-/// Callbacks for one call of [`World::step_with`]. Unlike a listener's closure, it may borrow your own state.
-/// It is called after the listeners of the same event.
-#[expect(unused_variables, reason = "the names document the arguments")]
-pub trait Handler<D: Dim> {
-    /// Hears each begin and end between two shapes.
-    fn event(&mut self, world: &mut World<D>, event: &Event<D>) {}
-
-    /// Hears each break, wake and sleep.
-    fn status(&mut self, world: &mut World<D>, event: &StatusEvent) {}
-
-    /// Which interactions [`Handler::pre`] is asked about; none by default.
-    fn pre_listener(&self) -> Option<PreListener> {
-        None
-    }
-
-    /// As the callback of [`World::listen_pre`].
-    fn pre(&mut self, world: &World<D>, pre: &mut Pre<D>) -> Option<Answer> {
-        None
-    }
-}
-
-type EventCallback<D> = Box<dyn FnMut(&mut World<D>, &Event<D>) + Send + Sync>;
-type StatusCallback<D> = Box<dyn FnMut(&mut World<D>, &StatusEvent) + Send + Sync>;
-type PreCallback<D> = Box<dyn FnMut(&World<D>, &mut Pre<D>) -> Option<Answer> + Send + Sync>;
-
-pub(super) enum Callback<D: Dim> {
-    Event(EventCallback<D>),
-    Status(StatusCallback<D>),
-    Pre(PreCallback<D>),
-}
-
 /// A listener's terms, with its place in the order of calling.
 pub(super) struct Entry<T> {
     pub terms: T,
@@ -188,83 +158,34 @@ pub(super) struct Entry<T> {
     pub precedence: i32,
 }
 
-/// Each list is in the order of calling.
+/// Each list is in the order of calling: by rising precedence, and then in order of creation.
 #[derive(Default)]
-pub(crate) struct Listeners<D: Dim> {
-    /// A callback is taken out while it runs.
-    callbacks: Arena<Option<Callback<D>>>,
+pub(crate) struct Listeners {
     pub(super) events: Vec<Entry<Listener>>,
     pub(super) statuses: Vec<Entry<StatusListener>>,
     pub(super) pre: Vec<Entry<PreListener>>,
 }
 
-fn enter<T>(list: &mut Vec<Entry<T>>, terms: T, precedence: i32, id: ListenerId) -> ListenerId {
-    list.insert(list.partition_point(|entry| entry.precedence <= precedence), Entry { terms, id, precedence });
-    id
-}
+impl Listeners {
+    pub fn add(&mut self, id: ListenerId, terms: Listener) {
+        insert(&mut self.events, Entry { precedence: terms.precedence, terms, id });
+    }
 
-impl<D: Dim> Listeners<D> {
-    pub fn remove(&mut self, id: ListenerId) -> bool {
+    pub fn add_status(&mut self, id: ListenerId, terms: StatusListener) {
+        insert(&mut self.statuses, Entry { precedence: terms.precedence, terms, id });
+    }
+
+    pub fn add_pre(&mut self, id: ListenerId, terms: PreListener) {
+        insert(&mut self.pre, Entry { precedence: terms.precedence, terms, id });
+    }
+
+    pub fn remove(&mut self, id: ListenerId) {
         self.events.retain(|entry| entry.id != id);
         self.statuses.retain(|entry| entry.id != id);
         self.pre.retain(|entry| entry.id != id);
-        self.callbacks.remove(id.0).is_some()
-    }
-
-    fn keep(&mut self, callback: Callback<D>) -> ListenerId {
-        ListenerId(self.callbacks.insert(Some(callback)))
     }
 }
 
-impl<D: Dim> World<D> {
-    /// Has `callback` hear of interactions after each step: sensor, then fluid, then collision. It may change the
-    /// world, and remove what it was told about, or itself. Pairs that touch already are not replayed.
-    pub fn listen(
-        &mut self,
-        listener: Listener,
-        callback: impl FnMut(&mut Self, &Event<D>) + Send + Sync + 'static,
-    ) -> ListenerId {
-        let (id, precedence) = (self.listeners.keep(Callback::Event(Box::new(callback))), listener.precedence);
-        enter(&mut self.listeners.events, listener, precedence, id)
-    }
-
-    /// Has `callback` hear of breaks, wakes or sleeps, after each step's interactions.
-    pub fn listen_status(
-        &mut self,
-        listener: StatusListener,
-        callback: impl FnMut(&mut Self, &StatusEvent) + Send + Sync + 'static,
-    ) -> ListenerId {
-        let (id, precedence) = (self.listeners.keep(Callback::Status(Box::new(callback))), listener.precedence);
-        enter(&mut self.listeners.statuses, listener, precedence, id)
-    }
-
-    /// Has `callback` asked inside each step, once overlap is found and before it is solved, whether two
-    /// interactors are to act on each other. With no answer, an earlier one from this step holds; if there is
-    /// none, they interact and are asked about again.
-    pub fn listen_pre(
-        &mut self,
-        listener: PreListener,
-        callback: impl FnMut(&Self, &mut Pre<D>) -> Option<Answer> + Send + Sync + 'static,
-    ) -> ListenerId {
-        let (id, precedence) = (self.listeners.keep(Callback::Pre(Box::new(callback))), listener.precedence);
-        enter(&mut self.listeners.pre, listener, precedence, id)
-    }
-
-    /// Runs a listener's callback, unless it has been removed.
-    pub(super) fn call(&mut self, id: ListenerId, run: impl FnOnce(&mut Self, &mut Callback<D>)) {
-        let Some(mut callback) = self.listeners.callbacks.get_mut(id.0).and_then(Option::take) else { return };
-        self.run_user_code(|world| run(world, &mut callback));
-        if let Some(slot) = self.listeners.callbacks.get_mut(id.0) {
-            *slot = Some(callback);
-        }
-    }
-
-    /// Keeps a panic for the end of the step.
-    pub(crate) fn run_user_code(&mut self, run: impl FnOnce(&mut Self)) {
-        self.in_callback = true;
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| run(self))) {
-            self.scratch.panic.get_or_insert(panic.into());
-        }
-        self.in_callback = false;
-    }
+fn insert<T>(list: &mut Vec<Entry<T>>, new: Entry<T>) {
+    list.insert(list.partition_point(|entry| entry.precedence <= new.precedence), new);
 }

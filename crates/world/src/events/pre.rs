@@ -1,7 +1,8 @@
 //! What a pre listener is asked inside the step, and what it may answer.
 
-use super::Arbiter;
-use crate::{Dim, Error, Interaction, Interactor, check};
+use super::arbiter::Arbiter;
+use crate::base::{Dim, Error, Interactor, check};
+use scruff_filter::Interaction;
 
 /// A pre listener's answer. An ignored arbiter applies no force, but still begins and ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,11 +1,10 @@
-//! Rays and moving shapes.
+//! Ray casts and shape casts.
 
-use super::{IntoQueryFilter, QueryFilter};
-use crate::state::State;
-use crate::{BodyId, Dim, Error, Geometry, Pose, ShapeId, World, check};
-use scruff_geom::query;
+use super::Query;
+use crate::base::{BodyId, Dim, Error, Settings, ShapeId, check};
+use scruff_geom::{Geometry, query};
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, Vect};
+use scruff_math::{Aabb, Pose, Vect};
 
 /// Ends a cast through the broad phase.
 const STOP: f32 = -1.0;
@@ -46,138 +45,58 @@ impl<D: Dim> Path<D> {
     }
 }
 
-impl<D: Dim> State<D> {
-    /// The fraction of `travel` up to which a cast must still look, after a hit at `fraction`. Were it that fraction,
-    /// rounding could cut off an equal hit, and the broad phase's order would decide between the two.
-    #[inline]
-    pub fn horizon(&self, fraction: f32, travel: Vect<D>) -> f32 {
-        (1.001 * fraction + self.settings.slop_in_force() / travel.length()).at_most(1.0)
-    }
+/// The fraction of `travel` up to which a cast must still look, after a hit at `fraction`. Were it that fraction,
+/// rounding could cut off an equal hit, and the broad phase's order would decide between the two.
+#[inline]
+pub(crate) fn horizon<D: Dim>(settings: &Settings<D>, fraction: f32, travel: Vect<D>) -> f32 {
+    (1.001 * fraction + settings.slop_in_force() / travel.length()).at_most(1.0)
 }
 
-impl<D: Dim> World<D> {
-    /// The first hit of the ray from `origin` to `origin + travel` (m). It allocates nothing.
-    ///
-    /// A ray that starts inside a solid hits it at once, with a normal against the ray.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
-    #[doc(alias("raycast"))]
-    #[inline(always)]
-    pub fn cast_ray<'a, M>(
-        &self,
-        origin: impl Into<D::Point>,
-        travel: impl Into<D::Point>,
-        filter: impl IntoQueryFilter<'a, D, M>,
-    ) -> Result<Option<Hit<D>>, Error> {
-        (D::entries().first_on_ray)(self, D::vector_in(origin), D::vector_in(travel), &filter.into_query_filter())
-    }
-
-    /// Whether the ray hits anything, as for a line of sight. It stops at the first shape that it finds, and allocates
-    /// nothing.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
-    #[inline(always)]
-    pub fn cast_ray_any<'a, M>(
-        &self,
-        origin: impl Into<D::Point>,
-        travel: impl Into<D::Point>,
-        filter: impl IntoQueryFilter<'a, D, M>,
-    ) -> Result<bool, Error> {
-        (D::entries().any_on_ray)(self, D::vector_in(origin), D::vector_in(travel), &filter.into_query_filter())
-    }
-
-    /// The ray's first hit on each shape, from near to far and then by id.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
-    #[inline(always)]
-    pub fn cast_ray_all<'a, M>(
-        &self,
-        origin: impl Into<D::Point>,
-        travel: impl Into<D::Point>,
-        filter: impl IntoQueryFilter<'a, D, M>,
-    ) -> Result<Vec<Hit<D>>, Error> {
-        (D::entries().all_on_ray)(self, D::vector_in(origin), D::vector_in(travel), &filter.into_query_filter())
-    }
-
-    /// The first hit of `geometry` as it moves from `pose` by `travel` (m), without turning. It allocates nothing.
-    ///
-    /// What it touches or overlaps at the start is hit, at once, only if it moves farther in.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
-    #[inline(always)]
-    pub fn cast_shape<'a, M>(
-        &self,
-        geometry: &Geometry<D>,
-        pose: impl Into<Pose<D>>,
-        travel: impl Into<D::Point>,
-        filter: impl IntoQueryFilter<'a, D, M>,
-    ) -> Result<Option<Hit<D>>, Error> {
-        (D::entries().first_in_way)(self, geometry, pose.into().0, D::vector_in(travel), &filter.into_query_filter())
-    }
-
-    pub(crate) fn first_on_ray(
-        &self,
-        origin: Vect<D>,
-        travel: Vect<D>,
-        filter: &QueryFilter<D>,
-    ) -> Result<Option<Hit<D>>, Error> {
+impl<D: Dim, F: Fn(u32) -> bool> Query<'_, D, F> {
+    pub fn first_on_ray(&self, origin: Vect<D>, travel: Vect<D>) -> Result<Option<Hit<D>>, Error> {
         let path = Path::of_ray(origin, travel)?;
-        Ok(self.first_hit(&path, filter, |target, pose, limit| {
+        Ok(self.first_hit(&path, |target, pose, limit| {
             // A surface rounds its fraction by the limit, which would let the order of visits into the result.
             query::cast_ray(target, pose, Vect::<D>::zero(), travel, if target.is_convex() { limit } else { 1.0 })
         }))
     }
 
-    pub(crate) fn any_on_ray(&self, origin: Vect<D>, travel: Vect<D>, filter: &QueryFilter<D>) -> Result<bool, Error> {
+    pub fn any_on_ray(&self, origin: Vect<D>, travel: Vect<D>) -> Result<bool, Error> {
         let mut found = false;
-        self.follow_path(&Path::of_ray(origin, travel)?, filter, |shape| {
-            found = self.ray_on(shape, origin, travel, filter).is_some();
+        self.visit_along(&Path::of_ray(origin, travel)?, |shape| {
+            found = self.ray_on(shape, origin, travel).is_some();
             if found { STOP } else { 1.0 }
         });
         Ok(found)
     }
 
-    pub(crate) fn all_on_ray(
-        &self,
-        origin: Vect<D>,
-        travel: Vect<D>,
-        filter: &QueryFilter<D>,
-    ) -> Result<Vec<Hit<D>>, Error> {
+    pub fn all_on_ray(&self, origin: Vect<D>, travel: Vect<D>) -> Result<Vec<Hit<D>>, Error> {
         let (path, mut hits) = (Path::of_ray(origin, travel)?, Vec::new());
-        self.follow_path(&path, filter, |shape| {
-            hits.extend(self.ray_on(shape, origin, travel, filter).map(|hit| self.named_hit(shape, &hit, &path)));
+        self.visit_along(&path, |shape| {
+            hits.extend(self.ray_on(shape, origin, travel).map(|hit| self.named_hit(shape, &hit, &path)));
             1.0
         });
         hits.sort_unstable_by(|a, b| a.fraction.total_cmp(&b.fraction).then(a.shape.cmp(&b.shape)));
         Ok(hits)
     }
 
-    pub(crate) fn first_in_way(
+    pub fn first_in_way(
         &self,
         geometry: &Geometry<D>,
-        pose: scruff_math::Pose<D>,
+        pose: Pose<D>,
         travel: Vect<D>,
-        filter: &QueryFilter<D>,
     ) -> Result<Option<Hit<D>>, Error> {
         let (pose, travel) = (check::pose(pose)?, check::vector("travel", travel)?);
-        let start = scruff_math::Pose::new(Linear::zero(), pose.rotation);
+        let start = Pose::new(Linear::zero(), pose.rotation);
         let path = Path { origin: pose.position, bounds: geometry.bounds(&start), travel };
-        Ok(self.first_hit(&path, filter, |target, pose, limit| {
+        Ok(self.first_hit(&path, |target, pose, limit| {
             query::cast_shape(geometry, &start, travel, target, pose, limit, 0.0)
         }))
     }
 
     #[inline]
-    fn ray_on(&self, shape: u32, origin: Vect<D>, travel: Vect<D>, filter: &QueryFilter<D>) -> Option<query::Hit<D>> {
-        let (target, pose) = filter.accepts(&self.state, shape).then(|| self.state.placed(shape, origin))?;
+    fn ray_on(&self, shape: u32, origin: Vect<D>, travel: Vect<D>) -> Option<query::Hit<D>> {
+        let (target, pose) = (self.accepts)(shape).then(|| self.store.placed(self.solver, shape, origin))?;
         query::cast_ray(target, &pose, Vect::<D>::zero(), travel, 1.0)
     }
 
@@ -186,17 +105,16 @@ impl<D: Dim> World<D> {
     fn first_hit(
         &self,
         path: &Path<D>,
-        filter: &QueryFilter<D>,
-        cast: impl Fn(&Geometry<D>, &scruff_math::Pose<D>, f32) -> Option<query::Hit<D>>,
+        cast: impl Fn(&Geometry<D>, &Pose<D>, f32) -> Option<query::Hit<D>>,
     ) -> Option<Hit<D>> {
         let (mut limit, mut first) = (1.0, None::<(u32, query::Hit<D>)>);
-        self.follow_path(path, filter, |shape| {
-            if filter.accepts(&self.state, shape) {
-                let (target, pose) = self.state.placed(shape, path.origin);
+        self.visit_along(path, |shape| {
+            if (self.accepts)(shape) {
+                let (target, pose) = self.store.placed(self.solver, shape, path.origin);
                 if let Some(hit) = cast(target, &pose, limit)
                     && first.as_ref().is_none_or(|(other, first)| (hit.fraction, shape) < (first.fraction, *other))
                 {
-                    (limit, first) = (self.state.horizon(hit.fraction, path.travel), Some((shape, hit)));
+                    (limit, first) = (horizon(self.store.settings(), hit.fraction, path.travel), Some((shape, hit)));
                 }
             }
             limit
@@ -205,9 +123,9 @@ impl<D: Dim> World<D> {
     }
 
     #[inline]
-    fn follow_path(&self, path: &Path<D>, filter: &QueryFilter<D>, mut visit: impl FnMut(u32) -> f32) {
+    fn visit_along(&self, path: &Path<D>, mut visit: impl FnMut(u32) -> f32) {
         let (center, half_extents) = (path.origin + path.bounds.center(), path.bounds.half_extents());
-        self.state.broadphase.cast(self.simd, center, half_extents, path.travel, filter.classes(), &mut visit);
+        self.broadphase.cast(self.simd, center, half_extents, path.travel, self.classes, &mut visit);
     }
 
     #[inline]
@@ -215,8 +133,8 @@ impl<D: Dim> World<D> {
         // Adding zero turns -0 into +0, so that equal fractions sort as equal.
         let fraction = hit.fraction + 0.0;
         Hit {
-            shape: self.state.shape_id(shape),
-            body: self.state.body_id(self.state.shapes[shape].body),
+            shape: self.store.shape_id(shape),
+            body: self.store.body_id(self.store.shape(shape).body),
             fraction,
             distance: fraction * path.travel.length(),
             point: (path.origin + hit.point).into(),

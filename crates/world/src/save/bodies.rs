@@ -1,12 +1,11 @@
 //! Bodies, as saved.
 
-use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, roster, saved_enum, vector};
+use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, saved_enum, small_vec, vector};
 use super::{Checked, ensure};
-use crate::body::{Aim, BodyRecord, BodySpec, GivenMass, Tracker};
-use crate::constants::{MAX_KINEMATIC_SPEED, NONE, SLEEP_TIME};
-use crate::rare::Rare;
-use crate::state::State;
-use crate::{BodyType, Dim, Error, GroupId, Locks, check};
+use crate::base::{Cold, Dim, Error, MAX_KINEMATIC_SPEED, NONE, SLEEP_TIME, check};
+use crate::parts::Parts;
+use crate::store::{Aim, BodyRecord, BodySpec, BodyType, Contents, GivenMass, Locks, Shapes, check_group};
+use scruff_filter::GroupId;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Vect};
 use scruff_solver::BodyState;
@@ -52,10 +51,11 @@ enum SavedAim {
 }
 
 impl SavedBody {
-    pub fn of<D: Dim>(state: &State<D>, body: u32) -> Self {
-        let BodyRecord { spec, shapes, joints, aim, .. } = &state.bodies[body];
-        let index = body as usize;
-        let (motion, params, tracker) = (state.solver.body(body), state.solver.params(body), &state.trackers[index]);
+    pub fn of<D: Dim>(parts: &Parts<D>, body: u32) -> Self {
+        let BodyRecord { spec, shapes, joints, aim, .. } = parts.store.body(body);
+
+        let (motion, params, tracker) =
+            (parts.solver.body(body), parts.solver.params(body), &parts.bounds.trackers()[body]);
         let rows = |inertia: scruff_math::Inertia<D>| {
             let entry = |row, column| if row < D::SPINS && column < D::SPINS { inertia.get(row, column) } else { 0.0 };
             [0, 1, 2].map(|row| [0, 1, 2].map(|column| entry(row, column)))
@@ -99,7 +99,7 @@ impl SavedBody {
             locks: Locks::from_bits_retain(self.locks),
             bullet: self.bullet,
             can_sleep: self.can_sleep,
-            given: Rare::new(GivenMass {
+            given: Cold::new(GivenMass {
                 mass: self.mass,
                 center: self.center.map(vector).transpose()?,
                 inertia: self.inertia.map(|rows| Tensor::from_fn(|row, column| rows[row][column])),
@@ -116,14 +116,14 @@ impl SavedBody {
         };
         ensure(aim == Aim::None || spec.body_type == BodyType::Kinematic, "a body that is not kinematic has a target")?;
         let mut record = BodyRecord::new(spec, None);
-        (record.shapes, record.joints, record.aim) = (roster(&self.shapes), roster(&self.joints), aim);
+        (record.shapes, record.joints, record.aim) = (small_vec(&self.shapes), small_vec(&self.joints), aim);
         Ok(record)
     }
 
-    fn take_shapes<D: Dim>(&self, state: &mut State<D>, body: u32) -> Checked {
+    fn take_shapes<D: Dim>(&self, shapes: &mut Shapes<D>, body: u32) -> Checked {
         for &shape in &self.shapes {
-            existing(&state.shapes, shape)?;
-            let shape = &mut state.shapes[shape];
+            existing(shapes, shape)?;
+            let shape = &mut shapes[shape];
             ensure(std::mem::replace(&mut shape.body, body) == NONE, "a shape is listed twice")?;
             if self.body_type.read() == BodyType::Dynamic && !shape.geometry.can_be_dynamic() {
                 return Err(Error::CannotBeDynamic { shape: shape.geometry.name() }.into());
@@ -132,49 +132,56 @@ impl SavedBody {
         Ok(())
     }
 
-    fn set_motion<D: Dim>(&self, state: &mut State<D>, body: u32) -> Checked {
-        let (index, velocity, spin): (_, Vect<D>, Ang<D>) = (body as usize, vector(self.velocity)?, vector(self.spin)?);
+    fn set_motion<D: Dim>(&self, parts: &mut Parts<D>, body: u32) -> Checked {
+        let (velocity, spin): (Vect<D>, Ang<D>) = (vector(self.velocity)?, vector(self.spin)?);
         if self.body_type.read() != BodyType::Dynamic {
             // No step limits these.
             check::within("velocity", velocity.abs().greatest(), 0.0, MAX_KINEMATIC_SPEED)?;
             check::within("angular_velocity", spin.abs().greatest(), 0.0, MAX_KINEMATIC_SPEED)?;
         }
-        *state.solver.body_mut(body) = BodyState { pose: self.pose.read()?, velocity, spin, ..BodyState::default() };
-        state.set_mass(body, state.weight_of(body));
+        *parts.solver.body_mut(body) = BodyState { pose: self.pose.read()?, velocity, spin, ..BodyState::default() };
+        let weight = parts.store.weight_of(body);
+        parts.editor().set_mass(body, weight);
         // That has applied its locks. Where they change nothing, the signs of zeros must stay too.
-        let motion = state.solver.body_mut(body);
+        let motion = parts.solver.body_mut(body);
         if (motion.velocity, motion.spin) == (velocity, spin) {
             (motion.velocity, motion.spin) = (velocity, spin);
         }
         ensure(self.winding.is_finite(), "a number is not finite")?;
-        state.trackers[index].winding = self.winding;
+        parts.bounds.trackers_mut().set_winding(body, self.winding);
 
         if let Some(rest_time) = self.awake {
             ensure(self.body_type.read() != BodyType::Static, "a static body is awake")?;
-            state.join_awake(body);
-            state.trackers[index].rest_time = check::within("rest time", rest_time, 0.0, SLEEP_TIME)?;
+            parts.islands_mut().join_awake(body);
+            parts.bounds.trackers_mut().set_rest_time(body, check::within("rest time", rest_time, 0.0, SLEEP_TIME)?);
         }
         if let Some([force, torque]) = self.load {
-            ensure(state.trackers[index].dynamic, "a body that is not dynamic has a force on it")?;
-            let params = state.solver.params_mut(body);
+            ensure(parts.bounds.trackers()[body].dynamic, "a body that is not dynamic has a force on it")?;
+            let params = parts.solver.params_mut(body);
             params.force = check::force("force", vector(force)?)?;
             params.torque = check::force("torque", vector(torque)?)?;
-            state.agenda.forced.push(body);
+            parts.agenda.mark_forced(body);
         }
-        state.agenda.aiming.extend((state.bodies[body].aim != Aim::None).then_some(body));
+        if parts.store.body(body).aim != Aim::None {
+            parts.agenda.mark_aiming(body);
+        }
         Ok(())
     }
 }
 
 /// Once the shapes are there. The lists of joints are not checked yet.
-pub(super) fn read<D: Dim>(state: &mut State<D>, bodies: &Slots<SavedBody>) -> Checked {
-    state.bodies = bodies.map(|body| body).try_map(|body| body.record())?;
-    state.trackers.resize(bodies.slots(), Tracker::default());
-    state.solver.reserve_bodies(bodies.slots());
+pub(super) fn read<D: Dim>(contents: &mut Contents<D>, bodies: &Slots<SavedBody>) -> Checked {
+    contents.bodies = bodies.map(|body| body).try_map(|body| body.record())?;
     for (key, body) in bodies.iter() {
-        state.check_group(state.bodies[key.index].spec.group)?;
-        body.take_shapes(state, key.index)?;
-        body.set_motion(state, key.index)?;
+        check_group(&contents.groups, contents.bodies[key.index].spec.group)?;
+        body.take_shapes(&mut contents.shapes, key.index)?;
     }
-    ensure(state.shapes.iter().all(|(_, shape)| shape.body != NONE), "a shape is on no body")
+    ensure(contents.shapes.iter().all(|(_, shape)| shape.body != NONE), "a shape is on no body")
+}
+
+/// Gives the solver and the trackers each body's pose, mass and motion.
+pub(super) fn set_in_motion<D: Dim>(parts: &mut Parts<D>, bodies: &Slots<SavedBody>) -> Checked {
+    parts.solver.reserve_bodies(bodies.slots());
+    (0..bodies.slots() as u32).for_each(|body| parts.bounds.trackers_mut().reset(body));
+    bodies.iter().try_for_each(|(key, body)| body.set_motion(parts, key.index))
 }

@@ -2,9 +2,8 @@
 
 use super::plain::{Slots, Triple, existing, padded, vector};
 use super::{Checked, ensure};
-use crate::character::{CharacterRecord, CharacterSpec, Footing};
-use crate::state::State;
-use crate::{Dim, ShapeId, check};
+use crate::base::{Dim, ShapeId, check};
+use crate::store::{CharacterRecord, CharacterSpec, Contents, Footing};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -48,11 +47,11 @@ impl SavedCharacter {
         }
     }
 
-    fn record<D: Dim>(&self, state: &State<D>) -> Checked<CharacterRecord<D>> {
+    fn record<D: Dim>(&self, contents: &Contents<D>) -> Checked<CharacterRecord<D>> {
         let Self { shape, max_slope, step_height, snap_distance, mass, push_force, crushed, .. } = *self;
         let spec = CharacterSpec { up: vector(self.up)?, max_slope, step_height, snap_distance, mass, push_force };
         Ok(CharacterRecord {
-            body: state.shapes[existing(&state.shapes, shape)?].body,
+            body: contents.shapes[existing(&contents.shapes, shape)?].body,
             shape,
             spec: spec.checked()?,
             pending: check::force("travel", vector(self.pending)?)?,
@@ -75,10 +74,10 @@ impl SavedFooting {
 }
 
 /// Once the bodies and shapes are there.
-pub(super) fn read<D: Dim>(state: &mut State<D>, characters: &Slots<SavedCharacter>) -> Checked {
-    state.characters = characters.map(|character| character).try_map(|character| character.record(state))?;
-    for (key, character) in state.characters.iter() {
-        ensure(state.bodies[character.body].character.replace(key.index).is_none(), "two characters have one body")?;
+pub(super) fn read<D: Dim>(contents: &mut Contents<D>, characters: &Slots<SavedCharacter>) -> Checked {
+    contents.characters = characters.map(|character| character).try_map(|character| character.record(contents))?;
+    for (key, character) in contents.characters.iter() {
+        ensure(contents.bodies[character.body].character.replace(key.index).is_none(), "two characters have one body")?;
     }
     Ok(())
 }

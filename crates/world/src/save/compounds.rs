@@ -1,11 +1,11 @@
 //! Compounds, as saved.
 
-use super::plain::{SavedLabels, Slots, existing, roster};
+use super::plain::{SavedLabels, Slots, existing, small_vec};
 use super::{Checked, ensure};
-use crate::compound::CompoundRecord;
-use crate::state::State;
-use crate::{Dim, GroupId};
-use scruff_filter::Arena;
+use crate::base::Dim;
+use crate::store::{CompoundRecord, Contents, Store, check_group};
+use scruff_arena::Arena;
+use scruff_filter::GroupId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -31,9 +31,9 @@ impl SavedCompound {
     fn record(&self) -> Checked<CompoundRecord> {
         Ok(CompoundRecord {
             parent: None,
-            bodies: roster(&self.bodies),
-            joints: roster(&self.joints),
-            children: roster(&self.children),
+            bodies: small_vec(&self.bodies),
+            joints: small_vec(&self.joints),
+            children: small_vec(&self.children),
             group: self.group.map(GroupId::from_bits),
             tags: self.labels.tags()?,
             user_data: self.labels.user_data,
@@ -42,18 +42,22 @@ impl SavedCompound {
 }
 
 /// Once the bodies and joints are there.
-pub(super) fn read<D: Dim>(state: &mut State<D>, compounds: &Slots<SavedCompound>) -> Checked {
-    state.compounds = compounds.map(|compound| compound).try_map(|compound| compound.record())?;
+pub(super) fn read<D: Dim>(contents: &mut Contents<D>, compounds: &Slots<SavedCompound>) -> Checked {
+    contents.compounds = compounds.map(|compound| compound).try_map(|compound| compound.record())?;
     for (key, compound) in compounds.iter() {
-        state.check_group(state.compounds[key.index].group)?;
-        claim(&mut state.bodies, &compound.bodies, key.index, |body| &mut body.compound)?;
-        claim(&mut state.joints, &compound.joints, key.index, |joint| &mut joint.compound)?;
-        claim(&mut state.compounds, &compound.children, key.index, |child| &mut child.parent)?;
+        check_group(&contents.groups, contents.compounds[key.index].group)?;
+        claim(&mut contents.bodies, &compound.bodies, key.index, |body| &mut body.compound)?;
+        claim(&mut contents.joints, &compound.joints, key.index, |joint| &mut joint.compound)?;
+        claim(&mut contents.compounds, &compound.children, key.index, |child| &mut child.parent)?;
     }
+    Ok(())
+}
+
+pub(super) fn check_for_cycles<D: Dim>(store: &Store<D>) -> Checked {
     // Each has one parent at most, so those that no root reaches hang from a cycle.
-    let roots = state.compounds.iter().filter(|(_, compound)| compound.parent.is_none());
-    let reached: usize = roots.map(|(root, _)| state.compounds_under(root.index).len()).sum();
-    ensure(reached == compounds.len(), "compounds form a cycle")
+    let roots = store.compounds().iter().filter(|(_, compound)| compound.parent.is_none());
+    let reached: usize = roots.map(|(root, _)| store.compounds_under(root.index).len()).sum();
+    ensure(reached == store.compounds().len(), "compounds form a cycle")
 }
 
 fn claim<T>(arena: &mut Arena<T>, members: &[u32], owner: u32, owner_of: fn(&mut T) -> &mut Option<u32>) -> Checked {

@@ -9,9 +9,10 @@ use super::pairs::{self, SavedPair};
 use super::plain::{Slots, Triple, padded, point};
 use super::shapes::{self, Catalogue, SavedShape};
 use super::{Checked, ensure};
-use crate::constants::STEP_RANGE;
-use crate::state::State;
-use crate::{Dim, Settings, check};
+use crate::base::{Dim, STEP_RANGE, Settings, check};
+use crate::parts::Parts;
+use crate::store::{Contents, Store};
+use scruff_arena::Arena;
 use scruff_filter::GroupTree;
 use serde::{Deserialize, Serialize};
 
@@ -36,46 +37,55 @@ pub(super) struct Description {
 }
 
 impl Description {
-    pub fn of<D: Dim>(state: &State<D>, pairs: &[u32]) -> Self {
+    pub fn of<D: Dim>(parts: &Parts<D>, pairs: &[u32]) -> Self {
         let mut catalogue = Catalogue::default();
         Self {
-            settings: SavedSettings::of(&state.settings),
-            steps: state.steps,
-            last_dt: state.last_dt,
-            shapes_born: state.shapes_born,
-            groups: state.groups.clone(),
-            shapes: state.shapes.map(|shape| Box::new(SavedShape::of(shape, &mut catalogue))),
+            settings: SavedSettings::of(parts.store.settings()),
+            steps: parts.store.steps(),
+            last_dt: parts.store.last_dt(),
+            shapes_born: parts.store.shapes_born(),
+            groups: parts.store.groups().clone(),
+            shapes: parts.store.shapes().map(|shape| Box::new(SavedShape::of(shape, &mut catalogue))),
             geometries: catalogue.geometries,
-            bodies: by_slot(&state.bodies, |body| SavedBody::of(state, body)),
-            joints: by_slot(&state.joints, |joint| SavedJoint::of(state, joint)),
-            compounds: state.compounds.map(|compound| Box::new(SavedCompound::of(compound))),
-            characters: state.characters.map(|character| Box::new(SavedCharacter::of(character))),
-            pairs: pairs.iter().map(|&pair| SavedPair::of(state, pair)).collect(),
-            events: SavedEvents::of(state),
+            bodies: by_slot(parts.store.bodies(), |body| SavedBody::of(parts, body)),
+            joints: by_slot(parts.store.joints(), |joint| SavedJoint::of(parts, joint)),
+            compounds: parts.store.compounds().map(|compound| Box::new(SavedCompound::of(compound))),
+            characters: parts.store.characters().map(|character| Box::new(SavedCharacter::of(character))),
+            pairs: pairs.iter().map(|&pair| SavedPair::of(parts, pair)).collect(),
+            events: SavedEvents::of(parts),
         }
     }
 
-    /// Fills an empty state. It gives back the pairs, each at the index that it has there.
-    pub fn build<D: Dim>(self, state: &mut State<D>) -> Checked<Vec<SavedPair>> {
+    /// Also gives back the pairs, each at the index that it has in the new world.
+    pub fn build<D: Dim>(self) -> Checked<(Parts<D>, Vec<SavedPair>)> {
         ensure(self.steps < MAX_COUNT && self.shapes_born < MAX_COUNT, "a counter is out of range")?;
-        (state.steps, state.shapes_born) = (self.steps, self.shapes_born);
-        state.last_dt = check::within("dt", self.last_dt, 0.0, STEP_RANGE[1])?;
-        state.settings = self.settings.read()?;
-        state.groups = self.groups;
+        let mut contents = Contents {
+            steps: self.steps,
+            shapes_born: self.shapes_born,
+            last_dt: check::within("dt", self.last_dt, 0.0, STEP_RANGE[1])?,
+            settings: self.settings.read()?,
+            groups: self.groups,
+            ..Contents::default()
+        };
 
-        shapes::read(state, &self.shapes, &self.geometries)?;
-        bodies::read(state, &self.bodies)?;
-        joints::read(state, &self.joints, &self.bodies)?;
-        compounds::read(state, &self.compounds)?;
-        characters::read(state, &self.characters)?;
-        shapes::place(state);
-        pairs::read(state, &self.pairs)?;
-        self.events.read(state)?;
-        Ok(self.pairs)
+        shapes::read(&mut contents, &self.shapes, &self.geometries)?;
+        bodies::read(&mut contents, &self.bodies)?;
+        joints::read(&mut contents, &self.joints, &self.bodies)?;
+        compounds::read(&mut contents, &self.compounds)?;
+        characters::read(&mut contents, &self.characters)?;
+
+        let mut parts = Parts { store: Store::from_contents(contents), ..Parts::default() };
+        compounds::check_for_cycles(&parts.store)?;
+        bodies::set_in_motion(&mut parts, &self.bodies)?;
+        joints::mount(&mut parts, &self.joints)?;
+        shapes::place(&mut parts);
+        pairs::read(&mut parts, &self.pairs)?;
+        self.events.read(&mut parts)?;
+        Ok((parts, self.pairs))
     }
 }
 
-fn by_slot<T, U>(arena: &scruff_filter::Arena<T>, mut describe: impl FnMut(u32) -> U) -> Slots<U> {
+fn by_slot<T, U>(arena: &Arena<T>, mut describe: impl FnMut(u32) -> U) -> Slots<U> {
     let mut keys = arena.iter().map(|(key, _)| key.index);
     arena.map(|_| Box::new(describe(keys.next().expect("both go in the order of slots"))))
 }

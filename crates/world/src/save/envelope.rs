@@ -5,7 +5,7 @@
 //!   8        4               4                 4                 8                 8                  4
 //! ```
 
-use super::LoadError;
+use crate::base::LoadError;
 
 const MAGIC: &[u8; 8] = b"\x89scruff\n";
 

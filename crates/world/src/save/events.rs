@@ -5,9 +5,12 @@
 use super::pairs::SavedInteraction;
 use super::plain::{SavedLabels, Triple, finite, padded, saved_enum, vector};
 use super::{Checked, ensure};
-use crate::events::{Level, Meeting, Notice, Verdict};
-use crate::state::State;
-use crate::{Answer, BodyId, CompoundId, Dim, Interactor, JointId, Phase, ShapeId, Status, StatusEvent, Subject};
+use crate::base::{BodyId, CompoundId, Dim, Interactor, JointId, ShapeId};
+use crate::contact::{Meeting, Notice, Phase};
+use crate::events::{Answer, Verdict, Verdicts};
+use crate::island::{Status, StatusEvent, Subject};
+use crate::parts::Parts;
+use crate::store::Level;
 use serde::{Deserialize, Serialize};
 
 saved_enum!(SavedPhase for Phase: End Begin Ongoing);
@@ -60,7 +63,7 @@ struct SavedVerdict {
 }
 
 impl SavedEvents {
-    pub fn of<D: Dim>(state: &State<D>) -> Self {
+    pub fn of<D: Dim>(parts: &Parts<D>) -> Self {
         let status = |event: &StatusEvent| {
             let subject = match event.subject {
                 Subject::Body(id) => SavedSubject::Body(id.to_bits()),
@@ -69,15 +72,22 @@ impl SavedEvents {
             (SavedStatus::of(event.status), subject, SavedLabels::of(&event.tags, event.user_data))
         };
         Self {
-            notices: state.outbox.notices.iter().map(|notice| SavedNotice::of(notice, &state.outbox.levels)).collect(),
-            statuses: state.outbox.statuses.iter().map(status).collect(),
-            verdicts: state.verdicts.iter().map(SavedVerdict::of).collect(),
+            notices: parts
+                .pairs
+                .outbox()
+                .notices
+                .iter()
+                .map(|notice| SavedNotice::of(notice, &parts.pairs.outbox().levels))
+                .collect(),
+            statuses: parts.islands.statuses().iter().map(status).collect(),
+            verdicts: parts.verdicts.iter().map(SavedVerdict::of).collect(),
         }
     }
 
-    pub fn read<D: Dim>(&self, state: &mut State<D>) -> Checked {
+    pub fn read<D: Dim>(&self, parts: &mut Parts<D>) -> Checked {
         for notice in &self.notices {
-            state.outbox.notices.push(notice.read(&mut state.outbox.levels)?);
+            let outbox = parts.pairs.outbox_mut();
+            outbox.notices.push(notice.read(&mut outbox.levels)?);
         }
         for (status, subject, labels) in &self.statuses {
             let subject = match *subject {
@@ -85,10 +95,11 @@ impl SavedEvents {
                 SavedSubject::Joint(bits) => Subject::Joint(JointId::from_bits(bits)),
             };
             let (status, user_data, tags) = (status.read(), labels.user_data, labels.tags()?);
-            state.outbox.statuses.push(StatusEvent { step: 0, status, subject, user_data, tags });
+            parts.islands.statuses_mut().push(StatusEvent { step: 0, status, subject, user_data, tags });
         }
-        state.verdicts = self.verdicts.iter().map(SavedVerdict::read).collect();
-        ensure(state.verdicts.is_sorted_by(|a, b| a.key < b.key), "the answers of pre listeners are out of order")
+        let verdicts = Verdicts::from_sorted(self.verdicts.iter().map(SavedVerdict::read).collect());
+        parts.verdicts = verdicts.ok_or("the answers of pre listeners are out of order")?;
+        Ok(())
     }
 }
 

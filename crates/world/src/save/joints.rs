@@ -3,9 +3,9 @@
 use super::bodies::SavedBody;
 use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, saved_enum, vector};
 use super::{Checked, ensure};
-use crate::joint::{JointPlan, JointRecord, JointSpec};
-use crate::state::State;
-use crate::{Dim, Drive, JointAxis, JointType, Motor, Spring};
+use crate::base::{Dim, JointAxis, JointType};
+use crate::parts::Parts;
+use crate::store::{Contents, Drive, JointPlan, JointRecord, JointSpec, Motor, Spring};
 use scruff_solver::{Mounting, Transmission};
 use serde::{Deserialize, Serialize};
 
@@ -45,15 +45,16 @@ struct SavedDrive {
 }
 
 impl SavedJoint {
-    pub fn of<D: Dim>(state: &State<D>, joint: u32) -> Self {
-        let (record, JointPlan { spec, mounting, transmission }) = (&state.joints[joint], state.joint_plan(joint));
+    pub fn of<D: Dim>(parts: &Parts<D>, joint: u32) -> Self {
+        let (record, JointPlan { spec, mounting, transmission }) =
+            (parts.store.joint(joint), parts.store.joint_plan(&parts.solver, joint));
         let drive = |&(axis, Drive { limits, motor, spring, target, max_spring_force }): &(JointAxis, Drive)| {
             let motor = motor.map(|motor| [motor.speed, motor.max_force]);
             let spring = spring.map(|spring| [spring.hertz, spring.damping_ratio]);
             SavedDrive { axis: SavedAxis::of(axis), limits, motor, spring, target, max_spring_force }
         };
         let angle = |axis| {
-            let row = state.solver.joints().state(joint, spec.joint_type.coordinate::<D>(axis).ok()?)?;
+            let row = parts.solver.joints().state(joint, spec.joint_type.coordinate::<D>(axis).ok()?)?;
             Some((SavedAxis::of(axis), row.value))
         };
         Self {
@@ -69,7 +70,7 @@ impl SavedJoint {
             collide: spec.collide,
             first_length: record.first_length,
             first_winding: record.first_winding,
-            asleep: record.asleep,
+            asleep: parts.islands.is_joint_asleep(joint),
             labels: SavedLabels::of(&spec.tags, spec.user_data),
         }
     }
@@ -95,37 +96,49 @@ impl SavedJoint {
         Ok(plan)
     }
 
-    fn record<D: Dim>(&self, state: &State<D>) -> Checked<JointRecord> {
-        let Self { bodies, first_length, first_winding, asleep, .. } = *self;
-        ensure(existing(&state.bodies, bodies[0])? != existing(&state.bodies, bodies[1])?, "a joint has one body")?;
-        let is_torn = state.moves_any(bodies) && bodies.iter().any(|&body| state.is_asleep(body));
-        ensure(!is_torn, "a joint holds an awake body and a sleeping one")?;
+    fn record<D: Dim>(&self, contents: &Contents<D>) -> Checked<JointRecord> {
+        let Self { bodies, first_length, first_winding, .. } = *self;
+        ensure(
+            existing(&contents.bodies, bodies[0])? != existing(&contents.bodies, bodies[1])?,
+            "a joint has one body",
+        )?;
+
         ensure(first_length.is_finite() && first_winding.is_finite(), "a number is not finite")?;
-        Ok(JointRecord { spec: self.plan::<D>()?.spec, bodies, compound: None, first_length, first_winding, asleep })
+        Ok(JointRecord { spec: self.plan::<D>()?.spec, bodies, compound: None, first_length, first_winding })
     }
 }
 
 /// Once the bodies are there.
-pub(super) fn read<D: Dim>(state: &mut State<D>, joints: &Slots<SavedJoint>, bodies: &Slots<SavedBody>) -> Checked {
-    state.joints = joints.map(|joint| joint).try_map(|joint| joint.record(state))?;
+pub(super) fn read<D: Dim>(
+    contents: &mut Contents<D>,
+    joints: &Slots<SavedJoint>,
+    bodies: &Slots<SavedBody>,
+) -> Checked {
+    contents.joints = joints.map(|joint| joint).try_map(|joint| joint.record(contents))?;
 
     let ends = joints.iter().flat_map(|(key, joint)| joint.bodies.map(|body| (body, key.index)));
     let listed = bodies.iter().flat_map(|(key, body)| body.joints.iter().map(move |&joint| (key.index, joint)));
     let (mut ends, mut listed): (Vec<_>, Vec<_>) = (ends.collect(), listed.collect());
     ends.sort_unstable();
     listed.sort_unstable();
-    ensure(ends == listed, "the bodies do not list the joints that they have")?;
+    ensure(ends == listed, "the bodies do not list the joints that they have")
+}
 
-    state.solver.joints_mut().reserve(joints.slots());
+/// Gives the solver each joint, once the bodies are in motion.
+pub(super) fn mount<D: Dim>(parts: &mut Parts<D>, joints: &Slots<SavedJoint>) -> Checked {
+    parts.solver.joints_mut().reserve(joints.slots());
     for (key, joint) in joints.iter() {
+        let trackers = parts.bounds.trackers();
+        let is_torn = trackers.moves_any(joint.bodies) && joint.bodies.iter().any(|&body| trackers.is_asleep(body));
+        ensure(!is_torn, "a joint holds an awake body and a sleeping one")?;
         let JointPlan { spec, mounting, transmission } = joint.plan()?;
-        state.mount_joint(key.index, mounting, transmission);
-        state.agenda.unlinked_joints.push(key.index);
+        parts.editor().mount_joint(key.index, mounting, transmission);
+        parts.islands.add_joint(key.index, joint.asleep);
         for &(axis, angle) in &joint.angles {
             finite(&[angle])?;
             let coordinate = spec.joint_type.coordinate::<D>(axis.read()).ok();
             if let Some(row) =
-                coordinate.and_then(|coordinate| state.solver.joints_mut().state_mut(key.index, coordinate))
+                coordinate.and_then(|coordinate| parts.solver.joints_mut().state_mut(key.index, coordinate))
             {
                 row.value = angle;
             }

@@ -6,7 +6,7 @@
 //! they are of another version.
 //!
 //! Neither holds layout. A world is put together again through the calls that keep its lists, after every number
-//! and index has been checked.
+//! and index has been checked: first the records, and then what the other modules derive from them.
 
 mod bodies;
 mod caches;
@@ -21,9 +21,8 @@ mod pairs;
 mod plain;
 mod shapes;
 
-pub use error::LoadError;
-
-use crate::{Dim, World};
+use crate::base::{Dim, LoadError};
+use crate::parts::Parts;
 use caches::Caches;
 use description::Description;
 use envelope::Envelope;
@@ -36,39 +35,19 @@ const DESCRIPTION_VERSION: u32 = 1;
 /// Raise it when a cache's fields or meaning change. 0 stands for no caches.
 const CACHES_VERSION: u32 = 1;
 
-impl<D: Dim> World<D> {
-    /// The world as bytes that any platform and every later release can open. Listeners are left out.
-    ///
-    /// Call it between steps: inside a pre listener it would hold half a step.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        (D::entries().to_bytes)(self)
-    }
-
-    /// Opens what [`World::to_bytes`] gave, with the same ids.
-    ///
-    /// In the release that saved it, the world goes on bit for bit as the original does.
-    ///
-    /// # Errors
-    ///
-    /// A [`LoadError`] for any other bytes, and for those of the other dimension or of a newer format.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        (D::entries().from_bytes)(bytes)
-    }
-}
-
-pub(crate) fn write<D: Dim>(world: &World<D>) -> Vec<u8> {
-    let pairs = pairs::in_order(&world.state);
+pub(crate) fn write<D: Dim>(parts: &Parts<D>) -> Vec<u8> {
+    let pairs = pairs::in_order(parts);
     let envelope = Envelope {
         dimension: D::DIM as u32,
         description_version: DESCRIPTION_VERSION,
         caches_version: CACHES_VERSION,
-        description: &encode(&Description::of(&world.state, &pairs)),
-        caches: &encode(&(caches::record_sizes::<D>(), Caches::of(&world.state, &pairs))),
+        description: &encode(&Description::of(parts, &pairs)),
+        caches: &encode(&(caches::record_sizes::<D>(), Caches::of(parts, &pairs))),
     };
     envelope.seal()
 }
 
-pub(crate) fn read<D: Dim>(bytes: &[u8]) -> Result<World<D>, LoadError> {
+pub(crate) fn read<D: Dim>(bytes: &[u8]) -> Result<Parts<D>, LoadError> {
     let envelope = Envelope::open(bytes)?;
     if envelope.description_version > DESCRIPTION_VERSION {
         return Err(LoadError::Newer { version: envelope.description_version, newest: DESCRIPTION_VERSION });
@@ -79,17 +58,16 @@ pub(crate) fn read<D: Dim>(bytes: &[u8]) -> Result<World<D>, LoadError> {
     assemble(&envelope).map_err(|Flaw(reason)| LoadError::Invalid { reason })
 }
 
-fn assemble<D: Dim>(envelope: &Envelope) -> Checked<World<D>> {
+fn assemble<D: Dim>(envelope: &Envelope) -> Checked<Parts<D>> {
     ensure(envelope.description_version == DESCRIPTION_VERSION, "no release wrote its version")?;
-    let mut world = World::new();
-    let pairs = decode::<Description>(envelope.description)?.build(&mut world.state)?;
+    let (mut parts, pairs) = decode::<Description>(envelope.description)?.build()?;
     match envelope.caches.strip_prefix(encode(&caches::record_sizes::<D>()).as_slice()) {
         Some(caches) if envelope.caches_version == CACHES_VERSION => {
-            decode::<Caches>(caches)?.apply(&mut world.state, pairs.len())?;
+            decode::<Caches>(caches)?.apply(&mut parts, pairs.len())?;
         }
-        _ => pairs::measure_afresh(&mut world, &pairs),
+        _ => pairs::collide_afresh(&mut parts, &pairs),
     }
-    Ok(world)
+    Ok(parts)
 }
 
 fn encode(value: &impl Serialize) -> Vec<u8> {

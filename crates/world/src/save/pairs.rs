@@ -2,9 +2,12 @@
 
 use super::plain::existing;
 use super::{Checked, ensure};
-use crate::pairs::{PairState, order_of};
-use crate::state::State;
-use crate::{Dim, Interaction, World, check};
+use crate::base::{Dim, check};
+use crate::contact::{NarrowScratch, PairState, arranged, decide, order_of};
+use crate::parts::Parts;
+use scruff_filter::Interaction;
+use scruff_math::Simd;
+use scruff_tasks::Team;
 use serde::{Deserialize, Serialize};
 
 /// A place in [`KINDS`].
@@ -35,7 +38,7 @@ impl SavedInteraction {
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedPair {
     kind: SavedInteraction,
-    /// First the one that is not dynamic, the medium, or the sensor.
+    /// The first is the sensor, or the fluid, or in a collision the one that is not dynamic.
     shapes: [u32; 2],
     /// Whether its begin has been reported, and its end has not.
     touching: bool,
@@ -47,69 +50,66 @@ pub(super) struct SavedPair {
 }
 
 /// Every pair, in the order in which they are saved.
-pub(super) fn in_order<D: Dim>(state: &State<D>) -> Vec<u32> {
-    let mut pairs: Vec<u32> = (0..state.pairs.heads.len() as u32).filter(|&pair| state.pairs.is_live(pair)).collect();
-    pairs.sort_unstable_by_key(|&pair| state.pairs.heads[pair as usize].order());
+pub(super) fn in_order<D: Dim>(parts: &Parts<D>) -> Vec<u32> {
+    let mut pairs: Vec<u32> = parts.pairs.all().collect();
+    pairs.sort_unstable_by_key(|&pair| parts.pairs.head(pair).order());
     pairs
 }
 
 impl SavedPair {
-    pub fn of<D: Dim>(state: &State<D>, pair: u32) -> Self {
-        let head = &state.pairs.heads[pair as usize];
-        let PairState { touching, passing, ignored, customized, .. } = state.pairs.states[pair as usize];
-        let contact = state.pairs.contacts_of(pair).next().filter(|_| customized);
-        let surface = contact.map(|contact| state.solver.contact(contact).surface);
+    pub fn of<D: Dim>(parts: &Parts<D>, pair: u32) -> Self {
+        let head = parts.pairs.head(pair);
+        let PairState { touching, passing, ignored, customized, .. } = *parts.pairs.state(pair);
+        let contact = parts.pairs.contacts_of(pair).next().filter(|_| customized);
+        let surface = contact.map(|contact| parts.solver.contact(contact).surface);
         let surface = surface.map(|surface| [surface.friction, surface.restitution]);
         Self { kind: SavedInteraction::of(head.kind), shapes: head.shapes, touching, passing, ignored, surface }
     }
 }
 
 /// Once all else is there. Each pair gets its place in `pairs` as its index.
-pub(super) fn read<D: Dim>(state: &mut State<D>, pairs: &[SavedPair]) -> Checked {
+pub(super) fn read<D: Dim>(parts: &mut Parts<D>, pairs: &[SavedPair]) -> Checked {
     ensure(pairs.is_sorted_by(|a, b| order_of(a.shapes) < order_of(b.shapes)), "the pairs are out of order")?;
     for &SavedPair { kind, shapes, touching, passing, ignored, surface } in pairs {
-        let body_of = |shape| existing(&state.shapes, shape).map(|shape| state.shapes[shape].body);
+        let body_of = |shape| existing(parts.store.shapes(), shape).map(|shape| parts.store.shape(shape).body);
         ensure(body_of(shapes[0])? != body_of(shapes[1])?, "a pair is within one body")?;
         let [friction, restitution] = surface.unwrap_or_default();
         check::within("friction", friction, 0.0, f32::MAX)?;
         check::within("restitution", restitution, 0.0, 1.0)?;
 
         let kind = kind.read();
-        let pair = state.create_pair(kind, shapes);
-        let overlapping = touching && kind != Interaction::Collision;
-        state.pairs.states[pair as usize] =
-            PairState { touching, overlapping, passing, ignored, ..PairState::default() };
+        let pair = parts.pairs.create(&parts.store, kind, shapes);
+        let own = parts.pairs.state_mut(pair);
+        (own.touching, own.passing, own.ignored) = (touching, passing, ignored);
+        own.overlapping = touching && kind != Interaction::Collision;
         // A change since the last step may have left it to be decided again.
-        if state.decide(shapes).interaction() != Some(kind) || state.arranged(kind, shapes) != shapes {
-            state.agenda.undecided.push(shapes[0]);
+        if decide(&parts.store, parts.bounds.trackers(), shapes).interaction() != Some(kind)
+            || arranged(&parts.store, parts.bounds.trackers(), kind, shapes) != shapes
+        {
+            parts.agenda.mark_undecided(shapes[0]);
         }
     }
     Ok(())
 }
 
 /// Stands in for the caches. It makes contacts now, since the next step would take them as new and wake what sleeps.
-pub(super) fn measure_afresh<D: Dim>(world: &mut World<D>, saved: &[SavedPair]) {
-    world.state.decide_again();
-    world.measure_pairs(&mut crate::StepReport::default());
-    world.scratch.candidates.clear();
+pub(super) fn collide_afresh<D: Dim>(parts: &mut Parts<D>, saved: &[SavedPair]) {
+    parts.editor().decide_again();
+    let Parts { store, solver, bounds, pairs, .. } = parts;
+    let (mut scratch, mut team) = (NarrowScratch::default(), Team::default());
+    pairs.narrow_phase(store, solver, bounds, &mut Vec::new(), &mut scratch, &mut team, Simd::default());
 
-    let state = &mut world.state;
-    let State { agenda, pairs, trackers, .. } = state;
-    let is_awake = |pair: u32| pairs.heads[pair as usize].bodies.iter().any(|&body| trackers[body as usize].is_awake());
-    agenda.unlinked_pairs.retain(|&pair| is_awake(pair));
+    let unlinked = pairs.unlinked().iter().copied();
+    let awake: Vec<u32> = unlinked.filter(|&pair| bounds.trackers().any_awake(pairs.head(pair).bodies)).collect();
+    pairs.truncate_unlinked(0);
+    awake.into_iter().for_each(|pair| pairs.mark_unlinked(pair));
     for (pair, saved) in (0..).zip(saved) {
-        if !state.pairs.is_live(pair) {
-            continue;
-        }
-        // The next step must still find which of them begin or end.
-        state.pairs.invalidate(pair);
-        let Some(custom) = saved.surface.filter(|_| state.pairs.heads[pair as usize].shapes == saved.shapes) else {
-            continue;
-        };
-        state.pairs.states[pair as usize].customized = true;
-        for contact in state.pairs.contacts_of(pair) {
-            let surface = &mut state.solver.contact_mut(contact).surface;
-            [surface.friction, surface.restitution] = custom;
+        if pairs.is_live(pair) {
+            // The next step must still find which of them begin or end.
+            pairs.invalidate(pair);
+            if let Some(surface) = saved.surface.filter(|_| pairs.head(pair).shapes == saved.shapes) {
+                pairs.customize(solver, pair, surface);
+            }
         }
     }
 }

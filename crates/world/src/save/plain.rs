@@ -1,10 +1,8 @@
 //! The small pieces of the description. Reading them never changes a bit.
 
 use super::{Checked, ensure};
-use crate::roster::Roster;
-use crate::tags::Tags;
-use crate::{Dim, Tag};
-use scruff_filter::Arena;
+use crate::base::{Dim, SmallVec, Tag, Tags};
+use scruff_arena::Arena;
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
 use serde::{Deserialize, Serialize};
@@ -74,14 +72,14 @@ impl SavedLabels {
         sorted.sort_unstable();
         ensure(sorted.is_sorted_by(|a, b| a < b), "a tag is repeated")?;
         ensure(sorted.last().is_none_or(|&last| Tag(last) <= Tag::new(u16::MAX)), "a tag is out of range")?;
-        Ok(Tags(roster(&self.tags)))
+        Ok(Tags(small_vec(&self.tags)))
     }
 }
 
-pub(super) fn roster<const INLINE: usize>(items: &[u32]) -> Roster<INLINE> {
-    let mut roster = Roster::default();
-    items.iter().for_each(|&item| roster.push(item));
-    roster
+pub(super) fn small_vec<const INLINE: usize>(items: &[u32]) -> SmallVec<INLINE> {
+    let mut small_vec = SmallVec::default();
+    items.iter().for_each(|&item| small_vec.push(item));
+    small_vec
 }
 
 /// Checks that a slot is in use.

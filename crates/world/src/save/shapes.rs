@@ -2,11 +2,12 @@
 
 use super::Checked;
 use super::plain::{SavedLabels, SavedPose, Slots, Triple, padded, point, saved_enum, slots_of, vector};
-use crate::constants::NONE;
-use crate::shape::{ShapeRecord, ShapeSpec};
-use crate::state::State;
-use crate::{Combine, Dim, Fluid, Geometry, GroupId, Interaction, InteractionFilter, Material};
+use crate::base::{Dim, NONE};
+use crate::parts::Parts;
+use crate::store::{Combine, Contents, Fluid, Material, ShapeRecord, ShapeSpec};
+use scruff_filter::{GroupId, Interaction, InteractionFilter};
 use scruff_geom::Description;
+use scruff_geom::Geometry;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -128,21 +129,26 @@ impl SavedFluid {
 }
 
 /// The shapes are on no body yet.
-pub(super) fn read<D: Dim>(state: &mut State<D>, shapes: &Slots<SavedShape>, geometries: &[Description]) -> Checked {
+pub(super) fn read<D: Dim>(
+    contents: &mut Contents<D>,
+    shapes: &Slots<SavedShape>,
+    geometries: &[Description],
+) -> Checked {
     let geometries = geometries.iter().map(Geometry::from_description).collect::<Result<Vec<_>, _>>()?;
-    state.shapes = shapes.map(|shape| shape).try_map(|shape| -> Checked<_> {
+    contents.shapes = shapes.map(|shape| shape).try_map(|shape| -> Checked<_> {
         let geometry = geometries.get(shape.geometry as usize).ok_or("a shape has no geometry")?;
         let mut spec = shape.spec()?;
-        state.check_shape(geometry, &mut spec)?;
+        spec.check(geometry, &contents.groups)?;
         Ok(ShapeRecord::new(NONE, geometry.clone(), spec, shape.born))
     })?;
     Ok(())
 }
 
-/// Once the shapes' bodies and compounds are there.
-pub(super) fn place<D: Dim>(state: &mut State<D>) {
-    for shape in slots_of(&state.shapes) {
-        state.shapes[shape].inherited = state.inheritance(shape);
-        state.enter_broadphase(shape, state.roomy_bounds(shape));
+/// Gives each shape what it inherits, and its place in the broad phase.
+pub(super) fn place<D: Dim>(Parts { store, solver, bounds, pairs, .. }: &mut Parts<D>) {
+    pairs.reserve_shapes(store.shapes().slots());
+    for shape in slots_of(store.shapes()) {
+        store.inherit(shape);
+        bounds.insert_shape(store, solver, shape);
     }
 }

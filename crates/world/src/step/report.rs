@@ -1,6 +1,6 @@
 //! What a step did, and how long it took.
 
-use crate::BodyId;
+use crate::base::BodyId;
 use std::time::Duration;
 
 /// A part of the step.
@@ -9,15 +9,17 @@ use std::time::Duration;
 pub enum StepPhase {
     /// Finding and deciding new pairs.
     BroadPhase,
-    /// Measuring pairs, and asking pre listeners.
+    /// Colliding pairs, and asking pre listeners.
     NarrowPhase,
     /// Colouring constraints, waking and sleeping.
     Islands,
     /// The substeps.
     Solver,
-    /// Following the bodies that moved with their bounds.
+    /// Finalizing the bodies that moved: their fat AABBs, and how long they have rested.
+    #[doc(alias("AABB", "finalize"))]
     Bounds,
-    /// Sweeping fast bodies.
+    /// Continuous collision detection: sweeping fast bodies to their time of impact.
+    #[doc(alias("CCD", "TOI", "time of impact"))]
     Sweeps,
     /// Recording events, and calling listeners.
     Events,
@@ -49,6 +51,7 @@ pub struct StepReport {
     /// The joints that were solved.
     pub joints: usize,
     /// The bodies that were fast enough to be swept.
+    #[doc(alias("CCD"))]
     pub swept_bodies: usize,
     /// How often a body was slowed to the world's greatest speed or spin.
     pub speed_limits: usize,

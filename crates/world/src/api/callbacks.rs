@@ -1,0 +1,85 @@
+//! Keeping the user's closures, and running them so that a panic does not leave half a step behind.
+
+use super::world::World;
+use crate::base::{Dim, Error, ListenerId};
+use crate::events::{Answer, Event, Pre};
+use crate::island::StatusEvent;
+use slotmap::{DefaultKey, Key as _, KeyData, SlotMap};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Mutex, PoisonError};
+
+type EventCallback<D> = Box<dyn FnMut(&mut World<D>, &Event<D>) + Send + Sync>;
+
+type StatusCallback<D> = Box<dyn FnMut(&mut World<D>, &StatusEvent) + Send + Sync>;
+
+type PreCallback<D> = Box<dyn FnMut(&World<D>, &mut Pre<D>) -> Option<Answer> + Send + Sync>;
+
+pub(super) enum Callback<D: Dim> {
+    Event(EventCallback<D>),
+    Status(StatusCallback<D>),
+    Pre(PreCallback<D>),
+}
+
+#[derive(Default)]
+pub(super) struct Callbacks<D: Dim> {
+    /// A callback is taken out while it runs. They are never saved, and nothing takes an order from this map.
+    by_listener: SlotMap<DefaultKey, Option<Callback<D>>>,
+    /// Whether the user's code is running.
+    running: bool,
+    /// The first panic, kept until the step has ended. The mutex is only there to keep the world `Sync`.
+    panic: Option<Mutex<Box<dyn Any + Send>>>,
+}
+
+impl<D: Dim> Callbacks<D> {
+    pub fn insert(&mut self, callback: Callback<D>) -> ListenerId {
+        ListenerId::from_bits(self.by_listener.insert(Some(callback)).data().as_ffi())
+    }
+
+    /// Gives whether it was there.
+    pub fn remove(&mut self, id: ListenerId) -> bool {
+        key_of(id).and_then(|key| self.by_listener.remove(key)).is_some()
+    }
+
+    fn slot(&mut self, id: ListenerId) -> Option<&mut Option<Callback<D>>> {
+        self.by_listener.get_mut(key_of(id)?)
+    }
+
+    /// Refuses `call` while the user's code is running.
+    pub fn refuse_inside(&self, call: &'static str) -> Result<(), Error> {
+        if self.running { Err(Error::InsideCallback { call }) } else { Ok(()) }
+    }
+
+    /// Lets a callback's panic go on to the caller.
+    pub fn resume_panic(&mut self) {
+        if let Some(panic) = self.panic.take() {
+            resume_unwind(panic.into_inner().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+}
+
+/// slotmap rounds bits that it never gave out to those of a key that it may have, and such an id must stay stale.
+fn key_of(id: ListenerId) -> Option<DefaultKey> {
+    let data = KeyData::from_ffi(id.to_bits());
+    (data.as_ffi() == id.to_bits()).then(|| data.into())
+}
+
+impl<D: Dim> World<D> {
+    /// Runs a listener's callback. It gives `None` if that has been removed, or panics.
+    pub(super) fn call<T>(&mut self, id: ListenerId, run: impl FnOnce(&mut Self, &mut Callback<D>) -> T) -> Option<T> {
+        let mut callback = self.callbacks.slot(id)?.take()?;
+        let output = self.run_user_code(|world| run(world, &mut callback));
+        if let Some(slot) = self.callbacks.slot(id) {
+            *slot = Some(callback);
+        }
+        output
+    }
+
+    /// If `run` panics, it gives `None`, and keeps the panic for [`Callbacks::resume_panic`].
+    pub(super) fn run_user_code<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.callbacks.running = true;
+        let outcome = catch_unwind(AssertUnwindSafe(|| run(self)));
+        self.callbacks.running = false;
+        outcome.map_err(|panic| _ = self.callbacks.panic.get_or_insert(panic.into())).ok()
+    }
+}

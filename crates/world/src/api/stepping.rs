@@ -1,0 +1,124 @@
+//! Taking one step, with the user's callbacks.
+
+use super::callbacks::Callback;
+use super::listen::Handler;
+use super::world::World;
+use crate::base::{Dim, Error, ListenerId, check};
+use crate::events::{Answer, Audience, Event, EventParts, Pre, PreListener};
+use crate::island::StatusEvent;
+use crate::parts::Parts;
+use crate::step::{Host, StepParts, StepReport, take_step};
+
+impl<D: Dim> World<D> {
+    /// Moves the world on by `dt` seconds, and then calls its listeners.
+    ///
+    /// Keep `dt` the same from step to step: a sixtieth of a second suits most games. If a callback panics, the
+    /// step is finished and the other callbacks are called before the panic goes on to the caller.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] unless `dt` is from 10⁻⁷ to 1,000, or [`Error::InsideCallback`].
+    pub fn step(&mut self, dt: f32) -> Result<StepReport, Error> {
+        self.ready_to_step(dt)?;
+        Ok((D::entries().step)(self, dt, None))
+    }
+
+    /// As [`World::step`], with a handler that may borrow your own state.
+    ///
+    /// # Errors
+    ///
+    /// As [`World::step`].
+    pub fn step_with(&mut self, dt: f32, handler: &mut impl Handler<D>) -> Result<StepReport, Error> {
+        self.ready_to_step(dt)?;
+        Ok((D::entries().step)(self, dt, Some(handler)))
+    }
+
+    /// Checks that a step may be taken, and forgets the events of earlier ones.
+    pub(super) fn ready_to_step(&mut self, dt: f32) -> Result<(), Error> {
+        self.callbacks.refuse_inside("step")?;
+        check::step_length(dt)?;
+        self.clear_history();
+        Ok(())
+    }
+
+    pub(super) fn clear_history(&mut self) {
+        self.history.clear();
+        self.settled_earlier.clear();
+    }
+
+    pub(super) fn run_step(&mut self, dt: f32, handler: Option<&mut dyn Handler<D>>) -> StepReport {
+        let mut scratch = self.scratch.take().unwrap_or_default();
+        let report = take_step(&mut Stepping { world: self, handler }, &mut scratch, dt);
+        self.scratch = Some(scratch);
+        self.callbacks.resume_panic();
+        report
+    }
+}
+
+/// A world in the middle of a step.
+struct Stepping<'a, 'h, D: Dim> {
+    world: &'a mut World<D>,
+    handler: Option<&'h mut dyn Handler<D>>,
+}
+
+impl<D: Dim> Stepping<'_, '_, D> {
+    fn call_handler<T>(&mut self, call: impl FnOnce(&mut dyn Handler<D>, &mut World<D>) -> T) -> Option<T> {
+        let handler = self.handler.as_deref_mut()?;
+        self.world.run_user_code(|world| call(handler, world))
+    }
+}
+
+impl<D: Dim> Host<D> for Stepping<'_, '_, D> {
+    fn step_parts(&mut self) -> StepParts<'_, D> {
+        let World { parts, history, team, simd, .. } = self.world;
+        StepParts { parts, history, team, simd: *simd }
+    }
+}
+
+impl<D: Dim> Audience<D> for Stepping<'_, '_, D> {
+    #[inline]
+    fn lend(&mut self) -> EventParts<'_, D> {
+        let World { parts: Parts { store, solver, bounds, pairs, islands, verdicts, .. }, listeners, history, .. } =
+            self.world;
+        let (trackers, statuses) = (bounds.trackers_mut(), islands.statuses_mut());
+        EventParts { store, listeners, solver, trackers, pairs, statuses, verdicts, history }
+    }
+
+    fn has_handler(&self) -> bool {
+        self.handler.is_some()
+    }
+
+    fn handler_terms(&mut self) -> Option<PreListener> {
+        self.call_handler(|handler, _| handler.pre_listener())?
+    }
+
+    fn ask(&mut self, listener: Option<ListenerId>, pre: &mut Pre<D>) -> Option<Answer> {
+        let Some(id) = listener else { return self.call_handler(|handler, world| handler.pre(world, pre))? };
+        self.world.call(id, |world, callback| match callback {
+            Callback::Pre(callback) => callback(world, pre),
+            _ => None,
+        })?
+    }
+
+    fn tell(&mut self, listener: Option<ListenerId>, event: &Event<D>) {
+        match listener {
+            Some(id) => self.world.call(id, |world, callback| {
+                if let Callback::Event(callback) = callback {
+                    callback(world, event);
+                }
+            }),
+            None => self.call_handler(|handler, world| handler.event(world, event)),
+        };
+    }
+
+    fn tell_status(&mut self, listener: Option<ListenerId>, event: &StatusEvent) {
+        match listener {
+            Some(id) => self.world.call(id, |world, callback| {
+                if let Callback::Status(callback) = callback {
+                    callback(world, event);
+                }
+            }),
+            None => self.call_handler(|handler, world| handler.status(world, event)),
+        };
+    }
+}

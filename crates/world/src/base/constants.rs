@@ -1,0 +1,75 @@
+//! The engine's fixed numbers. Lengths are in metres, and are multiplied by the world's length unit.
+
+/// Shapes this close touch (m). It is small enough not to be seen, and far above rounding.
+pub(crate) const SLOP: f32 = 0.005;
+
+/// Contact points are made this far ahead (m), so that a slow body is stopped before it overlaps.
+pub(crate) const SPECULATIVE_SLOPS: f32 = 4.0;
+
+/// A manifold serves until its shapes have shifted by this many slops against each other. No point that it left
+/// out can have closed in by then.
+pub(crate) const RECYCLE_SLOPS: f32 = 4.0;
+
+/// Or until they have shifted by this share of the smaller one's inner radius, which bounds its normal's error.
+pub(crate) const RECYCLE_SHARE: f32 = 0.2;
+
+/// The normal between two balls turns as soon as they shift, so their manifolds serve this share as long.
+pub(crate) const BALL_RECYCLE_SHARE: f32 = 0.1;
+
+/// A fat AABB has this margin (m), so that a body that barely moves does no work in the broad phase.
+pub(crate) const AABB_MARGIN: f32 = 0.05;
+
+/// The margin is at most this share of a shape's reach, or small shapes would pair with far too many.
+pub(crate) const AABB_MARGIN_SHARE: f32 = 0.25;
+
+/// A shape is fast, and gets CCD, when it moves by more than this share of its inner radius in a step.
+pub(crate) const FAST_SHARE: f32 = 0.5;
+
+/// Overlap is pushed out at no more than this speed (m/s).
+pub(crate) const PUSH_SPEED: f32 = 3.0;
+
+/// A body is at rest while none of its points moves faster (m/s).
+pub(crate) const SLEEP_SPEED: f32 = 0.05;
+
+/// An island sleeps when all its bodies have been at rest for this long (s).
+pub(crate) const SLEEP_TIME: f32 = 0.5;
+
+/// New contacts are coloured in a shuffled order within runs of this many shapes, a power of two. Longer runs
+/// miss the cache.
+pub(crate) const SHUFFLED_SHAPES: u64 = 256;
+
+/// A one-way shape holds what meets it within 60° of its direction: the cosine.
+pub(crate) const ONE_WAY_COSINE: f32 = 0.5;
+
+/// A character keeps this many slops from what it touches: well above rounding, and near enough for contacts.
+pub(crate) const CHARACTER_SKIN_SLOPS: f32 = 2.0;
+
+/// By default a character walks up steps of this share of its height, which is 0.3 m for a person.
+pub(crate) const CHARACTER_STEP_SHARE: f32 = 1.0 / 6.0;
+
+/// By default a character pushes with its mass times this (m/s²), about twice its weight.
+pub(crate) const CHARACTER_PUSH: f32 = 20.0;
+
+/// A character weighs on a body with at most this many times that body's mass, or soft contacts would give way.
+pub(crate) const CHARACTER_LOAD_RATIO: f32 = 4.0;
+
+/// The greatest coordinate, speed, or other plain quantity. Its fourth power is still an `f32`.
+pub(crate) const MAX_VALUE: f32 = 1e9;
+
+/// The greatest part of a kinematic body's velocity or spin. Aiming at a pose can round one past [`MAX_VALUE`].
+pub(crate) const MAX_KINEMATIC_SPEED: f32 = 2.0 * MAX_VALUE;
+
+/// The greatest force, torque or impulse.
+pub(crate) const MAX_FORCE: f32 = 1e18;
+
+/// A body's mass is from the inverse of this to this (kg), unless it has none.
+pub(crate) const MAX_MASS: f32 = 1e18;
+
+/// The most shapes in a world. The broad phase holds more, and their slots fit in 30 bits.
+pub(crate) const MAX_SHAPES: usize = 100_000_000;
+
+/// The most substeps in a step.
+pub(crate) const MAX_SUBSTEPS: u32 = 1024;
+
+/// The shortest and longest step (s).
+pub(crate) const STEP_RANGE: [f32; 2] = [1e-7, 1e3];

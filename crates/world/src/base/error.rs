@@ -1,0 +1,127 @@
+//! What a call can refuse.
+
+use super::constants::MAX_SHAPES;
+use super::ids::{BodyId, CharacterId, CompoundId, JointId, ShapeId};
+use super::joint_type::{JointAxis, JointType};
+use scruff_filter::GroupId;
+use scruff_geom::GeometryError;
+
+/// Why a call was refused. The world is then as it was before.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN, infinite, or outside its range.
+    #[error("`{name}` is {}, but must be from {} to {}", brief(*.value), brief(*.least), brief(*.greatest))]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number is for.
+        name: &'static str,
+        /// The number, or the component of a vector, that is at fault.
+        value: f32,
+        /// The least that is allowed.
+        least: f32,
+        /// The greatest that is allowed.
+        greatest: f32,
+    },
+    /// A direction or a rotation has no length.
+    #[error("`{name}` is zero, and so has no direction")]
+    #[non_exhaustive]
+    ZeroDirection {
+        /// What it is for.
+        name: &'static str,
+    },
+    /// The world cannot hold that many more shapes.
+    #[error("too many shapes: the limit is {MAX_SHAPES} in a world")]
+    TooManyShapes,
+    /// A shape's size or points are unusable.
+    #[error(transparent)]
+    Geometry(#[from] GeometryError),
+    /// A shape has no mass, and cannot be on a dynamic body.
+    #[error("a {shape} cannot be on a dynamic body{}", if *.shape == "mesh" { " until it is decomposed" } else { "" })]
+    #[non_exhaustive]
+    CannotBeDynamic {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
+    /// A shape encloses nothing, and cannot be a fluid.
+    #[error("a {shape} encloses nothing, and cannot be a fluid")]
+    #[non_exhaustive]
+    CannotBeFluid {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
+    /// The inertia is that of no real body.
+    #[error("`inertia` must be positive about every axis, or zero about all")]
+    ImpossibleInertia,
+    /// Only a kinematic body follows a target pose.
+    #[error("{0} is not kinematic, and cannot follow a target pose")]
+    NotKinematic(BodyId),
+    /// The body was removed, or belongs to another world.
+    #[error("{0} does not exist")]
+    StaleBody(BodyId),
+    /// The shape was removed, or belongs to another world.
+    #[error("{0} does not exist")]
+    StaleShape(ShapeId),
+    /// The joint was removed or broke, or belongs to another world.
+    #[error("{0} does not exist")]
+    StaleJoint(JointId),
+    /// The compound was removed, or belongs to another world.
+    #[error("{0} does not exist")]
+    StaleCompound(CompoundId),
+    /// The group was removed, or belongs to another world.
+    #[error("group {0} does not exist")]
+    StaleGroup(GroupId),
+    /// The character was removed, or belongs to another world.
+    #[error("{0} does not exist")]
+    StaleCharacter(CharacterId),
+    /// A character's shape must be convex and bounded.
+    #[error("a character's shape must be convex and bounded, which this {shape} is not")]
+    #[non_exhaustive]
+    CannotBeCharacter {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
+    /// A joint needs two different bodies.
+    #[error("a joint needs two different bodies, but has {0} twice")]
+    JointOnOneBody(BodyId),
+    /// A lower limit is above its upper one.
+    #[error("`limits` are reversed: {lower} is above {upper}")]
+    #[non_exhaustive]
+    ReversedLimits {
+        /// The lower limit.
+        lower: f32,
+        /// The upper limit.
+        upper: f32,
+    },
+    /// This kind of joint has no such axis.
+    #[error("a {} joint has no {axis:?} axis to limit, drive or read", .joint_type.name())]
+    #[non_exhaustive]
+    NoSuchAxis {
+        /// The kind of joint.
+        joint_type: JointType,
+        /// The axis that it lacks.
+        axis: JointAxis,
+    },
+    /// The compound would be its own ancestor.
+    #[error("{0} would be its own ancestor, which makes a cycle")]
+    CompoundCycle(CompoundId),
+    /// The group would be its own ancestor.
+    #[error("group {0} would be its own ancestor, which makes a cycle")]
+    GroupCycle(GroupId),
+    /// Bytes are not a saved world.
+    #[cfg(feature = "serde")]
+    #[error(transparent)]
+    Load(#[from] super::LoadError),
+    /// The world cannot be stepped or restored from inside a callback.
+    #[error("`{call}` cannot be called from inside a callback")]
+    #[non_exhaustive]
+    InsideCallback {
+        /// `step` or `restore`.
+        call: &'static str,
+    },
+}
+
+/// `1e9` rather than `1000000000`.
+fn brief(number: f32) -> String {
+    if number == 0.0 || (1e-3..1e6).contains(&number.abs()) { number.to_string() } else { format!("{number:e}") }
+}

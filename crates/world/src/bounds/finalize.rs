@@ -1,0 +1,186 @@
+//! Finalizes bodies after the solver, in parallel: each awake body's odometer, rest time and fat AABBs catch up with
+//! its movement.
+
+use super::Bounds;
+use super::aabb_margin;
+use super::tracker::{Tracker, deadline};
+use crate::base::{Dim, SLEEP_SPEED, SLEEP_TIME, Settings};
+use crate::store::{Bodies, Shapes, Store};
+use scruff_broadphase::{Moved, Places};
+use scruff_math::prelude::*;
+use scruff_math::{Aabb, prefetch};
+use scruff_solver::{BodyState, Solver};
+use scruff_tasks::{Disjoint, PerWorker, Team};
+
+/// Bodies that are worth handing to another thread.
+const GRAIN: usize = 64;
+
+/// Bodies whose records are prefetched together, so that their loads overlap.
+const RUN: usize = 32;
+
+/// The bodies that later phases must look at, in no order. The lists are the caller's to empty.
+#[derive(Default)]
+pub(crate) struct Finalized {
+    /// Those that moved far enough to need CCD.
+    pub fast: Vec<u32>,
+    /// Those that have just rested long enough to sleep.
+    pub drowsy: Vec<u32>,
+    /// Those whose numbers ceased to be finite.
+    pub failed: Vec<u32>,
+    workers: PerWorker<Findings>,
+}
+
+/// One thread's findings.
+#[derive(Default)]
+struct Findings {
+    moved: Moved,
+    fast: Vec<u32>,
+    drowsy: Vec<u32>,
+    failed: Vec<u32>,
+}
+
+/// What all threads share. A body is awake once, and its tracker and its shapes' bounds are its own.
+struct Finalizer<'a, D: Dim> {
+    trackers: Disjoint<'a, Tracker>,
+    bounds: Disjoint<'a, Aabb<D>>,
+    places: Places<'a>,
+    states: &'a [BodyState<D>],
+    bodies: &'a Bodies<D>,
+    shapes: &'a Shapes<D>,
+    settings: &'a Settings<D>,
+    has_bullets: bool,
+    dt: f32,
+}
+
+impl<D: Dim> Bounds<D> {
+    pub fn finalize_bodies(
+        &mut self,
+        store: &Store<D>,
+        solver: &Solver<D>,
+        awake: &[u32],
+        team: &mut Team,
+        finalized: &mut Finalized,
+    ) {
+        let (bounds, places) = self.broadphase.lend_bounds();
+        let finalizer = Finalizer {
+            trackers: Disjoint::new(&mut self.trackers.by_body),
+            bounds: Disjoint::new(bounds),
+            places,
+            states: solver.bodies(),
+            bodies: store.bodies(),
+            shapes: store.shapes(),
+            settings: store.settings(),
+            has_bullets: self.trackers.bullets > 0,
+            dt: store.last_dt(),
+        };
+        let Finalized { fast, drowsy, failed, workers } = finalized;
+        team.for_ranges_with(awake.len(), GRAIN, workers, |range, findings| {
+            awake[range].chunks(RUN).for_each(|run| finalizer.finalize_run(run, findings));
+        });
+
+        for findings in workers.iter_mut() {
+            fast.append(&mut findings.fast);
+            drowsy.append(&mut findings.drowsy);
+            failed.append(&mut findings.failed);
+        }
+        self.broadphase.take_up(workers.iter_mut().map(|findings| &mut findings.moved), team);
+    }
+}
+
+#[allow(unsafe_code)]
+impl<D: Dim> Finalizer<'_, D> {
+    #[expect(clippy::mut_from_ref, reason = "see the type")]
+    fn tracker(&self, body: u32) -> &mut Tracker {
+        // SAFETY: see the type.
+        unsafe { self.trackers.get_mut(body as usize) }
+    }
+
+    #[inline]
+    fn finalize_run(&self, bodies: &[u32], findings: &mut Findings) {
+        let (mut due, mut count) = ([(0, false); RUN], 0);
+        for &body in bodies {
+            let tracker = self.tracker(body);
+            let fast = self.update_tracker(body, tracker, findings);
+            // CCD tests other bodies against its whole path, so its AABBs must cover that.
+            let is_target = fast && (!tracker.dynamic || self.has_bullets);
+            due[count % RUN] = (body, is_target);
+            count += usize::from(is_target | (tracker.odometer > tracker.bounds_deadline));
+        }
+        due[..count].iter().for_each(|&(body, _)| prefetch(self.bodies.address(body), 1));
+        for &(body, _) in &due[..count] {
+            self.bodies[body].shapes.iter().for_each(|&shape| prefetch(self.shapes.address(shape), 128));
+        }
+        for &(body, is_target) in &due[..count] {
+            let tracker = self.tracker(body);
+            tracker.bounds_deadline = deadline(tracker.odometer, self.renew_aabbs(body, is_target, findings));
+        }
+    }
+
+    /// Advances the odometer and the rest time, and gives whether the body is fast enough to need CCD.
+    #[inline(always)]
+    fn update_tracker(&self, body: u32, tracker: &mut Tracker, findings: &mut Findings) -> bool {
+        let (state, dt) = (&self.states[body as usize], self.dt);
+        let (travel, angle) = (state.travel.length(), state.turn.length());
+        let distance = travel + angle * tracker.extent.turning_reach;
+        tracker.odometer += f64::from(distance);
+        if D::DIM == 2 {
+            tracker.winding += f64::from(state.turn[0]);
+        }
+        if state.failed > 0.0 {
+            findings.failed.push(body);
+        }
+
+        let at_rest = if tracker.dynamic {
+            let limit = SLEEP_SPEED * self.settings.length_unit;
+            // Being pushed out of an overlap moves a body without giving it speed.
+            self.settings.sleep
+                && tracker.may_sleep
+                && travel + angle * tracker.extent.reach < 2.0 * limit * dt
+                && state.velocity.length() + state.spin.length() * tracker.extent.reach < limit
+        } else {
+            state.velocity == Linear::zero() && state.spin == Linear::zero()
+        };
+        let rested = tracker.rest_time;
+        tracker.rest_time = if at_rest { (rested + dt).at_most(SLEEP_TIME) } else { 0.0 };
+        if rested < SLEEP_TIME && tracker.rest_time == SLEEP_TIME {
+            findings.drowsy.push(body);
+        }
+
+        let fast = distance > tracker.extent.fast_travel;
+        if fast {
+            findings.fast.push(body);
+        }
+        fast
+    }
+
+    /// Renews the fat AABBs that need it, and gives the margin that is left in the tightest.
+    fn renew_aabbs(&self, body: u32, is_target: bool, findings: &mut Findings) -> f32 {
+        let state = &self.states[body as usize];
+        let (mut slack, contact_margin) = (f32::MAX, 0.5 * self.settings.tolerances().speculative);
+
+        for &index in self.bodies[body].shapes.iter() {
+            let shape = &self.shapes[index];
+            let mut needed = shape.geometry.bounds(&(state.pose * shape.spec.pose)).grown(contact_margin);
+            if is_target {
+                needed = needed.swept(-state.travel).grown(shape.turning_reach * state.turn.length().at_most(2.0));
+            }
+            // SAFETY: see the type.
+            let bounds = unsafe { self.bounds.get_mut(index as usize) };
+            let margin = aabb_margin(shape, self.settings.length_unit);
+            let wasteful = !needed.grown(4.0 * margin).contains(bounds);
+            if wasteful || !bounds.contains(&needed) {
+                *bounds = needed.grown(margin);
+                findings.moved.note(self.places, index);
+            }
+            // Concave shapes are bounded by a turned box, whose corners can move √3 times as fast as they do.
+            let share = if shape.geometry.is_convex() { 1.0 } else { 0.5 };
+            let rounding = 4.0
+                * f32::EPSILON
+                * needed.min.abs().max(needed.max.abs()).greatest().at_least(shape.spec.pose.position.abs().greatest());
+            slack = slack.at_most(share * (needed.min - bounds.min).min(bounds.max - needed.max).least() - rounding);
+        }
+        // Far from the origin or from its centre of mass, a shape moves in jumps that the odometer does not see.
+        let rounding = 4.0 * f32::EPSILON * (state.pose.position.abs() + state.arm.abs()).greatest();
+        if is_target { -1.0 } else { slack - rounding }
+    }
+}

@@ -1,0 +1,116 @@
+//! The broad phase, and what tells when its boxes must be renewed.
+//!
+//! Each shape has a *fat AABB*: its bounds with a margin, which serves until the shape leaves it. Each body has a
+//! [`Tracker`], whose odometer says without looking at any shape that it cannot have left yet.
+
+mod finalize;
+mod tracker;
+
+pub(crate) use finalize::Finalized;
+pub(crate) use tracker::{Trackers, deadline};
+
+use crate::base::{AABB_MARGIN, AABB_MARGIN_SHARE, Dim};
+use crate::store::{BodyType, ShapeRecord, Store};
+use scruff_broadphase::{Broadphase, Class};
+use scruff_math::prelude::*;
+use scruff_math::{Aabb, Simd, Vect, clone_in_place};
+use scruff_solver::Solver;
+use scruff_tasks::Team;
+
+clone_in_place! {
+    #[derive(Debug, Default)]
+    pub(crate) struct Bounds<D: Dim> {
+        broadphase: Broadphase<D>,
+        trackers: Trackers,
+    }
+}
+
+impl<D: Dim> Bounds<D> {
+    #[inline(always)]
+    pub fn broadphase(&self) -> &Broadphase<D> {
+        &self.broadphase
+    }
+
+    #[inline(always)]
+    pub fn trackers(&self) -> &Trackers {
+        &self.trackers
+    }
+
+    #[inline(always)]
+    pub fn trackers_mut(&mut self) -> &mut Trackers {
+        &mut self.trackers
+    }
+
+    pub fn insert_shape(&mut self, store: &Store<D>, solver: &Solver<D>, shape: u32) {
+        let record = store.shape(shape);
+        let dynamic = store.body(record.body).spec.body_type == BodyType::Dynamic;
+        self.broadphase.insert(
+            shape,
+            fat_aabb(store, solver, shape),
+            if dynamic { Class::Moving } else { Class::Static },
+        );
+        if !dynamic && (record.spec.sensor || store.is_character(shape)) {
+            self.pair_with_static_shapes(shape);
+        }
+        self.trackers.expire_bounds(record.body);
+    }
+
+    pub fn remove_shape(&mut self, shape: u32) {
+        self.broadphase.remove(shape);
+    }
+
+    /// Has a shape that is not dynamic find others that are not either, as a sensor or a character must.
+    pub fn pair_with_static_shapes(&mut self, shape: u32) {
+        self.broadphase.set_watchful(shape, true);
+    }
+
+    /// Has the next search report all of a shape's overlaps, as if they were new.
+    pub fn refresh(&mut self, shape: u32) {
+        self.broadphase.refresh(shape);
+    }
+
+    /// Gives a body's shapes new fat AABBs, where they are now.
+    pub fn refit(&mut self, store: &Store<D>, solver: &Solver<D>, body: u32) {
+        self.set_aabbs(store, body, |shape| fat_aabb(store, solver, shape));
+    }
+
+    /// As [`Bounds::refit`], and the boxes also cover the `travel` that brought the body here.
+    pub fn refit_swept(&mut self, store: &Store<D>, solver: &Solver<D>, body: u32, travel: Vect<D>) {
+        self.set_aabbs(store, body, |shape| fat_aabb(store, solver, shape).swept(-travel));
+    }
+
+    fn set_aabbs(&mut self, store: &Store<D>, body: u32, aabb_of: impl Fn(u32) -> Aabb<D>) {
+        store.body(body).shapes.iter().for_each(|&shape| self.broadphase.set_bounds(shape, aabb_of(shape)));
+        self.trackers.expire_bounds(body);
+    }
+
+    /// Puts back a fat AABB that was saved.
+    #[cfg(feature = "serde")]
+    pub fn restore_aabb(&mut self, shape: u32, aabb: Aabb<D>) {
+        self.broadphase.set_bounds(shape, aabb);
+    }
+
+    /// Lists in `found` the shapes whose fat AABBs have come to overlap, if they are `wanted`.
+    pub fn find_new_overlaps(
+        &mut self,
+        wanted: impl Fn(&Trackers, [u32; 2]) -> bool + Sync,
+        found: &mut Vec<(u32, u32)>,
+        scratch: &mut scruff_broadphase::Scratch,
+        team: &mut Team,
+        simd: Simd,
+    ) {
+        self.broadphase.find_new_pairs(simd, team, scratch, &|a, b| wanted(&self.trackers, [a, b]), found);
+    }
+}
+
+/// Two fat AABBs that do not overlap hold shapes too far apart for a contact.
+fn fat_aabb<D: Dim>(store: &Store<D>, solver: &Solver<D>, shape: u32) -> Aabb<D> {
+    let (record, settings) = (store.shape(shape), store.settings());
+    let is_static = store.body(record.body).spec.body_type == BodyType::Static;
+    let margin = if is_static { 0.0 } else { aabb_margin(record, settings.length_unit) };
+    store.shape_bounds(solver, shape).grown(0.5 * settings.tolerances().speculative + margin)
+}
+
+fn aabb_margin<D: Dim>(shape: &ShapeRecord<D>, length_unit: f32) -> f32 {
+    (AABB_MARGIN_SHARE * shape.reach).at_most(AABB_MARGIN * length_unit)
+}

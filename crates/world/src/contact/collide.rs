@@ -1,0 +1,192 @@
+//! Collides one pair afresh: computes its manifolds, its immersion in a fluid, or its overlap with a sensor.
+//!
+//! Each gives the pair's *allowance*: how far its shapes may shift against each other before the result is stale.
+
+use super::narrow::{NarrowPhase, Worker};
+use super::pair::{Baseline, PairState, Watch, pairs_in};
+use crate::base::{BALL_RECYCLE_SHARE, Dim, MAX_VALUE, NONE, RECYCLE_SLOPS, some};
+use crate::bounds::deadline;
+use crate::store::{ShapeRecord, pose_from};
+use scruff_filter::Interaction;
+use scruff_geom::{query, submersion};
+use scruff_math::Vect;
+use scruff_math::prelude::*;
+use scruff_narrowphase::{Neighbours, Placed, Tolerances, collide};
+use scruff_solver::{BodyState, Immersion};
+
+/// The pair being collided.
+pub(super) struct PlacedPair<'a, D: Dim> {
+    pub pair: u32,
+    pub shapes: [&'a ShapeRecord<D>; 2],
+    pub bodies: [&'a BodyState<D>; 2],
+    /// Relative to the second body's origin, as are `centers`.
+    pub placed: [Placed<'a, D>; 2],
+    pub centers: [Vect<D>; 2],
+}
+
+#[inline(always)]
+fn place<'a, D: Dim>(shape: &'a ShapeRecord<D>, body: &BodyState<D>, origin: Vect<D>) -> Placed<'a, D> {
+    Placed { geometry: &shape.geometry, pose: pose_from(body, shape, origin) }
+}
+
+impl<'a, D: Dim> NarrowPhase<'a, D> {
+    pub fn is_between_dynamic_bodies(&self, pair: u32) -> bool {
+        self.trackers[self.heads[pair as usize].bodies[0]].dynamic
+    }
+
+    pub fn collide_pair(&self, watch: &mut Watch, worker: &mut Worker<D>) {
+        let (state, subject) = (self.records.state(watch.pair), self.place_pair(watch));
+
+        let allowance = match self.heads[watch.pair as usize].kind {
+            Interaction::Collision => self.collide(&subject, state, worker),
+            Interaction::Fluid if self.trackers.any_dynamic(watch.bodies) => self.immerse(&subject, state, worker),
+            _ => sense(&subject, state, worker),
+        };
+
+        let PlacedPair { shapes, bodies, centers, .. } = &subject;
+        state.baseline = Baseline {
+            offset: centers[1] - centers[0],
+            rotations: [bodies[0].pose.rotation, bodies[1].pose.rotation],
+            reaches: [shapes[0].turning_reach, shapes[1].turning_reach],
+            allowance,
+        };
+        self.set_deadline(watch, allowance, worker);
+    }
+
+    /// For a pair that has just got a new baseline.
+    #[inline(always)]
+    pub fn set_deadline(&self, watch: &mut Watch, allowance: f32, worker: &mut Worker<D>) {
+        watch.deadline = deadline(self.reading(watch), allowance);
+        if !self.trackers.any_awake(watch.bodies) {
+            worker.idle.push(watch.pair);
+        }
+    }
+
+    /// Written side by side, since `array::map` is not inlined here and its copies stall the processor.
+    #[inline(always)]
+    fn place_pair(&self, watch: &Watch) -> PlacedPair<'a, D> {
+        let [first, second] = self.heads[watch.pair as usize].shapes;
+        let shapes = [&self.shapes[first], &self.shapes[second]];
+        let bodies = [&self.bodies[watch.bodies[0] as usize], &self.bodies[watch.bodies[1] as usize]];
+        let origin = bodies[1].pose.position;
+        PlacedPair {
+            pair: watch.pair,
+            shapes,
+            bodies,
+            placed: [place(shapes[0], bodies[0], origin), place(shapes[1], bodies[1], origin)],
+            centers: [bodies[0].center_from(origin), bodies[1].center_from(origin)],
+        }
+    }
+
+    /// Gives the allowance.
+    #[inline(always)]
+    fn collide(&self, subject: &PlacedPair<D>, state: &mut PairState<D>, worker: &mut Worker<D>) -> f32 {
+        let (pair, shapes, [a, b]) = (subject.pair, subject.shapes, &subject.placed);
+        let neighbours = |visit: &mut dyn FnMut(Placed<'_, D>) -> bool| {
+            let origin = subject.bodies[1].pose.position;
+            self.static_neighbours(pair).any(|shape| visit(place(shape, &self.bodies[shape.body as usize], origin)))
+        };
+        let neighbours = (!self.is_between_dynamic_bodies(pair)).then_some(&neighbours as Neighbours<D>);
+        let distance =
+            collide(a, b, self.tolerances, neighbours, &mut state.cache, &mut worker.collide, &mut worker.manifolds);
+
+        let limit =
+            shapes[0].recycle_limit.at_most(shapes[1].recycle_limit).at_most(RECYCLE_SLOPS * self.tolerances.slop);
+        let allowance = if worker.manifolds.is_empty() {
+            state.passing = false;
+            allowance_apart(distance, self.tolerances)
+        } else if self.passes_through(subject, state, &worker.manifolds)
+            || (!state.touching && self.flies_past(subject, &worker.manifolds))
+        {
+            worker.manifolds.clear();
+            0.0
+        } else if shapes[0].is_ball() && shapes[1].is_ball() {
+            BALL_RECYCLE_SHARE * limit
+        } else {
+            limit
+        };
+        if state.first != NONE || !worker.manifolds.is_empty() || state.touching {
+            self.renew_contacts(subject, state, worker);
+        }
+        allowance
+    }
+
+    /// The other solid shapes that are not dynamic and are near the pair's second shape. They can make an edge
+    /// of the first an internal edge, which must not catch what slides over it.
+    fn static_neighbours(&self, pair: u32) -> impl Iterator<Item = &ShapeRecord<D>> {
+        let shape = self.heads[pair as usize].shapes[1];
+        let others = pairs_in(self.heads, self.lists[shape as usize], shape).filter(move |&other| other != pair);
+        let heads = others.map(|other| &self.heads[other as usize]);
+        let heads = heads.filter(|head| head.kind == Interaction::Collision && !self.trackers[head.bodies[0]].dynamic);
+        let one_way = self.shapes[self.heads[pair as usize].shapes[0]].spec.one_way().is_some();
+        // A one-way shape hides nothing of a solid one, since bodies can be inside it.
+        heads.map(|head| &self.shapes[head.shapes[0]]).filter(move |shape| one_way || shape.spec.one_way().is_none())
+    }
+
+    /// Gives the allowance.
+    #[inline(never)]
+    fn immerse(&self, subject: &PlacedPair<D>, state: &mut PairState<D>, worker: &mut Worker<D>) -> f32 {
+        let PlacedPair { pair, shapes, bodies, placed: [medium, immersed], centers } = *subject;
+        let Some(fluid) = shapes[0].spec.fluid() else { return -1.0 };
+        let gravity = fluid.gravity_or(self.gravity);
+        let up = (-gravity).normalized_or(Linear::axis(1));
+        let overlap =
+            submersion(immersed.geometry, &immersed.pose, medium.geometry, &medium.pose, up, &mut worker.submersion);
+        let whole = immersed.geometry.mass_properties(1.0);
+        state.overlapping = overlap.is_some() || (whole.mass == 0.0 && overlaps(subject));
+        if state.overlapping != state.touching {
+            worker.candidates.push(pair);
+        }
+        let Some(overlap) = overlap else {
+            worker.dropped.extend(some(state.first).map(|id| (pair, id)));
+            return 0.0;
+        };
+        // An immersed half-space has no volume or inertia, so estimate them from the overlap and the fluid.
+        let (capacity, gyration) = match whole.mass > 0.0 {
+            true => (whole.mass, whole.inertia * (1.0 / whole.mass)),
+            false => (2.0 * overlap.volume, Tensor::diagonal(Linear::splat(shapes[0].reach * shapes[0].reach))),
+        };
+        let immersion = Immersion {
+            volume: overlap.volume,
+            capacity: capacity.at_least(overlap.volume),
+            anchor: overlap.centroid - centers[1],
+            offset: centers[1] - centers[0],
+            reach: shapes[0].reach.at_most(shapes[1].reach),
+            up,
+            waterplane: overlap.waterplane,
+            waterplane_moment: overlap.waterplane_moment,
+            waterplane_spread: overlap.waterplane_spread,
+            gravity,
+            density: fluid.density,
+            viscosity: fluid.viscosity.at_most(MAX_VALUE),
+            current: bodies[0].pose.rotation.rotate(fluid.flow()),
+            inverse_gyration: D::rotate_inertia(immersed.pose.rotation, gyration.inverse()),
+            impulses: Default::default(),
+        };
+        match some(state.first) {
+            Some(id) => *self.records.immersion(id) = immersion,
+            None => worker.new_immersions.push((pair, immersion)),
+        }
+        0.0
+    }
+}
+
+/// The allowance of shapes that have no contact, and are at least `distance` apart.
+#[inline(always)]
+pub(super) fn allowance_apart<T: Real>(distance: T, tolerances: Tolerances) -> T {
+    let speculative = T::splat(tolerances.speculative);
+    (distance - speculative).at_least(T::splat(0.5) * distance.at_most(speculative))
+}
+
+fn overlaps<D: Dim>(PlacedPair { placed: [a, b], .. }: &PlacedPair<D>) -> bool {
+    query::overlaps(a.geometry, &a.pose, b.geometry, &b.pose)
+}
+
+/// Gives the allowance.
+fn sense<D: Dim>(subject: &PlacedPair<D>, state: &mut PairState<D>, worker: &mut Worker<D>) -> f32 {
+    state.overlapping = overlaps(subject);
+    if state.overlapping != state.touching {
+        worker.candidates.push(subject.pair);
+    }
+    0.0
+}

@@ -1,0 +1,33 @@
+//! Pairs of shapes that are near each other and may interact, and the contacts between them.
+//!
+//! In a step, `new_pairs` makes pairs from the broad phase's overlaps, by the rules in `decide`. Then `narrow` runs the
+//! narrow phase: `cull` and `apart` drop the pairs that need no work, `collide` computes manifolds for the rest, and
+//! `manifolds` turns those into the solver's contacts.
+//!
+//! Indices of pairs and contacts, and the order of every list of them, are only layout: wherever order could reach a
+//! result, they are first sorted by their shapes.
+
+mod apart;
+mod collide;
+mod constraints;
+mod cull;
+mod decide;
+mod manifolds;
+mod meeting;
+mod narrow;
+mod new_pairs;
+mod pair;
+mod pairs;
+mod prefetch;
+mod records;
+
+pub use meeting::Phase;
+
+pub(crate) use decide::{arranged, decide};
+pub(crate) use meeting::{Meeting, Notice, Outbox};
+pub(crate) use narrow::NarrowScratch;
+pub(crate) use new_pairs::NewPairScratch;
+pub(crate) use pair::order_of;
+#[cfg(feature = "serde")]
+pub(crate) use pair::{Baseline, ContactHead, PairState};
+pub(crate) use pairs::Pairs;

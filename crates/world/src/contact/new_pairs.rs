@@ -1,0 +1,51 @@
+//! Makes a pair of every two shapes whose fat AABBs have met, if they may interact.
+
+use super::decide::{decide, head_for};
+use super::pair::PairHead;
+use super::pairs::Pairs;
+use crate::base::Dim;
+use crate::bounds::{Bounds, Trackers};
+use crate::store::Store;
+use scruff_math::Simd;
+use scruff_tasks::Team;
+
+/// New pairs that are worth handing to another thread.
+const GRAIN: usize = 64;
+
+/// The most heads that are made ahead of their insertion.
+const SLAB: usize = 4096;
+
+#[derive(Default)]
+pub(crate) struct NewPairScratch {
+    broadphase: scruff_broadphase::Scratch,
+    found: Vec<(u32, u32)>,
+    heads: Vec<PairHead>,
+}
+
+impl<D: Dim> Pairs<D> {
+    pub fn find_new(
+        &mut self,
+        store: &Store<D>,
+        bounds: &mut Bounds<D>,
+        scratch: &mut NewPairScratch,
+        team: &mut Team,
+        simd: Simd,
+    ) {
+        let NewPairScratch { broadphase, found, heads } = scratch;
+        let is_new = |trackers: &Trackers, shapes| {
+            decide(store, trackers, shapes).interaction().is_some() && self.find(shapes).is_none()
+        };
+        bounds.find_new_overlaps(is_new, found, broadphase, team, simd);
+
+        self.reserve(found.len());
+        for found in found.chunks(SLAB) {
+            heads.resize(found.len(), PairHead::UNUSED);
+            team.for_chunks(heads, GRAIN, |first, heads| {
+                for (head, &(a, b)) in heads.iter_mut().zip(&found[first..]) {
+                    *head = head_for(store, bounds.trackers(), [a, b]);
+                }
+            });
+            heads.iter().for_each(|&head| _ = self.insert(head));
+        }
+    }
+}

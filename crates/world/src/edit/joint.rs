@@ -1,0 +1,156 @@
+//! Adding, changing, measuring and removing joints.
+
+use super::drafts::Joint;
+use super::{Editor, View};
+use crate::base::{Dim, Error, JointId, JointType, MAX_VALUE};
+use crate::island::Status;
+use crate::store::{JointPlan, JointRecord, JointSpec};
+use scruff_math::prelude::*;
+use scruff_solver::{ConstraintKind, Coordinate, JointLayout, Mounting, Transmission};
+
+impl<D: Dim> Editor<'_, D> {
+    pub fn add_joint(&mut self, mut joint: Joint<D>) -> Result<JointId, Error> {
+        let bodies = [self.store.body_index(joint.bodies[0])?, self.store.body_index(joint.bodies[1])?];
+        let compound = self.store.optional_compound(joint.compound)?;
+        joint.resolve()?;
+        Ok(self.insert_joint(joint.plan, bodies, compound))
+    }
+
+    /// `plan` has been checked, and its frames are in the world.
+    pub(super) fn insert_joint(&mut self, plan: JointPlan<D>, bodies: [u32; 2], compound: Option<u32>) -> JointId {
+        let JointPlan { spec, mut mounting, transmission } = plan;
+        for (frame, body) in mounting.frames.iter_mut().zip(bodies) {
+            let state = self.solver.body(body);
+            if spec.joint_type == JointType::Gear {
+                frame.position = state.center_from(Linear::zero());
+            }
+            *frame = state.pose.localize(frame);
+        }
+        let first_winding = self.bounds.trackers().relative_winding(bodies);
+        let record = JointRecord { spec, bodies, compound, first_length: 0.0, first_winding };
+        let id = self.attach_joint(record, mounting, transmission);
+        let index = id.0.index;
+        if let kind @ (JointType::Distance | JointType::Pulley) = self.store.joint(index).spec.joint_type {
+            let length = measure_joint(self.view(), index, kind.axes::<D>()[0].1).at_most(MAX_VALUE);
+            self.store.set_first_length(index, length);
+            self.compile_joint(index);
+        }
+        id
+    }
+
+    /// `mounting`'s frames are in its bodies' frames.
+    pub(super) fn attach_joint(
+        &mut self,
+        record: JointRecord,
+        mounting: Mounting<D>,
+        transmission: Transmission<D>,
+    ) -> JointId {
+        let (bodies, collide) = (record.bodies, record.spec.collide);
+        let id = self.store.insert_joint(record);
+        self.solver.joints_mut().reserve(self.store.joints().slots());
+        self.mount_joint(id.0.index, mounting, transmission);
+        self.islands.add_joint(id.0.index, false);
+        if !collide {
+            self.decide_again_between(bodies);
+        }
+        bodies.into_iter().for_each(|body| self.wake_dynamic(body));
+        id
+    }
+
+    pub fn change_joint(&mut self, joint: u32, new: JointPlan<D>) -> Result<(), Error> {
+        if self.store.joint_plan(self.solver, joint) == new {
+            return Ok(());
+        }
+        new.check()?;
+        let bodies = self.store.joint(joint).bodies;
+        if self.store.joint(joint).spec.collide != new.spec.collide {
+            self.decide_again_between(bodies);
+        }
+        self.store.set_joint_spec(joint, new.spec);
+        self.mount_joint(joint, new.mounting, new.transmission);
+        bodies.into_iter().for_each(|body| self.wake_dynamic(body));
+        Ok(())
+    }
+
+    pub fn remove_joint(&mut self, joint: u32) {
+        self.store.joint(joint).bodies.into_iter().for_each(|body| self.wake_dynamic(body));
+        self.discard_joint(joint);
+    }
+
+    /// Removes a joint that was loaded past its strength, with an event.
+    pub fn break_joint(&mut self, joint: u32) {
+        self.islands.note_joint(self.store, joint, Status::Break);
+        self.remove_joint(joint);
+    }
+
+    /// As [`Editor::remove_joint`], but it wakes nothing.
+    pub(super) fn discard_joint(&mut self, joint: u32) {
+        let JointRecord { bodies, spec: JointSpec { collide, .. }, .. } = *self.store.joint(joint);
+        self.solver.unlink(ConstraintKind::Joint, joint);
+        self.solver.joints_mut().set_layout(joint, JointLayout::default());
+        self.store.remove_joint(joint);
+        if !collide {
+            self.decide_again_between(bodies);
+        }
+    }
+
+    fn decide_again_between(&mut self, bodies: [u32; 2]) {
+        let [first, second] = bodies.map(|body| &self.store.body(body).shapes);
+        self.agenda.undecided.extend_from_slice(if first.len() < second.len() { first } else { second });
+    }
+
+    /// Gives the solver its part of a joint's plan, and what follows from the record's.
+    pub fn mount_joint(&mut self, joint: u32, mounting: Mounting<D>, transmission: Transmission<D>) {
+        let solved = self.solver.joint_mut(joint);
+        (solved.mounting, solved.transmission) = (mounting, transmission);
+        self.compile_joint(joint);
+    }
+
+    /// Gives the solver the rows and the settings that a joint's drives call for.
+    fn compile_joint(&mut self, joint: u32) {
+        let layout = self.store.joint(joint).spec.layout::<D>();
+        if layout != self.solver.joint(joint).layout() {
+            self.lay_out_joint(joint, layout);
+        }
+        let (JointRecord { spec, first_length, .. }, solved) = (self.store.joint(joint), self.solver.joints_mut());
+        for &(axis, coordinate) in spec.joint_type.axes::<D>() {
+            let Some(state) = solved.state_mut(joint, coordinate) else { continue };
+            let settings = spec.settings(axis, *first_length);
+            if settings.hertz == 0.0 {
+                state.spring = 0.0;
+            }
+            solved.set_settings(joint, coordinate, settings);
+        }
+    }
+
+    /// Gives a joint other rows. Its axes keep their values, whole turns included.
+    fn lay_out_joint(&mut self, joint: u32, layout: JointLayout) {
+        let axes = self.store.joint(joint).spec.joint_type.axes::<D>();
+        let rows = || axes.iter().map(|&(_, coordinate)| coordinate).filter(|&own| layout.find(own).is_some());
+        let mut values = [0.0; JointLayout::MAX_AXES];
+        rows().zip(&mut values).for_each(|(coordinate, value)| *value = measure_joint(self.view(), joint, coordinate));
+
+        self.islands.unlink_joint(self.solver, joint);
+        self.solver.joints_mut().set_layout(joint, layout);
+        for (coordinate, value) in rows().zip(values).filter(|(_, value)| value.is_finite()) {
+            self.solver.joints_mut().state_mut(joint, coordinate).into_iter().for_each(|state| state.value = value);
+        }
+    }
+}
+
+/// A coordinate's present value.
+pub(crate) fn measure_joint<D: Dim>(
+    View { store, solver, trackers, .. }: View<'_, D>,
+    joint: u32,
+    coordinate: Coordinate,
+) -> f32 {
+    let record = store.joint(joint);
+    let near = match solver.joints().state(joint, coordinate) {
+        Some(state) => state.value,
+        None if D::DIM == 2 && coordinate == Coordinate::Turn(0) => {
+            (trackers.relative_winding(record.bodies) - record.first_winding) as f32
+        }
+        None => 0.0,
+    };
+    solver.joint(joint).measure(coordinate, near, &record.bodies.map(|body| *solver.body(body)))
+}

@@ -1,0 +1,53 @@
+//! Giving the solver a body's mass, and the other numbers that say how it answers forces.
+
+use super::Editor;
+use crate::base::Dim;
+use crate::store::{BodyType, Weight};
+use scruff_math::Ang;
+use scruff_math::prelude::*;
+
+/// Moments of inertia closer than this share are taken as equal, and give no gyroscopic torque.
+const EVEN_INERTIA: f32 = 1e-5;
+
+impl<D: Dim> Editor<'_, D> {
+    /// Gives the solver and the tracker what follows from the body's properties and its weight.
+    pub fn set_mass(&mut self, body: u32, (mass, center, inertia): Weight<D>) {
+        let extent = self.store.set_mass(body, mass, center);
+        let spec = &self.store.body(body).spec;
+        self.bounds.trackers_mut().set_properties(body, spec, extent);
+
+        let dynamic = spec.body_type == BodyType::Dynamic;
+        let (moves, turns) = spec.locks.freedom::<D>();
+        let if_dynamic = |value: f32| if dynamic { value } else { 0.0 };
+        let mean = inertia.trace() / D::SPINS as f32;
+        let unevenness = inertia - Tensor::diagonal(Linear::splat(mean));
+        let tumbles = turns.least() > 0.0 && unevenness.as_ref().iter().any(|entry| entry.abs() > EVEN_INERTIA * mean);
+
+        let params = self.solver.params_mut(body);
+        params.inverse_mass = moves * mass.inverse_or_zero();
+        params.turns = if mean > 0.0 { turns } else { Ang::<D>::zero() };
+        (params.inertia, params.center, params.dynamic) = (inertia, center, if_dynamic(1.0));
+        params.gyroscopic = if tumbles { 1.0 } else { 0.0 };
+        params.gravity_scale = spec.gravity_scale;
+        params.linear_damping = if_dynamic(spec.linear_damping);
+        params.angular_damping = if_dynamic(spec.angular_damping);
+        if !dynamic {
+            (params.force, params.torque) = Default::default();
+        }
+
+        let state = self.solver.body_mut(body);
+        state.arm = state.pose.rotation.rotate(center);
+        self.set_velocities(body, self.solver.body(body).velocity, self.solver.body(body).spin);
+    }
+
+    /// Gives a body the weight of its changed shapes. Its points keep their velocities.
+    pub(super) fn reweigh(&mut self, body: u32, weight: Weight<D>) {
+        if self.store.body(body).spec.body_type == BodyType::Static {
+            return;
+        }
+        let state = self.solver.body_mut(body);
+        state.velocity = state.velocity_at(state.pose.rotation.rotate(weight.1) - state.arm);
+        self.set_mass(body, weight);
+        self.disturb(body);
+    }
+}

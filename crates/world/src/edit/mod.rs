@@ -1,0 +1,97 @@
+//! Every change to the world from outside the solver. An [`Editor`] checks a change, makes it in the store, and keeps
+//! the solver, the broad phase, the pairs and the islands in step with it.
+//!
+//! A call that gives an error has changed nothing. What can wait for the next step goes on the [`Agenda`].
+
+mod agenda;
+mod body;
+mod character;
+mod compound;
+mod drafts;
+mod joint;
+mod joint_frames;
+mod labels;
+mod mass;
+mod motion;
+mod shape;
+mod wake;
+mod whole;
+
+pub use drafts::{Body, Compound, Joint, Shape};
+
+pub(crate) use agenda::Agenda;
+pub(crate) use drafts::{draft_id, draft_place};
+pub(crate) use joint::measure_joint;
+
+use crate::base::Dim;
+use crate::bounds::{Bounds, Trackers};
+use crate::contact::Pairs;
+use crate::island::{Islands, IslandsMut};
+use crate::store::Store;
+use scruff_broadphase::Broadphase;
+use scruff_solver::Solver;
+
+/// All that an edit may touch. Outside this module it can only be read, through a [`View`], or changed by its methods.
+pub(crate) struct Editor<'a, D: Dim> {
+    store: &'a mut Store<D>,
+    solver: &'a mut Solver<D>,
+    bounds: &'a mut Bounds<D>,
+    pairs: &'a mut Pairs<D>,
+    islands: &'a mut Islands,
+    agenda: &'a mut Agenda,
+}
+
+/// The bodies, their shapes and their pairs, to read.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a, D: Dim> {
+    pub store: &'a Store<D>,
+    pub solver: &'a Solver<D>,
+    pub trackers: &'a Trackers,
+    pub broadphase: &'a Broadphase<D>,
+    pub pairs: &'a Pairs<D>,
+}
+
+impl<'a, D: Dim> View<'a, D> {
+    #[inline]
+    pub fn new(store: &'a Store<D>, solver: &'a Solver<D>, bounds: &'a Bounds<D>, pairs: &'a Pairs<D>) -> Self {
+        Self { store, solver, trackers: bounds.trackers(), broadphase: bounds.broadphase(), pairs }
+    }
+}
+
+impl<'a, D: Dim> Editor<'a, D> {
+    #[inline]
+    pub fn new(
+        store: &'a mut Store<D>,
+        solver: &'a mut Solver<D>,
+        bounds: &'a mut Bounds<D>,
+        pairs: &'a mut Pairs<D>,
+        islands: &'a mut Islands,
+        agenda: &'a mut Agenda,
+    ) -> Self {
+        Self { store, solver, bounds, pairs, islands, agenda }
+    }
+
+    #[inline]
+    pub fn view(&self) -> View<'_, D> {
+        View::new(self.store, self.solver, self.bounds, self.pairs)
+    }
+
+    #[inline]
+    fn islands(&mut self) -> IslandsMut<'_, D> {
+        self.islands.with(self.store, self.solver, self.bounds.trackers_mut(), self.pairs)
+    }
+
+    /// Calls `visit` on each pair of `shape`. It may destroy the pair that it is given, and add others.
+    fn for_pairs_of(&mut self, shape: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut cursor = self.pairs.cursor(shape);
+        while let Some(pair) = cursor.next(self.pairs) {
+            visit(self, pair);
+        }
+    }
+
+    fn for_pairs_of_body(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        for place in 0..self.store.body(body).shapes.len() {
+            self.for_pairs_of(self.store.body(body).shapes[place], &mut visit);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The begins, ends, wakes, sleeps and breaks that have happened since the last call to step.
+
+use super::event::Event;
+use crate::base::Dim;
+use crate::bounds::Trackers;
+use crate::contact::{Meeting, Outbox, Pairs, Phase};
+use crate::island::{Status, StatusEvent, Subject};
+use crate::store::Store;
+use scruff_filter::Interaction;
+use scruff_solver::Solver;
+use scruff_tasks::Team;
+use std::ops::Range;
+
+/// Begins and ends that are worth handing to another thread.
+const GRAIN: usize = 24;
+
+const UNCHANGED: u64 = u64::MAX;
+
+#[derive(Default)]
+pub(crate) struct History<D: Dim> {
+    meetings: Vec<Meeting<D>>,
+    statuses: Vec<StatusEvent>,
+    /// Where the present step's meetings start.
+    step_start: usize,
+    /// Pairs that begin or end, each after the key that it is sorted by.
+    changes: Vec<(u64, u32)>,
+}
+
+impl<D: Dim> History<D> {
+    pub fn clear(&mut self) {
+        self.meetings.clear();
+        self.statuses.clear();
+    }
+
+    /// The begins and ends between shapes, in the order of delivery.
+    pub fn events(&self) -> impl Iterator<Item = Event<D>> {
+        self.meetings.iter().copied().map(Event::between_shapes)
+    }
+
+    pub fn statuses(&self) -> &[StatusEvent] {
+        &self.statuses
+    }
+
+    pub(super) fn meetings_of_step(&self) -> &[Meeting<D>] {
+        &self.meetings[self.step_start..]
+    }
+
+    /// Finds which of the `candidates` have begun or ceased to touch in this step, and empties that list.
+    pub fn record_touches(
+        &mut self,
+        store: &Store<D>,
+        solver: &Solver<D>,
+        pairs: &mut Pairs<D>,
+        candidates: &mut Vec<u32>,
+        team: &mut Team,
+    ) {
+        let changes = &mut self.changes;
+        changes.resize(candidates.len(), (UNCHANGED, 0));
+        team.for_chunks(changes, 4 * GRAIN, |first, changes| {
+            for (change, &pair) in changes.iter_mut().zip(&candidates[first..]) {
+                *change = (order_of_change(solver, pairs, pair), pair);
+            }
+        });
+        candidates.clear();
+        changes.retain(|&(order, _)| order != UNCHANGED);
+        changes.sort_unstable_by_key(|&(order, _)| order);
+        changes.dedup();
+        changes.iter().for_each(|&(_, pair)| pairs.state_mut(pair).touching ^= true);
+
+        self.step_start = self.meetings.len();
+        self.meetings.resize(self.step_start + changes.len(), Meeting::default());
+        team.for_chunks(&mut self.meetings[self.step_start..], GRAIN, |first, meetings| {
+            for (meeting, &(_, pair)) in meetings.iter_mut().zip(&changes[first..]) {
+                let phase = if pairs.state(pair).touching { Phase::Begin } else { Phase::End };
+                *meeting = pairs.meeting(store, solver, pair, phase);
+            }
+        });
+    }
+
+    /// Empties the outbox into this step's meetings.
+    pub(super) fn take_notices(&mut self, Outbox { notices, levels }: &mut Outbox<D>) {
+        if !notices.is_empty() {
+            self.meetings.extend(notices.drain(..).filter(|notice| !notice.silent).map(|notice| notice.meeting));
+            self.meetings[self.step_start..].sort_unstable_by_key(Meeting::order);
+        }
+        levels.clear();
+    }
+
+    /// Empties `statuses` into the history, in the order of delivery, and gives their places there.
+    pub(super) fn take_statuses(
+        &mut self,
+        store: &Store<D>,
+        trackers: &Trackers,
+        statuses: &mut Vec<StatusEvent>,
+    ) -> Range<usize> {
+        // Removing a sleeper, or changing its type, wakes its island and so itself. That is not worth an event.
+        statuses.retain(|event| match event.subject {
+            Subject::Body(id) => store.body_index(id).is_ok_and(|body| trackers[body].dynamic),
+            Subject::Joint(id) => store.joint_index(id).is_ok() || event.status == Status::Break,
+        });
+        statuses.sort_unstable_by_key(|event| (event.status, event.subject));
+        statuses.iter_mut().for_each(|event| event.step = store.steps());
+        let first = self.statuses.len();
+        self.statuses.append(statuses);
+        first..self.statuses.len()
+    }
+}
+
+/// Where a pair's begin or end comes among the events, or [`UNCHANGED`].
+fn order_of_change<D: Dim>(solver: &Solver<D>, pairs: &Pairs<D>, pair: u32) -> u64 {
+    let was_touching = pairs.state(pair).touching;
+    if !pairs.is_live(pair) || touches(solver, pairs, pair) == was_touching {
+        return UNCHANGED;
+    }
+    // Slots take fewer than 30 bits, which leaves room above them for the kind and the phase.
+    let head = pairs.head(pair);
+    let (low, high) = (head.order() >> 32, head.order() & u64::from(u32::MAX));
+    (head.kind as u64) << 61 | u64::from(!was_touching) << 60 | low << 30 | high
+}
+
+fn touches<D: Dim>(solver: &Solver<D>, pairs: &Pairs<D>, pair: u32) -> bool {
+    match pairs.head(pair).kind {
+        Interaction::Collision => pairs.contacts_of(pair).any(|id| solver.contact(id).impulses.touching > 0.0),
+        _ => pairs.state(pair).overlapping,
+    }
+}

@@ -1,0 +1,126 @@
+//! What acts along one axis of a joint.
+
+use crate::base::{Error, MAX_VALUE, check};
+use scruff_math::Real;
+use scruff_solver::{AxisSettings, UNLIMITED};
+
+/// The limits, motor and spring on one axis of a joint. It starts with none of them.
+///
+/// Along a sliding axis, values are in m and forces in N. About a turning one they are in rad and N m.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
+#[non_exhaustive]
+pub struct Drive {
+    /// The lower and the upper stop.
+    pub limits: Option<[f32; 2]>,
+    /// The motor.
+    pub motor: Option<Motor>,
+    /// The spring.
+    pub spring: Option<Spring>,
+    /// Where the spring rests, unless that is where the joint was made.
+    pub target: Option<f32>,
+    /// The most that the spring can exert, if that is limited.
+    pub max_spring_force: Option<f32>,
+}
+
+/// A [`Drive`]'s motor.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Motor {
+    /// The speed that it aims for (m/s or rad/s).
+    pub speed: f32,
+    /// The most that it can exert (N or N m).
+    pub max_force: f32,
+}
+
+/// A [`Drive`]'s spring.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Spring {
+    /// Its natural frequency (Hz).
+    pub hertz: f32,
+    /// Its damping: 0 for none, and 1 for the least that stops it from swinging.
+    pub damping_ratio: f32,
+}
+
+impl Drive {
+    /// Nothing acts.
+    pub fn free() -> Self {
+        Self::default()
+    }
+
+    /// It stays at zero.
+    pub fn locked() -> Self {
+        Self::free().limits(0.0, 0.0)
+    }
+
+    /// A spring of 5 Hz and damping 0.7, which a wheel's suspension and a target joint have by default.
+    pub fn soft() -> Self {
+        Self::free().spring(5.0, 0.7)
+    }
+
+    /// Hard stops, either of which may be infinite. Angles count whole turns, so limits may lie beyond ±π.
+    pub fn limits(self, lower: f32, upper: f32) -> Self {
+        Self { limits: Some([lower, upper]), ..self }
+    }
+
+    /// A motor that aims for `speed` with at most `max_force`. At a speed of 0 it is friction.
+    pub fn motor(self, speed: f32, max_force: f32) -> Self {
+        Self { motor: Some(Motor { speed, max_force }), ..self }
+    }
+
+    /// A spring of this natural frequency (Hz) and damping ratio, for the mass that the axis itself moves.
+    pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
+        Self { spring: Some(Spring { hertz, damping_ratio }), ..self }
+    }
+
+    /// Where the spring rests; by default, where the joint was made.
+    pub fn target(self, target: f32) -> Self {
+        Self { target: Some(target), ..self }
+    }
+
+    /// The most that the spring can exert; no limit by default.
+    pub fn max_spring_force(self, max_force: f32) -> Self {
+        Self { max_spring_force: Some(max_force), ..self }
+    }
+
+    /// A position servo: a stiff, critically damped spring to `target`, with at most `max_force`.
+    pub fn servo(self, target: f32, max_force: f32) -> Self {
+        self.spring(20.0, 1.0).target(target).max_spring_force(max_force)
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let [lower, upper] = self.limits.unwrap_or_default();
+        check::within("limits", lower, f32::NEG_INFINITY, MAX_VALUE)?;
+        check::within("limits", upper, -MAX_VALUE, f32::INFINITY)?;
+        if lower > upper {
+            return Err(Error::ReversedLimits { lower, upper });
+        }
+        let (Motor { speed, max_force }, Spring { hertz, damping_ratio }) =
+            (self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
+        check::number("speed", speed)?;
+        check::strength("max_force", max_force)?;
+        check::within("hertz", hertz, 0.0, 1e6)?;
+        check::within("damping_ratio", damping_ratio, 0.0, 1e6)?;
+        check::number("target", self.target.unwrap_or_default())?;
+        check::strength("max_spring_force", self.max_spring_force.unwrap_or_default()).map(drop)
+    }
+
+    pub(super) fn for_solver(&self, default_target: f32) -> AxisSettings {
+        // Far enough never to act, and near enough that no mass times its closing speed overflows.
+        let far = 10.0 * MAX_VALUE;
+        let [lower, upper] = self.limits.unwrap_or([-far, far]).map(|limit| limit.clamped(-far, far));
+        let (Motor { speed, max_force }, Spring { hertz, damping_ratio }) =
+            (self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
+        AxisSettings {
+            lower,
+            upper,
+            speed,
+            max_motor_force: max_force.at_most(UNLIMITED),
+            hertz,
+            damping_ratio,
+            target: self.target.unwrap_or(default_target),
+            max_spring_force: self.max_spring_force.unwrap_or(UNLIMITED).at_most(UNLIMITED),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Joints' records. Their frames, strength and impulses are in the solver.
+
+use super::drive::{Drive, Spring};
+use super::{Joints, Store};
+use crate::base::{Dim, Error, JointAxis, JointId, JointType, MAX_VALUE, Tags, check};
+use scruff_solver::{AxisSettings, Mounting, Solver, Transmission};
+use std::sync::Arc;
+
+/// All of a joint's lasting properties. A world keeps the `spec` in the joint's record, and the rest in the solver's.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct JointPlan<D: Dim> {
+    pub spec: JointSpec,
+    /// Its frames are in the world until it is added, and then in their bodies' frames.
+    pub mounting: Mounting<D>,
+    pub transmission: Transmission<D>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct JointSpec {
+    pub joint_type: JointType,
+    /// What acts along its axes, for those that have anything.
+    pub drives: Option<Arc<[(JointAxis, Drive)]>>,
+    pub collide: bool,
+    pub tags: Tags,
+    pub user_data: u64,
+}
+
+/// What the world keeps of a joint, beside the solver's record.
+#[derive(Clone, Debug)]
+pub(crate) struct JointRecord {
+    pub spec: JointSpec,
+    pub bodies: [u32; 2],
+    pub compound: Option<u32>,
+    /// A distance joint's or a pulley's length when it was added.
+    pub first_length: f32,
+    /// In 2D, the difference of its bodies' windings when it was added.
+    pub first_winding: f64,
+}
+
+impl<D: Dim> JointPlan<D> {
+    pub fn check(&self) -> Result<(), Error> {
+        for (axis, drive) in self.spec.drives() {
+            self.spec.joint_type.coordinate::<D>(*axis)?;
+            drive.check()?;
+            if let (JointType::Distance | JointType::Pulley, Some([_, longest])) = (self.spec.joint_type, drive.limits)
+            {
+                check::within("limits", longest, 0.0, f32::INFINITY)?;
+            }
+        }
+        let least_ratio = if self.spec.joint_type == JointType::Pulley { 1.0 / MAX_VALUE } else { -MAX_VALUE };
+        check::within("ratio", self.transmission.ratio, least_ratio, MAX_VALUE)?;
+        self.transmission.sheaves.iter().try_for_each(|&sheave| check::vector("sheaves", sheave).map(drop))?;
+        check::strength("break_force", self.mounting.break_force)?;
+        check::strength("break_torque", self.mounting.break_torque).map(drop)
+    }
+}
+
+impl JointSpec {
+    pub fn drives(&self) -> &[(JointAxis, Drive)] {
+        self.drives.as_deref().unwrap_or_default()
+    }
+
+    pub fn drive(&self, axis: JointAxis) -> Drive {
+        self.drives().iter().find(|(own, _)| *own == axis).map(|(_, drive)| *drive).unwrap_or_default()
+    }
+
+    pub fn change_drive(&mut self, axis: JointAxis, change: impl FnOnce(Drive) -> Drive) {
+        let drive = change(self.drive(axis));
+        match (self.drives().iter().position(|(own, _)| *own == axis), &mut self.drives) {
+            (Some(place), Some(drives)) => Arc::make_mut(drives)[place].1 = drive,
+            _ => self.drives = Some(self.drives().iter().copied().chain([(axis, drive)]).collect()),
+        }
+    }
+
+    /// The axis that a spring means when it names none: a wheel's is its suspension.
+    pub fn spring_axis(&self) -> JointAxis {
+        if self.joint_type == JointType::Wheel { JointAxis::Travel } else { self.joint_type.main_axis() }
+    }
+
+    /// What the solver is to do along an axis.
+    pub fn settings(&self, axis: JointAxis, first_length: f32) -> AxisSettings {
+        match self.drive(axis) {
+            // A rod with a spring rests at its length, and is not held to it.
+            drive @ Drive { limits: Some([lower, upper]), spring: Some(Spring { hertz, .. }), .. }
+                if self.joint_type == JointType::Distance && lower == upper && hertz > 0.0 =>
+            {
+                Drive { limits: None, ..drive }.for_solver(lower)
+            }
+            drive => drive.for_solver(first_length),
+        }
+    }
+}
+
+impl<D: Dim> Store<D> {
+    pub fn joints(&self) -> &Joints {
+        &self.joints
+    }
+
+    #[inline]
+    pub fn joint(&self, joint: u32) -> &JointRecord {
+        &self.joints[joint]
+    }
+
+    pub fn joint_index(&self, id: JointId) -> Result<u32, Error> {
+        if self.joints.contains(id.0) { Ok(id.0.index) } else { Err(Error::StaleJoint(id)) }
+    }
+
+    pub fn joint_id(&self, index: u32) -> JointId {
+        JointId(self.joints.key_at(index))
+    }
+
+    pub fn joint_plan(&self, solver: &Solver<D>, joint: u32) -> JointPlan<D> {
+        let scruff_solver::Joint { mounting, transmission, .. } = *solver.joint(joint);
+        JointPlan { spec: self.joints[joint].spec.clone(), mounting, transmission }
+    }
+
+    /// Whether a joint between two bodies keeps them from colliding.
+    pub fn joint_forbids(&self, [a, b]: [u32; 2]) -> bool {
+        let (own, other) = if self.bodies[a].joints.len() <= self.bodies[b].joints.len() { (a, b) } else { (b, a) };
+        self.bodies[own]
+            .joints
+            .iter()
+            .map(|&joint| &self.joints[joint])
+            .any(|joint| joint.bodies.contains(&other) && !joint.spec.collide)
+    }
+
+    pub fn insert_joint(&mut self, record: JointRecord) -> JointId {
+        let JointRecord { bodies, compound, .. } = record;
+        let key = self.joints.insert(JointRecord { compound: None, ..record });
+        bodies.iter().for_each(|&body| self.bodies[body].joints.push(key.index));
+        self.move_joint_to_compound(key.index, compound);
+        JointId(key)
+    }
+
+    pub fn remove_joint(&mut self, joint: u32) {
+        self.move_joint_to_compound(joint, None);
+        self.joints[joint].bodies.iter().for_each(|&body| self.bodies[body].joints.remove(joint));
+        self.joints.remove(self.joints.key_at(joint));
+    }
+
+    pub fn set_joint_spec(&mut self, joint: u32, spec: JointSpec) {
+        self.joints[joint].spec = spec;
+    }
+
+    /// Notes a new distance joint's or pulley's length, which is also its limit unless it was given one.
+    pub fn set_first_length(&mut self, joint: u32, length: f32) {
+        let record = &mut self.joints[joint];
+        let shortest = if record.spec.joint_type == JointType::Distance { length } else { 0.0 };
+        record.first_length = length;
+        record.spec.change_drive(JointAxis::Travel, |drive| Drive {
+            limits: drive.limits.or(Some([shortest, length])),
+            ..drive
+        });
+    }
+}

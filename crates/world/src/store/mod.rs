@@ -1,0 +1,144 @@
+//! What the user has put in the world, and which of it holds which. It knows nothing of contacts or of sleep.
+//!
+//! A body, shape or joint has one index, its slot in its arena, here and in every other module, the solver and the
+//! broad phase. Records are lent out only to be read, so the links between them cannot be broken from outside.
+
+mod body;
+mod character;
+mod compound;
+mod drive;
+mod group;
+mod joint;
+mod joint_layout;
+mod levels;
+mod mass;
+mod material;
+mod placement;
+mod shape;
+
+pub use body::{BodyType, Locks};
+pub use drive::{Drive, Motor, Spring};
+pub use material::{Combine, Fluid, Material};
+pub use placement::Separation;
+
+#[cfg(feature = "serde")]
+pub(crate) use body::GivenMass;
+pub(crate) use body::{Aim, BodyRecord, BodySpec};
+pub(crate) use character::{CharacterRecord, CharacterSpec, Footing};
+pub(crate) use compound::CompoundRecord;
+#[cfg(feature = "serde")]
+pub(crate) use group::check_group;
+pub(crate) use joint::{JointPlan, JointRecord, JointSpec};
+pub(crate) use levels::{Chains, Level};
+pub(crate) use mass::{Extent, Weight, weigh};
+pub(crate) use placement::pose_from;
+pub(crate) use shape::{ShapeRecord, ShapeSpec};
+
+use crate::base::{Dim, Settings, Tags};
+use scruff_arena::Arena;
+use scruff_filter::GroupTree;
+use scruff_math::clone_in_place;
+
+pub(crate) type Bodies<D> = Arena<BodyRecord<D>>;
+pub(crate) type Shapes<D> = Arena<ShapeRecord<D>>;
+pub(crate) type Joints = Arena<JointRecord>;
+pub(crate) type Compounds = Arena<CompoundRecord>;
+pub(crate) type Characters<D> = Arena<CharacterRecord<D>>;
+
+clone_in_place! {
+    /// The world's records, with its settings and its count of steps.
+    #[derive(Debug, Default)]
+    pub(crate) struct Store<D: Dim> {
+        settings: Settings<D>,
+        steps: u64,
+        last_dt: f32,
+        bodies: Bodies<D>,
+        shapes: Shapes<D>,
+        joints: Joints,
+        compounds: Compounds,
+        characters: Characters<D>,
+        groups: GroupTree,
+        shapes_born: u64,
+    }
+}
+
+/// A [`Store`] while it is read from a saved world. The reader must make its links agree.
+#[cfg(feature = "serde")]
+#[derive(Default)]
+pub(crate) struct Contents<D: Dim> {
+    pub settings: Settings<D>,
+    pub steps: u64,
+    pub last_dt: f32,
+    pub bodies: Bodies<D>,
+    pub shapes: Shapes<D>,
+    pub joints: Joints,
+    pub compounds: Compounds,
+    pub characters: Characters<D>,
+    pub groups: GroupTree,
+    pub shapes_born: u64,
+}
+
+/// Something that carries tags and user data, by its slot.
+#[derive(Clone, Copy)]
+pub(crate) enum Labelled {
+    Body(u32),
+    Shape(u32),
+    Joint(u32),
+    Compound(u32),
+}
+
+impl<D: Dim> Store<D> {
+    #[cfg(feature = "serde")]
+    pub fn from_contents(contents: Contents<D>) -> Self {
+        let Contents { settings, steps, last_dt, bodies, shapes, joints, compounds, characters, groups, shapes_born } =
+            contents;
+        Self { settings, steps, last_dt, bodies, shapes, joints, compounds, characters, groups, shapes_born }
+    }
+
+    #[inline(always)]
+    pub fn settings(&self) -> &Settings<D> {
+        &self.settings
+    }
+
+    /// Gives whether they differ.
+    pub fn set_settings(&mut self, settings: Settings<D>) -> bool {
+        std::mem::replace(&mut self.settings, settings) != settings
+    }
+
+    /// The steps taken, counting one that is under way.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The length of the last step, or of the one under way (s). It is 0 before the first.
+    pub fn last_dt(&self) -> f32 {
+        self.last_dt
+    }
+
+    pub fn count_step(&mut self, dt: f32) {
+        self.steps += 1;
+        self.last_dt = dt;
+    }
+
+    /// Its tags and its user data.
+    pub fn labels_mut(&mut self, thing: Labelled) -> (&mut Tags, &mut u64) {
+        match thing {
+            Labelled::Body(body) => {
+                let spec = &mut self.bodies[body].spec;
+                (&mut spec.tags, &mut spec.user_data)
+            }
+            Labelled::Shape(shape) => {
+                let spec = &mut self.shapes[shape].spec;
+                (&mut spec.tags, &mut spec.user_data)
+            }
+            Labelled::Joint(joint) => {
+                let spec = &mut self.joints[joint].spec;
+                (&mut spec.tags, &mut spec.user_data)
+            }
+            Labelled::Compound(compound) => {
+                let record = &mut self.compounds[compound];
+                (&mut record.tags, &mut record.user_data)
+            }
+        }
+    }
+}
