@@ -30,7 +30,7 @@ pub fn seeds() -> Range<u64> {
 
 fn random_calls_keep_the_world_sound_and_its_twins_alike<D: Space>() -> Result<(), Error> {
     let failed: Vec<u64> = seeds().filter(|&seed| catch_unwind(|| play::<D>(seed).unwrap()).is_err()).collect();
-    assert_eq!(failed, [], "these seeds fail");
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     Ok(())
 }
 
