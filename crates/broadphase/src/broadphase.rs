@@ -10,7 +10,7 @@ use crate::tier::Tier;
 use crate::{Class, Classes, Moved};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Simd, Vect, clone_in_place};
-use scruff_tasks::{PerWorker, Team};
+use scruff_tasks::{PerWorker, Scheduler};
 
 // The layers. A pair of two movers is found from the earlier one.
 const MOVING: usize = 0;
@@ -107,14 +107,14 @@ impl<S: Space> Broadphase<S> {
 
     /// Brings the regions up to date with the bounds that were rewritten through [`Broadphase::lend_bounds`], and
     /// empties the notes.
-    pub fn take_up<'a>(&mut self, notes: impl Iterator<Item = &'a mut Moved>, team: &mut Team) {
+    pub fn take_up<'a>(&mut self, notes: impl Iterator<Item = &'a mut Moved>, scheduler: &mut Scheduler) {
         let mut moves = 0;
         for (place, slots) in notes.flat_map(Moved::drain) {
             moves += slots.count_ones() as usize;
             tier_mut(&mut self.layers, place).defer_update(place.region(), slots);
         }
         for tier in self.layers.iter_mut().flat_map(|layer| &mut layer.tiers) {
-            tier.update_pending(moves, &self.table, team);
+            tier.update_pending(moves, &self.table, scheduler);
         }
     }
 
@@ -142,21 +142,21 @@ impl<S: Space> Broadphase<S> {
     /// call, or has a side inserted or refreshed since. `accept` is given the ids in the same order, from any thread,
     /// and can leave a pair out. Two static boxes pair only if one is watchful.
     ///
-    /// The cost follows the boxes that have changed. The result depends on neither `simd` nor `team`.
+    /// The cost follows the boxes that have changed. The result depends on neither `simd` nor `scheduler`.
     pub fn find_new_pairs(
         &mut self,
         simd: Simd,
-        team: &mut Team,
+        scheduler: &mut Scheduler,
         scratch: &mut Scratch,
         accept: &(dyn Fn(u32, u32) -> bool + Sync),
         out: &mut Vec<(u32, u32)>,
     ) {
         out.clear();
         let Scratch { regions, found, sorter } = scratch;
-        let cost = self.prepare_sweep(team, regions);
+        let cost = self.prepare_sweep(scheduler, regions);
         found.iter_mut().for_each(Vec::clear);
         let grain = SWEEP_GRAIN / (cost / regions.len().max(1)).max(1);
-        team.for_ranges_with(regions.len(), grain, found, |range, pairs| {
+        scheduler.for_ranges_with(regions.len(), grain, found, |range, pairs| {
             let packed = &mut None;
             for &place in &regions[range] {
                 let start = pairs.len();
@@ -170,11 +170,11 @@ impl<S: Space> Broadphase<S> {
     }
 
     /// Does the upkeep, lists the regions that have seekers, and gives the cost of sweeping them.
-    fn prepare_sweep(&mut self, team: &mut Team, regions: &mut Vec<Place>) -> usize {
+    fn prepare_sweep(&mut self, scheduler: &mut Scheduler, regions: &mut Vec<Place>) -> usize {
         regions.clear();
         let mut cost = 0;
         for layer in self.layers.iter_mut().filter(|layer| layer.tiers.iter().any(|tier| !tier.changed.is_empty())) {
-            layer.upkeep(&mut self.table, team);
+            layer.upkeep(&mut self.table, scheduler);
             for tier in &layer.tiers {
                 for &region in &tier.changed {
                     let seekers = tier.regions[region as usize].seekers();

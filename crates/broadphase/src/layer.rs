@@ -14,7 +14,7 @@ use crate::table::{BoxTable, Member, Place};
 use crate::tier::Tier;
 use scruff_math::prelude::*;
 use scruff_math::{Vect, clone_in_place};
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 
 /// A box this many times the median girth is outsized: it would stretch an ordinary region.
 const OUTSIZED: f32 = 8.0;
@@ -77,7 +77,7 @@ impl<S: Space> Layer<S> {
         self.newcomers += 1;
         self.add_to_tier(member, table);
         if self.len > SLOTS.max(OUTGROWN.saturating_mul(self.built_len)) {
-            self.rebuild(table, &mut Team::alone());
+            self.rebuild(table, &mut Scheduler::alone());
         }
         table.pasts.clear();
     }
@@ -88,14 +88,14 @@ impl<S: Space> Layer<S> {
     }
 
     /// Readies the regions for a sweep.
-    pub fn upkeep(&mut self, table: &mut BoxTable<S>, team: &mut Team) {
+    pub fn upkeep(&mut self, table: &mut BoxTable<S>, scheduler: &mut Scheduler) {
         if self.tiers.iter().map(Tier::regions_in_use).sum::<usize>() > 1 {
-            self.compact(table, team);
+            self.compact(table, scheduler);
             table.pasts.clear();
         }
         self.newcomers = 0;
         for tier in self.tiers.iter_mut().filter(|tier| !tier.changed.is_empty()) {
-            tier.tidy(table, &mut self.loose, team);
+            tier.tidy(table, &mut self.loose, scheduler);
         }
     }
 
@@ -108,11 +108,11 @@ impl<S: Space> Layer<S> {
         usize::from(girth(&table.bounds[id as usize]) > self.outsized_girth)
     }
 
-    fn compact(&mut self, table: &mut BoxTable<S>, team: &mut Team) {
+    fn compact(&mut self, table: &mut BoxTable<S>, scheduler: &mut Scheduler) {
         let busy = self.add_up_waste();
         let is_due = busy > 0 && self.waste > PARTITION_COST * busy as f32;
         if self.newcomers > self.len / 2 || (is_due && busy > self.len / 2) {
-            return self.rebuild(table, team);
+            return self.rebuild(table, scheduler);
         }
         if is_due {
             for tier in &mut self.tiers {
@@ -120,7 +120,7 @@ impl<S: Space> Layer<S> {
                     let region = &mut tier.regions[number as usize];
                     region.is_due = is_busy(region);
                 }
-                tier.repartition_due(table, &mut self.loose, team);
+                tier.repartition_due(table, &mut self.loose, scheduler);
             }
             self.waste = 0.0;
         }
@@ -183,7 +183,7 @@ impl<S: Space> Layer<S> {
     }
 
     /// Partitions every box afresh.
-    fn rebuild(&mut self, table: &mut BoxTable<S>, team: &mut Team) {
+    fn rebuild(&mut self, table: &mut BoxTable<S>, scheduler: &mut Scheduler) {
         let mut loose = std::mem::take(&mut self.loose);
         loose.reserve(self.len);
         for tier in &self.tiers {
@@ -199,8 +199,8 @@ impl<S: Space> Layer<S> {
                 loose.swap(index, ordinary);
             }
         }
-        self.tiers[1].rebuild(&mut loose, ordinary, table, team);
-        self.tiers[0].rebuild(&mut loose, 0, table, team);
+        self.tiers[1].rebuild(&mut loose, ordinary, table, scheduler);
+        self.tiers[0].rebuild(&mut loose, 0, table, scheduler);
         (self.loose, self.built_len, self.newcomers, self.waste) = (loose, self.len, 0, 0.0);
     }
 }

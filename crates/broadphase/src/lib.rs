@@ -2,7 +2,7 @@
 //! sweep-and-prune (SAP) within small regions, which a bounding volume hierarchy (BVH) finds.
 //!
 //! ```
-//! use scruff_broadphase::{Broadphase, Class, Scratch, Simd, Team};
+//! use scruff_broadphase::{Broadphase, Class, Scheduler, Scratch, Simd};
 //! use scruff_math::{Aabb, D2};
 //!
 //! let square = |x: f32| Aabb::<D2>::around([x, 0.0].into(), [1.0, 1.0].into());
@@ -10,9 +10,10 @@
 //! broadphase.insert(0, square(0.0), Class::Static);
 //! broadphase.insert(1, square(5.0), Class::Moving);
 //!
-//! let (simd, mut team, mut scratch, mut pairs) = (Simd::detect(), Team::alone(), Scratch::default(), Vec::new());
+//! let (simd, mut scheduler) = (Simd::detect(), Scheduler::alone());
+//! let (mut scratch, mut pairs) = (Scratch::default(), Vec::new());
 //! broadphase.set_bounds(1, square(1.5));
-//! broadphase.find_new_pairs(simd, &mut team, &mut scratch, &|_, _| true, &mut pairs);
+//! broadphase.find_new_pairs(simd, &mut scheduler, &mut scratch, &|_, _| true, &mut pairs);
 //! assert_eq!(pairs, [(0, 1)]);
 //! ```
 //!
@@ -60,4 +61,4 @@ pub use class::{Class, Classes};
 pub use moved::Moved;
 pub use table::Places;
 #[doc(no_inline)]
-pub use {scruff_math::Simd, scruff_tasks::Team};
+pub use {scruff_math::Simd, scruff_tasks::Scheduler};

@@ -3,7 +3,7 @@
 use crate::table::Member;
 use scruff_math::Aabb;
 use scruff_math::prelude::*;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 use std::ops::Range;
 
 /// The most pieces that the first splits make for threads to finish.
@@ -45,19 +45,20 @@ pub(crate) fn partition<S: Space>(members: &mut [Member<S>], runs: Runs) {
     Piece { members, runs, first: 0, end: runs.count }.finish();
 }
 
-/// As [`partition`], with the same result, on the team's threads.
-pub(crate) fn partition_with<S: Space>(team: &mut Team, members: &mut [Member<S>], runs: Runs) {
+/// As [`partition`], with the same result, on the scheduler's threads.
+pub(crate) fn partition_with<S: Space>(scheduler: &mut Scheduler, members: &mut [Member<S>], runs: Runs) {
     let mut pieces: [Piece<S>; PIECES] = Default::default();
     pieces[0] = Piece { members, runs, first: 0, end: runs.count };
     let mut count = 1;
     while count < PIECES && pieces[0].members.len() >= 2 * GRAIN {
-        team.for_chunks(&mut pieces[..count], 1, |_, pieces| pieces.iter_mut().for_each(Piece::bisect));
+        scheduler.for_chunks(&mut pieces[..count], 1, |_, pieces| pieces.iter_mut().for_each(Piece::bisect));
         for index in (0..count).rev() {
             [pieces[2 * index], pieces[2 * index + 1]] = std::mem::take(&mut pieces[index]).halves();
         }
         count *= 2;
     }
-    team.for_chunks(&mut pieces[..count], 1, |_, pieces| pieces.iter_mut().map(std::mem::take).for_each(Piece::finish));
+    scheduler
+        .for_chunks(&mut pieces[..count], 1, |_, pieces| pieces.iter_mut().map(std::mem::take).for_each(Piece::finish));
 }
 
 /// The members of the runs from `first` up to `end`.

@@ -3,7 +3,7 @@
 use crate::region::{History, Region, RegionMut};
 use crate::table::Place;
 use scruff_math::Space;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 
 /// The most shares that a loop is cut into.
 const SHARES: usize = 64;
@@ -22,9 +22,9 @@ pub(crate) struct Share<'a, S: Space> {
 impl<S: Space> Share<'_, S> {
     /// Calls `work` on each chosen region. `grain` of them are worth a thread. The cost does not depend on the rest.
     #[inline]
-    pub fn for_each(mut self, team: &mut Team, grain: usize, work: impl Fn(RegionMut<'_, S>) + Sync) {
+    pub fn for_each(mut self, scheduler: &mut Scheduler, grain: usize, work: impl Fn(RegionMut<'_, S>) + Sync) {
         let count = (self.chosen.len() / grain).min(SHARES);
-        if count < 2 || team.threads() == 1 {
+        if count < 2 || scheduler.threads() == 1 {
             return self.run(&work);
         }
         self.chosen.sort_unstable();
@@ -33,7 +33,7 @@ impl<S: Space> Share<'_, S> {
             shares[index] = self.split_off(self.chosen.len() * index / (index + 1));
         }
         shares[0] = self;
-        team.for_chunks(&mut shares[..count], 1, |_, shares| shares.iter_mut().for_each(|share| share.run(&work)));
+        scheduler.for_chunks(&mut shares[..count], 1, |_, shares| shares.iter_mut().for_each(|share| share.run(&work)));
     }
 
     #[inline]

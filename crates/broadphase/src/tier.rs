@@ -9,7 +9,7 @@ use crate::share::Share;
 use crate::table::{BoxTable, Member, Past, Place};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, clone_in_place};
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 
 /// The most members that a rebuild gives a region, which leaves room for newcomers.
 const FILL: usize = 56;
@@ -131,13 +131,13 @@ impl<S: Space> Tier<S> {
 
     /// Does the deferred updates, of which there are at most `moves`.
     #[inline]
-    pub fn update_pending(&mut self, moves: usize, table: &BoxTable<S>, team: &mut Team) {
+    pub fn update_pending(&mut self, moves: usize, table: &BoxTable<S>, scheduler: &mut Scheduler) {
         if self.chosen.is_empty() {
             return;
         }
         self.keep_history();
         let moves_per_region = (moves / self.chosen.len()).min(SLOTS);
-        self.share().for_each(team, MOVE_GRAIN / (moves_per_region + 4), |mut edit| {
+        self.share().for_each(scheduler, MOVE_GRAIN / (moves_per_region + 4), |mut edit| {
             let slots = std::mem::take(&mut edit.region.pending);
             edit.update(slots, table);
             edit.tidy(table);
@@ -149,9 +149,9 @@ impl<S: Space> Tier<S> {
     }
 
     /// Sorts the regions that need it, and renews the BVH if it is due.
-    pub fn tidy(&mut self, table: &BoxTable<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
+    pub fn tidy(&mut self, table: &BoxTable<S>, loose: &mut Vec<Member<S>>, scheduler: &mut Scheduler) {
         self.chosen.extend(self.changed.iter().filter(|&&region| self.regions[region as usize].untidy));
-        self.share().for_each(team, SORT_GRAIN, |mut edit| edit.tidy(table));
+        self.share().for_each(scheduler, SORT_GRAIN, |mut edit| edit.tidy(table));
         self.chosen.clear();
         self.bvh_age += self.changed.len();
         if self.bvh.height() > 1 && self.bvh_age / BVH_LIFE > self.regions.len() {
@@ -173,7 +173,7 @@ impl<S: Space> Tier<S> {
     }
 
     /// Partitions afresh each cluster of overlapping regions that are marked as due.
-    pub fn repartition_due(&mut self, table: &mut BoxTable<S>, loose: &mut Vec<Member<S>>, team: &mut Team) {
+    pub fn repartition_due(&mut self, table: &mut BoxTable<S>, loose: &mut Vec<Member<S>>, scheduler: &mut Scheduler) {
         for seed in 0..self.changed.len() {
             self.chosen.push(self.changed[seed]);
             while let Some(region) = self.chosen.pop().map(|region| region as usize) {
@@ -184,7 +184,7 @@ impl<S: Space> Tier<S> {
                 }
             }
             if !loose.is_empty() {
-                self.open_regions(loose, table, team);
+                self.open_regions(loose, table, scheduler);
                 loose.clear();
             }
         }
@@ -193,9 +193,9 @@ impl<S: Space> Tier<S> {
         }
     }
 
-    fn open_regions(&mut self, members: &mut [Member<S>], table: &BoxTable<S>, team: &mut Team) {
+    fn open_regions(&mut self, members: &mut [Member<S>], table: &BoxTable<S>, scheduler: &mut Scheduler) {
         let runs = runs_for(members.len());
-        partition_with(team, members, runs);
+        partition_with(scheduler, members, runs);
         for run in (0..runs.count).map(|run| &members[runs.range(run)]) {
             let centers = Aabb::of_points(run.iter().map(|member| member.center));
             self.open_region(run, self.bvh.best_region(&centers), table);
@@ -204,17 +204,23 @@ impl<S: Space> Tier<S> {
     }
 
     /// Replaces the contents with the members of `loose` from `start` on, and removes those from it.
-    pub fn rebuild(&mut self, loose: &mut Vec<Member<S>>, start: usize, table: &BoxTable<S>, team: &mut Team) {
+    pub fn rebuild(
+        &mut self,
+        loose: &mut Vec<Member<S>>,
+        start: usize,
+        table: &BoxTable<S>,
+        scheduler: &mut Scheduler,
+    ) {
         let members = &mut loose[start..];
         let runs = runs_for(members.len());
-        partition_with(team, members, runs);
+        partition_with(scheduler, members, runs);
         self.resize(runs.count);
         if members.iter().any(|member| table.recall(member.past).is_some()) {
             self.keep_history();
         }
         self.free.clear();
         self.chosen.extend(0..runs.count as u32);
-        self.share().for_each(team, SORT_GRAIN, |mut edit| {
+        self.share().for_each(scheduler, SORT_GRAIN, |mut edit| {
             edit.fill(&members[runs.range(edit.place.region())], table);
             edit.region.listed = true;
         });

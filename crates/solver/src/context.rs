@@ -5,7 +5,7 @@ use crate::graph::{ConstraintKind, Graph, Group, Member};
 use crate::settings::Tuning;
 use crate::table::Table;
 use crate::{AxisSettings, AxisState, BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -72,11 +72,11 @@ impl<'a, S: SolverSpace> Records<'a, S> {
     }
 
     /// Whether each of a group's contacts has one point.
-    pub fn are_single_points(&self, group: &Group, team: &mut Team) -> bool {
+    pub fn are_single_points(&self, group: &Group, scheduler: &mut Scheduler) -> bool {
         let found_several = AtomicBool::new(false);
         group.colors(&[ConstraintKind::Contact]).all(|color| {
             let list = group.list(ConstraintKind::Contact, color);
-            team.for_ranges(list.len(), SCAN_GRAIN, |range| {
+            scheduler.for_ranges(list.len(), SCAN_GRAIN, |range| {
                 if list[range].iter().any(|entry| self.contacts.own(entry.id as usize).patch.count > 1.0) {
                     found_several.store(true, Relaxed);
                 }

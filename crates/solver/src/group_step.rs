@@ -22,7 +22,7 @@ use crate::pair::Lanes;
 use crate::schedule::{BatchList, Schedule, Stage};
 use crate::table::{Slots, Table};
 use scruff_math::{LANES, Wide};
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -64,7 +64,7 @@ fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R)
 }
 
 impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
-    pub fn step(&mut self, group: &Group, records: &Records<S>, team: &mut Team) {
+    pub fn step(&mut self, group: &Group, records: &Records<S>, scheduler: &mut Scheduler) {
         self.schedule.plan::<S>(group, records.members);
         let [joints, contacts, fluids] = self.schedule.batches.each_ref().map(Vec::len);
         let body_rows = group.bodies.len().div_ceil(LANES);
@@ -94,13 +94,13 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
             joints: table(&mut self.joints, joint_rows.joints as usize, JointRow::default),
             axes: table(&mut self.axes, joint_rows.axes as usize, AxisRow::default),
             drives: table(&mut self.drives, joint_rows.drives as usize, DriveRow::default),
-            contacts: match group.work() > GROUP_WORK && records.are_single_points(group, team) {
+            contacts: match group.work() > GROUP_WORK && records.are_single_points(group, scheduler) {
                 true => ContactRows::Short(table(&mut self.short_contacts, contacts, ContactRow::default)),
                 false => ContactRows::Full(table(&mut self.contacts, contacts, ContactRow::default)),
             },
             fluids: table(&mut self.fluids, fluids, FluidRow::default),
         };
-        step.run(team);
+        step.run(scheduler);
         step.report_touches();
         if step.context.needs_extras.into_inner() {
             self.contacts.iter_mut().for_each(ContactRow::equip);
@@ -133,45 +133,45 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     /// Batches of bodies, likewise.
     const BODY_GRAIN: usize = 4 * Self::GRAIN;
 
-    fn run(&self, team: &mut Team) {
+    fn run(&self, scheduler: &mut Scheduler) {
         let context = &self.context;
         let substeps = context.records.tuning.settings.substeps;
         for substep in 1..=substeps {
             let (first, last) = (substep == 1, substep == substeps);
-            self.begin_substep(team, first, last);
+            self.begin_substep(scheduler, first, last);
             if first {
                 self.for_constraints(
-                    team,
+                    scheduler,
                     #[inline(always)]
                     || Pass::Prepare,
                 );
             }
             self.for_constraints(
-                team,
+                scheduler,
                 #[inline(always)]
                 || Pass::BiasedSolve,
             );
             self.for_bodies(
-                team,
+                scheduler,
                 Self::BODY_GRAIN,
                 #[inline(always)]
                 |row, bodies, slots| row.advance(bodies.len(), slots, context),
             );
             self.for_constraints(
-                team,
+                scheduler,
                 #[inline(always)]
                 move || Pass::Relax { last },
             );
         }
         if context.bounces.load(Relaxed) {
             self.for_constraints(
-                team,
+                scheduler,
                 #[inline(always)]
                 || Pass::Restitution,
             );
         }
         self.for_bodies(
-            team,
+            scheduler,
             Self::GRAIN,
             #[inline(always)]
             |row, bodies, slots| row.store(bodies, slots, context),
@@ -196,11 +196,11 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         }
     }
 
-    fn begin_substep(&self, team: &mut Team, first: bool, last: bool) {
+    fn begin_substep(&self, scheduler: &mut Scheduler, first: bool, last: bool) {
         let context = &self.context;
         let has_fluids = !self.schedule.fluid_stages.is_empty();
         self.for_bodies(
-            team,
+            scheduler,
             if first { Self::GRAIN } else { Self::BODY_GRAIN },
             #[inline(always)]
             |row, bodies, slots| {
@@ -216,10 +216,10 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
             },
         );
         if has_fluids {
-            self.for_fluids(team, FluidPass::Lift { first });
-            self.for_fluids(team, FluidPass::Drag { last });
+            self.for_fluids(scheduler, FluidPass::Lift { first });
+            self.for_fluids(scheduler, FluidPass::Drag { last });
             self.for_bodies(
-                team,
+                scheduler,
                 Self::BODY_GRAIN,
                 #[inline(always)]
                 |row, _, slots| {
@@ -229,9 +229,14 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         }
     }
 
-    fn for_bodies(&self, team: &mut Team, grain: usize, work: impl Fn(&mut BodyRow<S, W>, &[u32], &Slots) + Sync) {
+    fn for_bodies(
+        &self,
+        scheduler: &mut Scheduler,
+        grain: usize,
+        work: impl Fn(&mut BodyRow<S, W>, &[u32], &Slots) + Sync,
+    ) {
         let bodies = &self.group.bodies;
-        team.for_ranges(bodies.len().div_ceil(LANES), grain, |range| {
+        scheduler.for_ranges(bodies.len().div_ceil(LANES), grain, |range| {
             for_each::<W>(
                 range,
                 #[inline(always)]
@@ -245,14 +250,14 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     }
 
     /// The pass comes from a closure so that each is compiled as a loop of its own.
-    fn for_constraints(&self, team: &mut Team, pass: impl Fn() -> Pass + Sync) {
+    fn for_constraints(&self, scheduler: &mut Scheduler, pass: impl Fn() -> Pass + Sync) {
         let spare_slots = self.schedule.batches[ConstraintKind::Joint as usize].len();
         for stage in &self.schedule.stages {
             let [joints, contacts, _] = &stage.batches;
             let (joint_list, contact_list) =
                 (self.list(stage, ConstraintKind::Joint, 0), self.list(stage, ConstraintKind::Contact, spare_slots));
             let count = joints.len() + contacts.len();
-            team.for_ranges(count, Self::grain(stage), |range| {
+            scheduler.for_ranges(count, Self::grain(stage), |range| {
                 // Each block takes the same part of both lists, and so much the same bodies.
                 let [joints_before, joints_to_end] = [range.start, range.end].map(|end| part(end, joints.len(), count));
                 for_each::<W>(
@@ -298,11 +303,11 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         );
     }
 
-    fn for_fluids(&self, team: &mut Team, pass: FluidPass) {
+    fn for_fluids(&self, scheduler: &mut Scheduler, pass: FluidPass) {
         for stage in &self.schedule.fluid_stages {
             let (fluids, list) =
                 (&stage.batches[ConstraintKind::Fluid as usize], self.list(stage, ConstraintKind::Fluid, 0));
-            team.for_ranges(fluids.len(), Self::grain(stage), |range| {
+            scheduler.for_ranges(fluids.len(), Self::grain(stage), |range| {
                 for_each::<W>(
                     fluids.start + range.start..fluids.start + range.end,
                     #[inline(always)]

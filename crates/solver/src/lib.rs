@@ -45,7 +45,7 @@ use context::Records;
 use graph::Graph;
 use group_step::GroupScratch;
 use scruff_math::{Kernel, Simd, Wide, clone_in_place};
-use scruff_tasks::{PerWorker, Team};
+use scruff_tasks::{PerWorker, Scheduler};
 use settings::Tuning;
 use std::any::Any;
 use std::sync::{Mutex, PoisonError};
@@ -109,16 +109,19 @@ impl<S: SolverSpace> Solver<S> {
         &mut self,
         settings: &Settings<S>,
         simd: Simd,
-        team: &mut Team,
+        scheduler: &mut Scheduler,
         workspace: &mut Workspace,
         findings: &mut Findings,
     ) {
         self.graph.tidy();
-        if team.threads() > 1 {
-            self.graph.localize(&self.states, team, &mut workspace.sorting);
+        if scheduler.threads() > 1 {
+            self.graph.localize(&self.states, scheduler, &mut workspace.sorting);
         }
         let shared = Mutex::new(std::mem::take(findings));
-        S::run_step(simd, Step { solver: self, tuning: Tuning::new(settings), team, workspace, findings: &shared });
+        S::run_step(
+            simd,
+            Step { solver: self, tuning: Tuning::new(settings), scheduler, workspace, findings: &shared },
+        );
         *findings = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
 }
@@ -127,7 +130,7 @@ impl<S: SolverSpace> Solver<S> {
 pub struct Step<'a, S: SolverSpace> {
     solver: &'a mut Solver<S>,
     tuning: Tuning<S>,
-    team: &'a mut Team,
+    scheduler: &'a mut Scheduler,
     workspace: &'a mut Workspace,
     findings: &'a Mutex<Findings>,
 }
@@ -135,27 +138,30 @@ pub struct Step<'a, S: SolverSpace> {
 impl<S: SolverSpace> Kernel for Step<'_, S> {
     type Output = ();
 
-    /// Large groups are shared by the whole team, one after another. Each small one goes through all its
+    /// Large groups are shared by all threads, one after another. Each small one goes through all its
     /// substeps on one thread, inside that thread's cache and with no waiting.
     fn run<W: Wide>(self) {
-        let Self { solver, tuning, team, workspace, findings } = self;
+        let Self { solver, tuning, scheduler, workspace, findings } = self;
         let (records, graph) = Records::share(solver, &tuning, findings);
-        let (total_work, threads) = (graph.work(), team.threads());
+        let (total_work, threads) = (graph.work(), scheduler.threads());
 
         workspace.small_groups.clear();
         for (index, group) in graph.groups().iter().enumerate().filter(|(_, group)| !group.bodies.is_empty()) {
             if group.is_shared(total_work, threads) {
-                workspace.own.callers().with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, team));
+                workspace
+                    .own
+                    .callers()
+                    .with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, scheduler));
             } else {
                 workspace.small_groups.push(index);
             }
         }
         let small = &workspace.small_groups;
         let grain = if total_work > graph::GROUP_WORK { 1 } else { usize::MAX };
-        team.for_ranges_with(small.len(), grain, &mut workspace.own, |range, own| {
+        scheduler.for_ranges_with(small.len(), grain, &mut workspace.own, |range, own| {
             own.with(|scratch: &mut GroupScratch<S, W>| {
                 for &index in &small[range] {
-                    scratch.step(&graph.groups()[index], &records, &mut Team::alone());
+                    scratch.step(&graph.groups()[index], &records, &mut Scheduler::alone());
                 }
             });
         });

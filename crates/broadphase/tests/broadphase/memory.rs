@@ -2,7 +2,7 @@
 
 use crate::model::random_vector;
 use fastrand::Rng;
-use scruff_broadphase::{Broadphase, Class, Moved, Scratch, Simd, Team};
+use scruff_broadphase::{Broadphase, Class, Moved, Scheduler, Scratch, Simd};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D2, Vec2};
 
@@ -10,7 +10,7 @@ use scruff_math::{Aabb, D2, Vec2};
 fn a_fountain_of_boxes_stops_allocating() {
     const BOXES: u32 = 1000;
     let (mut broadphase, mut snapshot) = (Broadphase::<D2>::default(), Broadphase::default());
-    let (simd, mut team, mut scratch) = (Simd::detect(), Team::alone(), Scratch::default());
+    let (simd, mut scheduler, mut scratch) = (Simd::detect(), Scheduler::alone(), Scratch::default());
     let (mut random, mut pairs, mut moved) = (Rng::with_seed(5), Vec::new(), Moved::default());
     let velocities: Vec<_> = (0..BOXES).map(|_| random_vector::<D2>(&mut random, 0.2) + Vec2::new(0.0, 0.3)).collect();
     let mut run = |steps: u32| {
@@ -24,8 +24,8 @@ fn a_fountain_of_boxes_stops_allocating() {
                 *bounds = bounds.shifted(velocity);
                 moved.note(places, id);
             }
-            broadphase.take_up([&mut moved].into_iter(), &mut team);
-            broadphase.find_new_pairs(simd, &mut team, &mut scratch, &|_, _| true, &mut pairs);
+            broadphase.take_up([&mut moved].into_iter(), &mut scheduler);
+            broadphase.find_new_pairs(simd, &mut scheduler, &mut scratch, &|_, _| true, &mut pairs);
             snapshot.clone_from(&broadphase);
         }
     };

@@ -1,7 +1,7 @@
 //! A broad phase beside a plain list of boxes, which answers everything by brute force.
 
 use fastrand::Rng;
-use scruff_broadphase::{Broadphase, Class, Classes, Moved, Scratch, Simd, Team};
+use scruff_broadphase::{Broadphase, Class, Classes, Moved, Scheduler, Scratch, Simd};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vect};
 
@@ -17,7 +17,7 @@ pub struct Model<S: Space> {
     pub broadphase: Broadphase<S>,
     entries: Vec<Option<Entry<S>>>,
     simd: Simd,
-    team: Team,
+    scheduler: Scheduler,
     scratch: Scratch,
 }
 
@@ -32,8 +32,8 @@ fn accept(low: u32, high: u32) -> bool {
 
 impl<S: Space> Model<S> {
     pub fn new(simd: Simd, threads: usize) -> Self {
-        let (broadphase, team) = (Broadphase::default(), Team::new(Some(threads)));
-        Self { broadphase, entries: Vec::new(), simd, team, scratch: Scratch::default() }
+        let (broadphase, scheduler) = (Broadphase::default(), Scheduler::new(Some(threads)));
+        Self { broadphase, entries: Vec::new(), simd, scheduler, scratch: Scratch::default() }
     }
 
     fn live(&self) -> impl Iterator<Item = (u32, Entry<S>)> {
@@ -72,7 +72,7 @@ impl<S: Space> Model<S> {
             all[id as usize] = bounds;
             notes[count % 2].note(places, id);
         }
-        self.broadphase.take_up(notes.iter_mut(), &mut self.team);
+        self.broadphase.take_up(notes.iter_mut(), &mut self.scheduler);
     }
 
     pub fn refresh(&mut self, id: u32) {
@@ -98,7 +98,7 @@ impl<S: Space> Model<S> {
             }
         }
         self.broadphase.validate().unwrap();
-        self.broadphase.find_new_pairs(self.simd, &mut self.team, &mut self.scratch, &accept, &mut found);
+        self.broadphase.find_new_pairs(self.simd, &mut self.scheduler, &mut self.scratch, &accept, &mut found);
         self.broadphase.validate().unwrap();
         assert!(found == expected, "found {} pairs for {}", found.len(), expected.len());
         assert_eq!(self.broadphase.len(), live.len());

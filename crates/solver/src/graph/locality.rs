@@ -6,7 +6,7 @@ use crate::BodyState;
 use crate::table::Table;
 use scruff_math::Aabb;
 use scruff_math::prelude::*;
-use scruff_tasks::{PerWorker, Team};
+use scruff_tasks::{PerWorker, Scheduler};
 
 /// A list is sorted again once it has had a change for every so many entries.
 const ENTRIES_PER_CHANGE: usize = 6;
@@ -25,8 +25,13 @@ pub(crate) struct Sorting {
 }
 
 impl Graph {
-    pub(crate) fn localize<S: Space>(&mut self, states: &[BodyState<S>], team: &mut Team, sorting: &mut Sorting) {
-        let (total_work, threads) = (self.work(), team.threads());
+    pub(crate) fn localize<S: Space>(
+        &mut self,
+        states: &[BodyState<S>],
+        scheduler: &mut Scheduler,
+        sorting: &mut Sorting,
+    ) {
+        let (total_work, threads) = (self.work(), scheduler.threads());
         let Self { groups, members, contact_links, .. } = self;
         for group in groups.iter_mut().filter(|group| group.is_shared(total_work, threads)) {
             if std::mem::take(&mut group.is_redrawn) {
@@ -39,7 +44,7 @@ impl Graph {
                     group.shuffles.fill(u32::MAX);
                 }
             }
-            sort_shuffled_lists(group, members, contact_links, team, &mut sorting.entries);
+            sort_shuffled_lists(group, members, contact_links, scheduler, &mut sorting.entries);
         }
     }
 }
@@ -48,7 +53,7 @@ fn sort_shuffled_lists(
     group: &mut Group,
     members: &[Member],
     links: &mut [Link],
-    team: &mut Team,
+    scheduler: &mut Scheduler,
     buffers: &mut PerWorker<Vec<(u32, Entry)>>,
 ) {
     let (mut due, mut count) = ([Color::default(); LISTS], 0);
@@ -64,7 +69,7 @@ fn sort_shuffled_lists(
     let stretch = |entry: &Entry| members[entry.bodies[1] as usize].slot >> shift;
     // A contact is in one list, so the thread that sorts that has its link to itself.
     let (lists, links) = (Table::new(group.lists_mut(ConstraintKind::Contact)), Table::new(links));
-    team.for_ranges_with(count, 1, buffers, |range, buffer| {
+    scheduler.for_ranges_with(count, 1, buffers, |range, buffer| {
         due[range].iter().for_each(|color| sort_list(lists.own(color.index()), stretch, &links, buffer));
     });
 }

@@ -70,8 +70,8 @@ impl<D: Dim> Stepping<'_, '_, D> {
 
 impl<D: Dim> Host<D> for Stepping<'_, '_, D> {
     fn step_parts(&mut self) -> StepParts<'_, D> {
-        let World { parts, history, team, simd, .. } = self.world;
-        StepParts { parts, history, team, simd: *simd }
+        let World { parts, history, scheduler, simd, .. } = self.world;
+        StepParts { parts, history, scheduler, simd: *simd }
     }
 }
 

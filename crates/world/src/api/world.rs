@@ -14,7 +14,7 @@ use crate::events::{History, Listeners};
 use crate::parts::{Parts, validate};
 use crate::step::StepScratch;
 use scruff_math::Simd;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 use std::fmt;
 
 /// Bodies, the joints between them, and the listeners that hear of their interactions.
@@ -43,7 +43,7 @@ pub struct World<D: Dim> {
     pub(super) clock: Clock,
     /// A step takes it out while it runs. There is none before the first.
     pub(super) scratch: Option<Box<StepScratch<D>>>,
-    pub(super) team: Team,
+    pub(super) scheduler: Scheduler,
     pub(super) simd: Simd,
 }
 
@@ -98,12 +98,13 @@ impl<D: Dim> World<D> {
     /// own if that one is too small, and a small world uses no thread at all. Without the `parallel` feature
     /// this does nothing.
     pub fn set_threads(&mut self, threads: usize) {
-        self.team = Team::new(Some(threads));
+        self.scheduler = Scheduler::new(Some(threads));
     }
 
-    /// The threads that share a large step.
+    /// The threads that share a large step. Asking does not start rayon's global pool: until a large step has used
+    /// that pool, it is taken to have a thread for each core.
     pub fn threads(&self) -> usize {
-        self.team.threads()
+        self.scheduler.threads()
     }
 
     /// Whether to keep to the instructions that the program was compiled for, rather than the fastest that the

@@ -10,7 +10,7 @@ use scruff_broadphase::{Moved, Places};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, prefetch};
 use scruff_solver::{BodyState, Solver};
-use scruff_tasks::{Disjoint, PerWorker, Team};
+use scruff_tasks::{Disjoint, PerWorker, Scheduler};
 
 /// Bodies that are worth handing to another thread.
 const GRAIN: usize = 64;
@@ -58,7 +58,7 @@ impl<D: Dim> Bounds<D> {
         store: &Store<D>,
         solver: &Solver<D>,
         awake: &[u32],
-        team: &mut Team,
+        scheduler: &mut Scheduler,
         finalized: &mut Finalized,
     ) {
         let (bounds, places) = self.broadphase.lend_bounds();
@@ -74,7 +74,7 @@ impl<D: Dim> Bounds<D> {
             dt: store.last_dt(),
         };
         let Finalized { fast, drowsy, failed, workers } = finalized;
-        team.for_ranges_with(awake.len(), GRAIN, workers, |range, findings| {
+        scheduler.for_ranges_with(awake.len(), GRAIN, workers, |range, findings| {
             awake[range].chunks(RUN).for_each(|run| finalizer.finalize_run(run, findings));
         });
 
@@ -83,7 +83,7 @@ impl<D: Dim> Bounds<D> {
             drowsy.append(&mut findings.drowsy);
             failed.append(&mut findings.failed);
         }
-        self.broadphase.take_up(workers.iter_mut().map(|findings| &mut findings.moved), team);
+        self.broadphase.take_up(workers.iter_mut().map(|findings| &mut findings.moved), scheduler);
     }
 }
 

@@ -15,7 +15,7 @@ use scruff_broadphase::{Broadphase, Class};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Simd, Vect, clone_in_place};
 use scruff_solver::Solver;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 
 clone_in_place! {
     #[derive(Debug, Default)]
@@ -96,10 +96,10 @@ impl<D: Dim> Bounds<D> {
         wanted: impl Fn(&Trackers, [u32; 2]) -> bool + Sync,
         found: &mut Vec<(u32, u32)>,
         scratch: &mut scruff_broadphase::Scratch,
-        team: &mut Team,
+        scheduler: &mut Scheduler,
         simd: Simd,
     ) {
-        self.broadphase.find_new_pairs(simd, team, scratch, &|a, b| wanted(&self.trackers, [a, b]), found);
+        self.broadphase.find_new_pairs(simd, scheduler, scratch, &|a, b| wanted(&self.trackers, [a, b]), found);
     }
 }
 

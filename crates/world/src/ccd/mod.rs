@@ -13,7 +13,7 @@ use crate::base::Dim;
 use crate::edit::{Editor, View};
 use impact::{Crossing, ImpactSearch, SweptBody};
 use scruff_math::Simd;
-use scruff_tasks::{PerWorker, Team};
+use scruff_tasks::{PerWorker, Scheduler};
 use stop::stop_at;
 
 /// Fast bodies that are worth handing to another thread.
@@ -43,12 +43,18 @@ struct Findings<D: Dim> {
 impl<D: Dim> Ccd<D> {
     /// Finds the first impact of each of the `fast` bodies, and of those in their way. It empties `fast`, and gives how
     /// many bodies it swept.
-    pub fn find_impacts(&mut self, view: View<'_, D>, fast: &mut Vec<u32>, team: &mut Team, simd: Simd) -> usize {
+    pub fn find_impacts(
+        &mut self,
+        view: View<'_, D>,
+        fast: &mut Vec<u32>,
+        scheduler: &mut Scheduler,
+        simd: Simd,
+    ) -> usize {
         let search = ImpactSearch::new(view, simd);
         self.bodies.clear();
         self.bodies.extend(fast.drain(..).map(|body| SweptBody { body, in_the_way: false }));
         search.add_bodies_in_the_way(&mut self.bodies);
-        team.for_chunks_with(&mut self.bodies, GRAIN, &mut self.workers, |_, bodies, own| {
+        scheduler.for_chunks_with(&mut self.bodies, GRAIN, &mut self.workers, |_, bodies, own| {
             for swept in bodies {
                 own.stops.extend(search.sweep(swept, &[], &mut own.crossings).map(|impact| (*swept, Some(impact))));
             }

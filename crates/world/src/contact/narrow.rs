@@ -14,7 +14,7 @@ use scruff_geom::SubmersionScratch;
 use scruff_math::{Simd, Vect};
 use scruff_narrowphase::{Manifold, Tolerances};
 use scruff_solver::{BodyState, Contact, Immersion, Solver};
-use scruff_tasks::{Disjoint, PerWorker, Team};
+use scruff_tasks::{Disjoint, PerWorker, Scheduler};
 
 /// Watched pairs that are worth handing to another thread.
 const GRAIN: usize = 96;
@@ -72,15 +72,15 @@ impl<D: Dim> Pairs<D> {
         bounds: &mut Bounds<D>,
         candidates: &mut Vec<u32>,
         NarrowScratch(workers): &mut NarrowScratch<D>,
-        team: &mut Team,
+        scheduler: &mut Scheduler,
         simd: Simd,
     ) -> usize {
         let count = self.watched.len();
-        let (mut start, mut slab) = (0, if count > SLAB { SLAB * team.threads() } else { SLAB });
+        let (mut start, mut slab) = (0, if count > SLAB { SLAB * scheduler.threads() } else { SLAB });
         while start < count {
             let (narrow, watched) = self.share(store, solver, bounds, simd);
             let watched = &mut watched[start..count.min(start + slab)];
-            team.for_chunks_with(watched, GRAIN, workers, |_, watches, worker| {
+            scheduler.for_chunks_with(watched, GRAIN, workers, |_, watches, worker| {
                 worker.collide.set_simd(simd);
                 narrow.update_pairs(watches, worker);
             });

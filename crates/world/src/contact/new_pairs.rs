@@ -7,7 +7,7 @@ use crate::base::Dim;
 use crate::bounds::{Bounds, Trackers};
 use crate::store::Store;
 use scruff_math::Simd;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 
 /// New pairs that are worth handing to another thread.
 const GRAIN: usize = 64;
@@ -28,19 +28,19 @@ impl<D: Dim> Pairs<D> {
         store: &Store<D>,
         bounds: &mut Bounds<D>,
         scratch: &mut NewPairScratch,
-        team: &mut Team,
+        scheduler: &mut Scheduler,
         simd: Simd,
     ) {
         let NewPairScratch { broadphase, found, heads } = scratch;
         let is_new = |trackers: &Trackers, shapes| {
             decide(store, trackers, shapes).interaction().is_some() && self.find(shapes).is_none()
         };
-        bounds.find_new_overlaps(is_new, found, broadphase, team, simd);
+        bounds.find_new_overlaps(is_new, found, broadphase, scheduler, simd);
 
         self.reserve(found.len());
         for found in found.chunks(SLAB) {
             heads.resize(found.len(), PairHead::UNUSED);
-            team.for_chunks(heads, GRAIN, |first, heads| {
+            scheduler.for_chunks(heads, GRAIN, |first, heads| {
                 for (head, &(a, b)) in heads.iter_mut().zip(&found[first..]) {
                     *head = head_for(store, bounds.trackers(), [a, b]);
                 }

@@ -8,7 +8,7 @@ use crate::island::{Status, StatusEvent, Subject};
 use crate::store::Store;
 use scruff_filter::Interaction;
 use scruff_solver::Solver;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 use std::ops::Range;
 
 /// Begins and ends that are worth handing to another thread.
@@ -52,11 +52,11 @@ impl<D: Dim> History<D> {
         solver: &Solver<D>,
         pairs: &mut Pairs<D>,
         candidates: &mut Vec<u32>,
-        team: &mut Team,
+        scheduler: &mut Scheduler,
     ) {
         let changes = &mut self.changes;
         changes.resize(candidates.len(), (UNCHANGED, 0));
-        team.for_chunks(changes, 4 * GRAIN, |first, changes| {
+        scheduler.for_chunks(changes, 4 * GRAIN, |first, changes| {
             for (change, &pair) in changes.iter_mut().zip(&candidates[first..]) {
                 *change = (order_of_change(solver, pairs, pair), pair);
             }
@@ -69,7 +69,7 @@ impl<D: Dim> History<D> {
 
         self.step_start = self.meetings.len();
         self.meetings.resize(self.step_start + changes.len(), Meeting::default());
-        team.for_chunks(&mut self.meetings[self.step_start..], GRAIN, |first, meetings| {
+        scheduler.for_chunks(&mut self.meetings[self.step_start..], GRAIN, |first, meetings| {
             for (meeting, &(_, pair)) in meetings.iter_mut().zip(&changes[first..]) {
                 let phase = if pairs.state(pair).touching { Phase::Begin } else { Phase::End };
                 *meeting = pairs.meeting(store, solver, pair, phase);

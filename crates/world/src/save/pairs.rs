@@ -7,7 +7,7 @@ use crate::contact::{NarrowScratch, PairState, arranged, decide, order_of};
 use crate::parts::Parts;
 use scruff_filter::Interaction;
 use scruff_math::Simd;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 use serde::{Deserialize, Serialize};
 
 /// A place in [`KINDS`].
@@ -96,8 +96,8 @@ pub(super) fn read<D: Dim>(parts: &mut Parts<D>, pairs: &[SavedPair]) -> Checked
 pub(super) fn collide_afresh<D: Dim>(parts: &mut Parts<D>, saved: &[SavedPair]) {
     parts.editor().decide_again();
     let Parts { store, solver, bounds, pairs, .. } = parts;
-    let (mut scratch, mut team) = (NarrowScratch::default(), Team::default());
-    pairs.narrow_phase(store, solver, bounds, &mut Vec::new(), &mut scratch, &mut team, Simd::default());
+    let (mut scratch, mut scheduler) = (NarrowScratch::default(), Scheduler::default());
+    pairs.narrow_phase(store, solver, bounds, &mut Vec::new(), &mut scratch, &mut scheduler, Simd::default());
 
     let unlinked = pairs.unlinked().iter().copied();
     let awake: Vec<u32> = unlinked.filter(|&pair| bounds.trackers().any_awake(pairs.head(pair).bodies)).collect();

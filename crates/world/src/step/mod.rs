@@ -16,7 +16,7 @@ use crate::parts::Parts;
 use report::Stopwatch;
 use scruff_math::Simd;
 use scruff_solver::ConstraintKind;
-use scruff_tasks::Team;
+use scruff_tasks::Scheduler;
 
 /// Memory that steps reuse. It holds nothing from one to the next.
 #[derive(Default)]
@@ -45,45 +45,45 @@ pub(crate) trait Host<D: Dim>: Audience<D> {
 pub(crate) struct StepParts<'a, D: Dim> {
     pub parts: &'a mut Parts<D>,
     pub history: &'a mut History<D>,
-    pub team: &'a mut Team,
+    pub scheduler: &'a mut Scheduler,
     pub simd: Simd,
 }
 
 pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScratch<D>, dt: f32) -> StepReport {
     let (mut report, mut clock) = (StepReport::default(), Stopwatch::start());
-    let StepParts { parts, team, simd, .. } = host.step_parts();
-    team.take_shared_time();
+    let StepParts { parts, scheduler, simd, .. } = host.step_parts();
+    scheduler.take_shared_time();
     parts.editor().begin_step(dt);
     scratch.riders.launch(&mut parts.editor(), dt);
     let Parts { store, solver, bounds, pairs, .. } = parts;
-    pairs.find_new(store, bounds, &mut scratch.new_pairs, team, simd);
+    pairs.find_new(store, bounds, &mut scratch.new_pairs, scheduler, simd);
     clock.lap(StepPhase::BroadPhase, &mut report);
 
     report.pairs_measured =
-        pairs.narrow_phase(store, solver, bounds, &mut scratch.candidates, &mut scratch.narrow, team, simd);
+        pairs.narrow_phase(store, solver, bounds, &mut scratch.candidates, &mut scratch.narrow, scheduler, simd);
     report.pairs = pairs.len();
     scratch.questions.ask_about_pairs(host, &mut scratch.candidates);
     clock.lap(StepPhase::NarrowPhase, &mut report);
 
-    let StepParts { parts, team, .. } = host.step_parts();
+    let StepParts { parts, scheduler, .. } = host.step_parts();
     parts.islands_mut().link_constraints(&mut scratch.link);
     clock.lap(StepPhase::Islands, &mut report);
 
-    solve(parts, scratch, team, simd, &mut report);
+    solve(parts, scratch, scheduler, simd, &mut report);
     parts.editor().end_forces_and_aims();
     clock.lap(StepPhase::Solver, &mut report);
 
-    parts.bounds.finalize_bodies(&parts.store, &parts.solver, parts.islands.awake(), team, &mut scratch.finalized);
+    parts.bounds.finalize_bodies(&parts.store, &parts.solver, parts.islands.awake(), scheduler, &mut scratch.finalized);
     scratch.riders.carry(&mut parts.editor(), &mut scratch.finalized.fast, dt, simd);
     clock.lap(StepPhase::Bounds, &mut report);
 
-    report.swept_bodies = scratch.ccd.find_impacts(parts.view(), &mut scratch.finalized.fast, team, simd);
+    report.swept_bodies = scratch.ccd.find_impacts(parts.view(), &mut scratch.finalized.fast, scheduler, simd);
     ask_about_impacts(host, scratch, simd);
-    let StepParts { parts, history, team, .. } = host.step_parts();
+    let StepParts { parts, history, scheduler, .. } = host.step_parts();
     scratch.ccd.resolve(&mut parts.editor(), &mut scratch.candidates, simd);
     clock.lap(StepPhase::Sweeps, &mut report);
 
-    history.record_touches(&parts.store, &parts.solver, &mut parts.pairs, &mut scratch.candidates, team);
+    history.record_touches(&parts.store, &parts.solver, &mut parts.pairs, &mut scratch.candidates, scheduler);
     clock.lap(StepPhase::Events, &mut report);
 
     remove_failures(&mut parts.editor(), scratch, &mut report);
@@ -93,19 +93,25 @@ pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScrat
     scratch.delivery.deliver(host);
     clock.lap(StepPhase::Events, &mut report);
 
-    report.shared_time = host.step_parts().team.take_shared_time();
+    report.shared_time = host.step_parts().scheduler.take_shared_time();
     report
 }
 
 fn solve<D: Dim>(
     parts: &mut Parts<D>,
     scratch: &mut StepScratch<D>,
-    team: &mut Team,
+    scheduler: &mut Scheduler,
     simd: Simd,
     report: &mut StepReport,
 ) {
     let Parts { store, solver, pairs, islands, .. } = parts;
-    solver.step(&store.settings().for_solver(store.last_dt()), simd, team, &mut scratch.solver, &mut scratch.solved);
+    solver.step(
+        &store.settings().for_solver(store.last_dt()),
+        simd,
+        scheduler,
+        &mut scratch.solver,
+        &mut scratch.solved,
+    );
     scratch.candidates.extend(scratch.solved.touch_changes.drain(..).map(|contact| pairs.contact_head(contact).pair));
 
     report.awake_bodies = islands.awake().len();

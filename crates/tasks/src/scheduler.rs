@@ -1,4 +1,4 @@
-//! Parallel loops over a team of threads.
+//! Parallel loops, cut into blocks for the calling thread and its helpers.
 #![allow(unsafe_code)]
 
 use crate::{Disjoint, PerWorker};
@@ -7,26 +7,26 @@ use crate::{helpers::Helpers, pool};
 use std::ops::Range;
 use std::time::Duration;
 
-/// The most threads that a team takes.
+/// The most threads that a scheduler takes.
 pub const MAX_THREADS: usize = 256;
 
 /// Blocks for each thread in a stage: enough to even out the load, few enough to be cheap to claim.
 const BLOCKS_PER_THREAD: usize = 6;
 
-/// The calling thread, and helpers when there is work enough for them.
+/// Runs loops on the calling thread, and on helpers when there is work enough for them.
 ///
 /// A loop ends when its work is done, and the caller can do all of it alone, so a busy pool cannot block it.
 /// Which thread gets which items varies from run to run: results must not depend on it.
 #[derive(Debug, Default)]
-pub struct Team {
+pub struct Scheduler {
     /// The threads asked for; all of the surrounding rayon pool's if `None`.
     wanted: Option<usize>,
     #[cfg(feature = "parallel")]
     helpers: Option<Helpers>,
 }
 
-impl Team {
-    /// A team of `threads`, the caller included, or of the surrounding rayon pool's size. It starts none yet.
+impl Scheduler {
+    /// One for `threads`, the caller included, or of the surrounding rayon pool's size. It starts none yet.
     pub fn new(threads: Option<usize>) -> Self {
         Self {
             wanted: threads.map(|threads| threads.clamp(1, MAX_THREADS)),
@@ -40,7 +40,7 @@ impl Team {
         Self::new(Some(1))
     }
 
-    /// What was passed to [`Team::new`].
+    /// What was passed to [`Scheduler::new`].
     pub fn wanted(&self) -> Option<usize> {
         self.wanted
     }
@@ -73,7 +73,7 @@ impl Team {
         self.split(count, grain, &|range, _| work(range));
     }
 
-    /// As [`Team::for_ranges`], with the running thread's own element of `scratch`.
+    /// As [`Scheduler::for_ranges`], with the running thread's own element of `scratch`.
     #[inline]
     pub fn for_ranges_with<T: Default + Send + Sync>(
         &mut self,
@@ -96,7 +96,7 @@ impl Team {
         self.for_ranges(count, grain, |range| work(range.start, unsafe { items.slice_mut(range) }));
     }
 
-    /// As [`Team::for_chunks`], with the running thread's own element of `scratch`.
+    /// As [`Scheduler::for_chunks`], with the running thread's own element of `scratch`.
     #[inline]
     pub fn for_chunks_with<I: Send + Sync, T: Default + Send + Sync>(
         &mut self,
