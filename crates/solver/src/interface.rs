@@ -105,6 +105,7 @@ impl<S: SolverSpace> Solver<S> {
 
     /// For a narrow phase, which reads the bodies while it rewrites their contacts and immersions.
     #[inline]
+    #[expect(clippy::type_complexity, reason = "three slices read better than a name for them")]
     pub fn lend_contacts(&mut self) -> (&[BodyState<S>], &mut [Contact<S>], &mut [Immersion<S>]) {
         (&self.states, &mut self.contacts, &mut self.immersions)
     }

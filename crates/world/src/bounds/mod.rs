@@ -1,7 +1,7 @@
 //! The broad phase, and what tells when its boxes must be renewed.
 //!
 //! Each shape has a *fat AABB*: its bounds with a margin, which serves until the shape leaves it. Each body has a
-//! [`Tracker`], whose odometer says without looking at any shape that it cannot have left yet.
+//! tracker, whose odometer says without looking at any shape that it cannot have left yet.
 
 mod finalize;
 mod tracker;
