@@ -1,8 +1,9 @@
 //! Makes shapes from checked arguments.
 
+use crate::convex::{Convex, Core};
 use crate::error::{GeometryError, Result, check_from, check_size, check_sizes};
 use crate::face_list::FaceList;
-use crate::geometry::Kind;
+use crate::geometry::Storage;
 use crate::limits::{MAX_HEIGHTS, MAX_OUTLINE_POINTS, MAX_POINTS};
 use crate::precise::Precise;
 use crate::surface::{Heightfield, Layout, Mesh, Surface};
@@ -18,23 +19,23 @@ fn gather<T>(items: impl IntoIterator<Item = impl Into<T>>, limit: usize) -> Vec
 impl<S: ShapeSpace> Geometry<S> {
     /// A disc or a ball of `radius` (m).
     pub fn ball(radius: f32) -> Result<Self> {
-        Ok(Self(Kind::Ball { radius: check_size("radius", radius)? }))
+        Ok(Self::primitive(Core::Point, check_size("radius", radius)?))
     }
 
     /// A rectangle or a box that reaches `half_extents` (m) each way.
     pub fn cuboid(half_extents: impl Into<Vect<S>>) -> Result<Self> {
-        Ok(Self(Kind::Cuboid { half_extents: check_sizes("half_extents", half_extents.into())?, radius: 0.0 }))
+        Ok(Self::primitive(Core::Cuboid { half_extents: check_sizes("half_extents", half_extents.into())? }, 0.0))
     }
 
     /// Every point within `radius` (m) of the segment that reaches `half_height` (m, 0 or more) each way along y.
     pub fn capsule(half_height: f32, radius: f32) -> Result<Self> {
         let half_height = check_from("half_height", half_height, 0.0)?;
-        Ok(Self(Kind::Capsule { half_height, radius: check_size("radius", radius)? }))
+        Ok(Self::primitive(Core::Segment { half_height }, check_size("radius", radius)?))
     }
 
     /// An ellipse or an ellipsoid with these `radii` (m) along the axes.
     pub fn ellipsoid(radii: impl Into<Vect<S>>) -> Result<Self> {
-        Ok(Self(Kind::Ellipsoid { radii: check_sizes("radii", radii.into())? }))
+        Ok(Self::primitive(Core::Ellipsoid { radii: check_sizes("radii", radii.into())? }, 0.0))
     }
 
     /// The convex hull of `points` (m), which may repeat, lie inside or be coplanar. Past
@@ -49,7 +50,7 @@ impl<S: ShapeSpace> Geometry<S> {
     /// ```
     pub fn convex(points: impl IntoIterator<Item = impl Into<Vect<S>>>) -> Result<Self> {
         let hull = (S::entry_points().hull)(gather(points, MAX_POINTS))?;
-        Ok(Self(Kind::Hull { hull: Arc::new(hull), radius: 0.0 }))
+        Ok(Self(Storage::Hull { hull: Arc::new(hull), radius: 0.0 }))
     }
 
     /// All that lies behind the plane through the origin. `normal` points out of it, and may have any length.
@@ -61,24 +62,22 @@ impl<S: ShapeSpace> Geometry<S> {
         // A unit vector is kept as it is, so that a description gives back the same bits.
         let precise = Precise::<S>::of(normal);
         let is_unit = (precise.length() - 1.0).abs() <= f64::from(f32::EPSILON);
-        Ok(Self(Kind::HalfSpace { normal: if is_unit { normal } else { precise.normalized().rounded() } }))
+        Ok(Self(Storage::HalfSpace { normal: if is_unit { normal } else { precise.normalized().rounded() } }))
     }
 
     /// This box, hull, ball or capsule, grown by `radius` (m) all around, which rounds its edges.
     pub fn rounded(&self, radius: f32) -> Result<Self> {
         let added = check_from("radius", radius, 0.0)?;
-        let mut kind = self.0.clone();
-        match &mut kind {
-            Kind::Ball { radius }
-            | Kind::Cuboid { radius, .. }
-            | Kind::Capsule { radius, .. }
-            | Kind::Hull { radius, .. } => {
+        let mut storage = self.0.clone();
+        match &mut storage {
+            Storage::Primitive(Convex { core: Core::Point | Core::Cuboid { .. } | Core::Segment { .. }, radius })
+            | Storage::Hull { radius, .. } => {
                 *radius = check_from("radius", *radius + added, 0.0)?;
             }
             _ if added == 0.0 => {}
             _ => return Err(self.unsupported("rounded")),
         }
-        Ok(Self(kind))
+        Ok(Self(storage))
     }
 
     /// Refuses a shape that cannot be the solid of [`faces_overlapping`](crate::query::faces_overlapping).
@@ -91,12 +90,16 @@ impl<S: ShapeSpace> Geometry<S> {
         GeometryError::Unsupported { shape: self.name(), operation }
     }
 
+    fn primitive(core: Core<'static, S>, radius: f32) -> Self {
+        Self(Storage::Primitive(Convex { core, radius }))
+    }
+
     fn surface(layout: Layout<S>) -> Self {
-        Self(Kind::Surface(Arc::new(Surface(layout))))
+        Self(Storage::Surface(Arc::new(Surface(layout))))
     }
 
     pub(crate) fn layout(&self) -> Option<&Layout<S>> {
-        if let Kind::Surface(surface) = &self.0 { Some(&surface.0) } else { None }
+        if let Storage::Surface(surface) = &self.0 { Some(&surface.0) } else { None }
     }
 }
 
@@ -130,13 +133,13 @@ impl Geometry<D3> {
     /// A round cylinder of `radius` (m) that reaches `half_height` (m) each way along y.
     pub fn cylinder(half_height: f32, radius: f32) -> Result<Self> {
         let half_height = check_size("half_height", half_height)?;
-        Ok(Self(Kind::Cylinder { half_height, radius: check_size("radius", radius)? }))
+        Ok(Self::primitive(Core::Cylinder { half_height, radius: check_size("radius", radius)? }, 0.0))
     }
 
     /// A round cone with its tip at `half_height` (m) along y, and its base of `radius` (m) as far below.
     pub fn cone(half_height: f32, radius: f32) -> Result<Self> {
         let half_height = check_size("half_height", half_height)?;
-        Ok(Self(Kind::Cone { half_height, radius: check_size("radius", radius)? }))
+        Ok(Self::primitive(Core::Cone { half_height, radius: check_size("radius", radius)? }, 0.0))
     }
 
     /// A surface of polygonal `faces`, convex or not, each a list of indices into `vertices` (m). It collides from

@@ -2,7 +2,7 @@
 
 use crate::Geometry;
 use crate::error::{GeometryError, Result, check_count};
-use crate::geometry::Kind;
+use crate::geometry::Storage;
 use crate::hull::Hull;
 use crate::limits::MAX_DECOMPOSED_FACES;
 use crate::pieces::Pieces;
@@ -24,19 +24,19 @@ impl Geometry<D3> {
     /// and may differ between platforms: do it once, and save its [description](Self::describe).
     pub fn decomposed(&self) -> Result<Self> {
         let surface = match &self.0 {
-            Kind::Surface(surface) if matches!(surface.0, Layout::Mesh { .. }) => surface,
+            Storage::Surface(surface) if matches!(surface.0, Layout::Mesh { .. }) => surface,
             _ if self.can_be_dynamic() => return Ok(self.clone()),
             _ => return Err(self.unsupported("decomposed")),
         };
         let hull = Hull::new(used_vertices(surface))?;
         if fills(surface, &hull) {
-            return Ok(Self(Kind::Hull { hull: Arc::new(hull), radius: 0.0 }));
+            return Ok(Self(Storage::Hull { hull: Arc::new(hull), radius: 0.0 }));
         }
         check_count("faces to decompose", surface.facet_count() as usize, 0, MAX_DECOMPOSED_FACES)?;
         let clouds = self.approximate(surface.bounds()).ok_or_else(|| self.unsupported("decomposed"))?;
         let skin = SKIN * hull.bounds.half_extents().greatest();
         let hulls = clouds.into_iter().filter(|cloud| !cloud.is_empty()).map(|cloud| solid_hull(cloud, skin));
-        Ok(Self(Kind::Pieces(Arc::new(Pieces::from_hulls(hulls.collect::<Result<_>>()?)?))))
+        Ok(Self(Storage::Pieces(Arc::new(Pieces::from_hulls(hulls.collect::<Result<_>>()?)?))))
     }
 
     /// The points of the surface that belong to each piece, by V-HACD (Mamou, 2016).

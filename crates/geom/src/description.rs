@@ -1,7 +1,8 @@
 //! A shape as plain data, for saving.
 
+use crate::convex::{Convex, Core};
 use crate::error::{GeometryError, Result, check_count, check_sizes};
-use crate::geometry::Kind;
+use crate::geometry::{Form, Storage};
 use crate::hull::Hull;
 use crate::limits::MAX_PIECES;
 use crate::pieces::Pieces;
@@ -140,26 +141,16 @@ impl<S: ShapeSpace> Geometry<S> {
     /// # Ok::<(), scruff_geom::GeometryError>(())
     /// ```
     pub fn describe(&self) -> Description {
-        match self.0 {
-            Kind::Ball { radius } => Description::Ball { radius },
-            Kind::Cuboid { half_extents, radius } => {
-                Description::Cuboid { half_extents: padded(&half_extents), rounding: radius }
-            }
-            Kind::Capsule { half_height, radius } => Description::Capsule { half_height, radius },
-            Kind::Ellipsoid { radii } => Description::Ellipsoid { radii: padded(&radii) },
-            Kind::Cylinder { half_height, radius } => Description::Cylinder { half_height, radius },
-            Kind::Cone { half_height, radius } => Description::Cone { half_height, radius },
-            Kind::Hull { ref hull, radius } => {
-                Description::Convex { points: all_padded(&hull.vertices), rounding: radius }
-            }
-            Kind::HalfSpace { normal } => Description::HalfSpace { normal: padded(&normal) },
-            Kind::Pieces(ref pieces) if S::DIM == 2 => Description::Polygon { points: all_padded(&pieces.outline) },
-            Kind::Pieces(ref pieces) => {
+        match self.form() {
+            Form::Convex(convex) => describe_convex(&convex),
+            Form::HalfSpace { normal } => Description::HalfSpace { normal: padded(&normal) },
+            Form::Pieces(pieces) if S::DIM == 2 => Description::Polygon { points: all_padded(&pieces.outline) },
+            Form::Pieces(pieces) => {
                 let mut hulls = vec![Vec::new(); pieces.pieces.len()];
                 pieces.pieces.iter().for_each(|piece| hulls[piece.source as usize] = all_padded(&piece.hull.vertices));
                 Description::Pieces { hulls }
             }
-            Kind::Surface(ref surface) => describe_surface(&surface.0),
+            Form::Surface(surface) => describe_surface(&surface.0),
         }
     }
 
@@ -227,6 +218,21 @@ impl<S: ShapeSpace> Geometry<S> {
     }
 }
 
+fn describe_convex<S: ShapeSpace>(&Convex { core, radius }: &Convex<'_, S>) -> Description {
+    match core {
+        Core::Point => Description::Ball { radius },
+        Core::Cuboid { half_extents } => Description::Cuboid { half_extents: padded(&half_extents), rounding: radius },
+        Core::Segment { half_height } => Description::Capsule { half_height, radius },
+        Core::Ellipsoid { radii } => Description::Ellipsoid { radii: padded(&radii) },
+        Core::Cylinder { half_height, radius } => Description::Cylinder { half_height, radius },
+        Core::Cone { half_height, radius } => Description::Cone { half_height, radius },
+        Core::Hull(hull) | Core::ErodedHull(hull, _) => {
+            Description::Convex { points: all_padded(&hull.vertices), rounding: radius }
+        }
+        Core::Points(points) => Description::Convex { points: all_padded(points), rounding: radius },
+    }
+}
+
 fn describe_surface<S: ShapeSpace>(layout: &Layout<S>) -> Description {
     match layout {
         Layout::Chain { mesh, closed } => Description::Chain { points: all_padded(&mesh.vertices), closed: *closed },
@@ -275,7 +281,7 @@ pub(crate) fn spatial_shape(description: &Description) -> Result<Geometry<D3>> {
         Description::Pieces { hulls } => {
             check_count("pieces", hulls.len(), 1, MAX_PIECES)?;
             let hulls = hulls.iter().map(|points| Hull::new(vectors(points)?)).collect::<Result<_>>()?;
-            Ok(Geometry(Kind::Pieces(Arc::new(Pieces::from_hulls(hulls)?))))
+            Ok(Geometry(Storage::Pieces(Arc::new(Pieces::from_hulls(hulls)?))))
         }
         _ => Err(GeometryError::Unsupported { shape: "2D shape", operation: "used in 3D" }),
     }

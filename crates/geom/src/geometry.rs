@@ -23,41 +23,18 @@ pub(crate) const FAR: f32 = 1e15;
 /// # Ok::<(), scruff_geom::GeometryError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Geometry<S: ShapeSpace>(pub(crate) Kind<S>);
+pub struct Geometry<S: ShapeSpace>(pub(crate) Storage<S>);
 
-/// The data of each kind of shape. The `radius` of a box or a hull is its rounding, which is added all around.
+/// What a shape owns. Algorithms read it as a [`Form`].
 #[derive(Clone, Debug)]
-#[doc(hidden)]
-pub enum Kind<S: Space> {
-    Ball {
-        radius: f32,
-    },
-    Cuboid {
-        half_extents: Vect<S>,
-        radius: f32,
-    },
-    Capsule {
-        half_height: f32,
-        radius: f32,
-    },
-    Ellipsoid {
-        radii: Vect<S>,
-    },
-    /// Only in space.
-    Cylinder {
-        half_height: f32,
-        radius: f32,
-    },
-    /// Only in space.
-    Cone {
-        half_height: f32,
-        radius: f32,
-    },
+pub(crate) enum Storage<S: Space> {
+    /// A convex solid that a few numbers describe: any but a hull.
+    Primitive(Convex<'static, S>),
+    /// `radius` is its rounding, which is added all around.
     Hull {
         hull: Arc<Hull<S>>,
         radius: f32,
     },
-    /// The points with `normal · x <= 0`, for a unit `normal`.
     HalfSpace {
         normal: Vect<S>,
     },
@@ -65,39 +42,32 @@ pub enum Kind<S: Space> {
     Surface(Arc<Surface<S>>),
 }
 
-/// The few ways in which shapes are handled.
+/// A shape as every algorithm sees it.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub enum Form<'a, S: Space> {
     Convex(Convex<'a, S>),
-    HalfSpace { normal: Vect<S> },
+    /// The points with `normal · x <= 0`, for a unit `normal`.
+    HalfSpace {
+        normal: Vect<S>,
+    },
+    /// A concave solid.
     Pieces(&'a Pieces<S>),
+    /// A chain, a mesh or a heightfield.
     Surface(&'a Surface<S>),
 }
 
 impl<S: ShapeSpace> Geometry<S> {
     #[doc(hidden)]
-    #[inline]
-    pub fn kind(&self) -> &Kind<S> {
-        &self.0
-    }
-
-    #[doc(hidden)]
     #[inline(always)]
     pub fn form(&self) -> Form<'_, S> {
-        let (core, radius) = match self.0 {
-            Kind::Ball { radius } => (Core::Point, radius),
-            Kind::Cuboid { half_extents, radius } => (Core::Cuboid { half_extents }, radius),
-            Kind::Capsule { half_height, radius } => (Core::Segment { half_height }, radius),
-            Kind::Ellipsoid { radii } => (Core::Ellipsoid { radii }, 0.0),
-            Kind::Cylinder { half_height, radius } => (Core::Cylinder { half_height, radius }, 0.0),
-            Kind::Cone { half_height, radius } => (Core::Cone { half_height, radius }, 0.0),
-            Kind::Hull { ref hull, radius } => (Core::Hull(hull), radius),
-            Kind::HalfSpace { normal } => return Form::HalfSpace { normal },
-            Kind::Pieces(ref pieces) => return Form::Pieces(pieces),
-            Kind::Surface(ref surface) => return Form::Surface(surface),
-        };
-        Form::Convex(Convex { core, radius })
+        match self.0 {
+            Storage::Primitive(convex) => Form::Convex(convex),
+            Storage::Hull { ref hull, radius } => Form::Convex(Convex { core: Core::Hull(hull), radius }),
+            Storage::HalfSpace { normal } => Form::HalfSpace { normal },
+            Storage::Pieces(ref pieces) => Form::Pieces(pieces),
+            Storage::Surface(ref surface) => Form::Surface(surface),
+        }
     }
 
     /// The shape as a core and a radius, if it is convex and bounded.
@@ -110,18 +80,20 @@ impl<S: ShapeSpace> Geometry<S> {
     /// Its kind, in words: `ball`, `box`, `capsule`, `ellipsoid`, `cylinder`, `cone`, `convex`, `half-space`,
     /// `polygon`, `chain`, `mesh`, `heightfield` or `decomposed mesh`.
     pub fn name(&self) -> &'static str {
-        match &self.0 {
-            Kind::Ball { .. } => "ball",
-            Kind::Cuboid { .. } => "box",
-            Kind::Capsule { .. } => "capsule",
-            Kind::Ellipsoid { .. } => "ellipsoid",
-            Kind::Cylinder { .. } => "cylinder",
-            Kind::Cone { .. } => "cone",
-            Kind::Hull { .. } => "convex",
-            Kind::HalfSpace { .. } => "half-space",
-            Kind::Pieces(_) if S::DIM == 2 => "polygon",
-            Kind::Pieces(_) => "decomposed mesh",
-            Kind::Surface(surface) => surface.name(),
+        match self.form() {
+            Form::Convex(convex) => match convex.core {
+                Core::Point => "ball",
+                Core::Cuboid { .. } => "box",
+                Core::Segment { .. } => "capsule",
+                Core::Ellipsoid { .. } => "ellipsoid",
+                Core::Cylinder { .. } => "cylinder",
+                Core::Cone { .. } => "cone",
+                Core::Hull(_) | Core::ErodedHull(..) | Core::Points(_) => "convex",
+            },
+            Form::HalfSpace { .. } => "half-space",
+            Form::Pieces(_) if S::DIM == 2 => "polygon",
+            Form::Pieces(_) => "decomposed mesh",
+            Form::Surface(surface) => surface.name(),
         }
     }
 
@@ -148,13 +120,13 @@ impl<S: ShapeSpace> Geometry<S> {
     /// Whether it is a bounded solid, and so not a half-space, chain, heightfield or undecomposed mesh.
     #[inline]
     pub fn can_be_dynamic(&self) -> bool {
-        !matches!(self.0, Kind::HalfSpace { .. } | Kind::Surface(_))
+        !matches!(self.0, Storage::HalfSpace { .. } | Storage::Surface(_))
     }
 
     /// Whether it is one convex solid. A half-space is.
     #[inline]
     pub fn is_convex(&self) -> bool {
-        !matches!(self.0, Kind::Pieces(_) | Kind::Surface(_))
+        !matches!(self.0, Storage::Pieces(_) | Storage::Surface(_))
     }
 
     /// The radius (m) of a ball about the centroid that fits inside, or the least among its pieces. 0 for a surface.
@@ -195,7 +167,7 @@ impl<S: ShapeSpace> Geometry<S> {
     #[doc(hidden)]
     #[inline]
     pub fn has_varying_curvature(&self) -> bool {
-        matches!(self.0, Kind::Ellipsoid { .. } | Kind::Cone { .. })
+        matches!(self.0, Storage::Primitive(Convex { core: Core::Ellipsoid { .. } | Core::Cone { .. }, .. }))
     }
 
     /// A number that clones of one hull, polygon or surface share, and no other living shape's data has.
@@ -203,9 +175,9 @@ impl<S: ShapeSpace> Geometry<S> {
     #[doc(hidden)]
     pub fn shared_address(&self) -> Option<usize> {
         match &self.0 {
-            Kind::Hull { hull, radius } if *radius == 0.0 => Some(Arc::as_ptr(hull).addr()),
-            Kind::Pieces(pieces) => Some(Arc::as_ptr(pieces).addr()),
-            Kind::Surface(surface) => Some(Arc::as_ptr(surface).addr()),
+            Storage::Hull { hull, radius } if *radius == 0.0 => Some(Arc::as_ptr(hull).addr()),
+            Storage::Pieces(pieces) => Some(Arc::as_ptr(pieces).addr()),
+            Storage::Surface(surface) => Some(Arc::as_ptr(surface).addr()),
             _ => None,
         }
     }

@@ -79,7 +79,7 @@ pub use submersion::{Submersion, SubmersionScratch, submersion};
 pub use {
     convex::{Convex, Core},
     distance::{Separation, gjk_epa},
-    geometry::{Form, Kind},
+    geometry::Form,
     hull::{EdgeBlock, Hull, HullEdge, Plane, PlaneBlock, VectorBlock, load},
     pieces::{Piece, Pieces},
     surface::{Bend, Edge, Facet, MAX_FACET_CORNERS, Surface},

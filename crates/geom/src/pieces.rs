@@ -2,7 +2,7 @@
 
 use crate::bvh::Bvh;
 use crate::error::{GeometryError, Result, check_count, check_points};
-use crate::geometry::Kind;
+use crate::geometry::Storage;
 use crate::hull::Hull;
 use crate::limits::{MAX_HULL_VERTICES, MAX_OUTLINE_POINTS, MAX_PIECES};
 use crate::mass::{MassProperties, Moments};
@@ -86,13 +86,13 @@ impl<S: Space> std::fmt::Debug for Pieces<S> {
 const STRAIGHT: f64 = 1e-5;
 
 /// The solid within a simple outline: one hull if it is convex.
-pub(crate) fn polygon(points: Vec<Vec2>) -> Result<Kind<D2>> {
+pub(crate) fn polygon(points: Vec<Vec2>) -> Result<Storage<D2>> {
     let outline = clean_outline(&points)?;
     let precise: Vec<_> = outline.iter().map(|&point| Flat::of(point)).collect();
     let count = outline.len();
     let corner = |i: usize| precise[i % count];
     if count <= MAX_HULL_VERTICES && outline::corners(&precise).all(|corner| outline::signed_area(corner) > 0.0) {
-        return Ok(Kind::Hull { hull: Arc::new(Hull::new(outline)?), radius: 0.0 });
+        return Ok(Storage::Hull { hull: Arc::new(Hull::new(outline)?), radius: 0.0 });
     }
     let joining = Joining { max_corners: MAX_HULL_VERTICES, least_turn: STRAIGHT };
     let normal = |i: usize| (corner(i + 1) - corner(i)).right().normalized().rounded();
@@ -106,7 +106,7 @@ pub(crate) fn polygon(points: Vec<Vec2>) -> Result<Kind<D2>> {
     if !pieces.iter().any(|piece| piece.hull.is_solid()) {
         return Err(GeometryError::Flat);
     }
-    Ok(Kind::Pieces(Arc::new(Pieces::new(pieces, outline))))
+    Ok(Storage::Pieces(Arc::new(Pieces::new(pieces, outline))))
 }
 
 /// The outline counter-clockwise, without repeated points or straight corners. Cleaning it again changes nothing.

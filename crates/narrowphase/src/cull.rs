@@ -8,14 +8,14 @@ use scruff_math::{Pose, Vect, lanewise};
 
 lanewise! {
     /// A box that is rounded by `radius` all around. A ball's box is a point, and a capsule's is a segment.
-    pub struct Block<S: Space, T> {
+    pub struct RoundedBox<S: Space, T> {
         half_extents: Vect<S, T>,
         radius: T,
     }
 }
 
-impl<S: ShapeSpace> Block<S> {
-    /// The block that a shape is, if it is one.
+impl<S: ShapeSpace> RoundedBox<S> {
+    /// The rounded box that a shape is, if it is one.
     #[inline(always)]
     pub fn of(geometry: &Geometry<S>) -> Option<Self> {
         let Convex { core, radius } = geometry.as_convex()?;
@@ -28,9 +28,9 @@ impl<S: ShapeSpace> Block<S> {
     }
 }
 
-/// A lower bound on the distance between two blocks. It is exact for two balls, and where a face is nearest.
+/// A lower bound on the distance between two rounded boxes. It is exact for two balls, and where a face is nearest.
 #[inline(always)]
-pub fn least_gap<S: Space, T: Real>([first, second]: &[Block<S, T>; 2], poses: &[Pose<S, T>; 2]) -> T {
+pub fn least_gap<S: Space, T: Real>([first, second]: &[RoundedBox<S, T>; 2], poses: &[Pose<S, T>; 2]) -> T {
     let (radii, between) = (first.radius + second.radius, poses[1].position - poses[0].position);
     let (distance, [own, other]) = (between.length(), [first.half_extents, second.half_extents]);
     let has_extent = (own + other).greatest().above(T::zero());
@@ -38,7 +38,7 @@ pub fn least_gap<S: Space, T: Real>([first, second]: &[Block<S, T>; 2], poses: &
         return distance - radii;
     }
 
-    // The second block's axes as the first sees them, and the way between their centres as each sees it.
+    // The second box's axes as the first sees them, and the way between their centres as each sees it.
     let turn = poses[0].rotation.inverse() * poses[1].rotation;
     let mut axes = [Vect::<S, T>::zero(); 3];
     for axis in 0..S::DIM {

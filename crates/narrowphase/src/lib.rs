@@ -53,6 +53,6 @@ mod tuning;
 mod vector;
 
 pub use collide::{ContactSpace, Scratch, collide};
-pub use cull::{Block, least_gap};
+pub use cull::{RoundedBox, least_gap};
 pub use input::{Neighbours, PairCache, Placed, Tolerances};
 pub use manifold::{Manifold, ManifoldPoint};

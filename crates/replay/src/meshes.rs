@@ -2,13 +2,14 @@
 
 use crate::bytes::{Bytes, zigzag};
 use crate::moment::{lifted, lifted_rotation};
-use scruff_geom::{Geometry, Kind};
+use scruff_geom::{self as geom, Convex, Core, Geometry};
 use scruff_math::prelude::*;
 use scruff_math::{Quat, Vec3, Vect, Vector, cos, sin};
 use scruff_world::Dim;
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::f32::consts::TAU;
+use std::ptr::from_ref;
 use std::sync::Arc;
 
 /// The sides of a disc.
@@ -153,18 +154,18 @@ impl Meshes {
     pub fn look<D: Dim>(&mut self, geometry: &Geometry<D>) -> Look {
         let (form, key) = classify(geometry);
         let (mut scale, mut rotation) = (Vec3::splat(1.0), Quat::identity());
-        let mesh = match *geometry.kind() {
-            Kind::Ball { radius } => {
+        let mesh = match geometry.form() {
+            geom::Form::Convex(Convex { core: Core::Point, radius }) => {
                 scale = Vec3::splat(radius);
                 let ball = || Mesh::of(form, Geometry::<D>::ball(1.0).as_ref().unwrap_or(geometry));
                 self.number(key, geometry, || if D::DIM == 2 { Mesh::disc() } else { ball() })
             }
-            Kind::Cuboid { half_extents, radius: 0.0 } => {
+            geom::Form::Convex(Convex { core: Core::Cuboid { half_extents }, radius: 0.0 }) => {
                 scale = lifted(half_extents);
                 let cube = || Geometry::<D>::cuboid(Vect::<D>::splat(1.0));
                 self.number(key, geometry, || Mesh::of(form, cube().as_ref().unwrap_or(geometry)))
             }
-            Kind::HalfSpace { normal } => {
+            geom::Form::HalfSpace { normal } => {
                 rotation = lifted_rotation::<D>(D::rotation_between(Linear::axis(1), normal));
                 self.number(key, geometry, || Mesh::plane(D::DIM))
             }
@@ -189,20 +190,25 @@ impl Meshes {
 }
 
 fn classify<D: Dim>(geometry: &Geometry<D>) -> (Form, Key) {
-    let (form, address, sizes, radius) = match *geometry.kind() {
-        Kind::Ball { .. } => (Form::Ball, 0, Vec3::zero(), 0.0),
-        Kind::Cuboid { radius: 0.0, .. } => (Form::Faceted, 0, Vec3::zero(), 0.0),
-        Kind::Cuboid { half_extents, radius } => (Form::Curved, 0, lifted(half_extents), radius),
-        Kind::Ellipsoid { radii } => (Form::Curved, 0, lifted(radii), 0.0),
-        Kind::Capsule { half_height, radius }
-        | Kind::Cylinder { half_height, radius }
-        | Kind::Cone { half_height, radius } => (Form::Curved, 0, Vec3::splat(half_height), radius),
-        Kind::Hull { ref hull, radius } => {
-            (if radius > 0.0 { Form::Curved } else { Form::Faceted }, Arc::as_ptr(hull).addr(), Vec3::zero(), radius)
-        }
-        Kind::HalfSpace { .. } => (Form::Plane, 0, Vec3::zero(), 0.0),
-        Kind::Pieces(ref pieces) => (Form::Concave, Arc::as_ptr(pieces).addr(), Vec3::zero(), 0.0),
-        Kind::Surface(ref surface) => (Form::Surface, Arc::as_ptr(surface).addr(), Vec3::zero(), 0.0),
+    let (form, address, sizes, radius) = match geometry.form() {
+        geom::Form::Convex(Convex { core, radius }) => match core {
+            Core::Point => (Form::Ball, 0, Vec3::zero(), 0.0),
+            Core::Cuboid { .. } if radius == 0.0 => (Form::Faceted, 0, Vec3::zero(), 0.0),
+            Core::Cuboid { half_extents: sizes } | Core::Ellipsoid { radii: sizes } => {
+                (Form::Curved, 0, lifted(sizes), radius)
+            }
+            Core::Segment { half_height } => (Form::Curved, 0, Vec3::splat(half_height), radius),
+            Core::Cylinder { half_height, radius } | Core::Cone { half_height, radius } => {
+                (Form::Curved, 0, Vec3::splat(half_height), radius)
+            }
+            Core::Hull(hull) | Core::ErodedHull(hull, _) => {
+                (if radius > 0.0 { Form::Curved } else { Form::Faceted }, from_ref(hull).addr(), Vec3::zero(), radius)
+            }
+            Core::Points(points) => (Form::Faceted, points.as_ptr().addr(), Vec3::zero(), radius),
+        },
+        geom::Form::HalfSpace { .. } => (Form::Plane, 0, Vec3::zero(), 0.0),
+        geom::Form::Pieces(pieces) => (Form::Concave, from_ref(pieces).addr(), Vec3::zero(), 0.0),
+        geom::Form::Surface(surface) => (Form::Surface, from_ref(surface).addr(), Vec3::zero(), 0.0),
     };
     (form, (geometry.name(), address, bits(sizes), radius.to_bits()))
 }

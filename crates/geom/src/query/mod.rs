@@ -217,7 +217,7 @@ pub fn cast_shape<S: ShapeSpace>(
 /// assert!((hit.fraction - 1.0 / 3.0).abs() < 0.002);
 /// # Ok::<(), scruff_geom::GeometryError>(())
 /// ```
-#[doc(alias("TOI", "time_of_impact", "CCD"))]
+#[doc(alias("TOI", "time of impact", "CCD"))]
 #[inline]
 pub fn first_touch<S: ShapeSpace>(
     mover: &Geometry<S>,
@@ -238,7 +238,7 @@ pub fn first_touch<S: ShapeSpace>(
 /// starts touching. If it starts deeper still, only its middle is guarded, so that its centroid never crosses a face.
 #[doc(hidden)]
 #[inline]
-pub fn first_impact<S: ShapeSpace>(
+pub fn time_of_impact<S: ShapeSpace>(
     mover: &Geometry<S>,
     sweep: &Sweep<S>,
     target: &Geometry<S>,

@@ -6,7 +6,6 @@ use super::ray::cast_ball;
 use super::{Hit, is_sound, is_sound_pose};
 use crate::convex::{Convex, Core};
 use crate::distance::{self, Cast, Separation};
-use crate::geometry::Kind;
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
@@ -24,9 +23,10 @@ pub(crate) fn cast_shape<S: ShapeSpace>(
     max_fraction: f32,
     gap: f32,
 ) -> Option<Hit<S>> {
-    if let (Kind::Ball { radius }, Kind::Ball { radius: target_radius }) = (shape.kind(), target.kind()) {
+    if let Some(guest @ Convex { core: Core::Point, .. }) = shape.as_convex()
+        && let Some(host @ Convex { core: Core::Point, .. }) = target.as_convex()
+    {
         // Two balls need no change of axes, which would cost more than the cast.
-        let [guest, host] = [radius, target_radius].map(|&radius| Convex { core: Core::Point, radius });
         let start = Pose::<S>::at(pose.position - target_pose.position);
         let (limit, gap) = checked(&start, travel, max_fraction, gap)?;
         let (hit, _) = cast_part(&Part::Solid(host), &guest, &start, travel, limit, gap)?;

@@ -1,6 +1,6 @@
 use crate::{assert_near, random};
 use fastrand::Rng;
-use scruff_geom::{Geometry, Hull, Kind, ShapeSpace, query};
+use scruff_geom::{Convex, Core, Form, Geometry, Hull, ShapeSpace, query};
 use scruff_math::prelude::*;
 use scruff_math::{D2, D3, Pose, Vec2, Vec3, Vect};
 
@@ -32,9 +32,9 @@ fn warp<S: ShapeSpace>(shape: &Geometry<S>) -> f32 {
             .map(|(i, plane)| plane.offset - plane.normal.dot(hull.vertices[usize::from(i)]))
             .fold(0.0, Real::at_least)
     };
-    match shape.kind() {
-        Kind::Hull { hull, .. } => of_hull(hull),
-        Kind::Pieces(pieces) => pieces.pieces.iter().map(|piece| of_hull(&piece.hull)).fold(0.0, Real::at_least),
+    match shape.form() {
+        Form::Convex(Convex { core: Core::Hull(hull), .. }) => of_hull(hull),
+        Form::Pieces(pieces) => pieces.pieces.iter().map(|piece| of_hull(&piece.hull)).fold(0.0, Real::at_least),
         _ => 0.0,
     }
 }

@@ -1,14 +1,14 @@
 use crate::{assert_near, random};
 use fastrand::Rng;
-use scruff_geom::{Geometry, Kind, ShapeSpace, query};
+use scruff_geom::{Form, Geometry, ShapeSpace, query};
 use scruff_math::prelude::*;
 use scruff_math::{D2, D3, Pose, Vec3, Vect};
 
 /// `Debug` prints every float exactly.
 fn inner_data<S: ShapeSpace>(shape: &Geometry<S>) -> String {
-    match shape.kind() {
-        Kind::Pieces(pieces) => format!("{:?}", pieces.pieces),
-        Kind::Surface(_) => format!("{:?}", random::triangles(shape)),
+    match shape.form() {
+        Form::Pieces(pieces) => format!("{:?}", pieces.pieces),
+        Form::Surface(_) => format!("{:?}", random::triangles(shape)),
         kind => format!("{kind:?}"),
     }
 }

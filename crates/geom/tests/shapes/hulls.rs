@@ -1,14 +1,14 @@
 use crate::{assert_near, random};
 use fastrand::Rng;
 use scruff_geom::limits::MAX_HULL_VERTICES;
-use scruff_geom::{Geometry, Hull, Kind, ShapeSpace};
+use scruff_geom::{Convex, Core, Form, Geometry, Hull, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{D2, D3, Vec2, Vec3, Vect};
 
 /// The hull of `points`, checked to be closed, to have flat faces, and to hold every point to within `tolerance`.
 fn valid_hull<S: ShapeSpace>(points: &[Vect<S>], tolerance: f32) -> Hull<S> {
     let shape = Geometry::<S>::convex(points.iter().copied()).unwrap();
-    let Kind::Hull { hull, .. } = shape.kind() else { panic!("{shape:?}") };
+    let Form::Convex(Convex { core: Core::Hull(hull), .. }) = shape.form() else { panic!("{shape:?}") };
     for (face, plane) in hull.faces().zip(&hull.planes) {
         let height = |point: Vect<S>| plane.normal.dot(point) - plane.offset;
         assert!(points.iter().all(|&point| height(point) <= tolerance));
@@ -113,7 +113,7 @@ fn a_polygon_is_tiled_by_convex_pieces_that_know_their_cuts() {
             points.reverse();
         }
         let shape = Geometry::polygon(points).unwrap();
-        let Kind::Pieces(pieces) = shape.kind() else { panic!("{shape:?}") };
+        let Form::Pieces(pieces) = shape.form() else { panic!("{shape:?}") };
         let mut outer = 0.0;
         for piece in &pieces.pieces {
             let corner = |i: usize| piece.hull.vertices[i % piece.inner.len()];

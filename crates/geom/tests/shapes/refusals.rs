@@ -74,7 +74,7 @@ fn queries_with_extreme_arguments_end_and_give_no_nan() {
                 query::closest(a, &still, b, &pose, limit),
                 query::cast_shape(b, &pose, travel, a, &still, limit, gap),
                 query::first_touch(b, &sweep, a, &Sweep::default(), limit, gap),
-                query::first_impact(a, &Sweep::default(), b, &sweep, limit, gap),
+                query::time_of_impact(a, &Sweep::default(), b, &sweep, limit, gap),
             );
             assert!(
                 !format!("{answers:?}").contains("NaN"),

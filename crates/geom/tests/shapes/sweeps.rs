@@ -16,7 +16,7 @@ fn moving<S: ShapeSpace>(shape: &Geometry<S>, pose: &Pose<S>, travel: Vect<S>, t
 }
 
 fn impact<S: ShapeSpace>(shape: &Geometry<S>, sweep: &Sweep<S>, target: &Geometry<S>) -> Option<query::Hit<S>> {
-    query::first_impact(shape, sweep, target, &Sweep::default(), 1.0, SLOP)
+    query::time_of_impact(shape, sweep, target, &Sweep::default(), 1.0, SLOP)
 }
 
 /// Nothing pushes back here, so each shape is driven ever deeper into the same wall, edge or corner.
@@ -82,7 +82,7 @@ fn sweeps_agree_with_sampling_the_motion() {
         let case = (shape.describe(), target.name(), sweep, other);
         let least_until = |end: f32| (0..=40).map(|i| distance(end * i as f32 / 40.0)).fold(f32::MAX, Real::at_most);
         let touch = query::first_touch(&shape, &sweep, &target, &other, 1.0, SLOP);
-        let impact = query::first_impact(&shape, &sweep, &target, &other, 1.0, SLOP);
+        let impact = query::time_of_impact(&shape, &sweep, &target, &other, 1.0, SLOP);
         assert!(least_until(touch.map_or(1.0, |hit| hit.fraction)) > -1e-5, "{case:?}");
         // A sharp tip loses more than the depth to erosion.
         assert!(least_until(impact.map_or(1.0, |hit| hit.fraction)) > -0.12, "{case:?}");
@@ -120,7 +120,7 @@ fn floors() -> Vec<(Geometry<D3>, Pose<D3>)> {
 
 fn assert_clear_of_floors(shape: &Geometry<D3>, sweep: &Sweep<D3>, floors: &[(Geometry<D3>, Pose<D3>)]) {
     for (floor, place) in floors {
-        let hit = query::first_impact(shape, sweep, floor, &Sweep::still(place), 1.0, SLOP);
+        let hit = query::time_of_impact(shape, sweep, floor, &Sweep::still(place), 1.0, SLOP);
         assert_eq!(hit, None, "{:?} on {floor:?}: {sweep:?}", shape.describe());
     }
 }
@@ -187,5 +187,5 @@ fn two_bullets_meet_half_way() {
     let bullet = Geometry::<D3>::capsule(0.02, 0.01).unwrap();
     let [a, b] = [-3.0, 3.0]
         .map(|x| moving(&bullet, &Pose::at(Vec3::axis(0) * x), Vec3::axis(0) * (-2.0 * x), Vec3::splat(x / 2.0)));
-    assert_near(query::first_impact(&bullet, &a, &bullet, &b, 1.0, SLOP).unwrap().fraction, 0.5, 0.006, &a);
+    assert_near(query::time_of_impact(&bullet, &a, &bullet, &b, 1.0, SLOP).unwrap().fraction, 0.5, 0.006, &a);
 }

@@ -1,6 +1,6 @@
 //! The narrow phase, checked against known poses and the distance queries of `scruff-geom`.
 
-mod blocks;
+mod culling;
 mod edges;
 mod kit;
 mod patches;

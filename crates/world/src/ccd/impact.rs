@@ -7,7 +7,7 @@ use crate::edit::View;
 use crate::store::Store;
 use scruff_broadphase::{Broadphase, Classes};
 use scruff_filter::Interaction;
-use scruff_geom::query::{Sweep, first_impact, first_touch};
+use scruff_geom::query::{Sweep, first_touch, time_of_impact};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Pose, Simd, Vect};
 use scruff_solver::Solver;
@@ -158,7 +158,7 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
     fn time_of_impact(&self, shapes: [u32; 2], paths: &[Sweep<D>; 2], origin: Vect<D>) -> Option<Impact<D>> {
         let [target, mover] = shapes.map(|shape| self.store.shape(shape));
         let slop = self.store.settings().slop_in_force();
-        let hit = first_impact(&mover.geometry, &paths[1], &target.geometry, &paths[0], 1.0, slop)?;
+        let hit = time_of_impact(&mover.geometry, &paths[1], &target.geometry, &paths[0], 1.0, slop)?;
         for (shape, outward) in [(target, hit.normal), (mover, -hit.normal)] {
             let Some(up) = shape.spec.one_way() else { continue };
             let passing = self.pairs.find(shapes).is_some_and(|pair| self.pairs.state(pair).passing);

@@ -8,7 +8,7 @@ use super::pair::{Baseline, Watch};
 use crate::base::{Dim, NONE};
 use scruff_filter::Interaction;
 use scruff_math::{Kernel, LANES, Pose, Wide, gather, unpack};
-use scruff_narrowphase::{Block, least_gap};
+use scruff_narrowphase::{RoundedBox, least_gap};
 
 /// Gives a new baseline to those of the `near` pairs that are clearly apart, and selects the others.
 pub(super) struct StillApart<'a, D: Dim> {
@@ -32,10 +32,10 @@ impl<D: Dim> Kernel for StillApart<'_, D> {
             free.push_if(place, is_free);
             rest.push_if(place, !is_free);
         }
-        let mut blocks = [[Block::default(); RUN]; 2];
+        let mut blocks = [[RoundedBox::default(); RUN]; 2];
         for place in free.iter() {
             let [first, second] = narrow.heads[watches[place].pair as usize].shapes;
-            match (Block::of(&narrow.shapes[first].geometry), Block::of(&narrow.shapes[second].geometry)) {
+            match (RoundedBox::of(&narrow.shapes[first].geometry), RoundedBox::of(&narrow.shapes[second].geometry)) {
                 (Some(first), Some(second)) => {
                     (blocks[0][place], blocks[1][place]) = (first, second);
                     simple.push_if(place, true);
@@ -68,7 +68,7 @@ impl<D: Dim> NarrowPhase<'_, D> {
     fn measure_roughly<W: Wide>(
         &self,
         watches: &[Watch],
-        blocks: &[[Block<D>; RUN]; 2],
+        blocks: &[[RoundedBox<D>; RUN]; 2],
         places: &[u8; LANES],
     ) -> (W, Baseline<D, W>) {
         let (any_shape, mut reaches) =

@@ -68,7 +68,7 @@ impl<D: Dim> ShapeSpec<D> {
 }
 
 fn is_half_space<D: Dim>(geometry: &Geometry<D>) -> bool {
-    matches!(geometry.kind(), scruff_geom::Kind::HalfSpace { .. })
+    matches!(geometry.form(), scruff_geom::Form::HalfSpace { .. })
 }
 
 /// What the world keeps of a shape. The fields that the narrow phase reads most come first, to share a cache line.

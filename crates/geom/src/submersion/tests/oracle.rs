@@ -89,7 +89,8 @@ impl TestSpace for D3 {
         let block =
             |low, high| crate::Hull::new(corners::<D3>(vector::<D3>(low) * size, vector::<D3>(high) * size)).unwrap();
         let blocks = vec![block([-1.0; 3], [1.0, 0.0, 1.0]), block([-1.0, 0.0, -1.0], [0.0, 1.0, 1.0])];
-        let ell = crate::Pieces::from_hulls(blocks).map(|pieces| Geometry(crate::Kind::Pieces(Arc::new(pieces))));
+        let ell = crate::Pieces::from_hulls(blocks)
+            .map(|pieces| Geometry(crate::geometry::Storage::Pieces(Arc::new(pieces))));
         let off_axis = |p: Vect<D3>| (p[0] * p[0] + p[2] * p[2]).sqrt();
         let own = [
             sample("pieces", ell, holds_ell::<D3>(size)),

@@ -5,16 +5,16 @@ use fastrand::Rng;
 use scruff_geom::{Geometry, query};
 use scruff_math::prelude::*;
 use scruff_math::{D2, D3, Pose, Vect};
-use scruff_narrowphase::{Block, least_gap};
+use scruff_narrowphase::{RoundedBox, least_gap};
 
 fn gap<S: Kit>(shapes: [&Geometry<S>; 2], poses: [Pose<S>; 2]) -> f32 {
-    least_gap(&shapes.map(|shape| Block::of(shape).unwrap()), &poses)
+    least_gap(&shapes.map(|shape| RoundedBox::of(shape).unwrap()), &poses)
 }
 
 fn never_overstates<S: Kit>() {
     let mut rng = Rng::with_seed(8);
     let mut kinds = S::convex_kinds();
-    kinds.retain(|kind| Block::of(kind).is_some());
+    kinds.retain(|kind| RoundedBox::of(kind).is_some());
     kinds.push(cuboid(1.5, 0.03, 0.2));
     assert_eq!(kinds.len(), 5);
     let (mut apart, mut told) = (0, 0);
