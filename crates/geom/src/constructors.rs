@@ -80,12 +80,6 @@ impl<S: ShapeSpace> Geometry<S> {
         Ok(Self(storage))
     }
 
-    /// Refuses a shape that cannot be the solid of [`faces_overlapping`](crate::query::faces_overlapping).
-    #[doc(hidden)]
-    pub fn check_convex(&self) -> Result<()> {
-        if self.is_convex() { Ok(()) } else { Err(self.unsupported("used as a convex solid")) }
-    }
-
     pub(crate) fn unsupported(&self, operation: &'static str) -> GeometryError {
         GeometryError::Unsupported { shape: self.name(), operation }
     }

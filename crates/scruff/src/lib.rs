@@ -85,10 +85,11 @@ mod common {
     #[cfg(feature = "serde")]
     pub use scruff_world::LoadError;
     pub use scruff_world::{
-        Answer, BodyId, BodyType, CharacterId, Combine, CompoundId, DebugDraw, DebugStyle, Drive, Error, Explanation,
-        Frame, GeometryError, Group, GroupId, Handler, Interaction, InteractionFilter, Interactor, JointAxis, JointId,
-        JointType, Layers, Listener, ListenerId, Locks, Material, Motor, Phase, PreListener, Progress, Reason,
-        Selector, ShapeId, Spring, Status, StatusEvent, StatusListener, StepPhase, StepReport, Subject, Tag,
+        Answer, BodyId, BodyType, BoxTest, CharacterId, Combine, CompoundId, DebugDraw, DebugStyle, Drive, Error,
+        Explanation, FaceHit, Frame, GeometryError, Group, GroupId, Handler, Interaction, InteractionFilter,
+        Interactor, JointAxis, JointId, JointType, Layers, Listener, ListenerId, Locks, Material, Motor, Phase,
+        PreListener, Progress, Reason, Selector, ShapeId, Spring, Status, StatusEvent, StatusListener, StepPhase,
+        StepReport, Subject, Tag,
     };
 }
 

@@ -57,10 +57,11 @@ pub use contact::Phase;
 pub use edit::{Body, Compound, Joint, Shape};
 pub use events::{Answer, Arbiter, ContactPoint, Event, Listener, Pre, PreListener, StatusListener};
 pub use island::{Status, StatusEvent, Subject};
-pub use query::{Hit, Nearest};
+pub use query::{FaceHit, Hit, Nearest};
 pub use step::{StepPhase, StepReport};
 pub use store::{BodyType, Combine, Drive, Fluid, Locks, Material, Motor, Separation, Spring};
 
 pub use scruff_filter::{GroupId, Interaction, InteractionFilter, IntoLayers, Layers, Reason};
+pub use scruff_geom::query::BoxTest;
 pub use scruff_geom::{Geometry, GeometryError};
 pub use scruff_math::{D2, D3};

@@ -79,7 +79,6 @@ pub(crate) fn in_box<S: ShapeSpace>(
     });
 }
 
-/// `solid` must be convex, and `faces` empty.
 pub(crate) fn overlapping<S: ShapeSpace>(
     target: &Geometry<S>,
     pose: &Pose<S>,
@@ -87,6 +86,7 @@ pub(crate) fn overlapping<S: ShapeSpace>(
     solid_pose: &Pose<S>,
     faces: &mut Vec<u32>,
 ) {
+    faces.clear();
     let Form::Surface(surface) = target.form() else { return };
     let local = pose.localize(solid_pose);
     if !is_sound_pose(&local) {

@@ -16,7 +16,7 @@ pub(crate) mod toi;
 pub use faces::BoxTest;
 pub use sweep::Sweep;
 
-use crate::{Geometry, GeometryError, ShapeSpace};
+use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 
@@ -145,11 +145,7 @@ pub fn faces_in_box<S: ShapeSpace>(
 }
 
 /// Clears `faces` and fills it with the index, ascending, of each face, segment or cell of `target` that shares a
-/// point with the convex `solid`.
-///
-/// # Errors
-///
-/// [`GeometryError::Unsupported`] unless `solid` [is convex](Geometry::is_convex).
+/// point with `solid`. It finds none unless `solid` [is convex](Geometry::is_convex).
 ///
 /// ```
 /// use scruff_geom::math::{D2, Pose};
@@ -157,7 +153,7 @@ pub fn faces_in_box<S: ShapeSpace>(
 ///
 /// let ground = Geometry::<D2>::chain([[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [3.0, 0.0]], false)?;
 /// let (ball, mut faces) = (Geometry::ball(0.5)?, Vec::new());
-/// query::faces_overlapping(&ground, &Pose::default(), &ball, &Pose::at([2.0, 0.25].into()), &mut faces)?;
+/// query::faces_overlapping(&ground, &Pose::default(), &ball, &Pose::at([2.0, 0.25].into()), &mut faces);
 /// assert_eq!(faces, [1, 2]);
 /// # Ok::<(), scruff_geom::GeometryError>(())
 /// ```
@@ -168,11 +164,8 @@ pub fn faces_overlapping<S: ShapeSpace>(
     solid: &Geometry<S>,
     solid_pose: &Pose<S>,
     faces: &mut Vec<u32>,
-) -> Result<(), GeometryError> {
-    faces.clear();
-    solid.check_convex()?;
+) {
     (S::entry_points().faces_overlapping)(target, pose, solid, solid_pose, faces);
-    Ok(())
 }
 
 /// Moves `shape` without turning, by up to `max_fraction` of `travel`, until it is `gap` (m) from `target`.

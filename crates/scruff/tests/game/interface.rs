@@ -34,7 +34,18 @@ macro_rules! assert_shareable_in {
 }
 
 assert_shareable_in!(d2 d3);
-assert_shareable!(Error, Group, Listener, PreListener, StatusListener, StatusEvent, StepReport, Frame, Progress);
+assert_shareable!(
+    Error,
+    FaceHit,
+    Group,
+    Listener,
+    PreListener,
+    StatusListener,
+    StatusEvent,
+    StepReport,
+    Frame,
+    Progress
+);
 #[cfg(feature = "scene")]
 assert_shareable!(scene::Scene, scene::SceneError, scene::Report, scene::Sweep, scene::Simulation<D3>);
 

@@ -4,6 +4,7 @@
 #[path = "../common/dimensions.rs"]
 mod dimensions;
 
+mod faces;
 mod frame;
 mod interface;
 mod queries;

@@ -12,10 +12,11 @@ use crate::character::{Character, Movement, add_character, move_character, resha
 use crate::edit::{Body, Compound, Joint, Shape};
 use crate::events::Arbiter;
 use crate::parts::Parts;
-use crate::query::{Hit, Nearest, submerged_fraction};
+use crate::query::{FaceHit, Hit, Nearest, submerged_fraction};
 use crate::step::StepReport;
 use crate::store::{BodySpec, JointPlan, Separation, ShapeSpec};
 use scruff_geom::Geometry;
+use scruff_geom::query::BoxTest;
 use scruff_math::{Pose, Vect};
 
 /// Makes a table with a pointer to each of these functions.
@@ -155,6 +156,23 @@ entries! {
         filter: &QueryFilter<D>,
     ) -> Result<Vec<ShapeId>, Error> {
         world.query(filter).overlapping(geometry, pose)
+    }
+    fn faces_in_box(
+        world: &World<D>,
+        center: Vect<D>,
+        half_extents: Vect<D>,
+        test: BoxTest,
+        filter: &QueryFilter<D>,
+    ) -> Result<Vec<FaceHit>, Error> {
+        world.query(filter).faces_in_box(center, half_extents, test)
+    }
+    fn faces_overlapping(
+        world: &World<D>,
+        solid: &Geometry<D>,
+        pose: Pose<D>,
+        filter: &QueryFilter<D>,
+    ) -> Result<Vec<FaceHit>, Error> {
+        world.query(filter).faces_overlapping(solid, pose)
     }
     fn nearest(
         world: &World<D>,

@@ -3,9 +3,10 @@
 use super::query_filter::{IntoQueryFilter, QueryFilter};
 use super::world::World;
 use crate::base::{Dim, Error, Pose, ShapeId};
-use crate::query::{Hit, Nearest, Query};
+use crate::query::{FaceHit, Hit, Nearest, Query};
 use crate::store::Separation;
 use scruff_geom::Geometry;
+use scruff_geom::query::BoxTest;
 
 impl<D: Dim> World<D> {
     /// The first hit of the ray from `origin` to `origin + travel` (m). It allocates nothing.
@@ -134,6 +135,51 @@ impl<D: Dim> World<D> {
         filter: impl IntoQueryFilter<'a, D, M>,
     ) -> Result<Vec<ShapeId>, Error> {
         (D::entries().overlapping)(self, geometry, pose.into().0, &filter.into_query_filter())
+    }
+
+    /// The faces of meshes, segments of chains and cells of heightfields that an unturned box touches, as `test`
+    /// judges them. They are in the order of their shapes' ids, and then of their indices.
+    ///
+    /// ```
+    /// # use scruff::d2::*;
+    /// let mut world = World::new();
+    /// world.add(Body::fixed().shape(Shape::chain([[0.0, 0.0], [4.0, 0.0], [8.0, 0.0]], false)))?;
+    /// let found = world.faces_in_box([6.0, 0.0], [1.0, 1.0], BoxTest::Exact, !0)?;
+    /// assert!(found.iter().map(|hit| hit.face).eq([1]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] for an unusable centre, or [`Error::Geometry`] for a size that no shape could have.
+    #[doc(alias("triangles", "navmesh"))]
+    #[inline(always)]
+    pub fn faces_in_box<'a, M>(
+        &self,
+        center: impl Into<D::Point>,
+        half_extents: impl Into<D::Point>,
+        test: BoxTest<'_>,
+        filter: impl IntoQueryFilter<'a, D, M>,
+    ) -> Result<Vec<FaceHit>, Error> {
+        let (center, half_extents) = (D::vector_in(center), D::vector_in(half_extents));
+        (D::entries().faces_in_box)(self, center, half_extents, test, &filter.into_query_filter())
+    }
+
+    /// The faces of meshes, segments of chains and cells of heightfields that share a point with the convex `solid`
+    /// at `pose`. They are in the order of their shapes' ids, and then of their indices.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotConvex`], or [`Error::OutOfRange`] if a number is not finite, or beyond 10⁹.
+    #[doc(alias("decal", "frustum"))]
+    #[inline(always)]
+    pub fn faces_overlapping<'a, M>(
+        &self,
+        solid: &Geometry<D>,
+        pose: impl Into<Pose<D>>,
+        filter: impl IntoQueryFilter<'a, D, M>,
+    ) -> Result<Vec<FaceHit>, Error> {
+        (D::entries().faces_overlapping)(self, solid, pose.into().0, &filter.into_query_filter())
     }
 
     /// The nearest point on any shape within `max_distance` (m) of `point`, which may be infinite. From inside

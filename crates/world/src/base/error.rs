@@ -81,6 +81,13 @@ pub enum Error {
         /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
         shape: &'static str,
     },
+    /// A query needs a convex solid.
+    #[error("the solid must be convex, but is a {shape}")]
+    #[non_exhaustive]
+    NotConvex {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
     /// A joint needs two different bodies.
     #[error("a joint needs two different bodies, but has {0} twice")]
     JointOnOneBody(BodyId),

@@ -4,10 +4,12 @@
 //! is only layout, so lists are sorted and ties go to the lesser id.
 
 mod cast;
+mod faces;
 mod near;
 mod submersion;
 
 pub use cast::Hit;
+pub use faces::FaceHit;
 pub use near::Nearest;
 
 pub(crate) use cast::horizon;

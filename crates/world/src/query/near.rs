@@ -99,7 +99,12 @@ impl<D: Dim, F: Fn(u32) -> bool> Query<'_, D, F> {
         best
     }
 
-    fn visit_near(&self, origin: Vect<D>, bounds: &Aabb<D>, mut visit: impl FnMut(u32, &Geometry<D>, &Pose<D>)) {
+    pub(super) fn visit_near(
+        &self,
+        origin: Vect<D>,
+        bounds: &Aabb<D>,
+        mut visit: impl FnMut(u32, &Geometry<D>, &Pose<D>),
+    ) {
         self.broadphase.query(self.simd, &bounds.shifted(origin), self.classes, &mut |shape| {
             if (self.accepts)(shape) {
                 let (target, pose) = self.store.placed(self.solver, shape, origin);

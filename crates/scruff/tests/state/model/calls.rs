@@ -269,7 +269,7 @@ pub fn read<D: Space>(world: &World<D>, dice: &mut Dice) -> Outcome {
     let is_even = |shape: ShapeRef<D>| shape.user_data().is_multiple_of(2);
     let filter = dice.perhaps(4, filter, |filter, dice| filter.mask(dice.bits()).body_type(dice.body_type()));
     let filter = dice.perhaps(4, filter, |filter, _| filter.matching(&is_even));
-    Ok(match dice.below(17) {
+    Ok(match dice.below(19) {
         0 => shown(world.cast_ray(place, travel, filter)?),
         1 => shown(world.cast_ray_any(place, travel, filter)?),
         2 => shown(world.cast_ray_all(place, travel, filter)?),
@@ -288,6 +288,13 @@ pub fn read<D: Space>(world: &World<D>, dice: &mut Dice) -> Outcome {
         13 => shown(dice.compound_id(world).map(|id| world.compound(id)).transpose()?.map(|found| found.arbiters())),
         14 => shown((world.kinetic_energy(), world.momentum(), world.deepest_penetration(), world.debug_lines().len())),
         15 => shown(world.pose_during_step(dice.body_id(world), dice.number(0.0, 1.0))?),
+        16 => shown(world.faces_overlapping(&dice.geometry()?, dice.pose(), filter)?),
+        17 => {
+            let mapped =
+                world.shape(dice.shape_id(world)).ok().and_then(|shape| shape.geometry().collision_map(2.0).ok());
+            let test = [BoxTest::Vertices, mapped.as_ref().map_or(BoxTest::Exact, BoxTest::Map), BoxTest::Exact];
+            shown(world.faces_in_box(place, D::point([size; 3]), test[dice.below(3)], filter)?)
+        }
         _ => {
             let body = world.body(dice.body_id(world))?;
             shown((body.arbiters(), body.submerged_fraction(), body.kinetic_energy(), body.velocity_at(place)))
