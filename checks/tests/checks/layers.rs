@@ -7,6 +7,17 @@ use std::path::{Path, PathBuf};
 const ORDERS: &[(&str, &str)] = &[
     // `docs/architecture.md` says what each is for.
     ("world", "base store bounds contact island edit ccd query events character parts save step api"),
+    (
+        "narrowphase",
+        "tuning input manifold vector dimension segment lanes box_hull feature solid reduce patch job clip merge \
+         convex static_geometry cull collide",
+    ),
+];
+
+/// A crate, a folder in it, and that folder's files from the lowest to the highest. Its `mod.rs` is above them all.
+const FOLDER_ORDERS: &[(&str, &str, &str)] = &[
+    ("narrowphase", "convex", "gjk ball capsule sat_boxes sat_polygons hull_axis sat_hulls"),
+    ("narrowphase", "static_geometry", "half_space facet facet_axis cover seam internal_edge surface"),
 ];
 
 /// A file, and the higher module that it may import. `docs/architecture.md` gives the reasons.
@@ -33,6 +44,24 @@ fn no_import_runs_upward() {
         }
     }
     assert!(faults.is_empty(), "imports that run upward, or through the crate's root:\n{}", faults.join("\n"));
+}
+
+#[test]
+fn no_import_runs_upward_within_a_folder() {
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates");
+    for (name, folder, order) in FOLDER_ORDERS {
+        let order: Vec<_> = order.split(' ').collect();
+        for file in sources(&crates.join(name).join("src").join(folder)).iter().filter(|file| !file.ends_with("mod.rs"))
+        {
+            let own = order.iter().position(|listed| file.file_stem().is_some_and(|stem| stem == *listed));
+            let below = &order[..own.unwrap_or_else(|| panic!("{} is missing from the order", file.display()))];
+            // The folder takes the place of the crate's root, and what lies outside it is hidden.
+            let source = fs::read_to_string(file).unwrap().replace(&format!("crate::{folder}::"), "super::");
+            for used in imports(&source.replace("crate::", ""), 1) {
+                assert!(below.contains(&used.as_str()), "{} uses `super::{used}`", file.display());
+            }
+        }
+    }
 }
 
 #[test]
