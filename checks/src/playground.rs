@@ -131,12 +131,13 @@ type MakeJoint<'a, D> = &'a dyn Fn(BodyId, BodyId, Vect<D>) -> Joint<D>;
 fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
     let beam = world.add(Body::kinematic().velocity(point::<D>(0.2, 0.0, 0.1)))?;
     let (up, across) = (point::<D>(0.0, 1.0, 0.0), point::<D>(1.0, 0.0, 0.0));
-    let kinds: [MakeJoint<D>; 11] = [
+    let kinds: [MakeJoint<D>; 12] = [
         &|a, b, at| Joint::weld(a, b, at),
         &|a, b, at| Joint::weld(a, b, at).break_force(3.0),
         &|a, b, at| Joint::revolute(a, b, at).limits(-0.5, 0.5).motor(1.0, 0.2),
         &|a, b, at| Joint::prismatic(a, b, at, up + across).limits(-0.4, 0.4),
         &|a, b, at| Joint::distance(a, b, at + up, at).spring(2.0, 0.1),
+        &|a, b, at| Joint::revolute(a, b, at).spring_damper(4.0, 0.1),
         &|a, b, at| Joint::spherical(a, b, at).drive(JointAxis::Angle, Drive::free().limits(-0.3, 0.3)),
         &|a, b, at| Joint::wheel(a, b, at, up).motor(3.0, 1.0),
         &|a, b, at| Joint::target(a, b, at, 20.0),
@@ -162,6 +163,21 @@ fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
     Ok(())
 }
 
+/// Limp limbs that tumble onto the bed, which the iterative solver takes, and a stack under a load, which it does not.
+fn add_limbs_and_load<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
+    let block = |x, y| Body::dynamic().at(point::<D>(x, y, 0.0)).shape(Shape::cuboid(point::<D>(0.25, 0.25, 0.25)));
+    let trunk = world.add(block(-36.0, -1.0))?;
+    for (side, reach) in [(-1.0, f32::INFINITY), (1.0, 0.4)] {
+        let limb = world.add(block(-36.0 + 0.6 * side, -1.0 + 0.3 * side))?;
+        let joint = Joint::spherical(trunk, limb, point::<D>(-36.0 + 0.3 * side, -1.0, 0.1));
+        world.add(if reach.is_finite() { joint.limits(-reach, reach) } else { joint })?;
+    }
+    for (level, mass) in [(0.0, 1.0), (1.0, 1.0), (2.0, 1000.0)] {
+        world.add(block(-42.0 + 0.02 * level, 0.51 * level - 1.75).mass(mass))?;
+    }
+    Ok(())
+}
+
 /// The world, and a character that stands before a step.
 pub fn playground<D: Stage>() -> Result<(World<D>, CharacterId), Error> {
     let mut world = World::<D>::new();
@@ -169,6 +185,7 @@ pub fn playground<D: Stage>() -> Result<(World<D>, CharacterId), Error> {
     add_fluids(&mut world)?;
     add_fast_bodies(&mut world)?;
     add_joints(&mut world)?;
+    add_limbs_and_load(&mut world)?;
     let stair = |x, y| Shape::cuboid(point::<D>(1.0, 0.1, 1.0)).at(point::<D>(x, y, 0.0));
     world.add(Body::fixed().shapes([stair(-4.0, 0.7), stair(-2.4, 0.85)]))?;
     world.add(Body::dynamic().at(point::<D>(-30.0, -1.7, 0.0)).shape(Shape::ball(0.3)))?;

@@ -21,6 +21,7 @@ compile_error!(
 );
 
 mod aabb;
+mod double;
 mod linear;
 mod pose;
 mod prefetch;
@@ -49,6 +50,7 @@ pub use vector::{Vec2, Vec3, Vector};
 pub use wide::{Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, gather_from, scatter, unpack, zeroed};
 #[doc(hidden)]
 pub use {
+    double::Double,
     libm, nalgebra,
     prefetch::{prefetch, prefetch_item},
 };

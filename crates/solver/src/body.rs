@@ -4,9 +4,8 @@
 //! `L⁻¹ (r × n)`. One vector then serves both to read a row's velocity and to apply its impulse, which halves
 //! the angular part of every row.
 
-use crate::SolverSpace;
 use crate::table::{Slots, Table};
-
+use crate::{Settings, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, Pose, Rot, Vect, Wide, lanewise};
 
@@ -116,6 +115,28 @@ impl<S: Space, T: Real> BodyParams<S, T> {
                 T::select(free, T::splat(gravity[axis]) * self.gravity_scale, T::zero())
             },
         )
+    }
+}
+
+impl<S: Space> BodyParams<S> {
+    /// The side of a uniform cube with its ratio of inertia to mass. Where locks hide that, it is about a metre.
+    #[inline]
+    pub(crate) fn size(&self, settings: &Settings<S>) -> f32 {
+        let square = self.inertia.trace() * self.inverse_mass.greatest() * if S::DIM == 2 { 6.0 } else { 2.0 };
+        if square > 0.0 { square.sqrt() } else { 200.0 * settings.slop }
+    }
+
+    /// A body that cannot move at all has none on record, and one like its inertia stands in.
+    #[inline]
+    pub(crate) fn mass(&self) -> f32 {
+        let (inverse, inertia) = (self.inverse_mass.greatest(), self.inertia.trace());
+        if inverse > 0.0 {
+            1.0 / inverse
+        } else if inertia > 0.0 {
+            inertia
+        } else {
+            1.0
+        }
     }
 }
 
@@ -265,6 +286,19 @@ lanewise! {
         pub mobility: Mobility<S, T>,
         /// `L⁻¹`, which scales a torque; its transpose unscales a spin.
         pub scale: Cholesky<S, T>,
+    }
+}
+
+impl<S: Space, T: Real> Response<S, T> {
+    /// With it comes `L`, whose transpose scales a spin.
+    #[inline(always)]
+    pub fn new(params: &BodyParams<S, T>, rotation: Rot<S, T>) -> (Self, Cholesky<S, T>) {
+        let mut inertia = params.world_inertia(rotation);
+        for axis in 0..S::SPINS {
+            inertia.set(axis, axis, T::select(params.dynamic.above(T::zero()), inertia.get(axis, axis), T::one()));
+        }
+        let (root, scale) = Cholesky::factor(inertia);
+        (Self { mobility: Mobility { inverse_mass: params.inverse_mass, dynamic: params.dynamic }, scale }, root)
     }
 }
 

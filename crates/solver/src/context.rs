@@ -5,6 +5,7 @@ use crate::graph::{ConstraintKind, Graph, Group, Member};
 use crate::settings::Tuning;
 use crate::table::Table;
 use crate::{AxisSettings, AxisState, BodyParams, BodyState, Contact, Findings, Immersion, Joint, Solver, SolverSpace};
+use scruff_math::Simd;
 use scruff_tasks::Scheduler;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -51,11 +52,17 @@ pub(crate) struct Records<'a, S: SolverSpace> {
     pub immersions: Table<'a, Immersion<S>>,
     pub members: &'a [Member],
     pub tuning: &'a Tuning<S>,
+    pub simd: Simd,
     findings: &'a Mutex<Findings>,
 }
 
 impl<'a, S: SolverSpace> Records<'a, S> {
-    pub fn share(solver: &'a mut Solver<S>, tuning: &'a Tuning<S>, findings: &'a Mutex<Findings>) -> (Self, &'a Graph) {
+    pub fn share(
+        solver: &'a mut Solver<S>,
+        tuning: &'a Tuning<S>,
+        simd: Simd,
+        findings: &'a Mutex<Findings>,
+    ) -> (Self, &'a Graph) {
         let records = Self {
             states: Table::new(&mut solver.states),
             params: Table::new(&mut solver.params),
@@ -66,6 +73,7 @@ impl<'a, S: SolverSpace> Records<'a, S> {
             immersions: Table::new(&mut solver.immersions),
             members: solver.graph.members(),
             tuning,
+            simd,
             findings,
         };
         (records, &solver.graph)
@@ -83,6 +91,33 @@ impl<'a, S: SolverSpace> Records<'a, S> {
             });
             !found_several.load(Relaxed)
         })
+    }
+
+    /// Multiplies the impulses that a group's constraints warm start from.
+    pub fn scale_impulses(&self, group: &Group, factor: f32) {
+        if factor == 1.0 {
+            return;
+        }
+        group.for_constraints(|kind, _, entry| match kind {
+            ConstraintKind::Contact => self.contacts.own(entry.id as usize).impulses.scale(factor),
+            ConstraintKind::Joint => {
+                let joint = self.joints.own(entry.id as usize);
+                self.own_axis_states(joint).iter_mut().for_each(|state| state.scale(factor));
+                joint.loads.pivot_impulse = joint.loads.pivot_impulse * factor;
+            }
+            ConstraintKind::Fluid => {}
+        });
+    }
+
+    /// The state of each of a joint's rows, and the settings of each that is not locked. They are the caller's own.
+    pub fn axes(&self, joint: &Joint<S>) -> (&[AxisState], &[AxisSettings]) {
+        let first = joint.first_settings as usize;
+        (self.own_axis_states(joint), self.axis_settings.own_run(first..first + joint.layout().drives()))
+    }
+
+    pub fn own_axis_states(&self, joint: &Joint<S>) -> &mut [AxisState] {
+        let first = joint.first_state as usize;
+        self.axis_states.own_run(first..first + joint.layout().rows::<S>())
     }
 
     pub fn findings(&self) -> MutexGuard<'a, Findings> {
@@ -104,6 +139,8 @@ pub(crate) struct Context<'a, S: SolverSpace> {
     pub body_slots: usize,
     pub velocity_slots: usize,
     pub has_joints: bool,
+    /// Whether some of its bodies may take another method.
+    pub is_mixed: bool,
     /// Whether each batch asks the cache for what a later one needs.
     pub streams: bool,
     pub bounces: AtomicBool,

@@ -11,7 +11,7 @@
 //! Drag is backward Euler, with `k = viscosity × density × V`, so no viscosity is too large.
 
 use crate::SolverSpace;
-use crate::body::Cholesky;
+use crate::body::{Cholesky, Response};
 use crate::context::{Context, FluidPass};
 use crate::pair::{AngularJacobian, BodyPair, Both, Lanes, SharedPoint};
 use crate::table::whole;
@@ -65,7 +65,7 @@ lanewise! {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct FluidRow<S: SolverSpace, W: Wide> {
+pub(crate) struct FluidRow<S: SolverSpace, W: Real> {
     pair: BodyPair<S, W>,
     scales: [Cholesky<S, W>; 2],
     immersion: Immersion<S, W>,
@@ -94,9 +94,7 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
         self.pair.set_velocities(&velocities, context);
         if pass == (FluidPass::Drag { last: true }) {
             let (table, impulses) = (&context.records.immersions, &self.immersion.impulses);
-            table.write::<FluidImpulses<S>, W>(&lanes.ids(), lanes.entries.len(), impulses, |record| {
-                &mut record.impulses
-            });
+            table.write::<FluidImpulses<S>, W>(&lanes.ids(), lanes.used(), impulses, |record| &mut record.impulses);
         }
     }
 
@@ -107,9 +105,25 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
         self.immersion.impulses = FluidImpulses::default();
         (self.rise, self.turn) = (W::zero(), Linear::zero());
     }
+}
+
+impl<S: SolverSpace, W: Real> FluidRow<S, W> {
+    /// For an owner that keeps the bodies' velocities itself.
+    pub fn alone(responses: [Response<S, W>; 2], immersion: &Immersion<S, W>) -> Self {
+        Self {
+            pair: BodyPair::without_slots(responses.map(|response| response.mobility)),
+            scales: responses.map(|response| response.scale),
+            immersion: Immersion { impulses: FluidImpulses::default(), ..*immersion },
+            ..Self::default()
+        }
+    }
+
+    pub fn impulses(&self) -> FluidImpulses<S, W> {
+        self.immersion.impulses
+    }
 
     #[inline(always)]
-    fn follow(&mut self, shifts: &Both<S, W>) {
+    pub fn follow(&mut self, shifts: &Both<S, W>) {
         let Immersion { anchor, offset, up, .. } = &mut self.immersion;
         let turns =
             [self.scales[0].apply_transposed(shifts[0].angular), self.scales[1].apply_transposed(shifts[1].angular)];
@@ -122,7 +136,7 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
     }
 
     #[inline(always)]
-    fn lift(&mut self, h: W, velocities: &mut Both<S, W>) {
+    pub fn lift(&mut self, h: W, velocities: &mut Both<S, W>) {
         let immersion = &mut self.immersion;
         let slope = -S::spin_cross(self.turn, immersion.up);
         let lost = immersion.waterplane * self.rise + immersion.waterplane_moment.dot(slope);
@@ -139,7 +153,7 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
     }
 
     #[inline(always)]
-    fn drag(&mut self, h: W, velocities: &mut Both<S, W>) {
+    pub fn drag(&mut self, h: W, velocities: &mut Both<S, W>) {
         let immersion = &mut self.immersion;
         let drag = h * immersion.viscosity * immersion.density * self.volume;
 

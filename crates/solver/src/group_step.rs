@@ -7,8 +7,8 @@
 //!                                    first: prepare ≡ builds the rows
 //! ```
 //!
-//! The *biased solve* treats constraints as soft, and so leaves bodies with the speed that corrects their errors.
-//! *Move* uses it, and *relax* takes it away again and applies friction.
+//! The *biased solve* treats contacts as soft, and so leaves bodies with the speed that parts them. *Move* uses it, and
+//! *relax* takes it away again and applies friction. Joints correct their errors by moving bodies instead.
 
 use crate::SolverSpace;
 use crate::body::{Motions, PaddedMotion, Progress, Response};
@@ -32,6 +32,8 @@ const STREAMING_WORK: usize = 1 << 15;
 #[derive(Default)]
 pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
     schedule: Schedule,
+    /// What one method takes of a group that has several.
+    part: Group,
     velocities: Vec<PaddedMotion<S>>,
     shifts: Vec<PaddedMotion<S>>,
     progress: Vec<Progress<S>>,
@@ -64,7 +66,21 @@ fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R)
 }
 
 impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
+    /// Steps those of a group's islands that take the method of `records`.
     pub fn step(&mut self, group: &Group, records: &Records<S>, scheduler: &mut Scheduler) {
+        if group.methods == 0 {
+            return self.step_all(group, records, scheduler);
+        }
+        let (mut part, method) = (std::mem::take(&mut self.part), records.tuning.method);
+        part.copy_part(group, method, records.members);
+        // Between steps, impulses are those of a plain substep.
+        records.scale_impulses(&part, 1.0 / method.refinement() as f32);
+        self.step_all(&part, records, scheduler);
+        records.scale_impulses(&part, method.refinement() as f32);
+        self.part = part;
+    }
+
+    fn step_all(&mut self, group: &Group, records: &Records<S>, scheduler: &mut Scheduler) {
         self.schedule.plan::<S>(group, records.members);
         let [joints, contacts, fluids] = self.schedule.batches.each_ref().map(Vec::len);
         let body_rows = group.bodies.len().div_ceil(LANES);
@@ -73,13 +89,14 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
         let context = Context {
             records,
             velocities: Motions(table(&mut self.velocities, velocity_slots, PaddedMotion::default)),
-            shifts: Motions(table(&mut self.shifts, body_slots, PaddedMotion::default)),
+            shifts: Motions(table(&mut self.shifts, velocity_slots, PaddedMotion::default)),
             progress: table(&mut self.progress, body_slots, Progress::default),
             responses: table(&mut self.responses, body_slots, Response::immovable),
             touch_changes: table(&mut self.touch_changes, contacts, u8::default),
             body_slots,
             velocity_slots,
             has_joints: joints > 0,
+            is_mixed: group.methods != 0,
             streams: group.work() > STREAMING_WORK,
             bounces: AtomicBool::new(false),
             needs_extras: AtomicBool::new(false),
@@ -146,6 +163,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                     || Pass::Prepare,
                 );
             }
+            self.solve_joints_backwards(scheduler);
             self.for_constraints(
                 scheduler,
                 #[inline(always)]
@@ -155,7 +173,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                 scheduler,
                 Self::BODY_GRAIN,
                 #[inline(always)]
-                |row, bodies, slots| row.advance(bodies.len(), slots, context),
+                |row, bodies, slots| row.advance(bodies, slots, context),
             );
             self.for_constraints(
                 scheduler,
@@ -212,7 +230,9 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                     velocity
                 };
                 let velocity = row.accelerate(velocity, context.records.tuning.h);
-                context.velocities.scatter::<W>(slots, &if has_fluids { velocity } else { row.warm_start(velocity) });
+                context
+                    .velocities
+                    .scatter::<W>(slots, &if has_fluids { velocity } else { row.warm_start(velocity, slots, context) });
             },
         );
         if has_fluids {
@@ -223,7 +243,9 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                 Self::BODY_GRAIN,
                 #[inline(always)]
                 |row, _, slots| {
-                    context.velocities.scatter::<W>(slots, &row.warm_start(context.velocities.gather::<W>(slots)))
+                    context
+                        .velocities
+                        .scatter::<W>(slots, &row.warm_start(context.velocities.gather::<W>(slots), slots, context))
                 },
             );
         }
@@ -249,11 +271,33 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         });
     }
 
+    /// The joints' part of the biased solve, in the opposite order to that in which they relax.
+    fn solve_joints_backwards(&self, scheduler: &mut Scheduler) {
+        for stage in self.schedule.stages.iter().rev() {
+            let (joints, list) =
+                (&stage.batches[ConstraintKind::Joint as usize], self.list(stage, ConstraintKind::Joint, 0));
+            // Only in the overflow does the order within a colour matter.
+            let batch = |index: usize| {
+                if stage.color == Color::OVERFLOW { joints.end - 1 - index } else { joints.start + index }
+            };
+            scheduler.for_ranges(joints.len(), Self::grain(stage), |range| {
+                for_each::<W>(
+                    range,
+                    #[inline(always)]
+                    |index| self.run_joints(Pass::BiasedSolve, list.lanes(batch(index))),
+                );
+            });
+        }
+    }
+
     /// The pass comes from a closure so that each is compiled as a loop of its own.
     fn for_constraints(&self, scheduler: &mut Scheduler, pass: impl Fn() -> Pass + Sync) {
         let spare_slots = self.schedule.batches[ConstraintKind::Joint as usize].len();
         for stage in &self.schedule.stages {
             let [joints, contacts, _] = &stage.batches;
+            // Joints have had their biased solve, backwards.
+            let has_joints = || pass() != Pass::BiasedSolve;
+            let joints = if has_joints() { joints } else { &(0..0) };
             let (joint_list, contact_list) =
                 (self.list(stage, ConstraintKind::Joint, 0), self.list(stage, ConstraintKind::Contact, spare_slots));
             let count = joints.len() + contacts.len();
@@ -263,7 +307,11 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                 for_each::<W>(
                     joints.start + joints_before..joints.start + joints_to_end,
                     #[inline(always)]
-                    |index| self.run_joints(pass(), joint_list.lanes(index)),
+                    |index| {
+                        if has_joints() {
+                            self.run_joints(pass(), joint_list.lanes(index))
+                        }
+                    },
                 );
                 let batches = contacts.start + range.start - joints_before..contacts.start + range.end - joints_to_end;
                 match &self.contacts {

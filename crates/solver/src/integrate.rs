@@ -3,18 +3,16 @@
 //! A substep starts from the last one's constraint impulses. Those are not applied constraint by constraint:
 //! their sum on each body is just what the solver changed its velocity by, so the body applies that again.
 
-use crate::body::{Cholesky, Mobility, Motion, Progress, Response};
+use crate::body::{Cholesky, Motion, Progress, Response};
 use crate::context::Context;
 use crate::gyroscope::Gyroscope;
-use crate::space::recast;
-use crate::table::{Indices, Slots, whole};
+use crate::table::{Indices, Slots, first_lanes, whole};
 use crate::{BodyParams, BodyState, SolverSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Ang, LANES, Rot, Vect, Wide};
-use std::f32::consts::TAU;
+use scruff_math::{Ang, LANES, Rot, Wide};
 
-/// The sum of a step's turns stands for its rotation if it is within this angle (rad) of it.
-const TURN_TOLERANCE: f32 = 1e-4;
+/// Joints correct a body by at most this turn in a substep (rad), within which their Jacobians hold.
+const MAX_CORRECTING_TURN: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
@@ -61,14 +59,9 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         let params = context.records.params.read::<BodyParams<S>, W>(&indices, whole);
         let h = W::splat(tuning.h);
 
-        let is_dynamic = params.dynamic.above(W::zero());
-        let mut inertia = params.world_inertia(state.pose.rotation);
-        for axis in 0..S::SPINS {
-            inertia.set(axis, axis, W::select(is_dynamic, inertia.get(axis, axis), W::one()));
-        }
-        let (root, scale) = Cholesky::factor(inertia);
-        let mobility = Mobility { inverse_mass: params.inverse_mass, dynamic: params.dynamic };
-        context.responses.scatter::<W>(slots, &Response { mobility, scale });
+        let (response, root) = Response::new(&params, state.pose.rotation);
+        let scale = response.scale;
+        context.responses.scatter::<W>(slots, &response);
 
         let acceleration = params.free_fall(tuning.settings.gravity) + params.force.times(params.inverse_mass);
         self.kick = Motion::new(acceleration * h, scale.apply(params.torque) * h);
@@ -81,8 +74,9 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         self.first_scaled_spin = root.apply_transposed(state.spin);
         if S::DIM == 3 {
             self.tumbling[0] = None;
-            if W::any(params.gyroscopic.above(W::zero())) {
-                let (enabled, gyroscope) = (params.gyroscopic, Gyroscope::new(params.inertia));
+            let enabled = params.gyroscopic * unjointed::<S, W>(&indices, context);
+            if W::any(enabled.above(W::zero())) {
+                let gyroscope = Gyroscope::new(params.inertia);
                 self.tumbling[0] = Some(Tumbling { enabled, rotation: state.pose.rotation, root, gyroscope });
             }
         }
@@ -110,18 +104,29 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         Motion::new(kicked.linear * self.linear_retention, kicked.angular * self.angular_retention)
     }
 
-    /// Adds the last substep's constraint impulses to `velocity`.
+    /// Adds the last substep's constraint impulses to `velocity`, and readies the shifts for joints' corrections.
     #[inline(always)]
-    pub fn warm_start(&mut self, velocity: Motion<S, W>) -> Motion<S, W> {
+    pub fn warm_start(&mut self, velocity: Motion<S, W>, slots: &Slots, context: &Context<S>) -> Motion<S, W> {
+        if context.has_joints {
+            context.shifts.scatter::<W>(slots, &Motion::zero());
+        }
         velocity.plus(std::mem::replace(&mut self.unconstrained, velocity))
     }
 
     /// Moves the bodies through a substep.
     #[inline(always)]
-    pub fn advance(&mut self, count: usize, slots: &Slots, context: &Context<S>) {
+    pub fn advance(&mut self, bodies: &[u32], slots: &Slots, context: &Context<S>) {
         let h = W::splat(context.records.tuning.h);
-        let velocity = self.limited_velocity(count, slots, context);
-        let shift = velocity.times(h);
+        let velocity = self.limited_velocity(bodies, slots, context);
+        let mut shift = velocity.times(h);
+        if context.has_joints {
+            let correction = context.shifts.gather::<W>(slots);
+            let turn = self.scale.apply_transposed(correction.angular).length().at_least(W::splat(MAX_CORRECTING_TURN));
+            let most_travel = W::splat(context.records.tuning.settings.max_speed) * h;
+            let excess = (turn / W::splat(MAX_CORRECTING_TURN))
+                .at_least(correction.linear.length() * most_travel.inverse_or_zero());
+            shift = shift.plus(correction.times(W::one() / excess));
+        }
         context.shifts.scatter::<W>(slots, &shift);
 
         let turn = self.scale.apply_transposed(shift.angular);
@@ -134,7 +139,7 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
     }
 
     #[inline(always)]
-    fn limited_velocity(&mut self, count: usize, slots: &Slots, context: &Context<S>) -> Motion<S, W> {
+    fn limited_velocity(&mut self, bodies: &[u32], slots: &Slots, context: &Context<S>) -> Motion<S, W> {
         let settings = &context.records.tuning.settings;
         let (max_speed, max_spin) = (W::splat(settings.max_speed), W::splat(settings.max_spin));
         let velocity = context.velocities.gather::<W>(slots);
@@ -153,71 +158,42 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         // The limit is no constraint impulse, and must not be warm started.
         self.unconstrained = self.unconstrained.plus(limited.minus(velocity));
         context.velocities.scatter::<W>(slots, &limited);
-        let lanes = u32::from(W::bits(too_fast | too_dizzy)) & ((1 << count) - 1);
+        let lanes = W::bits(too_fast | too_dizzy) & own_lanes(bodies, context);
         context.records.findings().speed_limits += lanes.count_ones() as usize;
         limited
-    }
-
-    /// The turn about one axis that has the same end as the substeps' turns. A tumbling body's do not add up to it,
-    /// and a sweep along their sum would start from a pose that the body never had.
-    #[inline(always)]
-    fn even_turn(&self) -> Ang<S, W> {
-        if S::DIM == 2 {
-            return self.planar_turn();
-        }
-        let parts = self.progress.rotation.parts();
-        let sines: Ang<S, W> = recast(parts);
-        let error = (self.turn - (sines + sines)).length_squared();
-        let large = error.above(W::splat(TURN_TOLERANCE * TURN_TOLERANCE)) & self.dynamic.above(W::zero());
-        if !W::any(large) {
-            return self.turn;
-        }
-        let axis = sines.normalized_or(self.turn.normalized_or(Linear::zero()));
-        let half = W::angle_of(sines.length(), parts[S::SPINS]);
-        let laps = ((self.turn.dot(axis) * W::splat(0.5) - half) * W::splat(1.0 / TAU)).nearest_whole();
-        Linear::select(large, axis * ((half + laps * W::splat(TAU)) * W::splat(2.0)), self.turn)
-    }
-
-    /// In the plane, turns fail to add up only when a substep's is so large that its rotation falls short of it.
-    #[inline(always)]
-    fn planar_turn(&self) -> Ang<S, W> {
-        let (parts, sum) = (self.progress.rotation.parts(), self.turn[0]);
-        let error = (parts - Rot::<S, W>::from_small_turn(self.turn).parts()).length_squared();
-        let doubtful = error.above(W::splat(TURN_TOLERANCE * TURN_TOLERANCE)) | sum.abs().above(W::one());
-        let doubtful = doubtful & self.dynamic.above(W::zero());
-        if !W::any(doubtful) {
-            return self.turn;
-        }
-        let angle = W::angle_of(parts[1], parts[0]);
-        let laps = ((sum - angle) * W::splat(1.0 / TAU)).nearest_whole();
-        Linear::splat(W::select(doubtful, angle + laps * W::splat(TAU), sum))
     }
 
     /// Writes the bodies back.
     #[inline(always)]
     pub fn store(&self, bodies: &[u32], slots: &Slots, context: &Context<S>) {
-        let indices = padded(bodies);
+        let (records, indices) = (context.records, padded(bodies));
         let velocity = context.velocities.gather::<W>(slots);
-        let mut state = context.records.states.read::<BodyState<S>, W>(&indices, whole);
-        let center = context.records.params.read::<BodyParams<S>, W>(&indices, whole).center;
-
+        let mut state = records.states.read::<BodyState<S>, W>(&indices, whole);
+        let params = records.params.read::<BodyParams<S>, W>(&indices, whole);
         // Adding the change, rather than unscaling the whole, leaves a free body's spin exactly as it was.
         let spin = state.spin + self.scale.apply_transposed(velocity.angular - self.first_scaled_spin);
-        let sound =
-            velocity.linear.is_finite() & spin.is_finite() & self.progress.travel.is_finite() & self.turn.is_finite();
-        // Adding zero turns -0 into +0, whose sign could otherwise depend on a batch's other lanes.
-        let (still, unturned) = (Vect::<S, W>::zero(), Ang::<S, W>::zero());
-        (state.former_velocity, state.former_spin) = (state.velocity, state.spin);
-        state.velocity = Linear::select(sound, velocity.linear + still, still);
-        state.spin = Linear::select(sound, spin + unturned, unturned);
-        state.travel = Linear::select(sound, self.progress.travel + still, still);
-        state.turn = Linear::select(sound, self.even_turn() + unturned, unturned);
-        state.failed = W::select(sound, W::zero(), W::one());
-
-        let turned = (self.progress.rotation * state.pose.rotation).normalized().parts();
-        let has_turned = state.turn.abs().greatest().above(W::zero());
-        let parts = Linear::select(has_turned, turned + Linear::zero(), state.pose.rotation.parts());
-        state.displace(state.travel, Rotation::from_parts(parts), center);
-        context.records.states.write::<BodyState<S>, W>(&indices, bodies.len(), &state, |state| state);
+        state.finish_step(velocity.linear, spin, &self.progress, self.turn, &params);
+        records.states.write::<BodyState<S>, W>(&indices, own_lanes(bodies, context), &state, |state| state);
     }
+}
+
+/// 1 for each body that has no joint. Joints see a body's inertia as the step began, and would turn a gyroscopic torque
+/// that does not into work. Without that torque a body keeps its energy all the same.
+#[inline(always)]
+fn unjointed<S: SolverSpace, W: Wide>(bodies: &Indices, context: &Context<S>) -> W {
+    if !context.has_joints {
+        return W::one();
+    }
+    W::load(&bodies.map(|body| if context.records.members[body as usize].joints == 0 { 1.0 } else { 0.0 }))
+}
+
+/// A bit for each of `bodies` that takes the present method. The others only fill their lanes.
+#[inline(always)]
+fn own_lanes<S: SolverSpace>(bodies: &[u32], context: &Context<S>) -> u8 {
+    if !context.is_mixed {
+        return first_lanes(bodies.len());
+    }
+    bodies.iter().rev().fold(0, |lanes, &body| {
+        lanes << 1 | u8::from(context.records.members[body as usize].method == context.records.tuning.method)
+    })
 }

@@ -3,6 +3,7 @@
 //! Bodies and joints have indices that the caller chooses. Contacts and immersions get theirs from the solver.
 //! A body takes part in steps while it is *awake*, and a constraint while it is *linked*.
 
+use crate::Method;
 use crate::{BodyParams, BodyState, ConstraintKind, Contact, Immersion, Joint, Joints, Seat, Solver, SolverSpace};
 
 /// Bodies.
@@ -20,6 +21,17 @@ impl<S: SolverSpace> Solver<S> {
     pub fn insert_body(&mut self, body: u32, state: BodyState<S>) {
         self.reserve_bodies(body as usize + 1);
         (*self.body_mut(body), *self.params_mut(body)) = (state, BodyParams::default());
+        self.set_method(body, Method::PLAIN);
+    }
+
+    /// The method of a body's last step, which is the likelier for the next.
+    pub fn method(&self, body: u32) -> Method {
+        self.graph.members()[body as usize].method
+    }
+
+    /// Restores what [`Solver::method`] gave.
+    pub fn set_method(&mut self, body: u32, method: Method) {
+        self.graph.set_method(body, method);
     }
 
     /// Every body's pose and motion, by index.

@@ -1,13 +1,16 @@
 //! The constraint solver of scruff. It knows no shape. This crate serves `scruff-world` and is no part of the API.
 //!
-//! Constraints are coloured so that no two of a colour share a dynamic body, and solved eight at a time. Only
-//! the colours decide the result: lanes, groups and threads are layout, and never reach it.
+//! An island that iteration would leave soft is solved directly. Other constraints are coloured so that no two of a
+//! colour share a dynamic body, and solved eight at a time. Only islands and colours decide the result: lanes, groups
+//! and threads are layout, and never reach it. `docs/solver.md` explains both methods.
 //!
 //! | Read | For |
 //! | --- | --- |
 //! | `interface` | what a world does with a [`Solver`] between steps |
-//! | `graph` | what is awake, its colours, and its groups |
-//! | `group_step` | the order of a step's passes |
+//! | `graph` | what is awake, its colours, its groups and their islands |
+//! | `method` | which solver each island gets |
+//! | `direct` | the direct solver |
+//! | `group_step` | the order of the iterative solver's passes |
 //! | `body`, `integrate`, `pair` | bodies in lanes, and how they move |
 //! | `softness`, `contact`, `joint`, `fluid` | each kind of constraint, with its equations |
 //! | `table` | the one rule that lets threads share records |
@@ -15,6 +18,8 @@
 mod body;
 mod contact;
 mod context;
+mod direct;
+mod finish;
 mod fluid;
 mod graph;
 mod group_step;
@@ -22,9 +27,9 @@ mod gyroscope;
 mod integrate;
 mod interface;
 mod joint;
+mod method;
 mod pair;
 mod pool;
-
 mod schedule;
 mod settings;
 mod softness;
@@ -36,14 +41,17 @@ pub use contact::{Contact, Impulses, Patch, Surface};
 pub use fluid::{FluidImpulses, Immersion};
 pub use graph::{Color, ConstraintKind, Seat};
 pub use joint::{
-    AxisSettings, AxisState, Coordinate, Joint, JointLayout, Joints, Loads, Mounting, Reaction, Transmission, UNLIMITED,
+    AxisSettings, AxisState, Coordinate, Joint, JointLayout, Joints, Loads, Mounting, NO_LIMIT, Reaction, Transmission,
+    UNLIMITED,
 };
+pub use method::Method;
 pub use settings::Settings;
 pub use space::SolverSpace;
 
 use context::Records;
 use graph::Graph;
 use group_step::GroupScratch;
+use method::Planner;
 use scruff_math::{Kernel, Simd, Wide, clone_in_place};
 use scruff_tasks::{PerWorker, Scheduler};
 use settings::Tuning;
@@ -76,11 +84,14 @@ clone_in_place! {
 pub struct Workspace {
     /// The caller's also serves the groups that all threads share.
     own: PerWorker<AnyScratch>,
+    planner: AnyScratch,
+    chosen: Vec<(u32, Method)>,
+    island_search: PerWorker<graph::IslandSearch>,
     small_groups: Vec<usize>,
     sorting: graph::Sorting,
 }
 
-/// Rows are typed by their instruction set, which is chosen at run time.
+/// Rows are typed by their space, and by their instruction set, which is chosen at run time.
 #[derive(Debug, Default)]
 struct AnyScratch(Option<Box<dyn Any + Send + Sync>>);
 
@@ -118,10 +129,7 @@ impl<S: SolverSpace> Solver<S> {
             self.graph.localize(&self.states, scheduler, &mut workspace.sorting);
         }
         let shared = Mutex::new(std::mem::take(findings));
-        S::run_step(
-            simd,
-            Step { solver: self, tuning: Tuning::new(settings), scheduler, workspace, findings: &shared },
-        );
+        S::run_step(simd, Step { solver: self, settings, simd, scheduler, workspace, findings: &shared });
         *findings = shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     }
 }
@@ -129,24 +137,37 @@ impl<S: SolverSpace> Solver<S> {
 /// A step to take.
 pub struct Step<'a, S: SolverSpace> {
     solver: &'a mut Solver<S>,
-    tuning: Tuning<S>,
+    settings: &'a Settings<S>,
+    simd: Simd,
     scheduler: &'a mut Scheduler,
     workspace: &'a mut Workspace,
     findings: &'a Mutex<Findings>,
 }
 
-impl<S: SolverSpace> Kernel for Step<'_, S> {
-    type Output = ();
+impl<S: SolverSpace> Step<'_, S> {
+    /// Chooses each island's method, and steps those of the direct solver. It gives a bit for each method in use.
+    #[inline(never)]
+    fn plan(&mut self) -> u8 {
+        let Self { solver, settings, simd, scheduler, workspace, findings } = self;
+        let Workspace { planner, chosen, island_search, .. } = workspace;
+        solver.graph.find_islands(scheduler, island_search);
+        let tuning = Tuning::new(settings, Method::PLAIN);
+        let (records, graph) = Records::share(solver, &tuning, *simd, findings);
+        planner.with(|planner: &mut Planner<S>| planner.step(graph, &records, scheduler, chosen));
+        solver.graph.assign_methods(chosen);
+        chosen.drain(..).fold(Method::PLAIN.bit(), |methods, (_, method)| methods | method.bit())
+    }
 
     /// Large groups are shared by all threads, one after another. Each small one goes through all its
     /// substeps on one thread, inside that thread's cache and with no waiting.
-    fn run<W: Wide>(self) {
-        let Self { solver, tuning, scheduler, workspace, findings } = self;
-        let (records, graph) = Records::share(solver, &tuning, findings);
+    fn iterate<W: Wide>(&mut self, method: Method) {
+        let Self { solver, settings, simd, scheduler, workspace, findings } = self;
+        let tuning = Tuning::new(settings, method);
+        let (records, graph) = Records::share(solver, &tuning, *simd, findings);
         let (total_work, threads) = (graph.work(), scheduler.threads());
 
         workspace.small_groups.clear();
-        for (index, group) in graph.groups().iter().enumerate().filter(|(_, group)| !group.bodies.is_empty()) {
+        for (index, group) in graph.groups().iter().enumerate().filter(|(_, group)| group.has(method)) {
             if group.is_shared(total_work, threads) {
                 workspace
                     .own
@@ -157,13 +178,25 @@ impl<S: SolverSpace> Kernel for Step<'_, S> {
             }
         }
         let small = &workspace.small_groups;
-        let grain = if total_work > graph::GROUP_WORK { 1 } else { usize::MAX };
-        scheduler.for_ranges_with(small.len(), grain, &mut workspace.own, |range, own| {
+        scheduler.for_ranges_with(small.len(), graph.group_grain(), &mut workspace.own, |range, own| {
             own.with(|scratch: &mut GroupScratch<S, W>| {
                 for &index in &small[range] {
                     scratch.step(&graph.groups()[index], &records, &mut Scheduler::alone());
                 }
             });
         });
+    }
+}
+
+impl<S: SolverSpace> Kernel for Step<'_, S> {
+    type Output = ();
+
+    /// The plain method comes last. It moves kinematic bodies, which the others must see as the step began.
+    fn run<W: Wide>(mut self) {
+        let methods = self.plan();
+        Method::iterative()
+            .rev()
+            .filter(|method| methods & method.bit() != 0)
+            .for_each(|method| self.iterate::<W>(method));
     }
 }

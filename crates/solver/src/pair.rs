@@ -3,7 +3,7 @@
 use crate::body::{Cholesky, Mobility, Motion, Progress};
 use crate::context::Context;
 use crate::graph::Entry;
-use crate::table::{Indices, Slots, whole};
+use crate::table::{Indices, Slots, first_lanes, whole};
 use crate::{BodyState, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, LANES, Matrix, Vect, Wide};
@@ -12,7 +12,7 @@ use scruff_math::{Ang, Inertia, LANES, Matrix, Vect, Wide};
 pub(crate) type Both<S, W> = [Motion<S, W>; 2];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct BodyPair<S: SolverSpace, W: Wide> {
+pub(crate) struct BodyPair<S: SolverSpace, W: Real> {
     pub read: [Slots; 2],
     /// As `read`, but with the batch's own spare slot for a body that is not dynamic.
     write: [Slots; 2],
@@ -42,6 +42,12 @@ impl Lanes<'_> {
             }
         }
         indices
+    }
+
+    /// A bit for each lane that is in use.
+    #[inline(always)]
+    pub fn used(&self) -> u8 {
+        first_lanes(self.entries.len())
     }
 
     /// The batch after the next.
@@ -102,6 +108,13 @@ impl<S: SolverSpace, W: Wide> BodyPair<S, W> {
         [context.shifts.gather::<W>(&self.read[0]), context.shifts.gather::<W>(&self.read[1])]
     }
 
+    /// Before bodies move, their shifts gather the corrections of joints.
+    #[inline(always)]
+    pub fn set_shifts(&self, shifts: &Both<S, W>, context: &Context<S>) {
+        context.shifts.scatter::<W>(&self.write[0], &shifts[0]);
+        context.shifts.scatter::<W>(&self.write[1], &shifts[1]);
+    }
+
     /// How far the bodies have moved in this step. It is known only in a group that has joints.
     #[inline(always)]
     pub fn progress(&self, context: &Context<S>) -> [Progress<S, W>; 2] {
@@ -112,6 +125,13 @@ impl<S: SolverSpace, W: Wide> BodyPair<S, W> {
     pub fn set_velocities(&self, velocities: &Both<S, W>, context: &Context<S>) {
         context.velocities.scatter::<W>(&self.write[0], &velocities[0]);
         context.velocities.scatter::<W>(&self.write[1], &velocities[1]);
+    }
+}
+
+impl<S: SolverSpace, W: Real> BodyPair<S, W> {
+    /// For a row whose owner keeps the velocities itself.
+    pub fn without_slots(mobility: [Mobility<S, W>; 2]) -> Self {
+        Self { mobility, ..Self::default() }
     }
 
     /// The change of velocity that `impulse` makes on one side.
@@ -171,9 +191,9 @@ impl<S: SolverSpace, W: Wide> BodyPair<S, W> {
 
 /// The angular half of a row's Jacobian: the scaled torque on each body of a unit impulse.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct AngularJacobian<S: SolverSpace, W: Wide>(pub [Ang<S, W>; 2]);
+pub(crate) struct AngularJacobian<S: SolverSpace, W: Real>(pub [Ang<S, W>; 2]);
 
-impl<S: SolverSpace, W: Wide> AngularJacobian<S, W> {
+impl<S: SolverSpace, W: Real> AngularJacobian<S, W> {
     #[inline(always)]
     pub fn new(scales: &[Cholesky<S, W>; 2], arms: [Vect<S, W>; 2], direction: Vect<S, W>) -> Self {
         Self([scales[0].apply(S::cross(arms[0], direction)), scales[1].apply(S::cross(arms[1], direction))])
@@ -205,9 +225,9 @@ impl<S: SolverSpace, W: Wide> AngularJacobian<S, W> {
 
 /// A point that both bodies share, with the angular Jacobian of each world axis there.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct SharedPoint<S: SolverSpace, W: Wide>(S::PerAxis<AngularJacobian<S, W>>);
+pub(crate) struct SharedPoint<S: SolverSpace, W: Real>(S::PerAxis<AngularJacobian<S, W>>);
 
-impl<S: SolverSpace, W: Wide> SharedPoint<S, W> {
+impl<S: SolverSpace, W: Real> SharedPoint<S, W> {
     #[inline(always)]
     pub fn new(scales: &[Cholesky<S, W>; 2], arms: [Vect<S, W>; 2]) -> Self {
         let mut point = Self(Default::default());

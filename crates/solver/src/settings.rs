@@ -1,19 +1,18 @@
 //! What a step is asked to do, and the coefficients that follow from it.
 
+use crate::Method;
 use crate::softness::Softness;
 use scruff_math::{Real, Space, Vect};
+use std::f32::consts::TAU;
 
+/// The frequency of contacts at the default settings (Hz).
+const USUAL_CONTACT_HERTZ: f32 = 30.0;
 /// Contacts are heavily overdamped springs (damping ratio), so that overlap is eased out and never thrown out.
 const CONTACT_DAMPING: f32 = 10.0;
 /// A contact spring gets at least this many substeps a cycle; stiffer ones make tall stacks shiver.
 const CONTACT_SUBSTEPS_PER_CYCLE: f32 = 8.0;
 /// Contacts with what cannot move are this many times faster, so that a load does not push a body through them.
 const ANCHORED_STIFFENING: f32 = 2.0;
-/// A joint's give takes this many substeps a cycle, so more substeps make joints stiffer. With fewer, the impulses
-/// in a loaded chain or net lag their errors, and it shakes itself apart.
-const JOINT_SUBSTEPS_PER_CYCLE: f32 = 4.0;
-/// The damping ratio of a joint's give.
-const JOINT_DAMPING: f32 = 2.0;
 
 /// One step's parameters.
 #[derive(Clone, Copy, Debug)]
@@ -42,27 +41,39 @@ pub struct Settings<S: Space> {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning<S: Space> {
+    pub method: Method,
+    /// With the method's own substeps.
     pub settings: Settings<S>,
     /// The substep's length (s).
     pub h: f32,
     pub inverse_h: f32,
+    /// `ω²` of contacts, by which strain is judged. Contacts that are asked to be soft are judged as the usual ones.
+    pub contact_stiffness: f32,
+    /// How many times its plain stiffness a servo gains by the method's refinement.
+    pub servo_stiffening: f32,
     pub contact: Softness<f32>,
     pub anchored_contact: Softness<f32>,
-    pub joint: Softness<f32>,
 }
 
 impl<S: Space> Tuning<S> {
-    pub fn new(settings: &Settings<S>) -> Self {
+    /// For an iterative method. The direct solver uses the plain one's.
+    pub fn new(settings: &Settings<S>, method: Method) -> Self {
+        let refinement = method.refinement();
+        let (substeps, contact_hertz) = (settings.substeps * refinement, settings.contact_hertz * refinement as f32);
+        let settings = Settings { substeps, contact_hertz, ..*settings };
         let h = settings.dt / settings.substeps as f32;
         let inverse_h = 1.0 / h;
         let contact_hertz = settings.contact_hertz.at_most(inverse_h / CONTACT_SUBSTEPS_PER_CYCLE);
+        let omega = TAU * contact_hertz.at_least(USUAL_CONTACT_HERTZ);
         Self {
-            settings: *settings,
+            method,
+            settings,
+            servo_stiffening: (refinement * refinement - 1) as f32,
             h,
             inverse_h,
+            contact_stiffness: omega * omega,
             contact: Softness::new(contact_hertz, CONTACT_DAMPING, h),
             anchored_contact: Softness::new(ANCHORED_STIFFENING * contact_hertz, CONTACT_DAMPING, h),
-            joint: Softness::new(inverse_h / JOINT_SUBSTEPS_PER_CYCLE, JOINT_DAMPING, h),
         }
     }
 }

@@ -32,12 +32,6 @@ impl Softness<f32> {
 }
 
 impl<T: Real> Softness<T> {
-    /// Stops motion and corrects nothing: the relaxing pass, which takes back the speed that correction added.
-    #[inline(always)]
-    pub fn rigid() -> Self {
-        Self { bias_rate: T::zero(), mass_scale: T::one() }
-    }
-
     #[inline(always)]
     pub fn select(mask: T::Mask, yes: Self, no: Self) -> Self {
         Self {

@@ -23,6 +23,8 @@ pub trait SolverSpace: Space {
     /// An array with an element for each axis.
     type PerAxis<X: Plain>: Array<X>;
 
+    /// An array with an element for each of a body's degrees of freedom.
+    type PerFreedom<X: Plain>: Array<X>;
     /// An array with an element for each tangent of a contact.
     type PerTangent<X: Plain>: Array<X>;
     /// An array of one element in 3D, and of none in 2D.
@@ -48,6 +50,7 @@ impl SolverSpace for D2 {
 
     type PerPoint<X: Plain> = [X; 2];
     type PerAxis<X: Plain> = [X; 2];
+    type PerFreedom<X: Plain> = [X; 3];
     type PerTangent<X: Plain> = [X; 1];
     type InSpace<X: Plain> = [X; 0];
     type PointMatrix<T: Real> = Symmetric<T, 2, 3>;
@@ -71,6 +74,7 @@ impl SolverSpace for D3 {
 
     type PerPoint<X: Plain> = [X; 4];
     type PerAxis<X: Plain> = [X; 3];
+    type PerFreedom<X: Plain> = [X; 6];
     type PerTangent<X: Plain> = [X; 2];
     type InSpace<X: Plain> = [X; 1];
     type PointMatrix<T: Real> = Symmetric<T, 4, 10>;

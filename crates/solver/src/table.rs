@@ -2,7 +2,8 @@
 //!
 //! **Within a stage, a record that one batch writes is touched by no other batch.** Groups share no awake body,
 //! a body or constraint is in one batch, and no two constraints of a colour share a dynamic body.
-//! `Graph::validate` checks it. Sorting lists keeps the same rule, with a list in place of a batch.
+//! `Graph::validate` checks it. Sorting lists and the direct solver keep the same rule, with a list or an island in place
+//! of a batch.
 #![allow(unsafe_code)]
 
 use scruff_math::{LANES, Lanewise, Wide, gather, gather_from, prefetch, prefetch_item, scatter};
@@ -25,6 +26,13 @@ impl<'a, R> Table<'a, R> {
     pub fn own(&self, index: usize) -> &mut R {
         // SAFETY: the rule above.
         unsafe { self.0.get_mut(index) }
+    }
+
+    /// A record that no other batch writes.
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> &R {
+        // SAFETY: the rule above.
+        unsafe { self.0.get(index as usize) }
     }
 
     /// The running batch's own records.
@@ -53,19 +61,19 @@ impl<'a, R> Table<'a, R> {
         gather::<P, W>(parts)
     }
 
-    /// Writes a part of the first `count` records from lanes.
+    /// Writes a part of the records from lanes, for each lane whose bit is set in `lanes`.
     #[inline(always)]
     pub fn write<P: Lanewise + Default, W: Wide>(
         &self,
         indices: &Indices,
-        count: usize,
+        lanes: u8,
         wide: &P::Wide<W>,
         part: impl Fn(&mut R) -> &mut P,
     ) {
         let mut unused = P::default();
         let mut parts = [&raw mut unused; LANES];
         for lane in 0..LANES {
-            if lane < count {
+            if lanes >> lane & 1 == 1 {
                 parts[lane] = part(self.own(indices[lane] as usize));
             }
         }
@@ -131,4 +139,10 @@ pub(crate) fn whole<R>(record: &R) -> &R {
 #[inline(always)]
 pub(crate) fn prefetch_later<R, P: ?Sized>(part: &P, rows: usize) {
     prefetch((&raw const *part).cast::<R>().wrapping_add(rows), size_of_val(part));
+}
+
+/// The bits of the first `count` lanes.
+#[inline(always)]
+pub(crate) fn first_lanes(count: usize) -> u8 {
+    ((1u32 << count) - 1) as u8
 }

@@ -42,6 +42,21 @@ impl Simd {
         }
         run_on::<Lanes<baseline::Set>, K>(kernel)
     }
+
+    /// Lets the compiler use the instruction set in `work`, which has no lanes of its own. Mark it `#[inline(always)]`.
+    #[inline(always)]
+    pub fn compile<R>(self, work: impl FnOnce() -> R) -> R {
+        struct Scalar<F>(F);
+        impl<R, F: FnOnce() -> R> Kernel for Scalar<F> {
+            type Output = R;
+
+            #[inline(always)]
+            fn run<W: Wide>(self) -> R {
+                self.0()
+            }
+        }
+        self.run(Scalar(work))
+    }
 }
 
 impl Default for Simd {

@@ -24,7 +24,11 @@ pub(super) const MOTOR: Key =
     key("motor", ValueKind::Object(&form("motor", &[SPEED, MAX_FORCE])), "Drives it at a speed.");
 pub(super) const SPRING: Key = key("spring", ValueKind::Object(&form("spring", &Spring::FIELDS)), "Pulls it to rest.");
 pub(super) const SERVO: Key =
-    key("servo", ValueKind::Object(&form("servo", &[TARGET, MAX_FORCE])), "A stiff, critically damped spring.");
+    key("servo", ValueKind::Object(&form("servo", &[TARGET, MAX_FORCE])), "Goes to a position, and holds it.");
+
+const HERTZ: Key = key("hertz", NOT_NEGATIVE, "Its natural frequency (Hz).");
+const STIFFNESS: Key = key("stiffness", NOT_NEGATIVE, "Its stiffness (N/m or N m/rad), in place of `hertz`.");
+const DAMPING: Key = key("damping", NOT_NEGATIVE, "Its damping (N s/m or N m s/rad), in place of `damping_ratio`.");
 
 pub(super) const SPEED: Key = required("speed", NUMBER, "What it aims for (m/s or rad/s).");
 pub(super) const TARGET: Key = required("target", NUMBER, "Where it goes (m or rad).");
@@ -40,11 +44,12 @@ impl Object for Drive {
         bind::<Self>(MOTOR)
             .read(|drive, motor| drive.motor(SPEED.number(motor), MAX_FORCE.number(motor)))
             .write(|drive| drive.motor.map(write_motor).into()),
-        bind::<Self>(SPRING)
-            .try_read(|drive, value, resolver| Spring::read_fields(drive.spring(0.0, 0.0), value, resolver))
-            .write_labelled(|drive, labels| drive.spring.map(|_| Spring::write_fields(drive, labels)).into()),
-        // It is written as the spring that it is.
-        bind::<Self>(SERVO).read(|drive, servo| drive.servo(TARGET.number(servo), MAX_FORCE.number(servo))),
+        bind::<Self>(SPRING).try_read(read_spring).write_labelled(|drive, labels| {
+            drive.spring.filter(|_| !is_servo(drive)).map(|_| Spring::write_fields(drive, labels)).into()
+        }),
+        bind::<Self>(SERVO)
+            .read(|drive, servo| drive.servo(TARGET.number(servo), MAX_FORCE.number(servo)))
+            .write(write_servo),
     ];
 }
 
@@ -54,12 +59,18 @@ impl Object for Spring {
     type View<'a> = Drive;
 
     const FIELDS: &'static [Field<Self>] = &[
-        bind::<Self>(required("hertz", NOT_NEGATIVE, "Its natural frequency (Hz)."))
-            .read(|drive, value| drive.spring(value.number(), spring(drive).damping_ratio))
+        bind::<Self>(HERTZ)
+            .read(|drive, value| with_spring(drive, |spring| spring.hertz = value.number()))
             .write(|drive| spring(drive).hertz.into()),
         field::<Self>("damping_ratio", NOT_NEGATIVE, "1 is critical damping.")
-            .read(|drive, value| drive.spring(spring(drive).hertz, value.number()))
+            .read(|drive, value| with_spring(drive, |spring| spring.damping_ratio = value.number()))
             .write(|drive| spring(drive).damping_ratio.into()),
+        bind::<Self>(STIFFNESS)
+            .read(|drive, value| with_spring(drive, |spring| spring.stiffness = value.number()))
+            .write(|drive| Some(spring(drive).stiffness).filter(|&stiffness| stiffness > 0.0).into()),
+        bind::<Self>(DAMPING)
+            .read(|drive, value| with_spring(drive, |spring| spring.damping = value.number()))
+            .write(|drive| Some(spring(drive).damping).filter(|&damping| damping > 0.0).into()),
         bind::<Self>(TARGET.optional().meaning("Where it rests (m or rad). Default: where it starts."))
             .read(|drive, value| drive.target(value.number()))
             .write(|drive| drive.target.into()),
@@ -71,6 +82,28 @@ impl Object for Spring {
 
 fn spring(drive: Drive) -> Spring {
     drive.spring.unwrap_or_default()
+}
+
+fn with_spring(mut drive: Drive, change: impl FnOnce(&mut Spring)) -> Drive {
+    change(drive.spring.get_or_insert_default());
+    drive
+}
+
+fn read_spring(drive: Drive, node: Node, resolver: &Resolver) -> Result<Drive> {
+    if ![HERTZ, STIFFNESS, DAMPING].into_iter().any(|key| node.has(key)) {
+        return Err(node.invalid("a spring needs `hertz`, or else `stiffness` or `damping`"));
+    }
+    Spring::read_fields(drive.spring(0.0, 0.0), node, resolver)
+}
+
+fn is_servo(drive: Drive) -> bool {
+    spring(drive).is_servo()
+}
+
+fn write_servo(drive: Drive) -> Value {
+    let strength = write_force(drive.max_spring_force.unwrap_or(f32::INFINITY));
+    let servo = members([(TARGET, drive.target.unwrap_or_default().into()), (MAX_FORCE, strength)]);
+    is_servo(drive).then_some(servo).into()
 }
 
 /// A word, or `base` with the drive's keys that `node` has.

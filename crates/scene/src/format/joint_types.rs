@@ -64,7 +64,7 @@ pub(super) const TYPES: [(Form, JointType); 10] = [
     ),
     (form("distance", &[ANCHORS]).and(&ONE_DRIVE), JointType::Distance),
     (form("wheel", &[ANCHOR, UP, AXLE]).and(&WHEEL_DRIVES), JointType::Wheel),
-    (form("target", &[ANCHOR, TARGET_POINT, MAX_PULL, LIMITS, MOTOR, SPRING]), JointType::Target),
+    (form("target", &[ANCHOR, TARGET_POINT, MAX_PULL, LIMITS, MOTOR, SPRING, SERVO]), JointType::Target),
     (form("gear", &[GEAR_RATIO, AXES]).and(&GEAR_DRIVES), JointType::Gear),
     (form("pulley", &[ANCHORS, SHEAVES, RATIO]).and(&ONE_DRIVE), JointType::Pulley),
     (form("generic", &[ANCHOR, FRAME_ROTATION]).and(&GENERIC_DRIVES), JointType::Generic),

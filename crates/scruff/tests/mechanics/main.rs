@@ -3,6 +3,8 @@
 #[macro_use]
 #[path = "../common/dimensions.rs"]
 mod dimensions;
+#[path = "../common/seeds.rs"]
+mod seeds;
 
 mod bodies;
 mod drives;
@@ -11,6 +13,9 @@ mod joints;
 mod joints_3d;
 mod kit;
 mod levels;
+mod linkages;
+mod loads;
+mod machines;
 mod materials;
 mod repeatable;
 mod rough;

@@ -44,7 +44,7 @@ fn threads_and_instructions_never_change_a_result<D: Kit>() {
         assert_eq!(sim.threads(), if cfg!(feature = "parallel") { threads } else { 1 });
         sim.run(10);
         let report = sim.step(DT).unwrap();
-        assert!(report.contacts > 1000 && report.joints > 200, "{report:?}");
+        assert!(report.contacts > 800 && report.joints > 200, "{report:?}");
         sim.state_hash()
     };
     let alone = hash(1, false, 0.0);

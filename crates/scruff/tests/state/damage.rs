@@ -37,7 +37,7 @@ fn every_changed_byte_is_refused<D: Space>() -> Result<(), Error> {
 fn changes_behind_a_mended_checksum_are_refused_or_harmless<D: Space>() -> Result<(), Error> {
     let whole = showcase::<D>()?.to_bytes();
     let (originals, mut refused) = ([without_caches(whole.clone()), whole], 0);
-    let rounds = 40 * crate::model::seeds().count();
+    let rounds = 40 * crate::seeds::seeds(0..12).count();
     for seed in 0..rounds {
         let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed as u64), originals[seed % 2].clone());
         for _ in 0..random.u8(1..4) {
@@ -92,13 +92,13 @@ fn exercise<D: Space>(mut world: World<D>, seed: usize) -> Result<(), Error> {
 }
 
 #[test]
-fn a_world_opens_after_a_joint_has_overflowed() -> Result<(), Error> {
+fn a_world_opens_after_an_absurd_joint_has_acted() -> Result<(), Error> {
     let mut world = World::<D3>::new();
     let [car, wheel] =
         [(0.0, 1.0), (2.0, 1e-6)].map(|(x, size)| Body::dynamic().at([x, 0.0, 0.0]).shape(Shape::ball(size)));
     let (car, wheel) = (world.add(car)?, world.add(wheel)?);
     world.add(Joint::wheel(car, wheel, [2.0, 1e9, 0.0], [0.0, 1.0, 0.0]))?;
-    assert!(!world.step_n(DT, 3)?.set_aside.is_empty());
+    world.step_n(DT, 3)?;
     assert_eq!(World::<D3>::from_bytes(&world.to_bytes()).err(), None);
     Ok(())
 }

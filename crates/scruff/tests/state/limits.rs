@@ -37,6 +37,12 @@ const RANGES: &[(&str, [f32; 2], Call)] = &[
     ("damping_ratio", [0.0, 1e6], |world, [a, b], x| {
         world.add(Joint::revolute(a, b, [0.0; 3]).spring(1.0, x)).map(drop)
     }),
+    ("stiffness", [0.0, 1e18], |world, [a, b], x| {
+        world.add(Joint::revolute(a, b, [0.0; 3]).spring_damper(x, 1.0)).map(drop)
+    }),
+    ("damping", [0.0, 1e18], |world, [a, b], x| {
+        world.add(Joint::revolute(a, b, [0.0; 3]).spring_damper(1.0, x)).map(drop)
+    }),
     ("dt", [1e-7, 1e3], |world, _, x| world.step(x).map(drop)),
     ("length_unit", [1e-6, 1e6], |world, _, x| world.set_settings(Settings::new().length_unit(x))),
     ("slop", [1e-9, 1e6], |world, _, x| world.set_settings(Settings::new().slop(x))),

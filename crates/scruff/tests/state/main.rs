@@ -3,6 +3,8 @@
 #[macro_use]
 #[path = "../common/dimensions.rs"]
 mod dimensions;
+#[path = "../common/seeds.rs"]
+mod seeds;
 
 mod damage;
 mod fixtures;

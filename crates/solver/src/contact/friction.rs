@@ -85,7 +85,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
         slop: f32,
     ) {
         let Contact { patch, surface, impulses } = contact;
-        let center = Self::center::<N>(contact, slop);
+        let center = contact.friction_center(N, slop);
         let directions = S::tangents(patch.normal);
         for i in 0..Self::TANGENTS {
             let direction = directions[i];
@@ -118,24 +118,6 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
     #[inline(always)]
     const fn twists<const N: usize>() -> bool {
         S::DIM == 3 && N > 1
-    }
-
-    /// The mean of the points, in which those that hover count for little.
-    #[inline(always)]
-    fn center<const N: usize>(contact: &Contact<S, W>, slop: f32) -> Vect<S, W> {
-        let Contact { patch, impulses, .. } = contact;
-        if N == 1 {
-            return patch.anchors[0];
-        }
-        let (mut moment, mut total) = (Vect::<S, W>::zero(), W::zero());
-        for i in 0..N {
-            let closeness =
-                (W::splat(2.0) - impulses.separations[i] * W::splat(2.0 / slop)).clamped(W::splat(1e-3), W::one());
-            let weight = W::select(patch.uses(i), closeness, W::zero());
-            moment += (patch.anchors[i] - patch.anchors[0]) * weight;
-            total += weight;
-        }
-        patch.anchors[0] + moment * (W::one() / total)
     }
 
     #[inline(always)]

@@ -9,7 +9,8 @@ mod size;
 pub(crate) use row::ContactRow;
 pub(crate) use size::{Full, RowSize, Short};
 
-use crate::SolverSpace;
+use crate::settings::Tuning;
+use crate::{BodyParams, BodyState, Settings, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Vect, lanewise};
 
@@ -83,5 +84,68 @@ impl<S: SolverSpace, T: Real> Patch<S, T> {
     #[inline(always)]
     fn uses(&self, point: usize) -> T::Mask {
         self.count.above(T::splat(point as f32))
+    }
+}
+
+impl<S: SolverSpace, T: Real> Contact<S, T> {
+    /// The mean of the first `points` points, in which those that hover count for little.
+    #[inline(always)]
+    pub(crate) fn friction_center(&self, points: usize, slop: f32) -> Vect<S, T> {
+        let Contact { patch, impulses, .. } = self;
+        if points == 1 {
+            return patch.anchors[0];
+        }
+        let (mut moment, mut total) = (Vect::<S, T>::zero(), T::zero());
+        for i in 0..points {
+            let closeness =
+                (T::splat(2.0) - impulses.separations[i] * T::splat(2.0 / slop)).clamped(T::splat(1e-3), T::one());
+            let weight = T::select(patch.uses(i), closeness, T::zero());
+            moment += (patch.anchors[i] - patch.anchors[0]) * weight;
+            total += weight;
+        }
+        patch.anchors[0] + moment * (T::one() / total)
+    }
+
+    /// How fast a point's gap closes.
+    #[inline(always)]
+    pub(crate) fn approach(&self, point: usize, [first, second]: &[BodyState<S, T>; 2]) -> T {
+        let arms = self.patch.arms(self.patch.anchors[point]);
+        self.patch.normal.dot(first.velocity_at(arms[0]) - second.velocity_at(arms[1]))
+    }
+
+    /// Twice the acceleration with which gravity closes the gaps.
+    #[inline(always)]
+    pub(crate) fn pull(&self, [first, second]: &[BodyParams<S, T>; 2], settings: &Settings<S>) -> T {
+        let fall = first.free_fall(settings.gravity) - second.free_fall(settings.gravity);
+        self.patch.normal.dot(fall + fall)
+    }
+
+    /// The square of the speed at which a point would hit at a gap of zero, or -1 if it will not bounce in this step.
+    #[inline(always)]
+    pub(crate) fn impact(&self, point: usize, states: &[BodyState<S, T>; 2], pull: T, tuning: &Tuning<S>) -> T {
+        // The last relaxing pass already brakes for the substep after it.
+        let horizon = T::splat(tuning.settings.dt + tuning.h);
+        let (approach, gap) = (self.approach(point, states), self.impulses.separations[point]);
+        let bounces = approach.above(T::splat(tuning.settings.bounce_threshold))
+            & gap.below((approach + pull.at_least(T::zero()) * horizon) * horizon)
+            & self.patch.uses(point)
+            & self.surface.restitution.above(T::zero());
+        T::select(bounces, (approach * approach + pull * gap).at_least(T::zero()), -T::one())
+    }
+}
+
+impl<S: SolverSpace, T: Real> Impulses<S, T> {
+    /// For substeps that are `factor` times as long.
+    pub(crate) fn scale(&mut self, factor: T) {
+        self.normal.as_mut().iter_mut().for_each(|impulse| *impulse *= factor);
+        (self.friction, self.twist, self.rolling) =
+            (self.friction * factor, self.twist * factor, self.rolling * factor);
+    }
+
+    /// Sets `touching` after a step with a normal impulse of `load`.
+    #[inline(always)]
+    pub(crate) fn note_touch(&mut self, was_touching: T, load: T, least_gap: T, settings: &Settings<S>) {
+        let reach = T::select(was_touching.above(T::zero()), T::splat(settings.release), T::splat(settings.slop));
+        self.touching = T::select(load.above(T::zero()) | least_gap.not_above(reach), T::one(), T::zero());
     }
 }

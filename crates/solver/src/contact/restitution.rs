@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::pair::{BodyPair, Both, Lanes};
 use crate::settings::Tuning;
 use crate::table::whole;
-use crate::{BodyParams, BodyState, SolverSpace};
+use crate::{BodyParams, SolverSpace};
 use scruff_math::Wide;
 use scruff_math::prelude::*;
 
@@ -36,29 +36,17 @@ impl<S: SolverSpace, W: Wide> Restitution<S, W> {
     /// Says whether any lane may bounce in this step.
     #[inline(always)]
     pub fn prepare<const N: usize>(&mut self, contact: &Contact<S, W>, lanes: Lanes, context: &Context<S>) -> bool {
-        let (records, patch) = (context.records, &contact.patch);
-        let settings = &records.tuning.settings;
-        let bodies = [lanes.bodies(0), lanes.bodies(1)];
-        let first = records.states.read::<BodyState<S>, W>(&bodies[0], whole);
-        let second = records.states.read::<BodyState<S>, W>(&bodies[1], whole);
-        let fall = records.params.read::<BodyParams<S>, W>(&bodies[0], whole).free_fall(settings.gravity)
-            - records.params.read::<BodyParams<S>, W>(&bodies[1], whole).free_fall(settings.gravity);
+        let (records, states) = (context.records, lanes.states(context));
+        let params = [
+            records.params.read::<BodyParams<S>, W>(&lanes.bodies(0), whole),
+            records.params.read::<BodyParams<S>, W>(&lanes.bodies(1), whole),
+        ];
         self.restitution = contact.surface.restitution;
-        self.pull = patch.normal.dot(fall + fall);
+        self.pull = contact.pull(&params, &records.tuning.settings);
         self.active = W::zero();
-
-        // The last relaxing pass already brakes for the substep after it.
-        let horizon = W::splat(settings.dt + records.tuning.h);
         for i in 0..N {
-            let (arms, gap) = (patch.arms(patch.anchors[i]), contact.impulses.separations[i]);
-            let approach = patch.normal.dot(first.velocity_at(arms[0]) - second.velocity_at(arms[1]));
-            let arrives = gap.below((approach + self.pull.at_least(W::zero()) * horizon) * horizon);
-            let bounces = approach.above(W::splat(settings.bounce_threshold))
-                & arrives
-                & patch.uses(i)
-                & self.restitution.above(W::zero());
-            self.impact[i] = W::select(bounces, (approach * approach + self.pull * gap).at_least(W::zero()), -W::one());
-            self.active = W::select(bounces, W::one(), self.active);
+            self.impact[i] = contact.impact(i, &states, self.pull, records.tuning);
+            self.active = W::select(self.impact[i].below(W::zero()), self.active, W::one());
         }
         W::any(self.active.above(W::zero()))
     }

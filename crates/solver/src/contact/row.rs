@@ -178,13 +178,12 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         if let Some(extras) = self.extras.as_ref().filter(|_| self.rolls) {
             impulses.rolling = extras.rolling.impulse;
         }
-        let (settings, was_touching) = (&context.records.tuning.settings, self.touching.above(W::zero()));
-        let reach = W::select(was_touching, W::splat(settings.release), W::splat(settings.slop));
-        let touching = self.normal.total.above(W::zero()) | self.normal.least_gap::<N>().not_above(reach);
-        impulses.touching = W::select(touching, W::one(), W::zero());
-        *context.touch_changes.own(lanes.batch) = W::bits(touching) ^ W::bits(was_touching);
+        let settings = &context.records.tuning.settings;
+        impulses.note_touch(self.touching, self.normal.total, self.normal.least_gap::<N>(), settings);
+        let changes = W::bits(impulses.touching.above(W::zero())) ^ W::bits(self.touching.above(W::zero()));
+        *context.touch_changes.own(lanes.batch) = changes;
 
         let contacts = &context.records.contacts;
-        contacts.write::<Impulses<S>, W>(&lanes.ids(), lanes.entries.len(), &impulses, |contact| &mut contact.impulses);
+        contacts.write::<Impulses<S>, W>(&lanes.ids(), lanes.used(), &impulses, |contact| &mut contact.impulses);
     }
 }

@@ -1,7 +1,8 @@
 //! Awake bodies that no constraint leads out of, with their constraints by colour.
 
 use super::color::COLORS;
-use super::{Color, ConstraintKind, LISTS};
+use super::{Color, ConstraintKind, Islands, LISTS, Member};
+use crate::Method;
 use scruff_math::clone_in_place;
 
 /// The bodies and constraints of a group whose rows still fit in a core's own cache.
@@ -31,6 +32,10 @@ clone_in_place! {
         pub shuffles: [u32; COLORS],
         /// Whether a regrouping has just put its bodies in the order of their indices.
         pub is_redrawn: bool,
+        pub islands: Islands,
+        /// How many of its bodies take the plain method in this step, and a bit for each method of the others.
+        pub plain_bodies: usize,
+        pub methods: u8,
     }
 }
 
@@ -101,6 +106,7 @@ impl Group {
 
     #[inline]
     fn note_shuffle(&mut self, kind: ConstraintKind, color: Color) {
+        self.islands.is_current = false;
         self.joints_unsorted |= kind == ConstraintKind::Joint;
         if let Some(shuffles) = self.shuffles.get_mut(color.index()).filter(|_| kind == ConstraintKind::Contact) {
             *shuffles = shuffles.saturating_add(1);
@@ -119,6 +125,24 @@ impl Group {
         for kind in ConstraintKind::ALL {
             self.colors(&[kind]).for_each(|color| self.list_mut(kind, color).clear());
         }
-        (self.counts, self.used) = Default::default();
+        (self.counts, self.used, self.islands.is_current) = Default::default();
+    }
+
+    /// Whether one of its bodies takes `method` in this step.
+    pub fn has(&self, method: Method) -> bool {
+        if method == Method::PLAIN { self.plain_bodies > 0 } else { self.methods & method.bit() != 0 }
+    }
+
+    /// Becomes `source` with only the constraints that take `method`. All bodies stay, and so keep their slots.
+    pub fn copy_part(&mut self, source: &Self, method: Method, members: &[Member]) {
+        self.bodies.clone_from(&source.bodies);
+        self.methods = source.methods;
+        self.clear_constraints();
+        source.for_constraints(|kind, color, entry| {
+            if entry.bodies.iter().map(|&body| &members[body as usize]).all(|end| !end.dynamic || end.method == method)
+            {
+                self.push(kind, color, entry);
+            }
+        });
     }
 }

@@ -6,6 +6,7 @@
 
 mod color;
 mod group;
+mod island;
 mod locality;
 mod regroup;
 mod validate;
@@ -13,8 +14,10 @@ mod validate;
 pub use color::Color;
 pub(crate) use color::LISTS;
 pub(crate) use group::{Entry, GROUP_WORK, Group};
+pub(crate) use island::{IslandSearch, Islands, MAX_ISLAND_WORK, Outline};
 pub(crate) use locality::Sorting;
 
+use crate::Method;
 use regroup::Regrouping;
 use scruff_math::{LANES, clone_in_place, prefetch_item};
 
@@ -59,6 +62,10 @@ pub(crate) struct Member {
     colors: [u32; 2],
     /// Whether it is both awake and dynamic.
     pub dynamic: bool,
+    /// That of its last step. It is state, and lasts through sleep.
+    pub method: Method,
+    /// How many of its joints are linked, if it is dynamic. It wraps round.
+    pub joints: u16,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -111,7 +118,8 @@ impl Graph {
 
     /// Leaves `body` out of steps. A dynamic one must have no linked constraint.
     pub fn rest(&mut self, body: u32) {
-        let Member { slot, group, .. } = std::mem::take(&mut self.members[body as usize]);
+        let Member { slot, group, method, .. } = self.members[body as usize];
+        self.members[body as usize] = Member { method, ..Member::default() };
         let Some(place) = (slot as usize).checked_sub(RESERVED_SLOTS) else { return };
         let bodies = &mut self.groups[group as usize].bodies;
         bodies.swap_remove(place);
@@ -137,6 +145,7 @@ impl Graph {
         let [first, second] = bodies.map(|body| {
             let member = &mut self.members[body as usize];
             member.colors[kind.palette()] |= if member.dynamic { color.bit() } else { 0 };
+            member.joints = member.joints.wrapping_add((member.dynamic && kind == ConstraintKind::Joint).into());
             *member
         });
         let group = match (first.slot, second.slot) {
@@ -158,7 +167,9 @@ impl Graph {
         let Some(link) = self.links_mut(kind).get_mut(id as usize).filter(|link| link.linked) else { return };
         let Link { color, place, bodies, .. } = std::mem::take(link);
         for body in bodies {
-            self.members[body as usize].colors[kind.palette()] &= !color.bit();
+            let member = &mut self.members[body as usize];
+            member.colors[kind.palette()] &= !color.bit();
+            member.joints = member.joints.wrapping_sub((member.dynamic && kind == ConstraintKind::Joint).into());
         }
         let group = self.group_of(bodies);
         if let Some(moved) = self.groups[group as usize].remove(kind, color, place) {
@@ -188,6 +199,11 @@ impl Graph {
 
     pub(crate) fn work(&self) -> usize {
         self.groups.iter().map(Group::work).sum()
+    }
+
+    /// The groups that are worth handing to another thread.
+    pub(crate) fn group_grain(&self) -> usize {
+        if self.work() > GROUP_WORK { 1 } else { usize::MAX }
     }
 
     pub(crate) fn groups(&self) -> &[Group] {

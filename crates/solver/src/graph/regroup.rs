@@ -42,13 +42,8 @@ impl Regrouping {
         self.demanded = true;
     }
 
-    fn root(&mut self, mut place: u32) -> u32 {
-        while self.parents[place as usize] != place {
-            let grandparent = self.parents[self.parents[place as usize] as usize];
-            self.parents[place as usize] = grandparent;
-            place = grandparent;
-        }
-        place
+    fn root(&mut self, place: u32) -> u32 {
+        super::island::root(&mut self.parents, place)
     }
 }
 

@@ -37,7 +37,7 @@ pub enum Coordinate {
 
 /// A joint's two anchors in world axes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Anchors<S: Space, T: Real> {
+pub(crate) struct Anchors<S: Space, T: Real> {
     /// From each centre of mass to its anchor.
     pub arms: [Vect<S, T>; 2],
     /// From the first centre of mass to the second.
@@ -73,7 +73,7 @@ impl<S: Space, T: Real> Anchors<S, T> {
 
 /// A joint's two frames in world axes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Frames<S: Space, T: Real> {
+pub(crate) struct Frames<S: Space, T: Real> {
     pub anchors: Anchors<S, T>,
     rotations: [Rot<S, T>; 2],
 }
@@ -110,7 +110,7 @@ impl<S: Space, T: Real> Frames<S, T> {
 }
 
 /// A coordinate's value, and the force and torque about the centre of mass that it puts on each body.
-pub(super) struct Measure<S: Space, T: Real> {
+pub(crate) struct Measure<S: Space, T: Real> {
     pub value: T,
     pub forces: [Vect<S, T>; 2],
     pub torques: [Ang<S, T>; 2],
@@ -167,13 +167,18 @@ impl Coordinate {
         Self::ALL[code as usize % Self::ALL.len()]
     }
 
+    /// Whether it is an angle, and not a length.
+    pub(crate) fn is_angle(self) -> bool {
+        !matches!(self, Self::Slide(_) | Self::Distance | Self::Pulley)
+    }
+
     /// Whether the value cannot be read off the frames, and is summed from the bodies' movement instead.
     pub(super) fn is_summed(self) -> bool {
         matches!(self, Self::Roll | Self::Gear)
     }
 
     #[inline(always)]
-    pub(super) fn measure<S: Space, T: Real>(
+    pub(crate) fn measure<S: Space, T: Real>(
         self,
         locked: bool,
         frames: &Frames<S, T>,

@@ -9,7 +9,6 @@
 //! `θ` of 1 is backward Euler, which is always stable but loses a sixth of a slow spring's swing in each cycle.
 //! `θ` of 0 loses nothing, but explodes when stiff. So `θ` rises with stiffness: it is `(h ω)²`, up to 1.
 
-use crate::softness::Softness;
 use scruff_math::{Real, lanewise};
 use std::f32::consts::TAU;
 
@@ -35,7 +34,38 @@ lanewise! {
         pub target: T,
         /// Its strength.
         pub max_spring_force: T,
+        /// Stiffness that the spring has whatever it moves, beside that of its frequency.
+        pub stiffness: T,
+        /// Likewise, its damping.
+        pub damping: T,
+        /// 1 if the spring is a servo, which is tuned to all that it carries and not to its own two bodies; else 0.
+        pub servo: T,
     }
+}
+
+/// Far enough for a limit never to act, and near enough that no mass times its closing speed overflows.
+pub const NO_LIMIT: f32 = 1e10;
+
+impl<T: Real> AxisSettings<T> {
+    /// Whether it has a spring or a damper.
+    #[inline(always)]
+    pub fn has_spring(&self) -> T::Mask {
+        (self.hertz + self.stiffness + self.damping).above(T::zero())
+    }
+
+    /// The spring's stiffness and damping, if the mass for which its frequency holds is `load`.
+    #[inline(always)]
+    pub(crate) fn spring_for(&self, load: T) -> (T, T) {
+        let (omega, ratio) = (T::splat(TAU) * self.hertz, self.damping_ratio);
+        (load * omega * omega + self.stiffness, load * omega * (ratio + ratio) + self.damping)
+    }
+}
+
+/// `θ h k + c`: how a spring's force falls with the speed of a substep.
+#[inline(always)]
+pub(crate) fn spring_drag<T: Real>(stiffness: T, damping: T, inverse_mass: T, h: T) -> T {
+    let theta = (h * h * stiffness * inverse_mass).at_most(T::one());
+    theta * h * stiffness + damping
 }
 
 lanewise! {
@@ -49,6 +79,10 @@ lanewise! {
         pub motor: T,
         /// Of the spring.
         pub spring: T,
+        /// How far the value was outside its limits when the last step ended.
+        pub excess: T,
+        /// How much farther outside it was when that step began, than when the one before ended.
+        pub taken_in: T,
     }
 }
 
@@ -66,17 +100,20 @@ impl<T: Real> AxisState<T> {
     pub(super) fn impulse(&self) -> T {
         self.stop + self.motor + self.spring
     }
+
+    /// For substeps that are `factor` times as long.
+    pub(crate) fn scale(&mut self, factor: T) {
+        (self.stop, self.motor, self.spring) = (self.stop * factor, self.motor * factor, self.spring * factor);
+    }
 }
 
 impl<T: Real> Drive<'_, T> {
     /// `load` is the mass for which the spring's frequency holds.
     #[inline(always)]
     pub fn spring(&mut self, load: T, h: T) {
-        let AxisSettings { hertz, damping_ratio, target, max_spring_force, .. } = *self.settings;
-        let omega = T::splat(TAU) * hertz;
-        let (stiffness, damping) = (load * omega * omega, load * omega * (damping_ratio + damping_ratio));
-        let theta = (h * h * stiffness * self.inverse_mass).at_most(T::one());
-        let drag = h * (theta * h * stiffness + damping);
+        let AxisSettings { target, max_spring_force, .. } = *self.settings;
+        let (stiffness, damping) = self.settings.spring_for(load);
+        let drag = h * spring_drag(stiffness, damping, self.inverse_mass, h);
         let free_speed = self.speed - self.state.spring * self.inverse_mass;
         let impulse =
             -(h * stiffness * (self.state.value - target) + drag * free_speed) / (T::one() + drag * self.inverse_mass);
@@ -94,14 +131,13 @@ impl<T: Real> Drive<'_, T> {
     }
 
     #[inline(always)]
-    pub fn limits(&mut self, softness: Softness<T>, inverse_h: T) {
+    pub fn limits(&mut self, inverse_h: T) {
         let AxisSettings { lower, upper, .. } = *self.settings;
+        // An open limit lets its gap just close in this substep. Equal limits are a lock, and are never open.
+        let rate = T::select(upper.above(lower), inverse_h, T::zero());
         let (above_lower, below_upper) = (self.state.value - lower, upper - self.state.value);
-        let has_range = upper.above(lower);
-        let low = softness.unless_open(above_lower.above(T::zero()) & has_range, inverse_h);
-        let high = softness.unless_open(below_upper.above(T::zero()) & has_range, inverse_h);
-        let raise = low.mass_scale * (self.state.stop - self.mass * (self.speed + low.bias_rate * above_lower));
-        let press = high.mass_scale * (self.state.stop - self.mass * (self.speed - high.bias_rate * below_upper));
+        let raise = self.state.stop - self.mass * (self.speed + rate * above_lower.at_least(T::zero()));
+        let press = self.state.stop - self.mass * (self.speed - rate * below_upper.at_least(T::zero()));
         self.state.stop = raise.at_least(T::zero()) + press.at_most(T::zero());
     }
 }

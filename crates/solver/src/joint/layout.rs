@@ -34,13 +34,13 @@ impl JointLayout {
         (0..self.len()).find(|&index| (self.0 >> (BITS * index)) % LOCKED == coordinate.code() + 1)
     }
 
-    /// The layout as a number, for [`Graph::link`](crate::Graph::link).
+    /// The layout as a number, for the graph.
     pub fn code(self) -> u32 {
         self.0
     }
 
     #[inline]
-    fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         ((u32::BITS - self.0.leading_zeros()) as usize).div_ceil(BITS)
     }
 
@@ -61,6 +61,21 @@ impl JointLayout {
         self.0
             == (0..S::DIM)
                 .fold(0, |code, axis| code | ((Coordinate::Slide(axis as u8).code() + 1) | LOCKED) << (BITS * axis))
+    }
+
+    /// Whether it keeps a point together, and lets the bodies turn about it in some way.
+    pub(crate) fn is_swivel<S: Space>(self) -> bool {
+        let is_locked = |coordinate| self.find(coordinate).is_some_and(|index| index < self.locks());
+        (0..S::DIM as u8).all(|axis| is_locked(Coordinate::Slide(axis))) && self.locks() < S::DIM + S::SPINS
+    }
+
+    /// Whether it lets the bodies spin on an axle: a hinge or a wheel.
+    pub(crate) fn is_bearing<S: Space>(self) -> bool {
+        let is_wheel = match S::DIM {
+            2 => self.locks() == 1 && self.get(0) == (Coordinate::Slide(0), true),
+            _ => self.find(Coordinate::Roll).is_some(),
+        };
+        is_wheel || (self.is_swivel::<S>() && self.locks() + 1 == S::DIM + S::SPINS)
     }
 
     /// The rows that its coordinates need. A bare pivot has one of its own, and needs none.

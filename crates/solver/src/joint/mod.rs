@@ -1,6 +1,10 @@
 //! Joints. Each has a frame on both bodies, and a few [`Coordinate`]s that measure one frame against the other.
 //! A coordinate is either locked at zero, or is an axis with limits, a motor and a spring. Every kind of joint
 //! is some such list, and joints with the same list are solved eight at a time.
+//!
+//! Two things keep this iteration stable for any graph. A substep visits the joints once backwards and once forwards,
+//! which makes it symmetric: sweeps in one direction, with warm starts between them, drive a hub's modes round in a
+//! growing spiral. And errors are corrected by moving bodies, never by giving them speed, so they feed no energy in.
 
 mod coordinate;
 mod drive;
@@ -10,10 +14,12 @@ mod rows;
 mod store;
 
 pub use coordinate::Coordinate;
-pub use drive::{AxisSettings, AxisState, UNLIMITED};
+pub use drive::{AxisSettings, AxisState, NO_LIMIT, UNLIMITED};
 pub use layout::JointLayout;
 pub use store::{Joint, Joints};
 
+pub(crate) use coordinate::Frames;
+pub(crate) use drive::spring_drag;
 pub(crate) use pivot::PivotRow;
 pub(crate) use rows::{AxisRow, DriveRow, JointRow, Rows};
 
@@ -22,6 +28,9 @@ use crate::pair::Lanes;
 use crate::{BodyState, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Pose, Vect, Wide, lanewise};
+
+/// The share of a joint's error that one substep corrects.
+const CORRECTION: f32 = 0.8;
 
 lanewise! {
     /// A joint's load on its second body, averaged over the last step.
@@ -65,10 +74,23 @@ lanewise! {
     }
 }
 
+impl<S: Space, T: Real> Mounting<S, T> {
+    #[inline(always)]
+    pub(crate) fn breaks_under(&self, load: &Reaction<S, T>) -> T::Mask {
+        load.force.length().above(self.break_force) | load.torque.length().above(self.break_torque)
+    }
+}
+
 impl<S: Space, T: Real> Transmission<S, T> {
+    /// As [`Transmission::relative_to`] gives it, once the bodies have moved by `travels`.
+    #[inline(always)]
+    pub(crate) fn after(&self, travels: [Vect<S, T>; 2]) -> Self {
+        Self { sheaves: [self.sheaves[0] - travels[0], self.sheaves[1] - travels[1]], ratio: self.ratio }
+    }
+
     /// With each sheave measured from its own body's centre of mass.
     #[inline(always)]
-    fn relative_to(&self, states: &[BodyState<S, T>; 2]) -> Self {
+    pub(crate) fn relative_to(&self, states: &[BodyState<S, T>; 2]) -> Self {
         let sheaves = [-states[0].center_from(self.sheaves[0]), -states[1].center_from(self.sheaves[1])];
         Self { sheaves, ratio: self.ratio }
     }
@@ -100,12 +122,11 @@ fn report<S: SolverSpace, W: Wide>(
     let (records, ids, count) = (context.records, lanes.ids(), lanes.entries.len());
     let rate = W::splat(1.0 / records.tuning.settings.dt);
     let reaction = Reaction { force: total.force * rate, torque: total.torque * rate };
-    records.joints.write::<Loads<S>, W>(&ids, count, &Loads { pivot_impulse, reaction }, |joint| &mut joint.loads);
+    records
+        .joints
+        .write::<Loads<S>, W>(&ids, lanes.used(), &Loads { pivot_impulse, reaction }, |joint| &mut joint.loads);
 
-    let strength = read_mountings::<S, W>(lanes, context);
-    let overloaded = W::bits(
-        reaction.force.length().above(strength.break_force) | reaction.torque.length().above(strength.break_torque),
-    );
+    let overloaded = W::bits(read_mountings::<S, W>(lanes, context).breaks_under(&reaction));
     if overloaded != 0 {
         let lanes = (0..count).filter(|lane| overloaded >> lane & 1 == 1);
         records.findings().overloaded.extend(lanes.map(|lane| ids[lane]));

@@ -5,18 +5,14 @@
 //! ```
 
 use super::coordinate::Anchors;
-use super::{Loads, Reaction, prefetch_ahead, read_mountings, report};
+use super::{CORRECTION, Loads, Reaction, prefetch_ahead, read_mountings, report};
 use crate::SolverSpace;
 use crate::body::Cholesky;
 use crate::context::{Context, Pass};
 use crate::pair::{BodyPair, Both, Lanes, SharedPoint};
-use crate::softness::Softness;
 use crate::table::prefetch_later;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Matrix, Vect, Wide};
-
-/// Each pass goes this far past the joint's own solution, which carries a load along a chain more than twice as fast.
-const OVER_RELAXATION: f32 = 1.4;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -88,7 +84,7 @@ impl<S: SolverSpace, W: Wide> PivotRow<S, W> {
         pivot.realignment = [after[0] - before[0], after[1] - before[1]];
 
         let mut velocities = pivot.pair.velocities(context);
-        pivot.solve(Softness::rigid(), &mut velocities);
+        pivot.solve(&mut velocities);
         pivot.pair.set_velocities(&velocities, context);
         self.total += pivot.impulse;
     }
@@ -106,15 +102,18 @@ impl<S: SolverSpace, W: Wide> Pivot<S, W> {
     fn biased_solve(&mut self, context: &Context<S>) {
         let mut velocities = self.pair.velocities(context);
         self.pair.exchange_torques(&mut velocities, self.realignment);
-        self.solve(context.records.tuning.joint.splat(), &mut velocities);
+        self.solve(&mut velocities);
         self.pair.set_velocities(&velocities, context);
+
+        let mut shifts = self.pair.shifts(context);
+        let correction = self.mass.apply(self.error + self.point.velocity(&shifts)) * W::splat(-CORRECTION);
+        self.pair.exchange(&mut shifts, correction, self.point.torques(correction));
+        self.pair.set_shifts(&shifts, context);
     }
 
     #[inline(always)]
-    fn solve(&mut self, softness: Softness<W>, velocities: &mut Both<S, W>) {
-        let excess = self.point.velocity(velocities) + self.error * softness.bias_rate;
-        let impulse = (self.impulse - self.mass.apply(excess)) * softness.mass_scale;
-        let change = (impulse - self.impulse) * W::splat(OVER_RELAXATION);
+    fn solve(&mut self, velocities: &mut Both<S, W>) {
+        let change = -self.mass.apply(self.point.velocity(velocities));
         self.impulse += change;
         self.pair.exchange(velocities, change, self.point.torques(change));
     }

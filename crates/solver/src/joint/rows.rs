@@ -7,13 +7,14 @@
 
 use super::coordinate::{Coordinate, Frames};
 use super::drive::Drive;
-use super::{AxisSettings, AxisState, JointLayout, Reaction, Transmission, prefetch_ahead, read_mountings, report};
+use super::{
+    AxisSettings, AxisState, CORRECTION, JointLayout, Reaction, Transmission, prefetch_ahead, read_mountings, report,
+};
 use crate::SolverSpace;
 use crate::body::{Cholesky, Motion};
 use crate::context::{Context, Pass};
 use crate::pair::{BodyPair, Both, Lanes};
 use crate::settings::Tuning;
-use crate::softness::Softness;
 use crate::table::{Indices, prefetch_later, whole};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, LANES, Vect, Wide};
@@ -40,7 +41,7 @@ pub(crate) struct AxisRow<S: SolverSpace, W: Wide> {
     couple: Ang<S, W>,
     mass: W,
     value: W,
-    /// For a locked row, what is left of its value once the earlier ones are zero.
+    /// What is left of its value once the locked rows before it are zero.
     error: W,
     impulse: W,
 }
@@ -78,6 +79,7 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
                 add_responses(&mut velocities, &self.joint.pair, &self.joint.realignment);
                 self.solve::<true>(&mut velocities, context.records.tuning);
                 self.joint.pair.set_velocities(&velocities, context);
+                self.correct(context);
             }
             Pass::Relax { last } => {
                 self.follow(lanes, context);
@@ -186,22 +188,42 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         }
     }
 
-    /// The `BIASED` pass corrects errors. Springs act only there, on the position that the substep began with.
+    /// Moves the bodies towards where the locks and limits hold.
+    #[inline(always)]
+    fn correct(&self, context: &Context<S>) {
+        let (mut shifts, locks) = (self.joint.pair.shifts(context), self.locks());
+        for (index, row) in self.axes.iter().enumerate() {
+            let value = row.error + dot(&row.jacobian, &shifts);
+            let error = match self.drives.get(index.wrapping_sub(locks)) {
+                Some(drive) => value - value.clamped(drive.settings.lower, drive.settings.upper),
+                None => value,
+            };
+            add_scaled(
+                &mut shifts,
+                &responses(&self.joint.pair, &row.jacobian),
+                error * row.mass * W::splat(-CORRECTION),
+            );
+        }
+        self.joint.pair.set_shifts(&shifts, context);
+    }
+
+    /// The `BIASED` pass takes the rows backwards. Springs act only there, on the position that the substep began with.
     #[inline(always)]
     fn solve<const BIASED: bool>(&mut self, velocities: &mut Both<S, W>, tuning: &Tuning<S>) {
-        let softness = if BIASED { tuning.joint.splat() } else { Softness::rigid() };
         let (h, locks) = (W::splat(tuning.h), self.locks());
-        for (index, row) in self.axes.iter_mut().enumerate().rev() {
+        for step in 0..self.axes.len() {
+            let index = if BIASED { self.axes.len() - 1 - step } else { step };
+            let row = &mut self.axes[index];
             let (speed, before) = (dot(&row.jacobian, velocities), row.impulse);
             row.impulse = match self.drives.get_mut(index.wrapping_sub(locks)) {
-                None => softness.mass_scale * (before - row.mass * (speed + softness.bias_rate * row.error)),
+                None => before - row.mass * speed,
                 Some(DriveRow { settings, state, inverse_mass, load }) => {
                     let mut drive = Drive { settings, state, mass: row.mass, inverse_mass: *inverse_mass, speed };
-                    if BIASED && W::any(drive.settings.hertz.above(W::zero())) {
-                        drive.spring(*load, h);
+                    if BIASED && W::any(drive.settings.has_spring()) {
+                        drive.spring(*load * (W::one() + drive.settings.servo * W::splat(tuning.servo_stiffening)), h);
                     }
                     drive.motor(h);
-                    drive.limits(softness, W::splat(tuning.inverse_h));
+                    drive.limits(W::splat(tuning.inverse_h));
                     drive.state.impulse()
                 }
             };
@@ -234,11 +256,12 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         let states = lanes.each(|entry| records.joints.own(entry.id as usize).first_state);
         for (index, row) in self.axes.iter().enumerate() {
             let state = match self.drives.get(index.wrapping_sub(self.locks())) {
-                Some(drive) => drive.state,
+                // This solver follows no moving limit.
+                Some(drive) => AxisState { excess: W::zero(), taken_in: W::zero(), ..drive.state },
                 None => AxisState { value: row.value, stop: row.impulse, ..AxisState::default() },
             };
             let places = shifted(states, index);
-            records.axis_states.write::<AxisState, W>(&places, lanes.entries.len(), &state, |state| state);
+            records.axis_states.write::<AxisState, W>(&places, lanes.used(), &state, |state| state);
         }
         report(Linear::zero(), self.joint.total, lanes, context);
     }
@@ -256,8 +279,7 @@ fn read_transmissions<S: SolverSpace, W: Wide>(
         #[inline(always)]
         || {
             let given = context.records.joints.read::<Transmission<S>, W>(&lanes.ids(), |joint| &joint.transmission);
-            let Transmission { sheaves, ratio } = given.relative_to(&lanes.states(context));
-            Transmission { sheaves: [sheaves[0] - travels[0], sheaves[1] - travels[1]], ratio }
+            given.relative_to(&lanes.states(context)).after(travels)
         },
     )
 }

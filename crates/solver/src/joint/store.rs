@@ -16,8 +16,8 @@ pub struct Joint<S: SolverSpace> {
     /// Its load.
     pub loads: Loads<S>,
     layout: JointLayout,
-    pub(super) first_state: u32,
-    pub(super) first_settings: u32,
+    pub(crate) first_state: u32,
+    pub(crate) first_settings: u32,
     /// Its gearing.
     pub transmission: Transmission<S>,
 }

@@ -180,6 +180,13 @@ impl<D: Dim> JointMut<'_, D> {
         })
     }
 
+    /// See [`Joint::spring_damper`](crate::Joint::spring_damper).
+    pub fn set_spring_damper(&mut self, stiffness: f32, damping: f32) -> Result<(), Error> {
+        self.change(|JointPlan { spec, .. }| {
+            spec.change_drive(spec.spring_axis(), |drive| drive.spring_damper(stiffness, damping))
+        })
+    }
+
     /// See [`Joint::servo`](crate::Joint::servo).
     pub fn set_servo(&mut self, target: f32, max_force: f32) -> Result<(), Error> {
         self.change(|JointPlan { spec, .. }| {

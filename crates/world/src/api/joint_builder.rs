@@ -132,6 +132,12 @@ impl<D: Dim> Joint<D> {
         self
     }
 
+    /// [`Drive::spring_damper`] on the axis that [`Joint::spring`] sets.
+    pub fn spring_damper(mut self, stiffness: f32, damping: f32) -> Self {
+        self.plan.spec.change_drive(self.plan.spec.spring_axis(), |drive| drive.spring_damper(stiffness, damping));
+        self
+    }
+
     /// [`Drive::servo`] on its angle or travel.
     pub fn servo(mut self, target: f32, max_force: f32) -> Self {
         self.plan.spec.change_drive(self.plan.spec.joint_type.main_axis(), |drive| drive.servo(target, max_force));

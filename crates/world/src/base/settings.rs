@@ -32,12 +32,12 @@ pub struct Settings<D: Dim> {
     /// engine's tolerances and defaults, and converts nothing: every length in and out is in your unit, and
     /// so a density is per square or cubic unit of yours.
     pub length_unit: f32,
-    /// Solver substeps in a step, from 1 to 1,024; 4 by default. More make joints stiffer and motion finer.
+    /// Solver substeps in a step, from 1 to 1,024; 4 by default. More make motion finer.
     pub substeps: u32,
     /// Whether resting islands sleep, as they do by default.
     pub sleep: bool,
-    /// The natural frequency of contacts; 30 Hz by default, and at most an eighth of the rate of substeps.
-    /// A higher one lets loads sink in less.
+    /// The natural frequency of lightly loaded contacts; 30 Hz by default, and at most an eighth of the rate of
+    /// substeps. Contacts that would sink in visibly are solved as rigid.
     pub contact_hertz: f32,
     /// The gap at which shapes touch; 5 mm by default. They have parted at four times as much.
     pub slop: Option<f32>,

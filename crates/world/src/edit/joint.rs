@@ -116,7 +116,7 @@ impl<D: Dim> Editor<'_, D> {
         for &(axis, coordinate) in spec.joint_type.axes::<D>() {
             let Some(state) = solved.state_mut(joint, coordinate) else { continue };
             let settings = spec.settings(axis, *first_length);
-            if settings.hertz == 0.0 {
+            if !settings.has_spring() {
                 state.spring = 0.0;
             }
             solved.set_settings(joint, coordinate, settings);

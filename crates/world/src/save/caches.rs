@@ -45,6 +45,7 @@ struct BodyCache {
     odometer: f64,
     bounds_deadline: f64,
     settled: bool,
+    method: u8,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -124,6 +125,7 @@ impl Caches {
             odometer: parts.bounds.trackers()[index].odometer,
             bounds_deadline: parts.bounds.trackers()[index].bounds_deadline,
             settled: settled.contains(&index),
+            method: parts.solver.method(index).code(),
         };
         let joint = |joint: u32| JointCache {
             loads: Numbers::of(&parts.solver.joint(joint).loads),
@@ -186,6 +188,9 @@ impl BodyCache {
         *motion =
             BodyState { pose: motion.pose, arm: motion.arm, velocity: motion.velocity, spin: motion.spin, ..cached };
         parts.bounds.trackers_mut().restore_odometer(body, self.odometer, self.bounds_deadline);
+        let method = scruff_solver::Method::from_code(self.method);
+        ensure(method.is_some(), "a body has no method of solving")?;
+        parts.solver.set_method(body, method.unwrap_or_default());
         if self.settled {
             parts.islands.mark_settled(body);
         }

@@ -56,6 +56,14 @@ impl Description {
         }
     }
 
+    /// Brings what was written as `version` up to date.
+    pub fn migrate(mut self, version: u32) -> Self {
+        if version < 2 {
+            self.joints.iter_mut().for_each(|(_, joint)| joint.find_servos());
+        }
+        self
+    }
+
     /// Also gives back the pairs, each at the index that it has in the new world.
     pub fn build<D: Dim>(self) -> Checked<(Parts<D>, Vec<SavedPair>)> {
         ensure(self.steps < MAX_COUNT && self.shapes_born < MAX_COUNT, "a counter is out of range")?;

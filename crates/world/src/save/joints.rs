@@ -39,18 +39,60 @@ struct SavedDrive {
     axis: SavedAxis,
     limits: Option<[f32; 2]>,
     motor: Option<[f32; 2]>,
-    spring: Option<[f32; 2]>,
+    spring: SavedSpring,
     target: Option<f32>,
     max_spring_force: Option<f32>,
 }
 
+/// Version 1 had an `Option`, which is written as the first two variants are.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum SavedSpring {
+    None,
+    Tuned([f32; 2]),
+    Physical([f32; 4]),
+    Servo,
+}
+
+impl SavedSpring {
+    fn of(spring: Option<Spring>) -> Self {
+        match spring {
+            None => Self::None,
+            Some(Spring::SERVO) => Self::Servo,
+            Some(Spring { hertz, damping_ratio, stiffness: 0.0, damping: 0.0, .. }) => {
+                Self::Tuned([hertz, damping_ratio])
+            }
+            Some(Spring { hertz, damping_ratio, stiffness, damping, .. }) => {
+                Self::Physical([hertz, damping_ratio, stiffness, damping])
+            }
+        }
+    }
+
+    fn read(self) -> Option<Spring> {
+        match self {
+            Self::None => None,
+            Self::Tuned([hertz, damping_ratio]) => Some(Spring::new([hertz, damping_ratio, 0.0, 0.0])),
+            Self::Physical(numbers) => Some(Spring::new(numbers)),
+            Self::Servo => Some(Spring::SERVO),
+        }
+    }
+}
+
 impl SavedJoint {
+    /// Version 1 wrote a servo as a spring of 20 Hz, critically damped, with a target and a strength.
+    pub fn find_servos(&mut self) {
+        for drive in self.drives.iter_mut().filter(|drive| drive.target.is_some() && drive.max_spring_force.is_some()) {
+            if drive.spring == SavedSpring::Tuned([20.0, 1.0]) {
+                drive.spring = SavedSpring::Servo;
+            }
+        }
+    }
+
     pub fn of<D: Dim>(parts: &Parts<D>, joint: u32) -> Self {
         let (record, JointPlan { spec, mounting, transmission }) =
             (parts.store.joint(joint), parts.store.joint_plan(&parts.solver, joint));
         let drive = |&(axis, Drive { limits, motor, spring, target, max_spring_force }): &(JointAxis, Drive)| {
             let motor = motor.map(|motor| [motor.speed, motor.max_force]);
-            let spring = spring.map(|spring| [spring.hertz, spring.damping_ratio]);
+            let spring = SavedSpring::of(spring);
             SavedDrive { axis: SavedAxis::of(axis), limits, motor, spring, target, max_spring_force }
         };
         let angle = |axis| {
@@ -85,7 +127,7 @@ impl SavedJoint {
         };
         for &SavedDrive { axis, limits, motor, spring, target, max_spring_force } in &self.drives {
             let motor = motor.map(|[speed, max_force]| Motor { speed, max_force });
-            let spring = spring.map(|[hertz, damping_ratio]| Spring { hertz, damping_ratio });
+            let spring = spring.read();
             spec.change_drive(axis.read(), |_| Drive { limits, motor, spring, target, max_spring_force });
         }
         let Self { ratio, break_force, break_torque, .. } = *self;

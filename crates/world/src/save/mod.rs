@@ -30,10 +30,10 @@ use error::{Checked, Flaw, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const DESCRIPTION_VERSION: u32 = 1;
+const DESCRIPTION_VERSION: u32 = 2;
 
 /// Raise it when a cache's fields or meaning change. 0 stands for no caches.
-const CACHES_VERSION: u32 = 1;
+const CACHES_VERSION: u32 = 2;
 
 pub(crate) fn write<D: Dim>(parts: &Parts<D>) -> Vec<u8> {
     let pairs = pairs::in_order(parts);
@@ -59,8 +59,9 @@ pub(crate) fn read<D: Dim>(bytes: &[u8]) -> Result<Parts<D>, LoadError> {
 }
 
 fn assemble<D: Dim>(envelope: &Envelope) -> Checked<Parts<D>> {
-    ensure(envelope.description_version == DESCRIPTION_VERSION, "no release wrote its version")?;
-    let (mut parts, pairs) = decode::<Description>(envelope.description)?.build()?;
+    ensure(envelope.description_version > 0, "no release wrote its version")?;
+    let (mut parts, pairs) =
+        decode::<Description>(envelope.description)?.migrate(envelope.description_version).build()?;
     match envelope.caches.strip_prefix(encode(&caches::record_sizes::<D>()).as_slice()) {
         Some(caches) if envelope.caches_version == CACHES_VERSION => {
             decode::<Caches>(caches)?.apply(&mut parts, pairs.len())?;

@@ -1,8 +1,8 @@
 //! What acts along one axis of a joint.
 
-use crate::base::{Error, MAX_VALUE, check};
+use crate::base::{Error, MAX_FORCE, MAX_VALUE, check};
 use scruff_math::Real;
-use scruff_solver::{AxisSettings, UNLIMITED};
+use scruff_solver::{AxisSettings, NO_LIMIT, UNLIMITED};
 
 /// The limits, motor and spring on one axis of a joint. It starts with none of them.
 ///
@@ -33,7 +33,7 @@ pub struct Motor {
     pub max_force: f32,
 }
 
-/// A [`Drive`]'s spring.
+/// A [`Drive`]'s spring. It is tuned by frequency or given in physical units; if it has both, they add up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Spring {
@@ -41,6 +41,30 @@ pub struct Spring {
     pub hertz: f32,
     /// Its damping: 0 for none, and 1 for the least that stops it from swinging.
     pub damping_ratio: f32,
+    /// Its stiffness (N/m or N m/rad).
+    pub stiffness: f32,
+    /// Its damping (N s/m or N m s/rad).
+    pub damping: f32,
+    is_servo: bool,
+}
+
+impl Spring {
+    pub(crate) const SERVO: Self =
+        Self { hertz: 20.0, damping_ratio: 1.0, stiffness: 0.0, damping: 0.0, is_servo: true };
+
+    pub(crate) fn new([hertz, damping_ratio, stiffness, damping]: [f32; 4]) -> Self {
+        Self { hertz, damping_ratio, stiffness, damping, is_servo: false }
+    }
+
+    /// Whether it is that of [`Drive::servo`].
+    pub fn is_servo(&self) -> bool {
+        *self == Self::SERVO
+    }
+
+    /// Whether it exerts any force.
+    pub(crate) fn acts(&self) -> bool {
+        self.hertz > 0.0 || self.stiffness > 0.0 || self.damping > 0.0
+    }
 }
 
 impl Drive {
@@ -71,7 +95,14 @@ impl Drive {
 
     /// A spring of this natural frequency (Hz) and damping ratio, for the mass that the axis itself moves.
     pub fn spring(self, hertz: f32, damping_ratio: f32) -> Self {
-        Self { spring: Some(Spring { hertz, damping_ratio }), ..self }
+        Self { spring: Some(Spring::new([hertz, damping_ratio, 0.0, 0.0])), ..self }
+    }
+
+    /// A spring of `stiffness` (N/m or N m/rad) with a damper of `damping` (N s/m or N m s/rad), in place of any other
+    /// spring. Either may be 0.
+    #[doc(alias = "stiffness", alias = "damping")]
+    pub fn spring_damper(self, stiffness: f32, damping: f32) -> Self {
+        Self { spring: Some(Spring::new([0.0, 0.0, stiffness, damping])), ..self }
     }
 
     /// Where the spring rests; by default, where the joint was made.
@@ -84,9 +115,9 @@ impl Drive {
         Self { max_spring_force: Some(max_force), ..self }
     }
 
-    /// A position servo: a stiff, critically damped spring to `target`, with at most `max_force`.
+    /// A position servo, in place of any spring. It goes to `target` and holds that against any load up to `max_force`.
     pub fn servo(self, target: f32, max_force: f32) -> Self {
-        self.spring(20.0, 1.0).target(target).max_spring_force(max_force)
+        Self { spring: Some(Spring::SERVO), ..self }.target(target).max_spring_force(max_force)
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -96,21 +127,22 @@ impl Drive {
         if lower > upper {
             return Err(Error::ReversedLimits { lower, upper });
         }
-        let (Motor { speed, max_force }, Spring { hertz, damping_ratio }) =
+        let (Motor { speed, max_force }, Spring { hertz, damping_ratio, stiffness, damping, .. }) =
             (self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
         check::number("speed", speed)?;
         check::strength("max_force", max_force)?;
         check::within("hertz", hertz, 0.0, 1e6)?;
         check::within("damping_ratio", damping_ratio, 0.0, 1e6)?;
+        check::within("stiffness", stiffness, 0.0, MAX_FORCE)?;
+        check::within("damping", damping, 0.0, MAX_FORCE)?;
         check::number("target", self.target.unwrap_or_default())?;
         check::strength("max_spring_force", self.max_spring_force.unwrap_or_default()).map(drop)
     }
 
     pub(super) fn for_solver(&self, default_target: f32) -> AxisSettings {
-        // Far enough never to act, and near enough that no mass times its closing speed overflows.
-        let far = 10.0 * MAX_VALUE;
-        let [lower, upper] = self.limits.unwrap_or([-far, far]).map(|limit| limit.clamped(-far, far));
-        let (Motor { speed, max_force }, Spring { hertz, damping_ratio }) =
+        let [lower, upper] =
+            self.limits.unwrap_or([-NO_LIMIT, NO_LIMIT]).map(|limit| limit.clamped(-NO_LIMIT, NO_LIMIT));
+        let (Motor { speed, max_force }, spring @ Spring { hertz, damping_ratio, stiffness, damping, .. }) =
             (self.motor.unwrap_or_default(), self.spring.unwrap_or_default());
         AxisSettings {
             lower,
@@ -118,6 +150,9 @@ impl Drive {
             speed,
             max_motor_force: max_force.at_most(UNLIMITED),
             hertz,
+            stiffness,
+            damping,
+            servo: if spring.is_servo() { 1.0 } else { 0.0 },
             damping_ratio,
             target: self.target.unwrap_or(default_target),
             max_spring_force: self.max_spring_force.unwrap_or(UNLIMITED).at_most(UNLIMITED),

@@ -1,6 +1,6 @@
 //! Joints' records. Their frames, strength and impulses are in the solver.
 
-use super::drive::{Drive, Spring};
+use super::drive::Drive;
 use super::{Joints, Store};
 use crate::base::{Dim, Error, JointAxis, JointId, JointType, MAX_VALUE, Tags, check};
 use scruff_solver::{AxisSettings, Mounting, Solver, Transmission};
@@ -81,8 +81,8 @@ impl JointSpec {
     pub fn settings(&self, axis: JointAxis, first_length: f32) -> AxisSettings {
         match self.drive(axis) {
             // A rod with a spring rests at its length, and is not held to it.
-            drive @ Drive { limits: Some([lower, upper]), spring: Some(Spring { hertz, .. }), .. }
-                if self.joint_type == JointType::Distance && lower == upper && hertz > 0.0 =>
+            drive @ Drive { limits: Some([lower, upper]), spring: Some(spring), .. }
+                if self.joint_type == JointType::Distance && lower == upper && spring.acts() =>
             {
                 Drive { limits: None, ..drive }.for_solver(lower)
             }

@@ -182,7 +182,7 @@ fn change_shape<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
 fn change_joint<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Error> {
     let (compound, signed, positive) = (dice.compound_id(world), dice.number(-1.0, 1.0), dice.number(0.0, 20.0));
     let mut joint = world.joint_mut(dice.joint_id(world))?;
-    match dice.below(13) {
+    match dice.below(14) {
         0 => joint.set_limits(signed, positive)?,
         1 => joint.set_motor(signed, positive)?,
         2 => joint.set_spring(positive, signed + 1.0)?,
@@ -193,6 +193,7 @@ fn change_joint<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
         7 => joint.set_collide(dice.one_in(2))?,
         8 => joint.set_compound(compound)?,
         9 => joint.set_tag(dice.tag(), dice.one_in(2)),
+        10 => joint.set_spring_damper(100.0 * positive, signed + 1.0)?,
         _ => joint.set_drive(dice.axis(), dice.drive())?,
     }
     joint.set_user_data(dice.bits());

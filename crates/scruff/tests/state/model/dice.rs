@@ -199,6 +199,8 @@ impl Dice {
         drive = self.perhaps(3, drive, |drive, dice| drive.limits(dice.number(-1.0, 0.1), dice.number(0.0, 1.0)));
         drive = self.perhaps(3, drive, |drive, dice| drive.motor(dice.number(-5.0, 5.0), dice.number(0.0, 50.0)));
         drive = self.perhaps(3, drive, |drive, dice| drive.spring(dice.number(0.0, 9.0), dice.number(0.0, 2.0)));
+        drive =
+            self.perhaps(6, drive, |drive, dice| drive.spring_damper(dice.number(0.0, 900.0), dice.number(0.0, 9.0)));
         drive = self.perhaps(8, drive, |drive, dice| drive.max_spring_force(dice.number(0.0, 50.0)));
         self.perhaps(6, drive, |drive, dice| drive.servo(dice.number(-1.0, 1.0), dice.number(0.0, 50.0)))
     }

@@ -9,12 +9,12 @@ mod dice;
 mod getters;
 mod ledger;
 
+use crate::seeds::seeds;
 use crate::support::*;
 use calls::{Outcome, call, read};
 use dice::Dice;
 use ledger::Ledger;
 use scruff::*;
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -22,14 +22,8 @@ const CALLS: usize = 700;
 
 in_both_dimensions!(random_calls_keep_the_world_sound_and_its_twins_alike);
 
-pub fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("SCRUFF_SEEDS") else { return 0..12 };
-    let (first, end) = range.split_once("..").expect("a range, such as 0..100");
-    first.parse().unwrap()..end.parse().unwrap()
-}
-
 fn random_calls_keep_the_world_sound_and_its_twins_alike<D: Space>() -> Result<(), Error> {
-    let failed: Vec<u64> = seeds().filter(|&seed| catch_unwind(|| play::<D>(seed).unwrap()).is_err()).collect();
+    let failed: Vec<u64> = seeds(0..12).filter(|&seed| catch_unwind(|| play::<D>(seed).unwrap()).is_err()).collect();
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     Ok(())
 }

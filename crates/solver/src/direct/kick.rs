@@ -1,0 +1,82 @@
+//! The timing of one solve, and the scales of an island's rows.
+
+use super::node::Node;
+use super::row::Scale;
+use super::spatial::Bounded;
+use crate::SolverSpace;
+
+/// A rigid row weighs this many times its whole island. Under the island's weight it then gives by some 10⁻⁸ m.
+const RIGIDITY: f64 = 1e4;
+
+/// But at most this many times the lighter of its own bodies, whose mass would otherwise be lost in rounding.
+const MAX_CONDITION: f64 = 1e13;
+
+/// A speed that moves a body by this share of its size in a step is as good as none.
+const NEGLIGIBLE: f64 = 1e-6;
+
+/// A gap under this share of a body's size is closed. Rounding makes such gaps, and rigid rows would fight over them.
+const CLOSED_GAP: f64 = 1e-5;
+
+/// Positions are corrected once an error exceeds this share of a body's size, or this angle (rad).
+pub(super) const MAX_ERROR: f64 = 1e-4;
+
+/// The impulses at one instant between two substeps, or at either end of the step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Kick {
+    /// The time whose forces it stands for: a substep, or half of one at either end (s).
+    pub duration: f64,
+    /// The substep's length.
+    pub h: f64,
+    /// How long bodies move after it: `h`, or 0 at the end.
+    pub drift: f64,
+    /// What is left of the step.
+    pub time_left: f64,
+    /// Whether to give up energy for safety's sake.
+    pub is_cautious: bool,
+}
+
+impl Kick {
+    /// The least speed at which a gap may open, so that it at most closes in the substep. `None` if any will do.
+    #[inline(always)]
+    pub fn least_speed(&self, gap: f64, size: f64) -> Option<f64> {
+        if gap < CLOSED_GAP * size { Some(0.0) } else { (self.drift > 0.0).then(|| -gap / self.drift) }
+    }
+}
+
+/// What the rows between two bodies are measured by.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Scales {
+    pub size: f64,
+    pub linear: Scale,
+    pub angular: Scale,
+}
+
+/// An island as a whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bulk {
+    pub mass: f64,
+    /// About its centre of mass, roughly.
+    pub inertia: f64,
+    pub dt: f64,
+    /// The farthest that one correction may move a body.
+    pub most_travel: f64,
+}
+
+impl Bulk {
+    /// For a constraint whose arms are `arms` long, on those of its two bodies that are dynamic.
+    pub fn scales<S: SolverSpace>(&self, nodes: [Option<&Node<S>>; 2], arms: [f64; 2]) -> Scales {
+        let (mut size, mut mass, mut inertia, mut reach) = (f64::MAX, f64::MAX, f64::MAX, 0.0);
+        for (node, arm) in nodes.into_iter().zip(arms).filter_map(|(node, arm)| Some((node?, arm))) {
+            size = size.at_most(node.size.at_least(arm));
+            mass = mass.at_most(node.mass).at_most(node.least_inertia / (arm * arm));
+            inertia = inertia.at_most(node.least_inertia).at_most(node.inertia_at(0.0));
+            reach = arm.at_least(reach);
+        }
+        let scale = |whole: f64, own: f64, unit: f64| {
+            let speed = NEGLIGIBLE * unit / self.dt;
+            Scale { rigid_weight: (RIGIDITY * whole).at_most(MAX_CONDITION * own), speed, impulse: speed * own }
+        };
+        let whole_inertia = self.inertia + self.mass * reach * reach;
+        Scales { size, linear: scale(self.mass, mass, size), angular: scale(whole_inertia, inertia, 1.0) }
+    }
+}

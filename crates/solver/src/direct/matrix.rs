@@ -1,0 +1,235 @@
+//! A sparse symmetric matrix with a block for each body and each pair of neighbours, and its `L D Lᵀ` factorisation.
+
+use super::pattern::Pattern;
+use super::spatial::{Block, Bounded, Spatial};
+use crate::SolverSpace;
+
+/// Rounding may leave a pivot no smaller than this share of the entry that it came from.
+const LEAST_PIVOT: f64 = 1e-15;
+
+#[derive(Debug, Default)]
+pub(super) struct Matrix<S: SolverSpace> {
+    pub pattern: Pattern,
+    /// By column. Once factored, these and `below` hold `L D`.
+    diagonal: Vec<Block<S>>,
+    below: Vec<Block<S>>,
+    inverse_pivots: Vec<Spatial<S>>,
+    permuted: Vec<Spatial<S>>,
+}
+
+impl<S: SolverSpace> Matrix<S> {
+    const N: usize = Spatial::<S>::LEN;
+
+    /// Makes it block diagonal, with a block for each body.
+    #[inline(always)]
+    pub fn reset(&mut self, blocks: &[Block<S>]) {
+        let count = self.pattern.len();
+        self.diagonal.resize(count, Default::default());
+        self.inverse_pivots.resize(count, Default::default());
+        self.permuted.resize(count, Default::default());
+        for (body, block) in (0..).zip(blocks) {
+            if let Some(column) = self.pattern.column(body) {
+                self.diagonal[column] = *block;
+            }
+        }
+        self.below.resize(self.pattern.rows().len(), Default::default());
+        for block in &mut self.below {
+            *block = Default::default();
+        }
+    }
+
+    /// Adds `weight × Jᵀ J` for each of `rows`, which are between two different bodies.
+    #[inline(always)]
+    pub fn add_rows<'a>(&mut self, bodies: [u32; 2], rows: impl Iterator<Item = (&'a [Spatial<S>; 2], f64)> + Clone) {
+        let columns = [self.pattern.column(bodies[0]), self.pattern.column(bodies[1])];
+        for side in 0..2 {
+            if let Some(column) = columns[side] {
+                add_products(&mut self.diagonal[column], [side, side], rows.clone());
+            }
+        }
+        if let [Some(first), Some(second)] = columns {
+            let block = &mut self.below[self.pattern.find(first.min(second), first.max(second))];
+            add_products(block, if first < second { [1, 0] } else { [0, 1] }, rows);
+        }
+    }
+
+    /// Adds `weight × a aᵀ`.
+    #[inline(always)]
+    pub fn add_square(&mut self, body: u32, a: &Spatial<S>, weight: f64) {
+        if let Some(column) = self.pattern.column(body) {
+            a.add_outer(a, weight, &mut self.diagonal[column]);
+        }
+    }
+
+    /// Adds `weight × (a bᵀ + b aᵀ)`.
+    #[inline(always)]
+    pub fn add_coupling(&mut self, bodies: [u32; 2], [a, b]: [&Spatial<S>; 2], weight: f64) {
+        let (Some(first), Some(second)) = (self.pattern.column(bodies[0]), self.pattern.column(bodies[1])) else {
+            return;
+        };
+        if first == second {
+            a.add_outer(b, weight, &mut self.diagonal[first]);
+            return b.add_outer(a, weight, &mut self.diagonal[first]);
+        }
+        let (across, down) = if first < second { (a, b) } else { (b, a) };
+        down.add_outer(across, weight, &mut self.below[self.pattern.find(first.min(second), first.max(second))]);
+    }
+
+    #[inline(always)]
+    pub fn factor(&mut self) {
+        // Until a column's turn, this holds the least that its pivots may be.
+        for (least, block) in self.inverse_pivots.iter_mut().zip(&self.diagonal) {
+            (0..Self::N).for_each(|k| least[k] = LEAST_PIVOT * block[k][k]);
+        }
+        for column in 0..self.diagonal.len() {
+            self.factor_column(column);
+            self.update_later_columns(column);
+        }
+    }
+
+    #[inline(always)]
+    fn factor_column(&mut self, column: usize) {
+        // Copies stay in registers.
+        let (mut block, mut inverses) = (self.diagonal[column], self.inverse_pivots[column]);
+        Self::for_freedoms(
+            #[inline(always)]
+            |k| {
+                inverses[k] = 1.0 / block[k][k].at_least(inverses[k]);
+                let pivot_column = block[k];
+                for later in k + 1..Self::N {
+                    block[later].add(&pivot_column, -pivot_column[later] * inverses[k]);
+                }
+            },
+        );
+        (self.diagonal[column], self.inverse_pivots[column]) = (block, inverses);
+        for place in &mut self.below[self.pattern.blocks(column)] {
+            let mut below = *place;
+            Self::for_freedoms(
+                #[inline(always)]
+                |k| {
+                    let pivot_column = below[k];
+                    for later in k + 1..Self::N {
+                        below[later].add(&pivot_column, -block[k][later] * inverses[k]);
+                    }
+                },
+            );
+            *place = below;
+        }
+    }
+
+    /// A loop over `0..N`, which the compiler would not unroll around a triangular one.
+    #[inline(always)]
+    fn for_freedoms(mut visit: impl FnMut(usize)) {
+        visit(0);
+        visit(1);
+        visit(2);
+        if Self::N == 6 {
+            visit(3);
+            visit(4);
+            visit(5);
+        }
+    }
+
+    /// Takes the column's Schur complement from the blocks between its rows.
+    #[inline(always)]
+    fn update_later_columns(&mut self, column: usize) {
+        let (blocks, rows) = (self.pattern.blocks(column), self.pattern.rows());
+        let (done, later) = self.below.split_at_mut(blocks.end);
+        for first in blocks.clone() {
+            let mut scaled = done[first];
+            (0..Self::N).for_each(|k| scaled[k] = scaled[k].times(-self.inverse_pivots[column][k]));
+            add_product::<S>(&done[first], &scaled, &mut self.diagonal[rows[first] as usize]);
+            let mut target = self.pattern.blocks(rows[first] as usize).start;
+            for second in first + 1..blocks.end {
+                while rows[target] < rows[second] {
+                    target += 1;
+                }
+                add_product::<S>(&done[second], &scaled, &mut later[target - blocks.end]);
+            }
+        }
+    }
+
+    /// Divides `vector` by the factored matrix. Bodies that do not respond get zero.
+    #[inline(always)]
+    pub fn solve(&mut self, vector: &mut [Spatial<S>]) {
+        for (body, part) in (0..).zip(&*vector) {
+            if let Some(column) = self.pattern.column(body) {
+                self.permuted[column] = *part;
+            }
+        }
+        for column in 0..self.diagonal.len() {
+            self.substitute_forward(column);
+        }
+        for column in (0..self.diagonal.len()).rev() {
+            self.substitute_back(column);
+        }
+        for (body, part) in (0..).zip(vector) {
+            *part = self.pattern.column(body).map_or_else(Spatial::default, |column| self.permuted[column]);
+        }
+    }
+
+    #[inline(always)]
+    fn substitute_forward(&mut self, column: usize) {
+        let (block, mut own) = (&self.diagonal[column], self.permuted[column]);
+        Self::for_freedoms(
+            #[inline(always)]
+            |k| {
+                own[k] *= self.inverse_pivots[column][k];
+                (k + 1..Self::N).for_each(|later| own[later] -= block[k][later] * own[k]);
+            },
+        );
+        self.permuted[column] = own;
+        for index in self.pattern.blocks(column) {
+            self.permuted[self.pattern.rows()[index] as usize].add(&own.transformed(&self.below[index]), -1.0);
+        }
+    }
+
+    #[inline(always)]
+    fn substitute_back(&mut self, column: usize) {
+        let (block, mut own, mut known) = (&self.diagonal[column], self.permuted[column], Spatial::<S>::default());
+        for index in self.pattern.blocks(column) {
+            let other = &self.permuted[self.pattern.rows()[index] as usize];
+            (0..Self::N).for_each(|k| known[k] += self.below[index][k].dot(other));
+        }
+        Self::for_freedoms(
+            #[inline(always)]
+            |turn| {
+                let k = Self::N - 1 - turn;
+                for later in (k + 1..Self::N).rev() {
+                    known[k] += block[k][later] * own[later];
+                }
+                own[k] -= known[k] * self.inverse_pivots[column][k];
+            },
+        );
+        self.permuted[column] = own;
+    }
+}
+
+/// Adds `left × rightᵀ` to `block`.
+#[inline(always)]
+fn add_product<S: SolverSpace>(left: &Block<S>, right: &Block<S>, block: &mut Block<S>) {
+    for column in 0..Spatial::<S>::LEN {
+        let mut sum = block[column];
+        for k in 0..Spatial::<S>::LEN {
+            sum.add(&left[k], right[k][column]);
+        }
+        block[column] = sum;
+    }
+}
+
+/// Adds `weight × J[down] J[across]ᵀ` to `block`, for each of `rows`.
+#[inline(always)]
+fn add_products<'a, S: SolverSpace>(
+    block: &mut Block<S>,
+    [down, across]: [usize; 2],
+    rows: impl Iterator<Item = (&'a [Spatial<S>; 2], f64)>,
+) {
+    // A copy stays in registers.
+    let mut sum = *block;
+    for (jacobian, weight) in rows {
+        if weight != 0.0 {
+            jacobian[down].add_outer(&jacobian[across], weight, &mut sum);
+        }
+    }
+    *block = sum;
+}

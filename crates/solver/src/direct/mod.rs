@@ -1,0 +1,29 @@
+//! The direct solver, for islands that iteration would leave soft: mechanisms, and contacts under a heavy load.
+//!
+//! It solves all of an island's joints and contacts at once, by sparse Cholesky factorisation in double precision.
+//! `docs/solver.md` has the equations. Read it in this order:
+//!
+//! | Module | Its job |
+//! | --- | --- |
+//! | `island` | an island's bodies and constraints |
+//! | `stepper`, `kick` | an island's step, and its timing and tolerances |
+//! | `node`, `joints`, `axis`, `contacts`, `fluids` | what each part adds to a kick's problem |
+//! | `problem`, `row` | Newton's method on that problem |
+//! | `matrix`, `pattern`, `spatial` | the linear algebra |
+
+mod axis;
+mod contacts;
+mod fluids;
+mod island;
+mod joints;
+mod kick;
+mod matrix;
+mod node;
+mod pattern;
+mod problem;
+mod row;
+mod spatial;
+mod stepper;
+
+pub(crate) use island::{Island, is_in_reach};
+pub(crate) use stepper::Stepper;
