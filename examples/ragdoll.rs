@@ -83,7 +83,6 @@ fn main() -> Result<(), Error> {
         // A limb that a stair stops in mid-step lags behind for a moment.
         assert_whole(&world, 0.15, 0.4)?;
     }
-    // A joint is a 60 Hz spring, so the whole weight of 550 N on an arm's end of about 0.7 kg opens it by 6 mm.
     assert_whole(&world, 0.006, 0.01)?;
 
     let position = world.body(chest)?.position();

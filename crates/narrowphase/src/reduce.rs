@@ -2,7 +2,7 @@
 
 use crate::dimension::Dimension;
 use crate::manifold::{Manifold, ManifoldPoint};
-use crate::tuning::{BIAS, NEAR_DEEPEST, OVERHANG};
+use crate::tuning::{BIAS, HOVERING, NEAR_DEEPEST, OVERHANG};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 
@@ -14,11 +14,18 @@ const HANDICAP: f32 = 1.02;
 /// At most 2 of `points` in the plane and 4 in space, none of them twice. There must be some.
 pub fn reduce<S: Dimension>(points: &[ManifoldPoint<S>], normal: Vect<S>, slop: f32) -> Manifold<S> {
     let (mut manifold, apart) = (Manifold::empty(normal), BIAS * slop);
-    let first = leading_deep_point(points, slop);
+    let [least, most] = points.iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], point| {
+        [point.separation.at_most(least), point.separation.at_least(most)]
+    });
+    let is_flat = most - least <= 2.0 * NEAR_DEEPEST * slop;
+    // On a patch that lies flat, nearly as deep will do.
+    let first = leading_point(points, least + if is_flat { NEAR_DEEPEST } else { OVERHANG } * slop);
     manifold.push(first);
 
+    // A point that hovers holds nothing yet, and must not take the place of one that does.
+    let hovering = [if is_flat { most } else { least }, HOVERING * slop];
     let flat_square = |offset: Vect<S>| offset.length_squared() - offset.dot(normal) * offset.dot(normal);
-    let Some(second) = best(points, apart * apart, |point| flat_square(point - first.position)) else {
+    let Some(second) = best(points, hovering, apart * apart, |point| flat_square(point - first.position)) else {
         return manifold;
     };
     manifold.push(second);
@@ -30,7 +37,7 @@ pub fn reduce<S: Dimension>(points: &[ManifoldPoint<S>], normal: Vect<S>, slop: 
     let (a, b) = (first.position, second.position);
     let across = S::outward(b - a, normal);
     let least = apart * across.length();
-    let Some(third) = best(points, least, |point| (point - a).dot(across).abs()) else { return manifold };
+    let Some(third) = best(points, hovering, least, |point| (point - a).dot(across).abs()) else { return manifold };
     manifold.push(third);
 
     let (c, facing) = (third.position, if (third.position - a).dot(across) > 0.0 { -normal } else { normal });
@@ -38,18 +45,14 @@ pub fn reduce<S: Dimension>(points: &[ManifoldPoint<S>], normal: Vect<S>, slop: 
     let added = |point: Vect<S>| {
         (point - a).dot(sides[0]).at_least((point - b).dot(sides[1])).at_least((point - c).dot(sides[2]))
     };
-    if let Some(fourth) = best(points, least, added) {
+    if let Some(fourth) = best(points, hovering, least, added) {
         manifold.push(fourth);
     }
     manifold
 }
 
-/// Of the points that are as deep as the deepest, the one at a fixed side. On a patch that lies flat, nearly as deep will do.
-fn leading_deep_point<S: Space>(points: &[ManifoldPoint<S>], slop: f32) -> ManifoldPoint<S> {
-    let [least, most] = points.iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], point| {
-        [point.separation.at_most(least), point.separation.at_least(most)]
-    });
-    let deep_enough = least + if most - least <= 2.0 * NEAR_DEEPEST * slop { NEAR_DEEPEST } else { OVERHANG } * slop;
+/// Of the points that are deep enough, the one at a fixed side.
+fn leading_point<S: Space>(points: &[ManifoldPoint<S>], deep_enough: f32) -> ManifoldPoint<S> {
     let askew = Vect::<S>::from_fn(|i| ASKEW[i]);
     let mut leader = (points[0], f32::NEG_INFINITY);
     for point in points {
@@ -60,14 +63,19 @@ fn leading_deep_point<S: Space>(points: &[ManifoldPoint<S>], slop: f32) -> Manif
     leader.0
 }
 
-/// The point that scores highest, if any scores above `least`.
+/// The point that scores highest, if any scores above `least`. One that is `height` above `level` counts half.
 #[inline(always)]
-fn best<S: Space>(points: &[ManifoldPoint<S>], least: f32, score: impl Fn(Vect<S>) -> f32) -> Option<ManifoldPoint<S>> {
-    let (mut best, mut bar) = (None, least);
+fn best<S: Space>(
+    points: &[ManifoldPoint<S>],
+    [level, height]: [f32; 2],
+    least: f32,
+    score: impl Fn(Vect<S>) -> f32,
+) -> Option<ManifoldPoint<S>> {
+    let (mut best, mut bar) = (None, 0.0);
     for point in points {
-        let score = score(point.position);
-        if score > bar {
-            (best, bar) = (Some(point), score * HANDICAP);
+        let (score, handicap) = (score(point.position), height + (point.separation - level).at_least(0.0));
+        if score > least && score > bar * handicap {
+            (best, bar) = (Some(point), score * HANDICAP / handicap);
         }
     }
     best.copied()

@@ -8,6 +8,8 @@ pub const TIGHT: f32 = 0.2;
 pub const SHALLOW: f32 = 1.0;
 /// In slops: how near the deepest a point of a flat patch must be to take its place. Resting patches rock by less.
 pub const NEAR_DEEPEST: f32 = 0.3;
+/// In slops: the height above a patch's deepest point at which another is half as worth keeping.
+pub const HOVERING: f32 = 0.02;
 /// In slops: how far a corner may overhang a face unclipped, so that aligned stacks keep their ids.
 pub const OVERHANG: f32 = 0.02;
 /// In slops: the step between two surfaces that still counts as flush.

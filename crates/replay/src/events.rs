@@ -42,7 +42,7 @@ impl Events {
             events.counts[kind as usize] += 1;
             events.details.extend(bodies.map(|bodies| Event { kind, step, bodies }));
         };
-        for event in world.events() {
+        for event in world.events().into_iter().filter(|event| event.phase() != Phase::Hit) {
             let [begin, end] = match event.interaction() {
                 Interaction::Sensor => [EventKind::SensorBegin, EventKind::SensorEnd],
                 Interaction::Fluid => [EventKind::FluidBegin, EventKind::FluidEnd],

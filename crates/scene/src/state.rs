@@ -89,7 +89,7 @@ impl<D: Dim> StepView for Simulation<D> {
     }
 
     fn events(&self) -> Box<dyn Iterator<Item = PairEvent> + '_> {
-        Box::new(self.world.events().into_iter().filter_map(|event| {
+        Box::new(self.world.events().into_iter().filter(|event| event.phase() != Phase::Hit).filter_map(|event| {
             let [a, b] = event.shapes().map(|id| self.ids.number(id));
             let [of_a, of_b] = event.bodies().map(|id| self.ids.number(id));
             let (begins, interaction) = (event.phase() == Phase::Begin, event.interaction());

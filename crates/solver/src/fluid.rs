@@ -18,6 +18,9 @@ use crate::table::whole;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, Matrix, Vect, Wide, lanewise};
 
+/// Bobbing is left alone up to this `(2 ω dt)²`, which is some twenty steps to a cycle.
+const SLOW_BOBBING: f32 = 0.4;
+
 lanewise! {
     /// What a fluid gave the immersed body in the last step.
     pub struct FluidImpulses<S: Space, T> {
@@ -89,7 +92,7 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
         let mut velocities = self.pair.velocities(context);
         match pass {
             FluidPass::Lift { .. } => self.lift(h, &mut velocities),
-            FluidPass::Drag { .. } => self.drag(h, &mut velocities),
+            FluidPass::Drag { .. } => self.drag(h, W::splat(context.records.tuning.settings.dt), &mut velocities),
         }
         self.pair.set_velocities(&velocities, context);
         if pass == (FluidPass::Drag { last: true }) {
@@ -152,8 +155,34 @@ impl<S: SolverSpace, W: Real> FluidRow<S, W> {
         immersion.impulses.buoyancy += impulse;
     }
 
+    /// Damps a bobbing that is too quick for a step of `dt`, within which the overlap follows the body only roughly. A
+    /// real float as light as that gives its energy to waves at once.
     #[inline(always)]
-    pub fn drag(&mut self, h: W, velocities: &mut Both<S, W>) {
+    fn calm(&mut self, h: W, dt: W, velocities: &mut Both<S, W>) {
+        let Immersion { up, waterplane, waterplane_spread, density, gravity, .. } = self.immersion;
+        let weight = W::select(self.volume.above(W::zero()), density * gravity.length(), W::zero());
+        let impulse_against = |speed: W, stiffness: W, inverse_mass: W| {
+            let share = (stiffness * inverse_mass * dt * dt * W::splat(4.0) - W::splat(SLOW_BOBBING))
+                .clamped(W::zero(), W::one());
+            let damping = share * h * dt * stiffness;
+            -damping * speed / (W::one() + damping * inverse_mass)
+        };
+        let inverse_mass = up.dot(self.center.inverse_effective_mass(&self.pair).apply(up));
+        let impulse = up * impulse_against(up.dot(self.center.velocity(velocities)), weight * waterplane, inverse_mass);
+        self.pair.exchange(velocities, impulse, self.center.torques(impulse));
+        self.immersion.impulses.drag += impulse;
+        for axis in 0..S::SPINS {
+            let (row, slope) =
+                (AngularJacobian::couple(&self.scales, Linear::axis(axis)), S::spin_cross(Linear::axis(axis), up));
+            let stiffness = weight * slope.dot(waterplane_spread.apply(slope));
+            let torque = impulse_against(row.speed(velocities), stiffness, self.pair.angular_coupling(&row, &row));
+            self.pair.exchange_torques(velocities, row.torques(torque));
+        }
+    }
+
+    #[inline(always)]
+    pub fn drag(&mut self, h: W, dt: W, velocities: &mut Both<S, W>) {
+        self.calm(h, dt, velocities);
         let immersion = &mut self.immersion;
         let drag = h * immersion.viscosity * immersion.density * self.volume;
 

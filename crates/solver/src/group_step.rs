@@ -2,9 +2,9 @@
 //!
 //! ```text
 //!         ┌─────────────────────────────── each substep ────────────────────────────────┐
-//!  load ─►│ accelerate ► lift ≡ ► drag ≡ ► warm start ► biased solve ≡ ► move ► relax ≡ │─► restitution ≡ ─► store
-//!         └───────────────────────────────────────────┬─────────────────────────────────┘
-//!                                    first: prepare ≡ builds the rows
+//!  load ─►│ accelerate ► lift ≡ ► warm start ► drag ≡ ► biased solve ≡ ► move ► relax ≡ │─► restitution ≡ ─► store
+//!         └──────────────────────────────────┬──────────────────────────────────────────┘
+//!                           first: prepare ≡ builds the rows
 //! ```
 //!
 //! The *biased solve* treats contacts as soft, and so leaves bodies with the speed that parts them. *Move* uses it, and
@@ -155,7 +155,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         let substeps = context.records.tuning.settings.substeps;
         for substep in 1..=substeps {
             let (first, last) = (substep == 1, substep == substeps);
-            self.begin_substep(scheduler, first, last);
+            self.begin_substep(scheduler, first);
             if first {
                 self.for_constraints(
                     scheduler,
@@ -163,6 +163,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
                     || Pass::Prepare,
                 );
             }
+            self.drag(scheduler, last);
             self.solve_joints_backwards(scheduler);
             self.for_constraints(
                 scheduler,
@@ -196,6 +197,27 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         );
     }
 
+    /// It comes after the warm start, or it would brake a light raft's leap, which its load never lets it make.
+    fn drag(&self, scheduler: &mut Scheduler, last: bool) {
+        if self.schedule.fluid_stages.is_empty() {
+            return;
+        }
+        let velocities = &self.context.velocities;
+        self.for_bodies(
+            scheduler,
+            Self::BODY_GRAIN,
+            #[inline(always)]
+            |row, _, slots| row.begin_drag(velocities.gather::<W>(slots)),
+        );
+        self.for_fluids(scheduler, FluidPass::Drag { last });
+        self.for_bodies(
+            scheduler,
+            Self::BODY_GRAIN,
+            #[inline(always)]
+            |row, _, slots| row.end_drag(velocities.gather::<W>(slots)),
+        );
+    }
+
     fn report_touches(&self) {
         let mut findings = None;
         for stage in &self.schedule.stages {
@@ -214,7 +236,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         }
     }
 
-    fn begin_substep(&self, scheduler: &mut Scheduler, first: bool, last: bool) {
+    fn begin_substep(&self, scheduler: &mut Scheduler, first: bool) {
         let context = &self.context;
         let has_fluids = !self.schedule.fluid_stages.is_empty();
         self.for_bodies(
@@ -237,7 +259,6 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         );
         if has_fluids {
             self.for_fluids(scheduler, FluidPass::Lift { first });
-            self.for_fluids(scheduler, FluidPass::Drag { last });
             self.for_bodies(
                 scheduler,
                 Self::BODY_GRAIN,

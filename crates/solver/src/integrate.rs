@@ -9,7 +9,7 @@ use crate::gyroscope::Gyroscope;
 use crate::table::{Indices, Slots, first_lanes, whole};
 use crate::{BodyParams, BodyState, SolverSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Ang, LANES, Rot, Wide};
+use scruff_math::{Ang, LANES, Rot, Vect, Wide};
 
 /// Joints correct a body by at most this turn in a substep (rad), within which their Jacobians hold.
 const MAX_CORRECTING_TURN: f32 = 0.2;
@@ -20,6 +20,8 @@ pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
     unconstrained: Motion<S, W>,
     /// What forces add in a substep.
     kick: Motion<S, W>,
+    /// For a body with no constraint, how much slower it is in the mean over a substep than after its kick.
+    lag: Vect<S, W>,
     linear_retention: W,
     angular_retention: W,
     dynamic: W,
@@ -28,6 +30,7 @@ pub(crate) struct BodyRow<S: SolverSpace, W: Wide> {
     turn: Ang<S, W>,
     first_scaled_spin: Ang<S, W>,
     tumbling: S::InSpace<Option<Tumbling<S, W>>>,
+    undragged: Motion<S, W>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +68,9 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
 
         let acceleration = params.free_fall(tuning.settings.gravity) + params.force.times(params.inverse_mass);
         self.kick = Motion::new(acceleration * h, scale.apply(params.torque) * h);
+        let is_free =
+            W::load(&indices.map(|body| if context.records.members[body as usize].is_free() { 0.5 } else { 0.0 }));
+        self.lag = self.kick.linear * is_free;
         self.linear_retention = W::one() / (W::one() + h * params.linear_damping);
         self.angular_retention = W::one() / (W::one() + h * params.angular_damping);
         self.dynamic = params.dynamic;
@@ -113,12 +119,23 @@ impl<S: SolverSpace, W: Wide> BodyRow<S, W> {
         velocity.plus(std::mem::replace(&mut self.unconstrained, velocity))
     }
 
+    #[inline(always)]
+    pub fn begin_drag(&mut self, velocity: Motion<S, W>) {
+        self.undragged = velocity;
+    }
+
+    /// Drag is no constraint impulse, and must not be warm started.
+    #[inline(always)]
+    pub fn end_drag(&mut self, velocity: Motion<S, W>) {
+        self.unconstrained = self.unconstrained.plus(velocity.minus(self.undragged));
+    }
+
     /// Moves the bodies through a substep.
     #[inline(always)]
     pub fn advance(&mut self, bodies: &[u32], slots: &Slots, context: &Context<S>) {
         let h = W::splat(context.records.tuning.h);
         let velocity = self.limited_velocity(bodies, slots, context);
-        let mut shift = velocity.times(h);
+        let mut shift = Motion::new(velocity.linear - self.lag, velocity.angular).times(h);
         if context.has_joints {
             let correction = context.shifts.gather::<W>(slots);
             let turn = self.scale.apply_transposed(correction.angular).length().at_least(W::splat(MAX_CORRECTING_TURN));

@@ -34,6 +34,29 @@ impl<S: SolverSpace> Solver<S> {
         self.graph.set_method(body, method);
     }
 
+    /// Has an awake body take at least `method` in the coming step, if its island is small.
+    pub fn request_method(&mut self, body: u32, method: Method) {
+        self.graph.request_method(body, method);
+    }
+
+    /// Whether the direct solver took a body's last step.
+    #[inline]
+    pub fn is_exact(&self, body: u32) -> bool {
+        self.method(body) == Method::DIRECT
+    }
+
+    /// Whether an awake dynamic body has a linked joint.
+    #[inline]
+    pub fn has_joints(&self, body: u32) -> bool {
+        self.graph.members()[body as usize].joints > 0
+    }
+
+    /// Just after a step, whether an awake body's island was more than a small one.
+    #[inline]
+    pub fn is_crowded(&self, body: u32) -> bool {
+        self.graph.members()[body as usize].is_crowded
+    }
+
     /// Every body's pose and motion, by index.
     #[inline(always)]
     pub fn bodies(&self) -> &[BodyState<S>] {
@@ -213,7 +236,7 @@ impl<S: SolverSpace> Solver<S> {
     }
 
     #[inline(always)]
-    fn layout_code(&self, kind: ConstraintKind, id: u32) -> u32 {
+    pub(crate) fn layout_code(&self, kind: ConstraintKind, id: u32) -> u32 {
         if kind == ConstraintKind::Joint { self.joints[id].layout().code() } else { 0 }
     }
 }

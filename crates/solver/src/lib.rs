@@ -9,7 +9,7 @@
 //! | `interface` | what a world does with a [`Solver`] between steps |
 //! | `graph` | what is awake, its colours, its groups and their islands |
 //! | `method` | which solver each island gets |
-//! | `direct` | the direct solver |
+//! | `direct`, `party` | the direct solver, and how a world has it retake part of a step |
 //! | `group_step` | the order of the iterative solver's passes |
 //! | `body`, `integrate`, `pair` | bodies in lanes, and how they move |
 //! | `softness`, `contact`, `joint`, `fluid` | each kind of constraint, with its equations |
@@ -29,6 +29,7 @@ mod interface;
 mod joint;
 mod method;
 mod pair;
+mod party;
 mod pool;
 mod schedule;
 mod settings;
@@ -37,14 +38,15 @@ mod space;
 mod table;
 
 pub use body::{BodyParams, BodyState};
-pub use contact::{Contact, Impulses, Patch, Surface};
+pub use contact::{Contact, Impulses, Patch, ROCKING_IMPACT, Surface};
 pub use fluid::{FluidImpulses, Immersion};
-pub use graph::{Color, ConstraintKind, Seat};
+pub use graph::{Color, ConstraintKind, SMALL_ISLAND, SMALL_ISLAND_CONTACTS, Seat};
 pub use joint::{
     AxisSettings, AxisState, Coordinate, Joint, JointLayout, Joints, Loads, Mounting, NO_LIMIT, Reaction, Transmission,
     UNLIMITED,
 };
 pub use method::Method;
+pub use party::Party;
 pub use settings::Settings;
 pub use space::SolverSpace;
 

@@ -2,8 +2,8 @@
 //!
 //! **Within a stage, a record that one batch writes is touched by no other batch.** Groups share no awake body,
 //! a body or constraint is in one batch, and no two constraints of a colour share a dynamic body.
-//! `Graph::validate` checks it. Sorting lists and the direct solver keep the same rule, with a list or an island in place
-//! of a batch.
+//! `Graph::validate` checks it. Sorting lists and the direct solver keep the same rule, with a list or an island in
+//! place of a batch.
 #![allow(unsafe_code)]
 
 use scruff_math::{LANES, Lanewise, Wide, gather, gather_from, prefetch, prefetch_item, scatter};

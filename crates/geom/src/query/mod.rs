@@ -14,6 +14,7 @@ mod sweep;
 pub(crate) mod toi;
 
 pub use faces::BoxTest;
+pub use shape_cast::LEAST_APPROACH;
 pub use sweep::Sweep;
 
 use crate::{Geometry, ShapeSpace};
@@ -49,6 +50,11 @@ pub struct Closest<S: Space> {
 }
 
 impl<S: Space> Hit<S> {
+    /// That of a cast which starts on its target.
+    pub fn at_start(point: Vect<S>, normal: Vect<S>, face: u32) -> Self {
+        Self { fraction: 0.0, point, normal, face }
+    }
+
     #[inline]
     fn placed(self, pose: &Pose<S>) -> Self {
         Self { point: pose.transform(self.point), normal: pose.rotation.rotate(self.normal), ..self }

@@ -12,7 +12,7 @@ use scruff_math::{Pose, Vect};
 
 /// The sine of the shallowest angle at which a shape that is touching counts as moving in. A shape that slides
 /// along the normal of its last hit must not be stopped by that normal's error.
-const LEAST_APPROACH: f32 = 1e-4;
+pub const LEAST_APPROACH: f32 = 1e-4;
 
 pub(crate) fn cast_shape<S: ShapeSpace>(
     shape: &Geometry<S>,
@@ -114,7 +114,7 @@ fn cast_part<S: ShapeSpace>(
 }
 
 fn at_start<S: Space>(start: &Separation<S>, travel: Vect<S>) -> Option<(Hit<S>, f32)> {
-    let hit = Hit { fraction: 0.0, point: start.points[0], normal: start.normal, face: 0 };
+    let hit = Hit::at_start(start.points[0], start.normal, 0);
     (-start.normal.dot(travel) > LEAST_APPROACH * travel.length()).then_some((hit, start.distance))
 }
 

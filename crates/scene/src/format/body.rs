@@ -77,7 +77,7 @@ impl<D: Dim> Object for Body<D> {
         field::<Self>("asleep", BOOL, "Whether it starts asleep. It wakes if it touches something.")
             .read(|body, value| body.asleep(value.is_true()))
             .write(|body| body.is_asleep().into()),
-        field::<Self>("bullet", BOOL, "Whether it is also swept against dynamic bodies.")
+        field::<Self>("bullet", BOOL, "Whether it is swept against dynamic bodies whenever it is fast.")
             .read(|body, value| body.bullet(value.is_true()))
             .write(|body| body.is_bullet().into()),
         bind::<Self>(COMPOUND)

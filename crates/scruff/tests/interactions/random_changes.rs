@@ -241,7 +241,7 @@ impl<D: Planar> Trial<D> {
                 if phase == Phase::Ongoing { ongoing.insert(meeting) } else { follow(&mut self.open, phase, meeting) };
             assert!(is_news, "{place}: a second {phase:?} of {meeting:?}");
         }
-        for event in self.world.events() {
+        for event in self.world.events().into_iter().filter(|event| event.phase() != Phase::Hit) {
             let [a, b] = event.interactors();
             let meeting = ([a.min(b), a.max(b)], Some(event.interaction()));
             assert!(follow(&mut self.listed, event.phase(), meeting), "{place}: {event:?} is listed twice");

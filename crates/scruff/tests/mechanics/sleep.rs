@@ -34,8 +34,8 @@ fn an_island_sleeps_after_half_a_second_at_rest<D: Kit>() {
 
 fn a_slow_body_sleeps_and_a_slightly_faster_one_does_not<D: Kit>() {
     let mut sim = Sim::<D>::new();
-    let bodies =
-        [0.04, 0.06].map(|speed| sim.put(D::bob(0.0, 100.0 * speed).gravity_scale(0.0).velocity(D::xy(speed, 0.0))));
+    let bodies = [0.0008, 0.0012]
+        .map(|speed| sim.put(D::bob(0.0, 5000.0 * speed).gravity_scale(0.0).velocity(D::xy(speed, 0.0))));
     sim.run(60);
     assert_eq!(bodies.map(|body| sim.get(body).is_asleep()), [true, false]);
     near_xy(sim.velocity(bodies[0]), [0.0, 0.0], 0.0);

@@ -1,13 +1,15 @@
 //! Friction for a manifold as a whole: sliding at its centre, twisting about its normal, and rolling.
 //!
 //! ```text
-//! sliding    J = [-t, -(ra × t), t, rb × t]     |λ| ≤ μ Σ λn
-//! twisting   J = [0, -n, 0, n]                  |λ| ≤ μ Σ λn |p - centre|
+//! sliding    J = [-t, -(ra × t), t, rb × t]     |λ|² + (τ / r)² ≤ (μ Σ λn)²
+//! twisting   J = [0, -n, 0, n]                  with τ its impulse, and r the mean |p - centre| by load
 //! rolling    J = [0, -1, 0, 1]                  |λ| ≤ rolling Σ λn
 //! ```
+//!
+//! Sliding and twisting share one bound (Howe and Cutkosky's ellipsoid, 1996), so what slides is easy to turn.
 
 use super::normal::Normal;
-use super::{Contact, Impulses, RowSize};
+use super::{Contact, Impulses, RowSize, TWIST_SHARE};
 use crate::SolverSpace;
 use crate::body::Cholesky;
 use crate::pair::{AngularJacobian, BodyPair, Both};
@@ -19,14 +21,14 @@ use scruff_math::{Ang, Inertia, Vect, Wide};
 #[derive(Clone, Copy, Debug, Default)]
 struct Grip<W: Wide, M: Tensor<W>> {
     mass: M,
-    /// A mass that is safe in every direction.
-    even_mass: W,
+    /// The inverse of the greatest mass that adds no energy in any direction.
+    spread: W,
 }
 
 impl<W: Wide, M: Tensor<W>> Grip<W, M> {
     #[inline(always)]
     fn new(inverse_mass: M) -> Self {
-        Self { mass: inverse_mass.inverse(), even_mass: inverse_mass.trace().inverse_or_zero() }
+        Self { mass: inverse_mass.inverse(), spread: inverse_mass.trace() * W::splat(0.5) }
     }
 
     /// The impulse that stops `slip` if one within `limit` can. Otherwise it turns towards opposing the slip;
@@ -41,8 +43,8 @@ impl<W: Wide, M: Tensor<W>> Grip<W, M> {
         if !W::any(!holds) {
             return sticking;
         }
-        let sliding = impulse - slip * self.even_mass;
-        Linear::select(holds, sticking, sliding * (limit * sliding.length().inverse_or_zero()))
+        let sliding = impulse - slip * self.spread.inverse_or_zero();
+        Linear::select(holds, sticking, sliding * (limit * sliding.length().inverse_or_zero()).at_most(W::one()))
     }
 }
 
@@ -69,7 +71,9 @@ struct Twist<S: SolverSpace, W: Wide> {
     angular: AngularJacobian<S, W>,
     mass: W,
     impulse: W,
-    /// From the centre to each point.
+    /// The slip that a unit of its impulse makes.
+    coupling: S::Tangential<W>,
+    /// The arm at which each point's load resists it.
     radii: S::PerPoint<W>,
 }
 
@@ -110,7 +114,10 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
             twist.mass = pair.angular_coupling(&twist.angular, &twist.angular).inverse_or_zero();
             twist.impulse = W::select(patch.uses(1), impulses.twist, W::zero());
             for i in 0..N {
-                twist.radii[i] = (patch.anchors[i] - center).length();
+                twist.radii[i] = (patch.anchors[i] - center).length() * W::splat(TWIST_SHARE);
+            }
+            for i in 0..Self::TANGENTS {
+                twist.coupling[i] = pair.angular_coupling(&self.tangents[i].angular, &twist.angular);
             }
         }
     }
@@ -135,28 +142,56 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Friction<S, W, R> {
         pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
     ) {
-        if Self::twists::<N>() {
-            let twist = &mut self.twist[0];
-            let mut limit = normal.points[0].impulse * twist.radii[0];
-            for i in 1..N {
-                limit += normal.points[i].impulse * twist.radii[i];
-            }
-            limit *= self.coefficient;
-            let impulse = (twist.impulse - twist.mass * twist.angular.speed(velocities)).clamped(-limit, limit);
-            pair.exchange_torques(velocities, twist.angular.torques(impulse - twist.impulse));
-            twist.impulse = impulse;
-        }
-
         let relative = velocities[1].linear - velocities[0].linear;
         let mut slip = self.impulse;
         for i in 0..Self::TANGENTS {
             let tangent = &self.tangents[i];
             slip[i] = tangent.direction.dot(relative) - tangent.surface_speed + tangent.angular.speed(velocities);
         }
-        let impulse = self.grip.solve(self.impulse, slip, self.coefficient * load);
-        self.apply::<1>(impulse - self.impulse, W::zero(), pair, velocities);
+        let (impulse, twist) = match Self::twists::<N>() {
+            true => self.solve_with_twist::<N>(load, slip, normal, velocities),
+            false => (self.grip.solve(self.impulse, slip, self.coefficient * load), W::zero()),
+        };
+        let change =
+            if Self::twists::<N>() { twist - std::mem::replace(&mut self.twist[0].impulse, twist) } else { twist };
+        self.apply::<N>(impulse - self.impulse, change, pair, velocities);
         self.impulse = impulse;
-        self.total += impulse;
+    }
+
+    /// Adds the substep's impulse to the total.
+    #[inline(always)]
+    pub fn tally(&mut self) {
+        self.total += self.impulse;
+    }
+
+    /// As [`Grip::solve`], with twisting as a third way to slide. A lane with one point gets the very bits of that.
+    #[inline(always)]
+    fn solve_with_twist<const N: usize>(
+        &self,
+        load: W,
+        slip: S::Tangential<W>,
+        normal: &Normal<S, W, R>,
+        velocities: &Both<S, W>,
+    ) -> (S::Tangential<W>, W) {
+        let (twist, limit) = (&self.twist[0], self.coefficient * load);
+        let mut moment = normal.points[0].impulse * twist.radii[0];
+        for i in 1..N {
+            moment += normal.points[i].impulse * twist.radii[i];
+        }
+        let (spin, inverse_radius) = (twist.angular.speed(velocities), load * moment.inverse_or_zero());
+        let holding = W::select(inverse_radius.above(W::zero()), twist.impulse - twist.mass * spin, W::zero());
+        let sticking = self.impulse - self.grip.mass.apply(slip + twist.coupling * (holding - twist.impulse));
+        let rim = holding * inverse_radius;
+        let holds = (sticking.length_squared() + rim * rim).not_above(limit * limit);
+        if !W::any(!holds) {
+            return (sticking, holding);
+        }
+        let radius = inverse_radius.inverse_or_zero();
+        let mass =
+            (self.grip.spread + W::splat(0.5) * radius * radius * twist.mass.inverse_or_zero()).inverse_or_zero();
+        let (sliding, rim) = (self.impulse - slip * mass, twist.impulse * inverse_radius - radius * spin * mass);
+        let scale = (limit * (sliding.length_squared() + rim * rim).sqrt().inverse_or_zero()).at_most(W::one());
+        (Linear::select(holds, sticking, sliding * scale), W::select(holds, holding, rim * scale * radius))
     }
 
     #[inline(always)]

@@ -14,8 +14,15 @@ use crate::{BodyParams, BodyState, Settings, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Vect, lanewise};
 
+/// Points stand for a face's rim, but pressure acts all over it. Under a flat punch its mean radius is π/4 of the
+/// rim's.
+pub(crate) const TWIST_SHARE: f32 = std::f32::consts::FRAC_PI_4;
+
+/// A rocking contact's impacts are timed down to this share of the speed at which they would bounce.
+pub const ROCKING_IMPACT: f32 = 0.1;
+
 lanewise! {
-    /// Where two bodies touch, in world axes. It does not turn with them, so a fast wheel does not sink.
+    /// Where two bodies touch, in world axes. It does not turn with them as they do, so a fast wheel does not sink.
     pub struct Patch<S: SolverSpace, T> {
         /// From the first body to the second.
         pub normal: Vect<S, T>,
@@ -25,6 +32,8 @@ lanewise! {
         pub anchors: S::PerPoint<Vect<S, T>>,
         /// How many of the points are in use. The others are all zero.
         pub count: T,
+        /// Each side's radius of curvature, where the direct solver is to move the points with it, and otherwise 0.
+        pub radii: [T; 2],
     }
 }
 
@@ -81,6 +90,20 @@ impl<S: SolverSpace, T: Real> Patch<S, T> {
         [anchor + self.offset, anchor]
     }
 
+    /// How fast the gap at `anchor` closes.
+    #[inline(always)]
+    pub fn approach(&self, anchor: Vect<S, T>, [first, second]: [&BodyState<S, T>; 2]) -> T {
+        let arms = self.arms(anchor);
+        self.normal.dot(first.velocity_at(arms[0]) - second.velocity_at(arms[1]))
+    }
+
+    /// How fast it closed as the last step began.
+    #[inline(always)]
+    pub fn former_approach(&self, anchor: Vect<S, T>, [first, second]: [&BodyState<S, T>; 2]) -> T {
+        let (arms, linear) = (self.arms(anchor), first.former_velocity - second.former_velocity);
+        self.normal.dot(linear + S::spin_cross(first.former_spin, arms[0]) - S::spin_cross(second.former_spin, arms[1]))
+    }
+
     #[inline(always)]
     fn uses(&self, point: usize) -> T::Mask {
         self.count.above(T::splat(point as f32))
@@ -106,11 +129,16 @@ impl<S: SolverSpace, T: Real> Contact<S, T> {
         patch.anchors[0] + moment * (T::one() / total)
     }
 
+    /// Whether some point pushed at the end of the last step.
+    #[inline(always)]
+    pub fn is_loaded(&self) -> T::Mask {
+        self.impulses.normal.as_ref().iter().fold(T::zero(), |sum, &impulse| sum + impulse).above(T::zero())
+    }
+
     /// How fast a point's gap closes.
     #[inline(always)]
     pub(crate) fn approach(&self, point: usize, [first, second]: &[BodyState<S, T>; 2]) -> T {
-        let arms = self.patch.arms(self.patch.anchors[point]);
-        self.patch.normal.dot(first.velocity_at(arms[0]) - second.velocity_at(arms[1]))
+        self.patch.approach(self.patch.anchors[point], [first, second])
     }
 
     /// Twice the acceleration with which gravity closes the gaps.

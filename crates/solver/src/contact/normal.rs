@@ -125,14 +125,13 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
         self.solve(only, speeds, [W::one(); N], pair, velocities);
     }
 
-    /// Adds the substep's impulse to the total, and gives it.
+    /// The substep's impulse.
     #[inline(always)]
-    pub fn tally<const N: usize>(&mut self) -> W {
+    pub fn load<const N: usize>(&self) -> W {
         let mut load = self.points[0].impulse;
         for i in 1..N {
             load += self.points[i].impulse;
         }
-        self.total += load;
         load
     }
 

@@ -4,10 +4,10 @@ use super::friction::{Friction, Rolling};
 use super::normal::Normal;
 use super::restitution::{LANDING_SWEEPS, Restitution};
 use super::{Contact, Impulses, RowSize};
-use crate::SolverSpace;
 use crate::context::{Context, Pass};
 use crate::pair::{BodyPair, Lanes};
 use crate::table::{prefetch_later, whole};
+use crate::{Method, SolverSpace};
 use scruff_math::Wide;
 use scruff_math::prelude::*;
 
@@ -74,10 +74,14 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
             Pass::BiasedSolve => {
                 let mut velocities = self.pair.velocities(context);
                 self.normal.biased_solve::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-                if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
-                    let landings = Some(extras.restitution.landings(&self.normal));
+                if let Some(landings) = self.landings::<N>(context) {
                     for _ in 0..LANDING_SWEEPS {
-                        self.normal.biased_solve::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
+                        self.normal.biased_solve::<N>(
+                            Some(landings),
+                            &self.pair,
+                            &mut velocities,
+                            context.records.tuning,
+                        );
                     }
                 }
                 self.pair.set_velocities(&velocities, context);
@@ -151,22 +155,32 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         }
     }
 
+    /// The lanes whose points take further sweeps: those with several that bounce, or that were refined for an impact.
+    #[inline(always)]
+    fn landings<const N: usize>(&self, context: &Context<S>) -> Option<W::Mask> {
+        if N > 1 && context.records.tuning.method == Method::FINE {
+            return Some(self.normal.points[1].mass.above(W::zero()));
+        }
+        self.extras.as_ref().filter(|_| N > 1 && self.bounces).map(|extras| extras.restitution.landings(&self.normal))
+    }
+
     #[inline(always)]
     fn relax<const N: usize>(&mut self, context: &Context<S>) {
         self.normal.follow::<N>(&self.pair.shifts(context));
         let mut velocities = self.pair.velocities(context);
         self.normal.relax::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-        if let Some(extras) = self.extras.as_ref().filter(|_| N > 1 && self.bounces) {
-            let landings = Some(extras.restitution.landings(&self.normal));
+        if let Some(landings) = self.landings::<N>(context) {
             for _ in 0..LANDING_SWEEPS {
-                self.normal.relax::<N>(landings, &self.pair, &mut velocities, context.records.tuning);
+                self.normal.relax::<N>(Some(landings), &self.pair, &mut velocities, context.records.tuning);
             }
         }
-        let load = self.normal.tally::<N>();
+        let load = self.normal.load::<N>();
+        self.normal.total += load;
         if let Some(extras) = self.extras.as_mut().filter(|_| self.rolls) {
             extras.rolling.solve(load, &self.pair, &mut velocities);
         }
         self.friction.solve::<N>(load, &self.normal, &self.pair, &mut velocities);
+        self.friction.tally();
         self.pair.set_velocities(&velocities, context);
     }
 

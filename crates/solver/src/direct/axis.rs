@@ -190,6 +190,16 @@ impl<S: SolverSpace> Axis<S> {
         }
     }
 
+    /// Sets a row's law for an impact.
+    pub fn aim_impact(&self, role: Role, time_left: f64, row: &mut Row<S>) {
+        let is_closed = || self.gap(role, time_left) <= MAX_ERROR * self.unit;
+        match role {
+            Role::Lock => row.correct(-self.pace, f64::NEG_INFINITY),
+            Role::LowerLimit | Role::UpperLimit if is_closed() => row.correct(-role.sign() * self.pace, 0.0),
+            _ => row.release(),
+        }
+    }
+
     /// Whether a wrong guess of the curvature would do harm.
     #[inline(always)]
     pub fn is_held(&self, rows: &[Row<S>]) -> bool {

@@ -2,6 +2,7 @@
 
 use super::island::Edge;
 use super::node::Node;
+use super::problem::Problem;
 use super::spatial::{Spatial, narrow, widen};
 use crate::SolverSpace;
 use crate::body::{Cholesky, Motion, Response};
@@ -19,7 +20,11 @@ struct Bath<S: SolverSpace> {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Fluids<S: SolverSpace>(Vec<Bath<S>>);
+pub(super) struct Fluids<S: SolverSpace> {
+    baths: Vec<Bath<S>>,
+    /// What the rows are likely to give each body in this kick.
+    expected: Vec<Spatial<S>>,
+}
 
 impl<S: SolverSpace> Bath<S> {
     fn scaled(&self, velocity: impl Fn(usize) -> Spatial<S>) -> [Motion<S>; 2] {
@@ -33,9 +38,14 @@ impl<S: SolverSpace> Bath<S> {
         &mut self,
         nodes: &mut [Node<S>],
         velocities: &[Spatial<S>],
+        expected: &[Spatial<S>],
         law: impl Fn(&mut FluidRow<S, f32>, &mut [Motion<S>; 2]),
     ) {
-        let before = self.scaled(|index| nodes.get(index).map_or(velocities[index], Node::free_velocity));
+        let before = self.scaled(|index| {
+            let mut velocity = nodes.get(index).map_or(velocities[index], Node::free_velocity);
+            nodes.get(index).into_iter().for_each(|node| velocity.add(&node.response(&expected[index]), 1.0));
+            velocity
+        });
         let mut after = before;
         law(&mut self.row, &mut after);
         for side in 0..2 {
@@ -52,7 +62,7 @@ impl<S: SolverSpace> Bath<S> {
 
 impl<S: SolverSpace> Fluids<S> {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.baths.clear();
     }
 
     pub fn add(&mut self, edge: &Edge, records: &Records<S>) {
@@ -60,23 +70,35 @@ impl<S: SolverSpace> Fluids<S> {
             edge.bodies.map(|body| Response::new(records.params.get(body), records.states.get(body).pose.rotation));
         let row = FluidRow::alone([first, second], records.immersions.get(edge.id));
         let (roots, scales) = ([first_root, second_root], [first.scale, second.scale]);
-        self.0.push(Bath { id: edge.id, nodes: edge.nodes, roots, scales, row });
+        self.baths.push(Bath { id: edge.id, nodes: edge.nodes, roots, scales, row });
     }
 
-    /// Applies the buoyancy and drag of `duration` seconds.
-    pub fn act(&mut self, duration: f32, nodes: &mut [Node<S>], velocities: &[Spatial<S>]) {
-        self.0.iter_mut().for_each(|bath| bath.act(nodes, velocities, |row, both| row.lift(duration, both)));
-        self.0.iter_mut().for_each(|bath| bath.act(nodes, velocities, |row, both| row.drag(duration, both)));
+    /// Applies the buoyancy and drag of `duration` seconds. Drag sees the velocities that the rows will leave, or it
+    /// would brake a light raft's leap, which its load never lets it make.
+    pub fn act(&mut self, duration: f32, dt: f32, nodes: &mut [Node<S>], problem: &Problem<S>) {
+        let (Self { baths, expected }, velocities) = (self, &problem.velocities);
+        if baths.is_empty() {
+            return;
+        }
+        expected.clear();
+        expected.resize(velocities.len(), Spatial::default());
+        for (row, side) in problem.rows.iter().flat_map(|row| [(row, 0), (row, 1)]) {
+            expected[row.bodies[side] as usize].add(&row.jacobian[side], row.force * f64::from(duration));
+        }
+        baths.iter_mut().for_each(|bath| bath.act(nodes, velocities, expected, |row, both| row.lift(duration, both)));
+        baths
+            .iter_mut()
+            .for_each(|bath| bath.act(nodes, velocities, expected, |row, both| row.drag(duration, dt, both)));
     }
 
     /// The bodies have moved at `velocities` for `time`.
     pub fn follow(&mut self, velocities: &[Spatial<S>], time: f64) {
-        for bath in &mut self.0 {
+        for bath in &mut self.baths {
             bath.row.follow(&bath.scaled(|index| velocities[index].times(time)));
         }
     }
 
     pub fn store(&self, records: &Records<S>) {
-        self.0.iter().for_each(|bath| records.immersions.own(bath.id as usize).impulses = bath.row.impulses());
+        self.baths.iter().for_each(|bath| records.immersions.own(bath.id as usize).impulses = bath.row.impulses());
     }
 }

@@ -208,6 +208,23 @@ impl<S: SolverSpace> Joints<S> {
         }
     }
 
+    /// Sets each row's law for an impact, which is too brief for motors and springs.
+    pub fn aim_impact(&self, time_left: f64, rows: &mut [Row<S>]) {
+        for axis in &self.axes {
+            axis.rows.clone().for_each(|row| axis.aim_impact(self.roles[row], time_left, &mut rows[row]));
+        }
+    }
+
+    /// Adds an impact's impulses to the totals.
+    pub fn tally_impact(&mut self, rows: &[Row<S>]) {
+        for link in &mut self.links {
+            let mut wrench = Spatial::default();
+            rows[link.rows.clone()].iter().for_each(|row| wrench.add(&row.jacobian[1], row.impulse));
+            let Reaction { force, torque } = link.reaction(&wrench);
+            link.total = Reaction { force: link.total.force + force, torque: link.total.torque + torque };
+        }
+    }
+
     /// Loads the nodes with the rows' forces.
     pub fn load(&mut self, rows: &[Row<S>], nodes: &mut [Node<S>]) {
         for link in &mut self.links {
@@ -230,7 +247,7 @@ impl<S: SolverSpace> Joints<S> {
             let joint = records.joints.own(link.id as usize);
             let states: &mut [AxisState] = records.own_axis_states(joint);
             for (state, axis) in states.iter_mut().zip(&self.axes[link.axes.clone()]) {
-                *state = axis.state(&self.roles, rows, h);
+                *state = AxisState { former_value: state.value, ..axis.state(&self.roles, rows, h) };
             }
             let pivot_impulse = narrow(link.wrench(rows).times(if states.is_empty() { h } else { 0.0 }).linear());
             let reaction =

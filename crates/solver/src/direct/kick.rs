@@ -15,7 +15,7 @@ const MAX_CONDITION: f64 = 1e13;
 const NEGLIGIBLE: f64 = 1e-6;
 
 /// A gap under this share of a body's size is closed. Rounding makes such gaps, and rigid rows would fight over them.
-const CLOSED_GAP: f64 = 1e-5;
+pub(super) const CLOSED_GAP: f64 = 1e-5;
 
 /// Positions are corrected once an error exceeds this share of a body's size, or this angle (rad).
 pub(super) const MAX_ERROR: f64 = 1e-4;

@@ -1,4 +1,4 @@
-//! The direct solver, for islands that iteration would leave soft: mechanisms, and contacts under a heavy load.
+//! The direct solver, for islands that iteration would leave soft: mechanisms, loaded contacts and impacts.
 //!
 //! It solves all of an island's joints and contacts at once, by sparse Cholesky factorisation in double precision.
 //! `docs/solver.md` has the equations. Read it in this order:
@@ -7,18 +7,21 @@
 //! | --- | --- |
 //! | `island` | an island's bodies and constraints |
 //! | `stepper`, `kick` | an island's step, and its timing and tolerances |
-//! | `node`, `joints`, `axis`, `contacts`, `fluids` | what each part adds to a kick's problem |
+//! | `node`, `joints`, `axis`, `manifold`, `patch`, `fluids` | what each part adds to a kick's problem |
+//! | `impact` | bounces |
 //! | `problem`, `row` | Newton's method on that problem |
 //! | `matrix`, `pattern`, `spatial` | the linear algebra |
 
 mod axis;
-mod contacts;
 mod fluids;
+mod impact;
 mod island;
 mod joints;
 mod kick;
+mod manifold;
 mod matrix;
 mod node;
+mod patch;
 mod pattern;
 mod problem;
 mod row;

@@ -117,7 +117,7 @@ impl<S: SolverSpace> Node<S> {
     }
 
     #[inline(always)]
-    fn momentum_at(&self, velocity: &Spatial<S>) -> Spatial<S> {
+    pub fn momentum_at(&self, velocity: &Spatial<S>) -> Spatial<S> {
         Spatial::new(velocity.linear().times(self.masses), self.inertia.apply(velocity.angular()))
     }
 
@@ -175,6 +175,26 @@ impl<S: SolverSpace> Node<S> {
             momentum.add(&self.stiffness.force(&self.first_velocity), kick.duration * kick.h);
         }
         (self.stiffened_mass(&self.stiffness, kick.duration * kick.h), momentum)
+    }
+
+    /// The work that `path` has done against gravity and the user's force.
+    pub fn lift_along(&self, path: &Path<S>) -> f64 {
+        -self.force.linear().dot(path.progress.travel).0
+    }
+
+    /// A bound on the impulse that stops it, and holds it against its forces for `time`.
+    pub fn most_impulse(&self, velocity: &Spatial<S>, time: f64) -> f64 {
+        let speed = velocity.linear().length().0 + velocity.angular().length().0 * self.size;
+        self.mass * speed + time * (self.force.linear().length().0 + self.force.angular().length().0 / self.size)
+    }
+
+    pub fn mass_matrix(&self) -> Block<S> {
+        Spatial::<S>::block(self.masses, &self.inertia)
+    }
+
+    /// Has a run of substeps begin at `velocity`.
+    pub fn restart(&mut self, velocity: &Spatial<S>) {
+        (self.first_velocity, self.momentum) = (*velocity, self.momentum_at(velocity));
     }
 
     /// Its mass matrix, with `factor` times `stiffness` added.

@@ -13,6 +13,7 @@ use super::row::{self, Guess, Row};
 use super::spatial::{Block, Bounded, Spatial};
 use crate::SolverSpace;
 use scruff_math::Simd;
+use std::ops::Range;
 
 /// The most iterations that take the whole Newton step.
 const WHOLE_STEPS: usize = 10;
@@ -34,13 +35,12 @@ const LENIENCY: f64 = 100.0;
 const LINE_SEARCH_STEPS: usize = 24;
 
 /// A bound that follows from normal impulses, as friction's does.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cone<S: SolverSpace> {
+#[derive(Clone, Debug)]
+pub(super) struct Cone {
     pub row: usize,
-    pub first_normal: usize,
-    pub points: usize,
-    /// The bound for each unit of impulse at each point.
-    pub factors: S::PerPoint<f64>,
+    pub normals: Range<usize>,
+    /// The bound for each unit of their impulse.
+    pub factor: f64,
 }
 
 /// A further body in a row, as a gear's housing is.
@@ -61,7 +61,7 @@ pub(super) struct Problem<S: SolverSpace> {
     /// For every body: a guess before a solve, and the answer after it.
     pub velocities: Vec<Spatial<S>>,
     pub rows: Vec<Row<S>>,
-    pub cones: Vec<Cone<S>>,
+    pub cones: Vec<Cone>,
     /// Those of one row stand together.
     pub extensions: Vec<Extension<S>>,
     /// Whether `matrix` is the factor of the present masses, Jacobians and models.
@@ -202,8 +202,7 @@ impl<S: SolverSpace> Problem<S> {
 
     fn update_cones(&mut self) {
         for cone in &self.cones {
-            let normals = &self.rows[cone.first_normal..][..cone.points];
-            let bound: f64 = normals.iter().zip(cone.factors.as_ref()).map(|(row, k)| k * row.impulse).sum();
+            let bound = cone.factor * self.rows[cone.normals.clone()].iter().map(|row| row.impulse).sum::<f64>();
             let row = &mut self.rows[cone.row];
             row.upper = bound.at_least(0.0);
             row.lower = -row.upper;

@@ -117,10 +117,16 @@ impl<S: SolverSpace> Row<S> {
         (self.lower, self.upper) = (0.0, f64::INFINITY);
     }
 
-    /// Makes it ask for a displacement of `shift`, with no memory and an impulse of at least `lower`.
+    /// Makes it ask for a displacement or a speed of `shift`, with no memory and an impulse of at least `lower`.
     pub fn correct(&mut self, shift: f64, lower: f64) {
         (self.weight, self.offset) = (self.scale.rigid_weight, self.scale.rigid_weight * shift);
         (self.lower, self.upper, self.impulse) = (lower, f64::INFINITY, 0.0);
+    }
+
+    /// Raises its least impulse, and starts it just short of that.
+    pub fn push_at_least(&mut self, impulse: f64) {
+        self.lower = impulse;
+        self.impulse = (1.0 - 2.0 * BOUND_TOLERANCE) * self.lower;
     }
 
     #[inline(always)]
@@ -293,7 +299,8 @@ pub(super) fn cost_derivatives<S: SolverSpace>(rows: &[Row<S>], step: f64) -> [f
     [-pull * shrink, rows[0].weight * shrink * (square - along * along)]
 }
 
-/// The squares of how far the law's impulses are from the rows' present ones, and from their first ones, over the weight.
+/// The squares of how far the law's impulses are from the rows' present ones, and from their first ones, over the
+/// weight.
 pub(super) fn error_and_progress<S: SolverSpace>(rows: &[Row<S>]) -> [f64; 2] {
     let Row { lower, upper, weight, .. } = rows[0];
     if weight == 0.0 {

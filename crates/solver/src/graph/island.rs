@@ -13,6 +13,12 @@ pub(crate) const MAX_ISLAND_WORK: usize = 16_384;
 /// An island with more loops than this is a pile or a net that can afford only the plain method.
 const MAX_LOOPS: u32 = MAX_ISLAND_WORK as u32 / 4;
 
+/// The most bodies in a small island, whose every impact is worth solving exactly.
+pub const SMALL_ISLAND: usize = 16;
+
+/// The most contacts in one.
+pub const SMALL_ISLAND_CONTACTS: usize = 40;
+
 /// The size and shape of an island.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outline {
@@ -49,6 +55,11 @@ pub(crate) struct IslandSearch {
 }
 
 impl Outline {
+    pub fn is_small(&self) -> bool {
+        self.bodies as usize <= SMALL_ISLAND
+            && self.constraints[ConstraintKind::Contact as usize] as usize <= SMALL_ISLAND_CONTACTS
+    }
+
     pub fn constraint_count(&self) -> usize {
         self.constraints.iter().sum::<u32>() as usize
     }
@@ -65,6 +76,12 @@ impl Islands {
 }
 
 impl Member {
+    /// Whether it has no linked constraint.
+    #[inline(always)]
+    pub fn is_free(&self) -> bool {
+        self.colors == [0; 2]
+    }
+
     /// Its place among its group's bodies, if it is awake and dynamic.
     #[inline(always)]
     pub fn dynamic_place(&self) -> Option<u32> {
@@ -85,14 +102,25 @@ impl Graph {
     pub(crate) fn assign_methods(&mut self, chosen: &[(u32, Method)]) {
         for group in &mut self.groups {
             (group.methods, group.plain_bodies) = (0, group.bodies.len());
-            group.bodies.iter().for_each(|&body| self.members[body as usize].method = Method::PLAIN);
+            for &body in &group.bodies {
+                let member = &mut self.members[body as usize];
+                (member.method, member.request, member.is_crowded) = (Method::PLAIN, Method::PLAIN, !member.is_free());
+            }
+            for outline in group.islands.outlines.iter().filter(|outline| outline.is_small()) {
+                group.islands.bodies(outline).iter().for_each(|&body| self.members[body as usize].is_crowded = false);
+            }
         }
         for &(body, method) in chosen {
-            self.set_method(body, method);
+            self.members[body as usize].method = method;
             let group = &mut self.groups[self.members[body as usize].group as usize];
             group.methods |= method.bit();
             group.plain_bodies -= 1;
         }
+    }
+
+    pub(crate) fn request_method(&mut self, body: u32, method: Method) {
+        let member = &mut self.members[body as usize];
+        member.request = member.request.max(method);
     }
 
     pub(crate) fn set_method(&mut self, body: u32, method: Method) {

@@ -15,6 +15,7 @@ pub use color::Color;
 pub(crate) use color::LISTS;
 pub(crate) use group::{Entry, GROUP_WORK, Group};
 pub(crate) use island::{IslandSearch, Islands, MAX_ISLAND_WORK, Outline};
+pub use island::{SMALL_ISLAND, SMALL_ISLAND_CONTACTS};
 pub(crate) use locality::Sorting;
 
 use crate::Method;
@@ -64,6 +65,10 @@ pub(crate) struct Member {
     pub dynamic: bool,
     /// That of its last step. It is state, and lasts through sleep.
     pub method: Method,
+    /// The least method that its next step is to have.
+    pub request: Method,
+    /// Whether its island was more than a small one, just after a step.
+    pub is_crowded: bool,
     /// How many of its joints are linked, if it is dynamic. It wraps round.
     pub joints: u16,
 }

@@ -79,6 +79,8 @@ lanewise! {
         pub motor: T,
         /// Of the spring.
         pub spring: T,
+        /// The value that the last step began with.
+        pub former_value: T,
         /// How far the value was outside its limits when the last step ended.
         pub excess: T,
         /// How much farther outside it was when that step began, than when the one before ended.

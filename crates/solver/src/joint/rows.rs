@@ -261,7 +261,13 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
                 None => AxisState { value: row.value, stop: row.impulse, ..AxisState::default() },
             };
             let places = shifted(states, index);
-            records.axis_states.write::<AxisState, W>(&places, lanes.used(), &state, |state| state);
+            let former_value = records.axis_states.read::<AxisState, W>(&places, whole).value;
+            records.axis_states.write::<AxisState, W>(
+                &places,
+                lanes.used(),
+                &AxisState { former_value, ..state },
+                |state| state,
+            );
         }
         report(Linear::zero(), self.joint.total, lanes, context);
     }

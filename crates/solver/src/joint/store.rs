@@ -28,6 +28,11 @@ impl<S: SolverSpace> Joint<S> {
         self.layout
     }
 
+    /// Whether its load in the last step exceeded its strength.
+    pub fn is_overloaded(&self) -> bool {
+        self.mounting.breaks_under(&self.loads.reaction)
+    }
+
     /// The present value of `coordinate`. An angle is taken within half a turn of `near`; a coordinate that is
     /// only known by its rate gives `near`.
     pub fn measure(&self, coordinate: Coordinate, near: f32, states: &[BodyState<S>; 2]) -> f32 {
@@ -95,6 +100,13 @@ impl<S: SolverSpace> Joints<S> {
         if let Some(drive) = layout.find(coordinate).and_then(|row| row.checked_sub(layout.locks())) {
             self.settings.run_mut(first_settings, layout.drives())[drive] = settings;
         }
+    }
+
+    /// Whether one of a joint's motors aims for some speed.
+    pub fn has_running_motor(&self, id: u32) -> bool {
+        let joint = &self.records[id as usize];
+        let settings = &self.settings.items[joint.first_settings as usize..][..joint.layout().drives()];
+        settings.iter().any(|axis| axis.speed != 0.0 && axis.max_motor_force > 0.0)
     }
 
     /// Forgets the impulses that a joint would start the next step with, and any value that has overflowed.

@@ -1,11 +1,11 @@
 //! What an island's bodies alone tell. It is made of minima and maxima, which do not depend on their order.
 //!
-//! The iterative solver makes each contact a spring that is tuned to the lighter body. Under a force `F`, a body of mass
-//! `m` sinks by `F / (m ω²)`, and that over its size is its *strain*. Strain says how wrong that solver would be.
+//! The iterative solver makes each contact a spring that is tuned to the lighter body. Under a force `F`, a body of
+//! mass `m` sinks by `F / (m ω²)`, and that over its size is its *strain*. Strain says how wrong that solver would be.
 
 use super::Method;
 use crate::context::Records;
-use crate::graph::Outline;
+use crate::graph::{Member, Outline};
 use crate::settings::Tuning;
 use crate::{BodyState, SolverSpace};
 use scruff_math::prelude::*;
@@ -48,6 +48,8 @@ pub(super) struct Census {
     pub is_thin: bool,
     pub is_calm: bool,
     pub spins: bool,
+    /// The stiffest method that has been asked for, if it is small.
+    pub requested: Method,
     pub tolerated_strain: f32,
     /// How many times too soft its contacts are for its height alone.
     pub overheight: f32,
@@ -61,6 +63,7 @@ impl Census {
         let tuning = records.tuning;
         let (mut masses, mut sizes) = ([f32::MAX, 0.0], [f32::MAX, 0.0]);
         let (mut weight, mut strength, mut former, mut plain) = (0.0, f32::MAX, Method::PLAIN, 0);
+        let mut requested = Method::PLAIN;
         for &body in bodies {
             let params = records.params.get(body);
             let (mass, size) = (params.mass(), params.size(&tuning.settings));
@@ -68,7 +71,8 @@ impl Census {
             weight =
                 (params.free_fall(tuning.settings.gravity) * mass + params.force).length_squared().at_least(weight);
             strength = (mass * size).at_most(strength);
-            let method = records.members[body as usize].method;
+            let Member { method, request, .. } = records.members[body as usize];
+            requested = requested.max(request);
             (former, plain) = (former.max(method), plain + usize::from(method == Method::PLAIN));
         }
         let [joints, contacts, _] = outline.constraints;
@@ -77,18 +81,26 @@ impl Census {
             has_even_masses: masses[1] <= EVEN_MASSES * masses[0],
             has_small_parts: 4.0 * own_strain(sizes[0], tuning) > CRUSHING_STRAIN,
             has_joints: joints > 0,
+            tolerated_strain: CRUSHING_STRAIN,
             is_thin: joints == 0 && 4 * contacts <= 5 * outline.bodies + 4,
-            former: if 2 * plain > bodies.len() { Method::PLAIN } else { former },
+            // A small island is refined only on request, which says nothing of its load.
+            former: if 2 * plain > bodies.len() || (outline.is_small() && former < Method::DIRECT) {
+                Method::PLAIN
+            } else {
+                former
+            },
             ..Self::default()
         };
         let most_strain = census.weight / (strength * tuning.contact_stiffness * census.patience());
         let is_suspect = census.has_joints || !census.has_even_masses;
+        census.requested = if outline.is_small() { requested } else { Method::PLAIN };
+        let is_requested = census.requested != Method::PLAIN;
         if !is_suspect && most_strain <= BUCKLING_STRAIN {
-            return None;
+            return is_requested.then_some(census);
         }
         census.survey(bodies, sizes[1], records);
         let is_strained = most_strain > census.tolerated_strain || census.overheight > census.patience();
-        (is_suspect || (census.may_bear_load() && is_strained)).then_some(census)
+        (is_suspect || is_requested || (census.may_bear_load() && is_strained)).then_some(census)
     }
 
     /// Looks at where the bodies are, and how they move. None is greater than `size`.

@@ -75,10 +75,14 @@ impl Choice {
             () if is_mechanism || (census.is_thin && census.former == Method::DIRECT) => MECHANISM_CONTACTS,
             () => FEW_CONTACTS,
         } + 2 * outline.largest_mechanism as usize;
-        let is_direct = (is_mechanism || is_soft)
-            && outline.joint_loops <= MAX_JOINT_LOOPS
-            && contacts().count() <= affordable_contacts;
-        Self { budget: is_direct.then_some(WORK_PER_BODY * outline.bodies as usize + SPARE_WORK), iterative }
+        let is_direct = census.requested == Method::DIRECT
+            || (is_mechanism || is_soft)
+                && outline.joint_loops <= MAX_JOINT_LOOPS
+                && contacts().count() <= affordable_contacts;
+        Self {
+            budget: is_direct.then_some(WORK_PER_BODY * outline.bodies as usize + SPARE_WORK),
+            iterative: iterative.max(census.requested.min(Method::FINE)),
+        }
     }
 }
 

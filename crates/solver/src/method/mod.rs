@@ -18,9 +18,12 @@ pub struct Method(u8);
 
 impl Method {
     /// The iterative solver, as the settings ask for it.
-    pub(crate) const PLAIN: Self = Self(0);
+    pub const PLAIN: Self = Self(0);
+    /// The iterative solver at four times the substeps.
+    pub const FINE: Self = Self(2);
     const FINEST: Self = Self(4);
-    pub(crate) const DIRECT: Self = Self(5);
+    /// The direct solver.
+    pub const DIRECT: Self = Self(5);
 
     /// As a number to save.
     pub fn code(self) -> u8 {

@@ -138,6 +138,6 @@ impl<S: SolverSpace> Worker<S> {
         let Choice { budget, iterative } = Choice::of(census, outline, constraints, records);
         let Some(budget) = budget else { return iterative };
         island.gather(group.islands.bodies(outline), constraints, graph, records);
-        if stepper.step(island, budget, records) { Method::DIRECT } else { iterative }
+        if stepper.step(island, budget, 1.0, records) { Method::DIRECT } else { iterative }
     }
 }

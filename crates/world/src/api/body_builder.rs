@@ -108,7 +108,8 @@ impl<D: Dim> Body<D> {
         self
     }
 
-    /// Whether it is also swept against dynamic bodies; false by default. Every fast body is swept against the others.
+    /// Whether it is swept against dynamic bodies whenever it is fast, even in a crowd; false by default. No body needs
+    /// that to be kept from passing through another.
     #[doc(alias("CCD", "continuous"))]
     pub fn bullet(mut self, bullet: bool) -> Self {
         self.spec.bullet = bullet;

@@ -64,7 +64,7 @@ impl<D: Dim> World<D> {
         id
     }
 
-    /// The begins and ends between shapes in the last step, in the order of delivery: sensor, fluid, collision,
+    /// The begins, hits and ends between shapes in the last step, in the order of delivery: sensor, fluid, collision,
     /// and within each, ends first. The list is yours, so you may change the world while you walk it.
     pub fn events(&self) -> Vec<Event<D>> {
         self.history.events().collect()

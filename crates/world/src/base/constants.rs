@@ -3,6 +3,9 @@
 /// Shapes this close touch (m). It is small enough not to be seen, and far above rounding.
 pub(crate) const SLOP: f32 = 0.005;
 
+/// Manifolds are made with a slop of at most this share of the moving shape's reach.
+pub(crate) const SLOP_SHARE: f32 = 0.04;
+
 /// Contact points are made this far ahead (m), so that a slow body is stopped before it overlaps.
 pub(crate) const SPECULATIVE_SLOPS: f32 = 4.0;
 
@@ -25,6 +28,21 @@ pub(crate) const AABB_MARGIN_SHARE: f32 = 0.25;
 /// A shape is fast, and gets CCD, when it moves by more than this share of its inner radius in a step.
 pub(crate) const FAST_SHARE: f32 = 0.5;
 
+/// It *dashes*, and is swept against dynamic bodies too, when it moves by more than this share: its whole thickness.
+pub(crate) const DASH_SHARE: f32 = 2.0;
+
+/// Outside a crowd it also dashes when it moves by more than this many slops.
+pub(crate) const DASH_SLOPS: f32 = 20.0;
+
+/// A body stays part of a crowd for this many steps after it has left it, since it is likely to fall back in.
+pub(crate) const CROWDING: u8 = 60;
+
+/// A shape is in a swarm if more than so many dynamic ones are within so many times its reach.
+pub(crate) const SWARM: (usize, f32) = (24, 8.0);
+
+/// A shape that is deeper in a static one than this share of its inner radius is swept, however slowly it is pressed.
+pub(crate) const SUNK_SHARE: f32 = 0.25;
+
 /// Overlap is pushed out at no more than this speed (m/s).
 pub(crate) const PUSH_SPEED: f32 = 3.0;
 
@@ -33,6 +51,13 @@ pub(crate) const SLEEP_SPEED: f32 = 0.05;
 
 /// An island sleeps when all its bodies have been at rest for this long (s).
 pub(crate) const SLEEP_TIME: f32 = 0.5;
+
+/// A body is *still* below this speed (m/s), at which it would take ten seconds to go a centimetre.
+pub(crate) const STILL_SPEED: f32 = 0.001;
+
+/// Where jitter is no excuse, a body's rest must end with being still for this long (s). A swing's turning point does
+/// not.
+pub(crate) const STILL_TIME: f32 = 0.25;
 
 /// New contacts are coloured in a shuffled order within runs of this many shapes, a power of two. Longer runs
 /// miss the cache.

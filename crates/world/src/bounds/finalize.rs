@@ -2,9 +2,9 @@
 //! its movement.
 
 use super::Bounds;
-use super::aabb_margin;
 use super::tracker::{Tracker, deadline};
-use crate::base::{Dim, SLEEP_SPEED, SLEEP_TIME, Settings};
+use super::{aabb_margin, along_path};
+use crate::base::{CROWDING, DASH_SHARE, Dim, FAST_SHARE, SLEEP_SPEED, SLEEP_TIME, STILL_SPEED, STILL_TIME, Settings};
 use crate::store::{Bodies, Shapes, Store};
 use scruff_broadphase::{Moved, Places};
 use scruff_math::prelude::*;
@@ -44,7 +44,9 @@ struct Finalizer<'a, D: Dim> {
     trackers: Disjoint<'a, Tracker>,
     bounds: Disjoint<'a, Aabb<D>>,
     places: Places<'a>,
+    solver: &'a Solver<D>,
     states: &'a [BodyState<D>],
+    slop: f32,
     bodies: &'a Bodies<D>,
     shapes: &'a Shapes<D>,
     settings: &'a Settings<D>,
@@ -66,7 +68,9 @@ impl<D: Dim> Bounds<D> {
             trackers: Disjoint::new(&mut self.trackers.by_body),
             bounds: Disjoint::new(bounds),
             places,
+            solver,
             states: solver.bodies(),
+            slop: store.settings().slop_in_force(),
             bodies: store.bodies(),
             shapes: store.shapes(),
             settings: store.settings(),
@@ -100,9 +104,11 @@ impl<D: Dim> Finalizer<'_, D> {
         let (mut due, mut count) = ([(0, false); RUN], 0);
         for &body in bodies {
             let tracker = self.tracker(body);
-            let fast = self.update_tracker(body, tracker, findings);
+            let fast_travel = self.update_tracker(body, tracker, findings);
             // CCD tests other bodies against its whole path, so its AABBs must cover that.
-            let is_target = fast && (!tracker.dynamic || self.has_bullets);
+            let is_target = fast_travel.is_some_and(|distance| {
+                !tracker.dynamic || self.has_bullets || distance > DASH_SHARE / FAST_SHARE * tracker.extent.fast_travel
+            });
             due[count % RUN] = (body, is_target);
             count += usize::from(is_target | (tracker.odometer > tracker.bounds_deadline));
         }
@@ -116,9 +122,9 @@ impl<D: Dim> Finalizer<'_, D> {
         }
     }
 
-    /// Advances the odometer and the rest time, and gives whether the body is fast enough to need CCD.
+    /// Advances the odometer and the rest time, and gives how far the body has moved if that needs CCD.
     #[inline(always)]
-    fn update_tracker(&self, body: u32, tracker: &mut Tracker, findings: &mut Findings) -> bool {
+    fn update_tracker(&self, body: u32, tracker: &mut Tracker, findings: &mut Findings) -> Option<f32> {
         let (state, dt) = (&self.states[body as usize], self.dt);
         let (travel, angle) = (state.travel.length(), state.turn.length());
         let distance = travel + angle * tracker.extent.turning_reach;
@@ -130,27 +136,36 @@ impl<D: Dim> Finalizer<'_, D> {
             findings.failed.push(body);
         }
 
+        let is_exact = self.solver.is_exact(body);
+        let is_crowded = self.solver.is_crowded(body);
+        let may_jitter = !is_exact && (is_crowded || self.solver.has_joints(body));
+        let lingering = if is_exact { 0 } else { tracker.crowding.saturating_sub(1) };
+        tracker.crowding = if is_crowded && !is_exact { CROWDING } else { lingering };
+        let speed = state.velocity.length() + state.spin.length() * tracker.extent.reach;
         let at_rest = if tracker.dynamic {
             let limit = SLEEP_SPEED * self.settings.length_unit;
             // Being pushed out of an overlap moves a body without giving it speed.
             self.settings.sleep
                 && tracker.may_sleep
                 && travel + angle * tracker.extent.reach < 2.0 * limit * dt
-                && state.velocity.length() + state.spin.length() * tracker.extent.reach < limit
+                && speed < limit
         } else {
             state.velocity == Linear::zero() && state.spin == Linear::zero()
         };
         let rested = tracker.rest_time;
-        tracker.rest_time = if at_rest { (rested + dt).at_most(SLEEP_TIME) } else { 0.0 };
+        let is_moving = !may_jitter && speed > STILL_SPEED * self.settings.length_unit;
+        let most = if is_moving { SLEEP_TIME - STILL_TIME } else { SLEEP_TIME };
+        tracker.rest_time = if at_rest { (rested + dt).at_most(most) } else { 0.0 };
         if rested < SLEEP_TIME && tracker.rest_time == SLEEP_TIME {
             findings.drowsy.push(body);
         }
 
-        let fast = distance > tracker.extent.fast_travel;
+        let fast =
+            distance > tracker.unswept_travel(tracker.extent.fast_travel, self.slop) && tracker.extent.reach > 0.0;
         if fast {
             findings.fast.push(body);
         }
-        fast
+        fast.then_some(distance)
     }
 
     /// Renews the fat AABBs that need it, and gives the margin that is left in the tightest.
@@ -162,7 +177,7 @@ impl<D: Dim> Finalizer<'_, D> {
             let shape = &self.shapes[index];
             let mut needed = shape.geometry.bounds(&(state.pose * shape.spec.pose)).grown(contact_margin);
             if is_target {
-                needed = needed.swept(-state.travel).grown(shape.turning_reach * state.turn.length().at_most(2.0));
+                needed = along_path(needed, shape, state);
             }
             // SAFETY: see the type.
             let bounds = unsafe { self.bounds.get_mut(index as usize) };

@@ -9,12 +9,12 @@ mod tracker;
 pub(crate) use finalize::Finalized;
 pub(crate) use tracker::{Trackers, deadline};
 
-use crate::base::{AABB_MARGIN, AABB_MARGIN_SHARE, Dim};
-use crate::store::{BodyType, ShapeRecord, Store};
-use scruff_broadphase::{Broadphase, Class};
+use crate::base::{AABB_MARGIN, AABB_MARGIN_SHARE, Dim, SWARM};
+use crate::store::{BodyType, ShapeRecord, Shapes, Store};
+use scruff_broadphase::{Broadphase, Class, Classes};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Simd, Vect, clone_in_place};
-use scruff_solver::Solver;
+use scruff_solver::{BodyState, Solver};
 use scruff_tasks::Scheduler;
 
 clone_in_place! {
@@ -79,6 +79,13 @@ impl<D: Dim> Bounds<D> {
         self.set_aabbs(store, body, |shape| fat_aabb(store, solver, shape).swept(-travel));
     }
 
+    /// As [`Bounds::refit`], and the boxes also cover the body's whole path.
+    pub fn refit_path(&mut self, store: &Store<D>, solver: &Solver<D>, body: u32) {
+        self.set_aabbs(store, body, |shape| {
+            along_path(fat_aabb(store, solver, shape), store.shape(shape), solver.body(body))
+        });
+    }
+
     fn set_aabbs(&mut self, store: &Store<D>, body: u32, aabb_of: impl Fn(u32) -> Aabb<D>) {
         store.body(body).shapes.iter().for_each(|&shape| self.broadphase.set_bounds(shape, aabb_of(shape)));
         self.trackers.expire_bounds(body);
@@ -109,6 +116,27 @@ fn fat_aabb<D: Dim>(store: &Store<D>, solver: &Solver<D>, shape: u32) -> Aabb<D>
     let is_static = store.body(record.body).spec.body_type == BodyType::Static;
     let margin = if is_static { 0.0 } else { aabb_margin(record, settings.length_unit) };
     store.shape_bounds(solver, shape).grown(0.5 * settings.tolerances().speculative + margin)
+}
+
+/// Whether a shape has so many loose ones around it that they are a crowd, although they do not touch.
+pub(crate) fn is_in_swarm<D: Dim>(broadphase: &Broadphase<D>, shapes: &Shapes<D>, shape: u32, simd: Simd) -> bool {
+    let ((most, range), mut count) = (SWARM, 0);
+    broadphase.query(
+        simd,
+        &broadphase.bounds(shape).grown(range * shapes[shape].reach),
+        Classes::MOVING,
+        &mut |other| {
+            count += usize::from(shapes[other].body != shapes[shape].body);
+            count <= most
+        },
+    );
+    count > most
+}
+
+/// Grows a shape's bounds at the end of its body's path to cover all of that.
+#[inline]
+pub(crate) fn along_path<D: Dim>(bounds: Aabb<D>, shape: &ShapeRecord<D>, state: &BodyState<D>) -> Aabb<D> {
+    bounds.swept(-state.travel).grown(shape.turning_reach * state.turn.length().at_most(2.0))
 }
 
 fn aabb_margin<D: Dim>(shape: &ShapeRecord<D>, length_unit: f32) -> f32 {

@@ -1,6 +1,6 @@
 //! What every step reads of a body: how far it has moved, and for how long it has been at rest.
 
-use crate::base::{Dim, NONE, SLEEP_TIME, put};
+use crate::base::{DASH_SHARE, DASH_SLOPS, Dim, FAST_SHARE, NONE, SLEEP_TIME, SPECULATIVE_SLOPS, put};
 use crate::store::{BodySpec, BodyType, Extent};
 use scruff_math::prelude::*;
 use scruff_math::{clone_in_place, prefetch_item};
@@ -24,6 +24,8 @@ pub(crate) struct Tracker {
     pub dynamic: bool,
     pub may_sleep: bool,
     pub bullet: bool,
+    /// For how many more steps it counts as part of a crowd: a large island, or a swarm of loose bodies.
+    pub crowding: u8,
 }
 
 impl Default for Tracker {
@@ -38,6 +40,7 @@ impl Default for Tracker {
             dynamic: false,
             may_sleep: true,
             bullet: false,
+            crowding: 0,
         }
     }
 }
@@ -46,6 +49,25 @@ impl Tracker {
     #[inline(always)]
     pub fn is_awake(&self) -> bool {
         self.place != NONE
+    }
+
+    #[inline(always)]
+    pub fn is_crowded(&self) -> bool {
+        self.crowding > 0
+    }
+
+    /// How far a surface of its own may move unswept, if its thickness allows `limit`. Outside a crowd, where the
+    /// overlap would be seen, that is at most twice the distance at which contacts are made.
+    #[inline(always)]
+    pub fn unswept_travel(&self, limit: f32, slop: f32) -> f32 {
+        if self.is_crowded() { limit } else { limit.at_most(2.0 * SPECULATIVE_SLOPS * slop) }
+    }
+
+    /// Whether a move by `distance` has it swept against dynamic bodies too.
+    #[inline(always)]
+    pub fn dashes(&self, distance: f32, slop: f32) -> bool {
+        let limit = DASH_SHARE / FAST_SHARE * self.extent.fast_travel;
+        self.bullet || distance > if self.is_crowded() { limit } else { limit.at_most(DASH_SLOPS * slop) }
     }
 }
 
@@ -158,6 +180,10 @@ impl Trackers {
     #[inline]
     pub fn expire_bounds(&mut self, body: u32) {
         self.by_body[body as usize].bounds_deadline = -1.0;
+    }
+
+    pub fn set_crowding(&mut self, body: u32, crowding: u8) {
+        self.by_body[body as usize].crowding = crowding;
     }
 
     /// Puts back the readings that were saved.

@@ -29,7 +29,7 @@ pub(super) fn stop_at<D: Dim>(editor: &mut Editor<'_, D>, body: u32, impact: &Im
 }
 
 /// Takes back a share of a body's path.
-fn rewind<D: Dim>(editor: &mut Editor<'_, D>, body: u32, share: f32) {
+pub(super) fn rewind<D: Dim>(editor: &mut Editor<'_, D>, body: u32, share: f32) {
     let state = editor.view().solver.body(body);
     editor.extend_path(body, state.travel * -share, state.turn * -share);
 }

@@ -4,7 +4,8 @@
 
 use super::narrow::{NarrowPhase, Worker};
 use super::pair::{Baseline, PairState, Watch, pairs_in};
-use crate::base::{BALL_RECYCLE_SHARE, Dim, MAX_VALUE, NONE, RECYCLE_SLOPS, some};
+use super::rocking::Following;
+use crate::base::{BALL_RECYCLE_SHARE, Dim, MAX_VALUE, NONE, RECYCLE_SLOPS, SLOP_SHARE, SUNK_SHARE, some};
 use crate::bounds::deadline;
 use crate::store::{ShapeRecord, pose_from};
 use scruff_filter::Interaction;
@@ -87,28 +88,72 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
             self.static_neighbours(pair).any(|shape| visit(place(shape, &self.bodies[shape.body as usize], origin)))
         };
         let neighbours = (!self.is_between_dynamic_bodies(pair)).then_some(&neighbours as Neighbours<D>);
-        let distance =
-            collide(a, b, self.tolerances, neighbours, &mut state.cache, &mut worker.collide, &mut worker.manifolds);
+        let distance = collide(
+            a,
+            b,
+            self.tolerances_for(shapes),
+            neighbours,
+            &mut state.cache,
+            &mut worker.collide,
+            &mut worker.manifolds,
+        );
 
         let limit =
             shapes[0].recycle_limit.at_most(shapes[1].recycle_limit).at_most(RECYCLE_SLOPS * self.tolerances.slop);
-        let allowance = if worker.manifolds.is_empty() {
-            state.passing = false;
-            allowance_apart(distance, self.tolerances)
-        } else if self.passes_through(subject, state, &worker.manifolds)
-            || (!state.touching && self.flies_past(subject, &worker.manifolds))
-        {
-            worker.manifolds.clear();
-            0.0
-        } else if shapes[0].is_ball() && shapes[1].is_ball() {
-            BALL_RECYCLE_SHARE * limit
+        let (mut allowance, mut following) = (limit, Following::Not);
+        if worker.manifolds.is_empty() {
+            (state.passing, allowance) = (false, allowance_apart(distance, self.tolerances));
         } else {
-            limit
-        };
+            let is_one_way = self.let_through(subject, state, &mut worker.manifolds);
+            if !state.touching && self.flies_past(subject, &worker.manifolds) {
+                worker.manifolds.clear();
+            }
+            let (mut is_arriving, mut bounces) = (false, false);
+            if !self.is_crowded(pair) {
+                is_arriving = !is_one_way && self.look_past_edges(subject, neighbours, worker);
+                bounces = state.customized || shapes[0].spec.material.against(&shapes[1].spec.material).1 > 0.0;
+                let rocks = self.may_rock(subject);
+                let is_exact = self.is_retake || self.request_method(subject, rocks, bounces, worker);
+                following = if !rocks {
+                    Following::Not
+                } else if is_exact {
+                    Following::Exactly
+                } else {
+                    Following::Ahead
+                };
+            }
+            // A one-way ball turns its solid side away without moving its surface, and a blow may come from rest.
+            if self.note_sinking(subject, worker) || is_one_way || bounces {
+                allowance = -1.0;
+            } else if following != Following::Not || is_arriving || worker.manifolds.is_empty() {
+                allowance = 0.0;
+            } else if shapes[0].is_ball() && shapes[1].is_ball() {
+                allowance *= BALL_RECYCLE_SHARE;
+            }
+        }
         if state.first != NONE || !worker.manifolds.is_empty() || state.touching {
-            self.renew_contacts(subject, state, worker);
+            self.renew_contacts(subject, state, following, worker);
         }
         allowance
+    }
+
+    /// A small part's thresholds shrink with it, or a gap that it fits through would be bridged.
+    #[inline(always)]
+    pub fn tolerances_for(&self, shapes: [&ShapeRecord<D>; 2]) -> Tolerances {
+        let slop = self.tolerances.slop;
+        Tolerances { slop: (SLOP_SHARE * shapes[1].reach).clamped(0.02 * slop, slop), ..self.tolerances }
+    }
+
+    /// Lists the second body, and says so, if it has been pressed so deep into a static one that it might go through.
+    #[inline(always)]
+    fn note_sinking(&self, subject: &PlacedPair<D>, worker: &mut Worker<D>) -> bool {
+        let [ground, body] = self.heads[subject.pair as usize].bodies;
+        let (ground, depth) =
+            (&self.trackers[ground], -(SUNK_SHARE * subject.shapes[1].inner_radius).at_least(self.tolerances.slop));
+        let mut points = worker.manifolds.iter().flat_map(|manifold| manifold.points());
+        let is_sunk = !ground.dynamic && !ground.is_awake() && points.any(|point| point.separation < depth);
+        worker.sunk.extend(is_sunk.then_some(body));
+        is_sunk
     }
 
     /// The other solid shapes that are not dynamic and are near the pair's second shape. They can make an edge

@@ -3,24 +3,25 @@
 use super::collide::PlacedPair;
 use super::narrow::{NarrowPhase, Worker};
 use super::pair::{ContactHead, PairState};
-use crate::base::{Dim, FAST_SHARE, NONE, ONE_WAY_COSINE, some};
-use scruff_geom::query::{Sweep, first_touch};
-use scruff_geom::{Convex, Core};
+use super::rocking::Following;
+use crate::base::{Dim, NONE, ONE_WAY_COSINE, some};
 use scruff_math::prelude::*;
-use scruff_math::{Pose, Rot, Vect};
 use scruff_narrowphase::Manifold;
 use scruff_solver::{Contact, Impulses, Patch, Surface};
 
 /// A contact passes its impulses to a manifold whose normal is within about 25° of its own: the cosine.
 const SAME_NORMAL: f32 = 0.9;
 
-/// A rocking shape's point of contact is predicted for at most this much turning (rad).
-const MAX_ROCKING_LEAD: f32 = 0.05;
-
 impl<D: Dim> NarrowPhase<'_, D> {
-    /// A one-way shape lets through what meets it from another side, until that is clear of it on the solid one.
+    /// A one-way shape lets through what meets it from another side, until that is clear of it on the solid one. This
+    /// drops those manifolds, and says whether either shape is one-way.
     #[inline]
-    pub fn passes_through(&self, subject: &PlacedPair<D>, state: &mut PairState<D>, manifolds: &[Manifold<D>]) -> bool {
+    pub fn let_through(
+        &self,
+        subject: &PlacedPair<D>,
+        state: &mut PairState<D>,
+        manifolds: &mut Vec<Manifold<D>>,
+    ) -> bool {
         if subject.shapes.iter().all(|shape| shape.spec.one_way().is_none()) {
             state.passing = false;
             return false;
@@ -33,36 +34,21 @@ impl<D: Dim> NarrowPhase<'_, D> {
             let from_solid_side = |side: usize, outward| ups[side].is_none_or(|up| up.dot(outward) > ONE_WAY_COSINE);
             from_solid_side(0, manifold.normal) && from_solid_side(1, -manifold.normal) && !(state.passing && sunk)
         };
-        state.passing = !manifolds.iter().any(holds);
-        state.passing
-    }
-
-    /// Whether fast shapes that are still apart will miss each other in this step. A contact made ahead of time is
-    /// a whole plane, and would deflect a body from a corner that it only passes.
-    #[inline]
-    pub fn flies_past(&self, subject: &PlacedPair<D>, manifolds: &[Manifold<D>]) -> bool {
-        let PlacedPair { shapes, bodies, placed, centers, .. } = subject;
-        let travel = (bodies[1].velocity - bodies[0].velocity) * self.dt;
-        let fast = (FAST_SHARE * shapes[1].inner_radius).at_least(self.tolerances.speculative);
-        let points =
-            || manifolds.iter().flat_map(|manifold| manifold.points().iter().map(move |point| (manifold, point)));
-        if travel.length_squared() <= fast * fast
-            || points().any(|(_, point)| point.separation <= self.tolerances.slop)
-            || points().all(|(manifold, point)| point.separation + manifold.normal.dot(travel) >= 0.0)
-        {
-            return false;
-        }
-        let paths = [0, 1].map(|side| {
-            let local = Pose::new(placed[side].pose.position - centers[side], placed[side].pose.rotation);
-            let (travel, turn) = (bodies[side].velocity * self.dt, bodies[side].spin * self.dt);
-            Sweep::still(&Pose::at(centers[side])).moving(travel).turning(turn).carrying(local)
-        });
-        first_touch(placed[1].geometry, &paths[1], placed[0].geometry, &paths[0], 1.0, self.tolerances.slop).is_none()
+        let count = manifolds.len();
+        manifolds.retain(holds);
+        state.passing = manifolds.len() < count;
+        true
     }
 
     /// Has each of the pair's contacts take over the manifold most like it. The rest are dropped, or made.
     #[inline]
-    pub fn renew_contacts(&self, subject: &PlacedPair<D>, state: &mut PairState<D>, worker: &mut Worker<D>) {
+    pub fn renew_contacts(
+        &self,
+        subject: &PlacedPair<D>,
+        state: &mut PairState<D>,
+        following: Following,
+        worker: &mut Worker<D>,
+    ) {
         let (pair, manifolds) = (subject.pair, &mut worker.manifolds);
         state.customized &= state.first != NONE;
         let mut surface = surface_of(subject, manifolds.first());
@@ -81,7 +67,11 @@ impl<D: Dim> NarrowPhase<'_, D> {
                 (0..manifolds.len()).reduce(|best, place| if likeness(place) > likeness(best) { place } else { best });
             match best.filter(|&best| next.is_none() || likeness(best) > SAME_NORMAL) {
                 Some(best) => {
-                    self.fill(head, contact, &manifolds[best], subject, &surface);
+                    let was_loaded = contact.is_loaded() && contact.patch.count == 1.0;
+                    self.fill(head, contact, &manifolds[best], subject, &surface, following);
+                    worker
+                        .candidates
+                        .extend((state.touching && !was_loaded && self.is_struck(contact, subject)).then_some(pair));
                     if best + 1 < manifolds.len() {
                         manifolds.swap_remove(best);
                     } else {
@@ -99,25 +89,24 @@ impl<D: Dim> NarrowPhase<'_, D> {
             worker.new_contacts.push(Default::default());
             let (head, contact) = &mut worker.new_contacts[place];
             (head.pair, contact.impulses.touching) = (pair, if state.touching { 1.0 } else { 0.0 });
-            self.fill(head, contact, manifold, subject, &surface);
+            self.fill(head, contact, manifold, subject, &surface, following);
+            worker.candidates.extend((state.touching && self.is_struck(contact, subject)).then_some(pair));
         }
     }
 
-    /// How far an ellipsoid's point of contact with the ground will have moved by the middle of the step. Held where
-    /// it is at the start, it would always push late, and rock the body ever harder.
-    #[inline]
-    fn rocking_lead(&self, subject: &PlacedPair<D>, manifold: &Manifold<D>) -> Vect<D> {
-        let (placed, [ground, body]) = (&subject.placed[1], subject.bodies);
-        if !placed.geometry.has_varying_curvature() || self.is_between_dynamic_bodies(subject.pair) {
-            return Linear::zero();
-        }
-        let Some(convex @ Convex { core: Core::Ellipsoid { .. }, .. }) = placed.geometry.as_convex() else {
-            return Linear::zero();
-        };
-        let lowest = |rotation: Rot<D>| rotation.rotate(convex.support(rotation.unrotate(-manifold.normal)));
-        let turn = ((body.spin - ground.spin) * (0.5 * self.dt)).capped(MAX_ROCKING_LEAD);
-        let shift = lowest(Rot::<D>::from_small_turn(turn) * placed.pose.rotation) - lowest(placed.pose.rotation);
-        shift - manifold.normal * shift.dot(manifold.normal)
+    /// Whether one of a pair's bodies took a blow in the last step, whose impulses then say nothing of the next one's.
+    #[inline(always)]
+    fn was_struck(&self, subject: &PlacedPair<D>) -> bool {
+        subject.bodies.iter().any(|body| (body.velocity - body.former_velocity).length() > self.hit_speed)
+    }
+
+    /// Whether a point that bears no load is about to be hit.
+    #[inline(always)]
+    fn is_struck(&self, contact: &Contact<D>, subject: &PlacedPair<D>) -> bool {
+        (0..contact.patch.count as usize).any(|point| {
+            contact.impulses.normal[point] == 0.0
+                && contact.patch.approach(contact.patch.anchors[point], subject.bodies) > self.hit_speed
+        })
     }
 
     /// Writes a manifold into a contact, and carries over the impulses of the points that it had before.
@@ -130,13 +119,19 @@ impl<D: Dim> NarrowPhase<'_, D> {
         manifold: &Manifold<D>,
         subject: &PlacedPair<D>,
         surface: &Surface<D>,
+        following: Following,
     ) {
         let (old, old_ids) = (*contact, head.ids);
-        let inherits = old.patch.normal.dot(manifold.normal) > SAME_NORMAL;
-        let mut unclaimed: u32 = if inherits { (1 << old.patch.count as u32) - 1 } else { 0 };
-        let offset = subject.centers[1] - subject.centers[0];
+        let is_same = old.patch.normal.dot(manifold.normal) > SAME_NORMAL;
+        let inherits = is_same && (self.is_crowded(subject.pair) || !self.was_struck(subject));
+        let mut unclaimed: u32 = if is_same { (1 << old.patch.count as u32) - 1 } else { 0 };
+        let curvature = if following == Following::Not { [0.0; 2] } else { self.radii(subject, manifold) };
+        let radii = if following == Following::Exactly { curvature } else { [0.0; 2] };
+        let leads = following == Following::Ahead && curvature[1] > 0.0 && curvature[0] == 0.0;
+        let lead = if radii == [0.0; 2] { self.riding_lead(subject) } else { Linear::zero() };
+        let offset = subject.centers[1] - subject.centers[0] + lead;
         let Contact { patch, impulses, .. } = contact;
-        *patch = Patch { normal: manifold.normal, offset, count: manifold.count as f32, ..Patch::default() };
+        *patch = Patch { normal: manifold.normal, offset, radii, count: manifold.count as f32, ..Patch::default() };
         *impulses = Impulses { touching: old.impulses.touching, ..Impulses::default() };
         if inherits {
             (impulses.friction, impulses.twist, impulses.rolling) =
@@ -147,7 +142,10 @@ impl<D: Dim> NarrowPhase<'_, D> {
         let lead = self.rocking_lead(subject, manifold);
         let near = self.tolerances.speculative * self.tolerances.speculative;
         for (index, point) in manifold.points.iter().enumerate().take(manifold.count.min(D::POINTS)) {
-            let anchor = point.position - subject.centers[1] + lead;
+            let mut anchor = point.position - subject.centers[1] + lead;
+            if leads {
+                anchor += self.turning_lead(subject, anchor + manifold.normal * curvature[1]);
+            }
             (patch.anchors[index], impulses.separations[index], head.ids[index]) = (anchor, point.separation, point.id);
             let open = (0..D::POINTS).filter(|former| unclaimed >> former & 1 == 1);
             let by_id = open.clone().find(|&former| old_ids[former] == point.id);
@@ -155,7 +153,7 @@ impl<D: Dim> NarrowPhase<'_, D> {
                 .or_else(|| open.clone().find(|&former| (old.patch.anchors[former] - anchor).length_squared() < near))
             {
                 Some(former) => {
-                    impulses.normal[index] = old.impulses.normal[former];
+                    impulses.normal[index] = if inherits { old.impulses.normal[former] } else { 0.0 };
                     unclaimed &= !(1 << former);
                 }
                 None => head.new_points |= 1 << index,

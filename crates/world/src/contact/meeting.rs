@@ -6,7 +6,7 @@ use crate::store::{Chains, Level, Store};
 use scruff_filter::Interaction;
 use scruff_math::prelude::*;
 use scruff_math::{Vect, clone_in_place};
-use scruff_solver::Solver;
+use scruff_solver::{Method, Solver};
 
 /// Where an interaction is in its life. Within one kind, events come in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,6 +17,8 @@ pub enum Phase {
     End,
     /// They have gained their first.
     Begin,
+    /// Two that collide strike each other again, faster than the settings' `bounce_threshold`.
+    Hit,
     /// They have one, in every step from the begin's on.
     Ongoing,
 }
@@ -75,6 +77,19 @@ impl<D: Dim> Meeting<D> {
     }
 }
 
+/// What a step's phases find out about its pairs, for later ones.
+#[derive(Default)]
+pub(crate) struct Touches<D: Dim> {
+    /// Pairs that may have begun or ceased to touch, or have been hit.
+    pub candidates: Vec<u32>,
+    /// Pairs whose step was retaken, each with its begin or its hardest hit if it had one.
+    pub retaken: Vec<(u32, Option<Meeting<D>>)>,
+    /// Bodies that are deep in a static shape.
+    pub sunk: Vec<u32>,
+    /// Bodies that need a better method than the plain one.
+    pub requests: Vec<(u32, Method)>,
+}
+
 /// The end of a pair that was destroyed while it touched, or a begin or end that comes of changing compounds.
 #[derive(Clone, Debug)]
 pub(crate) struct Notice<D: Dim> {
@@ -96,7 +111,8 @@ clone_in_place! {
 }
 
 impl<D: Dim> Pairs<D> {
-    /// A pair after a step: where it touches most deeply, and how fast that closed as the step began.
+    /// A pair after a step: where it was struck hardest or else touches most deeply, and how fast that closed as the
+    /// step began.
     pub fn meeting(&self, store: &Store<D>, solver: &Solver<D>, pair: u32, phase: Phase) -> Meeting<D> {
         let head = self.head(pair);
         let mut meeting = Meeting::between(store, head.kind, phase, head.shapes);
@@ -121,20 +137,44 @@ impl<D: Dim> Pairs<D> {
             let anchor = meeting.point - center;
             meeting.speed = closing(anchor, center - first.center_from(Linear::zero())).length();
         }
-        let mut least_gap = f32::INFINITY;
+        let (mut best, blow_speed) = ((-1.0, f32::MIN), store.settings().for_solver(store.last_dt()).bounce_threshold);
         for contact in self.contacts_of(pair).map(|id| solver.contact(id)) {
             let (patch, gaps, count) = (&contact.patch, &contact.impulses.separations, contact.patch.count as usize);
-            let gap = (0..count).fold(f32::INFINITY, |least, point| least.at_most(gaps[point]));
-            if gap < least_gap {
-                let touching = (0..count).filter(|&point| gaps[point] <= gap + store.settings().slop_in_force());
-                let (sum, points) = touching
-                    .fold((Vect::<D>::zero(), 0.0), |(sum, points), point| (sum + patch.anchors[point], points + 1.0));
-                let anchor = sum / points;
-                (least_gap, meeting.point, meeting.normal) = (gap, center + anchor, patch.normal);
-                meeting.speed = closing(anchor, patch.offset).dot(patch.normal).at_least(0.0);
+            let speed = |anchor: Vect<D>| patch.former_approach(anchor, [first, second]).at_least(0.0);
+            let least = (0..count).fold(f32::INFINITY, |least, point| least.at_most(gaps[point]));
+            let is_pushed = contact.impulses.total.dot(patch.normal) > 0.0;
+            let hardest = (0..count).map(|point| speed(patch.anchors[point])).fold(0.0, Real::at_least);
+            let is_blow = is_pushed && hardest > blow_speed;
+            let counts = |&point: &usize| match is_blow {
+                true => speed(patch.anchors[point]) >= 0.9 * hardest,
+                false => gaps[point] <= least + store.settings().slop_in_force(),
+            };
+            let (sum, points) = (0..count)
+                .filter(counts)
+                .fold((Vect::<D>::zero(), 0.0), |(sum, points), point| (sum + patch.anchors[point], points + 1.0));
+            let rank = (if is_blow { hardest } else { 0.0 }, -least);
+            if rank > best {
+                // What is struck may have left again.
+                let (anchor, center) = (sum / points, if is_blow { center - second.travel } else { center });
+                (best, meeting.point, meeting.normal, meeting.speed) =
+                    (rank, center + anchor, patch.normal, speed(anchor));
             }
         }
         meeting
+    }
+
+    /// Whether a collision has just stopped an approach that was fast enough to bounce.
+    pub fn is_hit(&self, store: &Store<D>, solver: &Solver<D>, pair: u32) -> bool {
+        let [first, second] = self.head(pair).bodies.map(|body| solver.body(body));
+        let least = store.settings().for_solver(store.last_dt()).bounce_threshold;
+        self.contacts_of(pair).map(|id| solver.contact(id)).any(|contact| {
+            let (patch, count) = (&contact.patch, contact.patch.count as usize);
+            let is_stopped = |&anchor: &Vect<D>| {
+                let before = patch.former_approach(anchor, [first, second]);
+                before > least && patch.approach(anchor, [first, second]) < 0.5 * before
+            };
+            contact.impulses.total.dot(patch.normal) > 0.0 && patch.anchors.as_ref()[..count].iter().any(is_stopped)
+        })
     }
 
     pub fn outbox(&self) -> &Outbox<D> {

@@ -8,6 +8,7 @@
 //! result, they are first sorted by their shapes.
 
 mod apart;
+mod care;
 mod collide;
 mod constraints;
 mod cull;
@@ -15,19 +16,21 @@ mod decide;
 mod manifolds;
 mod meeting;
 mod narrow;
+mod near_miss;
 mod new_pairs;
 mod pair;
 mod pairs;
 mod prefetch;
 mod records;
+mod rocking;
 
 pub use meeting::Phase;
 
 pub(crate) use decide::{arranged, decide};
-pub(crate) use meeting::{Meeting, Notice, Outbox};
+pub(crate) use meeting::{Meeting, Notice, Outbox, Touches};
 pub(crate) use narrow::NarrowScratch;
 pub(crate) use new_pairs::NewPairScratch;
-pub(crate) use pair::order_of;
 #[cfg(feature = "serde")]
-pub(crate) use pair::{Baseline, ContactHead, PairState};
+pub(crate) use pair::{Baseline, PairState};
+pub(crate) use pair::{ContactHead, order_of};
 pub(crate) use pairs::Pairs;

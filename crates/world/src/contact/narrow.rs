@@ -3,17 +3,18 @@
 //!
 //! Threads only rewrite records that exist. They list what must be made or removed, and the calling thread does that.
 
+use super::meeting::Touches;
 use super::pair::{ContactHead, PairHead, PairList, Watch};
 use super::pairs::Pairs;
 use super::records::Records;
-use crate::base::Dim;
+use crate::base::{CROWDING, Dim};
 use crate::bounds::{Bounds, Trackers};
 use crate::store::{Shapes, Store};
 use scruff_broadphase::Broadphase;
 use scruff_geom::SubmersionScratch;
 use scruff_math::{Simd, Vect};
 use scruff_narrowphase::{Manifold, Tolerances};
-use scruff_solver::{BodyState, Contact, Immersion, Solver};
+use scruff_solver::{BodyState, Contact, Immersion, Method, Solver};
 use scruff_tasks::{Disjoint, PerWorker, Scheduler};
 
 /// Watched pairs that are worth handing to another thread.
@@ -32,16 +33,23 @@ pub(super) struct Worker<D: Dim> {
     pub collide: scruff_narrowphase::Scratch<D>,
     pub submersion: SubmersionScratch<D>,
     pub manifolds: Vec<Manifold<D>>,
+    /// Those of the same pair, a little later.
+    pub later: Vec<Manifold<D>>,
     pub new_contacts: Vec<(ContactHead, Contact<D>)>,
     pub new_immersions: Vec<(u32, Immersion<D>)>,
     /// Contacts and immersions to remove, each after its pair.
     pub dropped: Vec<(u32, u32)>,
-    /// Pairs that may have begun or ceased to touch.
+    /// Pairs that may have begun or ceased to touch, or be hit.
     pub candidates: Vec<u32>,
     /// Pairs whose fat AABBs have parted.
     pub lost: Vec<u32>,
     /// Pairs to stop watching, since neither body is awake.
     pub idle: Vec<u32>,
+    /// Bodies that are deep in a static shape.
+    pub sunk: Vec<u32>,
+    /// Bodies that need a better method, and those that turn out to be in a swarm.
+    pub requests: Vec<(u32, Method)>,
+    pub swarming: Vec<u32>,
     pub measured: usize,
 }
 
@@ -59,18 +67,21 @@ pub(super) struct NarrowPhase<'a, D: Dim> {
     pub simd: Simd,
     pub step: u32,
     pub dt: f32,
+    /// Slower impacts are no hits.
+    pub hit_speed: f32,
+    /// Whether the contacts are for the direct solver in any case.
+    pub is_retake: bool,
 }
 
 impl<D: Dim> Pairs<D> {
-    /// Brings every watched pair's contacts up to date, and gives how many pairs it had to collide afresh. It adds to
-    /// `candidates` the pairs that may have begun or ceased to touch.
+    /// Brings every watched pair's contacts up to date, and gives how many pairs it had to collide afresh.
     #[expect(clippy::too_many_arguments, reason = "they show all that the phase may touch")]
     pub fn narrow_phase(
         &mut self,
         store: &Store<D>,
         solver: &mut Solver<D>,
         bounds: &mut Bounds<D>,
-        candidates: &mut Vec<u32>,
+        touches: &mut Touches<D>,
         NarrowScratch(workers): &mut NarrowScratch<D>,
         scheduler: &mut Scheduler,
         simd: Simd,
@@ -93,7 +104,10 @@ impl<D: Dim> Pairs<D> {
         let mut measured = 0;
         for worker in workers.iter_mut() {
             measured += std::mem::take(&mut worker.measured);
-            candidates.append(&mut worker.candidates);
+            touches.candidates.append(&mut worker.candidates);
+            touches.sunk.append(&mut worker.sunk);
+            touches.requests.append(&mut worker.requests);
+            worker.swarming.drain(..).for_each(|body| bounds.trackers_mut().set_crowding(body, CROWDING));
             worker.idle.drain(..).for_each(|pair| self.unwatch(pair));
             for (place, &pair) in worker.lost.iter().enumerate() {
                 self.prefetch_ahead(solver, bounds.trackers(), &worker.lost[place..], |&pair| pair);
@@ -103,6 +117,29 @@ impl<D: Dim> Pairs<D> {
             worker.lost.clear();
         }
         measured
+    }
+
+    /// Collides just these pairs, each of which has an awake body, wherever their bodies now are.
+    #[expect(clippy::too_many_arguments, reason = "they show all that it may touch")]
+    pub fn collide_afresh(
+        &mut self,
+        chosen: &[u32],
+        store: &Store<D>,
+        solver: &mut Solver<D>,
+        bounds: &mut Bounds<D>,
+        touches: &mut Touches<D>,
+        NarrowScratch(workers): &mut NarrowScratch<D>,
+        simd: Simd,
+    ) {
+        let worker = workers.callers();
+        worker.collide.set_simd(simd);
+        let narrow = NarrowPhase { is_retake: true, ..self.share(store, solver, bounds, simd).0 };
+        for &pair in chosen {
+            narrow.collide_pair(&mut Watch { pair, bodies: narrow.heads[pair as usize].bodies, deadline: 0.0 }, worker);
+        }
+        self.exchange_constraints(solver, bounds.trackers_mut(), worker);
+        touches.candidates.append(&mut worker.candidates);
+        worker.sunk.clear();
     }
 
     fn share<'a>(
@@ -129,8 +166,10 @@ impl<D: Dim> Pairs<D> {
             gravity: store.settings().gravity_vector(),
             tolerances: store.settings().tolerances(),
             simd,
+            is_retake: false,
             step: store.steps() as u32,
             dt: store.last_dt(),
+            hit_speed: store.settings().for_solver(store.last_dt()).bounce_threshold,
         };
         (narrow, &mut self.watched)
     }

@@ -74,12 +74,16 @@ impl<D: Dim> Editor<'_, D> {
         self.agenda.aiming = aiming;
     }
 
-    /// After the solver, clears the step's forces, and puts kinematic bodies exactly at their targets.
-    pub fn end_forces_and_aims(&mut self) {
+    /// Forces last for one step.
+    pub fn end_forces(&mut self) {
         for body in self.agenda.forced.drain(..) {
             let params = self.solver.params_mut(body);
             (params.force, params.torque) = Default::default();
         }
+    }
+
+    /// Puts each body that had a target pose exactly there.
+    pub fn end_aims(&mut self) {
         for &body in &self.agenda.aiming {
             if let Aim::At(target) = self.store.set_aim(body, Aim::Arrived) {
                 // The substeps got there to within rounding. Keep a quaternion's sign, which joints rely on.

@@ -26,7 +26,7 @@ pub(crate) use joint::measure_joint;
 use crate::base::Dim;
 use crate::bounds::{Bounds, Trackers};
 use crate::contact::Pairs;
-use crate::island::{Islands, IslandsMut};
+use crate::island::{Islands, IslandsMut, LinkScratch};
 use crate::store::Store;
 use scruff_broadphase::Broadphase;
 use scruff_solver::Solver;
@@ -49,6 +49,14 @@ pub(crate) struct View<'a, D: Dim> {
     pub trackers: &'a Trackers,
     pub broadphase: &'a Broadphase<D>,
     pub pairs: &'a Pairs<D>,
+}
+
+/// What a step works on.
+pub(crate) struct Lent<'a, D: Dim> {
+    pub store: &'a Store<D>,
+    pub solver: &'a mut Solver<D>,
+    pub bounds: &'a mut Bounds<D>,
+    pub pairs: &'a mut Pairs<D>,
 }
 
 impl<'a, D: Dim> View<'a, D> {
@@ -74,6 +82,16 @@ impl<'a, D: Dim> Editor<'a, D> {
     #[inline]
     pub fn view(&self) -> View<'_, D> {
         View::new(self.store, self.solver, self.bounds, self.pairs)
+    }
+
+    /// For CCD, which retakes steps and so keeps these in order itself.
+    #[inline]
+    pub fn lend(&mut self) -> Lent<'_, D> {
+        Lent { store: self.store, solver: self.solver, bounds: self.bounds, pairs: self.pairs }
+    }
+
+    pub fn link_constraints(&mut self, scratch: &mut LinkScratch) {
+        self.islands().link_constraints(scratch);
     }
 
     #[inline]

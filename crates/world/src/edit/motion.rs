@@ -2,12 +2,12 @@
 
 use super::Editor;
 use crate::base::{Dim, Error, MAX_FORCE, MAX_KINEMATIC_SPEED, check};
-use crate::contact::arranged;
+use crate::contact::{ContactHead, arranged};
 use crate::store::{Aim, BodyType};
 use scruff_filter::Interaction;
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Pose, Rot, Vect};
-use scruff_solver::BodyState;
+use scruff_solver::{BodyState, Contact};
 
 /// No step slows a kinematic body, which may have been dynamic and at any speed.
 fn within_kinematic_range<V: Linear<f32>>(rate: V) -> V {
@@ -110,12 +110,35 @@ impl<D: Dim> Editor<'_, D> {
         }
     }
 
+    /// Has two shapes touch, with no force, that were let through each other at `point` in this step, and gives their
+    /// pair. `normal` is out of the first.
+    pub fn pass_through(&mut self, shapes: [u32; 2], point: Vect<D>, normal: Vect<D>) -> u32 {
+        let pair = self.pair_of(Interaction::Collision, shapes);
+        if self.pairs.contacts_of(pair).next().is_none() {
+            let head = *self.pairs.head(pair);
+            let [first, second] = head.bodies.map(|body| self.solver.body(body).center_from(point));
+            let mut contact = Contact::<D>::default();
+            contact.patch.normal = if head.shapes == shapes { normal } else { -normal };
+            (contact.patch.offset, contact.patch.anchors[0]) = (second - first, -second);
+            (contact.patch.count, contact.impulses.touching) = (1.0, 1.0);
+            self.pairs.add_contact(self.solver, ContactHead { pair, ..ContactHead::default() }, contact);
+            self.pairs.state_mut(pair).ignored = true;
+        }
+        self.pairs.invalidate(pair);
+        pair
+    }
+
+    /// It is made if need be.
+    fn pair_of(&mut self, kind: Interaction, shapes: [u32; 2]) -> u32 {
+        let found = self.pairs.find(shapes);
+        found.unwrap_or_else(|| {
+            self.pairs.create(self.store, kind, arranged(self.store, self.bounds.trackers(), kind, shapes))
+        })
+    }
+
     /// Has a shape overlap a sensor that it passed through in this step, and gives their pair.
     pub fn trip_sensor(&mut self, shapes: [u32; 2]) -> u32 {
-        let pair = self.pairs.find(shapes).unwrap_or_else(|| {
-            let shapes = arranged(self.store, self.bounds.trackers(), Interaction::Sensor, shapes);
-            self.pairs.create(self.store, Interaction::Sensor, shapes)
-        });
+        let pair = self.pair_of(Interaction::Sensor, shapes);
         self.pairs.state_mut(pair).overlapping = true;
         self.pairs.invalidate(pair);
         pair

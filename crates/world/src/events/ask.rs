@@ -61,10 +61,10 @@ impl<D: Dim> Questions<D> {
     /// pairs that may have begun or ceased to touch, and gain those that are ignored.
     pub fn ask_about_pairs(&mut self, audience: &mut impl Audience<D>, candidates: &mut Vec<u32>) {
         self.handler = audience.handler_terms();
-        let EventParts { store, listeners, pairs, verdicts, .. } = audience.lend();
-        if !self.has_listeners(listeners) && verdicts.list.is_empty() {
+        if !self.may_ignore(audience) {
             return;
         }
+        let EventParts { store, listeners, pairs, .. } = audience.lend();
         // Pairs between bodies at rest have just ceased to be watched, but may be new.
         let fresh = pairs.unlinked().iter().chain(candidates.iter()).copied();
         for pair in pairs.watched().chain(fresh.filter(|&pair| pairs.is_live(pair) && !pairs.head(pair).is_watched())) {
@@ -82,6 +82,11 @@ impl<D: Dim> Questions<D> {
         parts.verdicts.review_unseen(parts.store, parts.pairs, &mut self.rulings, &mut self.search);
         // What has been answered in this step overrules the rest.
         self.rulings[lapsed..].rotate_left(answered);
+        self.apply_rulings(&mut parts, candidates);
+    }
+
+    /// Applies the last ruling on each pair.
+    fn apply_rulings(&mut self, parts: &mut EventParts<'_, D>, candidates: &mut Vec<u32>) {
         self.order.clear();
         self.order.extend(self.rulings.iter().enumerate().map(|(place, ruling)| (ruling.pair, place)));
         self.order.sort_unstable();
@@ -89,6 +94,23 @@ impl<D: Dim> Questions<D> {
             parts.apply_ruling(self.rulings[of_one_pair[of_one_pair.len() - 1].1], candidates);
         }
         self.rulings.clear();
+    }
+
+    /// As [`Questions::ask_about_pairs`], for a few pairs that have been collided again within the step.
+    pub fn ask_about_some(&mut self, audience: &mut impl Audience<D>, chosen: &[u32], candidates: &mut Vec<u32>) {
+        if !self.may_ignore(audience) {
+            return;
+        }
+        let EventParts { store, listeners, pairs, verdicts, .. } = audience.lend();
+        for &pair in chosen.iter().filter(|&&pair| pairs.state(pair).is_together()) {
+            let head = pairs.head(pair);
+            let ignored =
+                pairs.state(pair).ignored || verdicts.answer_for(store, head.kind, head.shapes) == Some(Answer::Ignore);
+            self.rulings.extend(ignored.then_some(Ruling { pair, ignored }));
+            self.list_questions(store, listeners, head.kind, head.shapes, pair);
+        }
+        self.ask_all(audience, None);
+        self.apply_rulings(&mut audience.lend(), candidates);
     }
 
     /// Whether two shapes that CCD has brought together are to pass through each other. Listeners are asked, unless
@@ -104,6 +126,12 @@ impl<D: Dim> Questions<D> {
         ruling.unwrap_or_else(|| {
             verdicts.answer_for(store, Interaction::Collision, impact.shapes) == Some(Answer::Ignore)
         })
+    }
+
+    /// Whether anyone may have a pair ignored in this step.
+    fn may_ignore(&self, audience: &mut impl Audience<D>) -> bool {
+        let EventParts { listeners, verdicts, .. } = audience.lend();
+        self.has_listeners(listeners) || !verdicts.list.is_empty()
     }
 
     fn has_listeners(&self, listeners: &Listeners) -> bool {

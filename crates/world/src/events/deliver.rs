@@ -12,7 +12,7 @@ use super::search::PairSearch;
 use super::sighting::Sighting;
 use super::{Audience, EventParts};
 use crate::base::{Dim, ListenerId, Tag};
-use crate::contact::Phase;
+use crate::contact::{Meeting, Phase};
 use crate::island::Subject;
 use crate::store::Level;
 use std::ops::Range;
@@ -114,7 +114,13 @@ fn event_from<'a, D: Dim>(
     sightings: &[Sighting<D>],
     search: &'a mut PairSearch,
 ) -> Option<(Event<D>, &'a [u32])> {
-    let Sighting { found, meeting, .. } = sightings.iter().find(|sighting| sighting.meeting.phase == listener.phase)?;
+    let Sighting { found, meeting, .. } = if listener.phase == Phase::Hit {
+        let least = parts.store.settings().for_solver(parts.store.last_dt()).bounce_threshold;
+        let hits = sightings.iter().filter(|sighting| sighting.meeting.speed > least);
+        hits.max_by(|a, b| a.meeting.speed.total_cmp(&b.meeting.speed))?
+    } else {
+        sightings.iter().find(|sighting| sighting.meeting.phase == listener.phase)?
+    };
     let [own, other] = found.interactors;
     let pairs = search.between(parts.store, parts.pairs, own, Some(other), listener.scope.kind);
     let touching = pairs.iter().filter(|&&pair| parts.pairs.state(pair).touching).count();
@@ -123,9 +129,9 @@ fn event_from<'a, D: Dim>(
     let fires = match listener.phase {
         Phase::Begin => has && !had,
         Phase::End => had && !has,
-        Phase::Ongoing => true,
+        Phase::Hit | Phase::Ongoing => true,
     };
-    let meeting = if found.flipped { meeting.flipped() } else { *meeting };
+    let meeting = Meeting { phase: listener.phase, ..if found.flipped { meeting.flipped() } else { *meeting } };
     let Match { interactors, user_data, .. } = *found;
     fires.then_some((Event { meeting, interactors, user_data, arbiters: Vec::new() }, pairs))
 }

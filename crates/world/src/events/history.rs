@@ -3,7 +3,7 @@
 use super::event::Event;
 use crate::base::Dim;
 use crate::bounds::Trackers;
-use crate::contact::{Meeting, Outbox, Pairs, Phase};
+use crate::contact::{Meeting, Outbox, Pairs, Phase, Touches};
 use crate::island::{Status, StatusEvent, Subject};
 use crate::store::Store;
 use scruff_filter::Interaction;
@@ -45,36 +45,42 @@ impl<D: Dim> History<D> {
         &self.meetings[self.step_start..]
     }
 
-    /// Finds which of the `candidates` have begun or ceased to touch in this step, and empties that list.
+    /// Finds which of the candidates have begun or ceased to touch in this step or been hit, and empties the lists.
     pub fn record_touches(
         &mut self,
         store: &Store<D>,
         solver: &Solver<D>,
         pairs: &mut Pairs<D>,
-        candidates: &mut Vec<u32>,
+        Touches { candidates, retaken, .. }: &mut Touches<D>,
         scheduler: &mut Scheduler,
     ) {
         let changes = &mut self.changes;
+        retaken.sort_unstable_by_key(|&(pair, _)| pair);
+        let blow = |pair: u32| Some(retaken[retaken.binary_search_by_key(&pair, |&(pair, _)| pair).ok()?].1);
         changes.resize(candidates.len(), (UNCHANGED, 0));
         scheduler.for_chunks(changes, 4 * GRAIN, |first, changes| {
             for (change, &pair) in changes.iter_mut().zip(&candidates[first..]) {
-                *change = (order_of_change(solver, pairs, pair), pair);
+                let is_hit = || blow(pair).map_or_else(|| pairs.is_hit(store, solver, pair), |blow| blow.is_some());
+                *change = (order_of_change(solver, pairs, pair, is_hit), pair);
             }
         });
         candidates.clear();
         changes.retain(|&(order, _)| order != UNCHANGED);
         changes.sort_unstable_by_key(|&(order, _)| order);
         changes.dedup();
-        changes.iter().for_each(|&(_, pair)| pairs.state_mut(pair).touching ^= true);
+        changes.iter().for_each(|&(order, pair)| pairs.state_mut(pair).touching = phase_in(order) != Phase::End);
 
         self.step_start = self.meetings.len();
         self.meetings.resize(self.step_start + changes.len(), Meeting::default());
         scheduler.for_chunks(&mut self.meetings[self.step_start..], GRAIN, |first, meetings| {
-            for (meeting, &(_, pair)) in meetings.iter_mut().zip(&changes[first..]) {
-                let phase = if pairs.state(pair).touching { Phase::Begin } else { Phase::End };
-                *meeting = pairs.meeting(store, solver, pair, phase);
+            for (meeting, &(order, pair)) in meetings.iter_mut().zip(&changes[first..]) {
+                let phase = phase_in(order);
+                *meeting = blow(pair)
+                    .flatten()
+                    .map_or_else(|| pairs.meeting(store, solver, pair, phase), |blow| Meeting { phase, ..blow });
             }
         });
+        retaken.clear();
     }
 
     /// Empties the outbox into this step's meetings.
@@ -106,16 +112,22 @@ impl<D: Dim> History<D> {
     }
 }
 
-/// Where a pair's begin or end comes among the events, or [`UNCHANGED`].
-fn order_of_change<D: Dim>(solver: &Solver<D>, pairs: &Pairs<D>, pair: u32) -> u64 {
-    let was_touching = pairs.state(pair).touching;
-    if !pairs.is_live(pair) || touches(solver, pairs, pair) == was_touching {
-        return UNCHANGED;
-    }
+/// Where a pair's begin, hit or end comes among the events, or [`UNCHANGED`].
+fn order_of_change<D: Dim>(solver: &Solver<D>, pairs: &Pairs<D>, pair: u32, is_hit: impl Fn() -> bool) -> u64 {
+    let phase = match pairs.is_live(pair).then(|| (pairs.state(pair).touching, touches(solver, pairs, pair))) {
+        Some((true, false)) => Phase::End,
+        Some((false, true)) => Phase::Begin,
+        Some((true, true)) if is_hit() => Phase::Hit,
+        _ => return UNCHANGED,
+    };
     // Slots take fewer than 30 bits, which leaves room above them for the kind and the phase.
     let head = pairs.head(pair);
     let (low, high) = (head.order() >> 32, head.order() & u64::from(u32::MAX));
-    (head.kind as u64) << 61 | u64::from(!was_touching) << 60 | low << 30 | high
+    (head.kind as u64) << 62 | (phase as u64) << 60 | low << 30 | high
+}
+
+fn phase_in(order: u64) -> Phase {
+    [Phase::End, Phase::Begin, Phase::Hit, Phase::Ongoing][(order >> 60) as usize % 4]
 }
 
 fn touches<D: Dim>(solver: &Solver<D>, pairs: &Pairs<D>, pair: u32) -> bool {

@@ -68,6 +68,12 @@ impl Listener {
         Self::new(Phase::Begin, kind.into())
     }
 
+    /// Hears of each impact faster than the settings' `bounce_threshold`, whether or not the two touched already. Of
+    /// several between two interactors in one step, it hears the hardest.
+    pub fn hit() -> Self {
+        Self::new(Phase::Hit, Some(Interaction::Collision))
+    }
+
     /// Hears in every step from the begin's on, except while the two sleep.
     pub fn ongoing(kind: impl Into<Option<Interaction>>) -> Self {
         Self::new(Phase::Ongoing, kind.into())

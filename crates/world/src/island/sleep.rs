@@ -2,8 +2,12 @@
 
 use super::IslandsMut;
 use super::status::Status;
-use crate::base::{Dim, SLEEP_TIME};
+use crate::base::{Dim, SLEEP_TIME, STILL_SPEED};
+use scruff_math::prelude::*;
 use scruff_solver::ConstraintKind;
+
+/// A pile whose every body has this many times the speed of a still one does more than jitter.
+const DRIFT_SPEEDS: f32 = 3.0;
 
 /// The buffers of the search for islands that can sleep.
 #[derive(Default)]
@@ -28,6 +32,8 @@ impl<D: Dim> IslandsMut<'_, D> {
                 let start = search.found.len();
                 if !self.can_island_sleep(body, search, first_search) {
                     search.found.truncate(start);
+                } else if self.is_under_way(&search.found[start..]) {
+                    search.found.drain(start..).for_each(|body| self.trackers.set_rest_time(body, 0.0));
                 }
             }
         }
@@ -68,6 +74,24 @@ impl<D: Dim> IslandsMut<'_, D> {
             }
         }
         true
+    }
+
+    /// Whether an island that is slow enough to sleep drifts as a whole, or is moved by a belt or a motor.
+    fn is_under_way(&self, island: &[u32]) -> bool {
+        let least = STILL_SPEED * self.store.settings().length_unit;
+        let speed = |body: u32| {
+            let state = self.solver.body(body);
+            state.velocity.length() + state.spin.length() * self.trackers[body].extent.reach
+        };
+        let is_driven = |body: u32| {
+            let record = self.store.body(body);
+            let pairs = record.shapes.iter().flat_map(|&shape| self.pairs.of_shape(shape));
+            let mut contacts = pairs.flat_map(|pair| self.pairs.contacts_of(pair));
+            contacts.any(|id| self.solver.contact(id).surface.velocity != Linear::zero())
+                || record.joints.iter().any(|&joint| self.solver.joints().has_running_motor(joint))
+        };
+        island.iter().all(|&body| speed(body) > DRIFT_SPEEDS * least)
+            || island.iter().any(|&body| speed(body) > least && is_driven(body))
     }
 
     /// The bodies that `body` has a contact, fluid or joint with.

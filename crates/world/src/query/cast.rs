@@ -2,12 +2,17 @@
 
 use super::Query;
 use crate::base::{BodyId, Dim, Error, Settings, ShapeId, check};
-use scruff_geom::{Geometry, query};
+use scruff_geom::Geometry;
+use scruff_geom::query::{self, LEAST_APPROACH};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 
 /// Ends a cast through the broad phase.
 const STOP: f32 = -1.0;
+
+/// A cast starts on a shape that is within this many slops, and rests on it if it is no deeper than this many.
+const TOUCHING_SLOPS: f32 = 0.02;
+const RESTING_SLOPS: f32 = 4.0;
 
 /// Where a ray or a moving shape meets a shape of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,10 +93,51 @@ impl<D: Dim, F: Fn(u32) -> bool> Query<'_, D, F> {
     ) -> Result<Option<Hit<D>>, Error> {
         let (pose, travel) = (check::pose(pose)?, check::vector("travel", travel)?);
         let start = Pose::new(Linear::zero(), pose.rotation);
-        let path = Path { origin: pose.position, bounds: geometry.bounds(&start), travel };
-        Ok(self.first_hit(&path, |target, pose, limit| {
-            query::cast_shape(geometry, &start, travel, target, pose, limit, 0.0)
-        }))
+        let mut path = Path { origin: pose.position, bounds: geometry.bounds(&start), travel };
+        let cast = |path: &Path<D>| {
+            self.first_hit(path, |target, pose, limit| {
+                query::cast_shape(geometry, &start, travel, target, pose, limit, 0.0)
+            })
+        };
+        let (mut hit, slop) = (cast(&path), self.store.settings().slop_in_force());
+        // What rests on a floor of many faces or tiles would snag on their edges, so it is lifted clear and cast again.
+        for _ in 0..D::DIM {
+            let Some((shape, support)) = hit.and_then(|_| self.deepest_support(geometry, &start, &path)) else { break };
+            if -support.normal.dot(travel) > LEAST_APPROACH * travel.length() {
+                let at_once = query::Hit::at_start(support.points[0], support.normal, support.face);
+                return Ok(Some(self.named_hit(shape, &at_once, &path)));
+            }
+            let height = |hit: Hit<D>| (D::vector_in(hit.point) - path.origin - support.points[0]).dot(support.normal);
+            if support.distance < -RESTING_SLOPS * slop || hit.is_some_and(|hit| height(hit).abs() > slop) {
+                break;
+            }
+            path.origin += support.normal * (2.0 * TOUCHING_SLOPS * slop - support.distance);
+            hit = cast(&path);
+        }
+        Ok(hit)
+    }
+
+    /// The shape that a cast starts deepest in, or touches. The normal is out of it.
+    fn deepest_support(
+        &self,
+        geometry: &Geometry<D>,
+        start: &Pose<D>,
+        path: &Path<D>,
+    ) -> Option<(u32, query::Closest<D>)> {
+        let (reach, mut deepest) =
+            (TOUCHING_SLOPS * self.store.settings().slop_in_force(), None::<(u32, query::Closest<D>)>);
+        self.visit_along(&Path { bounds: path.bounds.grown(reach), travel: Linear::zero(), ..*path }, |shape| {
+            if (self.accepts)(shape) {
+                let (target, pose) = self.store.placed(self.solver, shape, path.origin);
+                let found = query::closest(target, &pose, geometry, start, reach);
+                let is_deeper = |found: &query::Closest<D>| {
+                    deepest.is_none_or(|(other, deepest)| (found.distance, shape) < (deepest.distance, other))
+                };
+                deepest = found.filter(is_deeper).map(|found| (shape, found)).or(deepest);
+            }
+            1.0
+        });
+        deepest
     }
 
     #[inline]

@@ -46,6 +46,7 @@ struct BodyCache {
     bounds_deadline: f64,
     settled: bool,
     method: u8,
+    crowding: u8,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,6 +127,7 @@ impl Caches {
             bounds_deadline: parts.bounds.trackers()[index].bounds_deadline,
             settled: settled.contains(&index),
             method: parts.solver.method(index).code(),
+            crowding: parts.bounds.trackers()[index].crowding,
         };
         let joint = |joint: u32| JointCache {
             loads: Numbers::of(&parts.solver.joint(joint).loads),
@@ -191,6 +193,7 @@ impl BodyCache {
         let method = scruff_solver::Method::from_code(self.method);
         ensure(method.is_some(), "a body has no method of solving")?;
         parts.solver.set_method(body, method.unwrap_or_default());
+        parts.bounds.trackers_mut().set_crowding(body, self.crowding);
         if self.settled {
             parts.islands.mark_settled(body);
         }

@@ -13,7 +13,7 @@ use crate::parts::Parts;
 use crate::store::Level;
 use serde::{Deserialize, Serialize};
 
-saved_enum!(SavedPhase for Phase: End Begin Ongoing);
+saved_enum!(SavedPhase for Phase: End Begin Ongoing Hit);
 saved_enum!(SavedStatus for Status: Break Wake Sleep);
 saved_enum!(SavedAnswer for Answer: Accept Ignore AcceptOnce IgnoreOnce);
 

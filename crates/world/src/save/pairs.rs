@@ -97,7 +97,7 @@ pub(super) fn collide_afresh<D: Dim>(parts: &mut Parts<D>, saved: &[SavedPair]) 
     parts.editor().decide_again();
     let Parts { store, solver, bounds, pairs, .. } = parts;
     let (mut scratch, mut scheduler) = (NarrowScratch::default(), Scheduler::default());
-    pairs.narrow_phase(store, solver, bounds, &mut Vec::new(), &mut scratch, &mut scheduler, Simd::default());
+    pairs.narrow_phase(store, solver, bounds, &mut Default::default(), &mut scratch, &mut scheduler, Simd::default());
 
     let unlinked = pairs.unlinked().iter().copied();
     let awake: Vec<u32> = unlinked.filter(|&pair| bounds.trackers().any_awake(pairs.head(pair).bodies)).collect();

@@ -8,7 +8,7 @@ use crate::base::Dim;
 use crate::bounds::Finalized;
 use crate::ccd::Ccd;
 use crate::character::Riders;
-use crate::contact::{NarrowScratch, NewPairScratch};
+use crate::contact::{NarrowScratch, NewPairScratch, Touches};
 use crate::edit::Editor;
 use crate::events::{Audience, Delivery, History, Questions};
 use crate::island::{LinkScratch, SleepScratch};
@@ -32,8 +32,7 @@ pub(crate) struct StepScratch<D: Dim> {
     ccd: Ccd<D>,
     sleep: SleepScratch,
     delivery: Delivery<D>,
-    /// Pairs that may have begun or ceased to touch.
-    candidates: Vec<u32>,
+    touches: Touches<D>,
 }
 
 /// The world that is stepped. It is borrowed anew after each phase that calls the user's code.
@@ -60,9 +59,9 @@ pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScrat
     clock.lap(StepPhase::BroadPhase, &mut report);
 
     report.pairs_measured =
-        pairs.narrow_phase(store, solver, bounds, &mut scratch.candidates, &mut scratch.narrow, scheduler, simd);
+        pairs.narrow_phase(store, solver, bounds, &mut scratch.touches, &mut scratch.narrow, scheduler, simd);
     report.pairs = pairs.len();
-    scratch.questions.ask_about_pairs(host, &mut scratch.candidates);
+    scratch.questions.ask_about_pairs(host, &mut scratch.touches.candidates);
     clock.lap(StepPhase::NarrowPhase, &mut report);
 
     let StepParts { parts, scheduler, .. } = host.step_parts();
@@ -70,20 +69,23 @@ pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScrat
     clock.lap(StepPhase::Islands, &mut report);
 
     solve(parts, scratch, scheduler, simd, &mut report);
-    parts.editor().end_forces_and_aims();
+    parts.editor().end_aims();
     clock.lap(StepPhase::Solver, &mut report);
 
     parts.bounds.finalize_bodies(&parts.store, &parts.solver, parts.islands.awake(), scheduler, &mut scratch.finalized);
     scratch.riders.carry(&mut parts.editor(), &mut scratch.finalized.fast, dt, simd);
     clock.lap(StepPhase::Bounds, &mut report);
 
-    report.swept_bodies = scratch.ccd.find_impacts(parts.view(), &mut scratch.finalized.fast, scheduler, simd);
+    report.swept_bodies =
+        scratch.ccd.find_impacts(parts.view(), &mut scratch.finalized.fast, &mut scratch.touches.sunk, scheduler, simd);
+    retake_steps(host, scratch, simd, &mut report);
     ask_about_impacts(host, scratch, simd);
     let StepParts { parts, history, scheduler, .. } = host.step_parts();
-    scratch.ccd.resolve(&mut parts.editor(), &mut scratch.candidates, simd);
+    scratch.ccd.resolve(&mut parts.editor(), &mut scratch.touches, &mut scratch.finalized.failed, simd);
+    parts.editor().end_forces();
     clock.lap(StepPhase::Sweeps, &mut report);
 
-    history.record_touches(&parts.store, &parts.solver, &mut parts.pairs, &mut scratch.candidates, scheduler);
+    history.record_touches(&parts.store, &parts.solver, &mut parts.pairs, &mut scratch.touches, scheduler);
     clock.lap(StepPhase::Events, &mut report);
 
     remove_failures(&mut parts.editor(), scratch, &mut report);
@@ -105,6 +107,11 @@ fn solve<D: Dim>(
     report: &mut StepReport,
 ) {
     let Parts { store, solver, pairs, islands, .. } = parts;
+    for (body, method) in scratch.touches.requests.drain(..) {
+        if solver.is_awake(body) {
+            solver.request_method(body, method);
+        }
+    }
     solver.step(
         &store.settings().for_solver(store.last_dt()),
         simd,
@@ -112,12 +119,30 @@ fn solve<D: Dim>(
         &mut scratch.solver,
         &mut scratch.solved,
     );
-    scratch.candidates.extend(scratch.solved.touch_changes.drain(..).map(|contact| pairs.contact_head(contact).pair));
+    scratch
+        .touches
+        .candidates
+        .extend(scratch.solved.touch_changes.drain(..).map(|contact| pairs.contact_head(contact).pair));
 
     report.awake_bodies = islands.awake().len();
     report.contacts = solver.linked_count(ConstraintKind::Contact);
     report.joints = solver.linked_count(ConstraintKind::Joint);
     report.speed_limits = std::mem::take(&mut scratch.solved.speed_limits);
+}
+
+/// Takes the step again for the small islands whose sweeps found fault with it.
+fn retake_steps<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScratch<D>, simd: Simd, report: &mut StepReport) {
+    let StepScratch { ccd, questions, touches, .. } = scratch;
+    while let Some(retake) = ccd.next_retake(&mut host.step_parts().parts.editor(), simd) {
+        loop {
+            let pairs = retake.collide(&mut host.step_parts().parts.editor(), touches, simd);
+            questions.ask_about_some(host, pairs, &mut touches.candidates);
+            if !retake.advance(&mut host.step_parts().parts.editor(), &mut scratch.solved, simd) {
+                break;
+            }
+        }
+    }
+    report.speed_limits += std::mem::take(&mut scratch.solved.speed_limits);
 }
 
 /// Lets pre listeners have fast bodies pass through what they hit.
@@ -134,8 +159,12 @@ fn ask_about_impacts<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScratch<
 /// Breaks the overloaded joints, and sets aside the bodies whose numbers ceased to be finite.
 fn remove_failures<D: Dim>(editor: &mut Editor<'_, D>, scratch: &mut StepScratch<D>, report: &mut StepReport) {
     scratch.solved.overloaded.sort_unstable();
+    scratch.solved.overloaded.dedup();
+    // A step that was retaken may have spared one.
+    scratch.solved.overloaded.retain(|&joint| editor.view().solver.joint(joint).is_overloaded());
     scratch.solved.overloaded.drain(..).for_each(|joint| editor.break_joint(joint));
     scratch.finalized.failed.sort_unstable();
+    scratch.finalized.failed.dedup();
     for body in scratch.finalized.failed.drain(..) {
         report.set_aside.push(editor.view().store.body_id(body));
         editor.set_aside(body);

@@ -24,12 +24,16 @@ impl Ledger {
         self.live = live;
     }
 
-    /// Each pair's begins and ends take turns.
+    /// Each pair's begins and ends take turns, and its hits come between them.
     pub fn follow_events<D: Dim>(&mut self, world: &World<D>) {
         for event in world.events() {
             let [first, second] = event.shapes();
             let pair = (event.interaction(), [first.min(second), first.max(second)]);
-            let is_due = if event.phase() == Phase::Begin { self.open.insert(pair) } else { self.open.remove(&pair) };
+            let is_due = match event.phase() {
+                Phase::Begin => self.open.insert(pair),
+                Phase::Hit => self.open.contains(&pair),
+                _ => self.open.remove(&pair),
+            };
             assert!(is_due, "{event:?} is out of turn");
         }
     }

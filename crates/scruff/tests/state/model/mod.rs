@@ -74,7 +74,8 @@ impl<D: Space> Player<D> {
                 })
             }
             _ => {
-                let terms = dice.pick(&[Listener::begin(kind), Listener::end(kind), Listener::ongoing(kind)]);
+                let terms =
+                    dice.pick(&[Listener::begin(kind), Listener::end(kind), Listener::ongoing(kind), Listener::hit()]);
                 let terms = terms.while_asleep(dice.one_in(3)).precedence(precedence);
                 self.world.listen(terms.between(dice.selector(), dice.tag()), move |world, event| {
                     let who = (event.interactors(), event.shapes(), event.shape_user_data(), event.body_user_data());

@@ -6,12 +6,16 @@
 //!
 //! A *kick* solves for the impulses that leave every joint as it is after the drift that follows. The last one has no
 //! drift, and makes the velocities agree with the joints. No impulse corrects an error, so none adds energy for that.
+//! A [bounce](super::impact) splits the step into two such runs.
 
-use super::contacts::Contacts;
+mod correction;
+
 use super::fluids::Fluids;
+use super::impact::Impacts;
 use super::island::Island;
 use super::joints::Joints;
-use super::kick::{Bulk, Kick, MAX_ERROR};
+use super::kick::{Bulk, Kick};
+use super::manifold::Manifold;
 use super::node::{Node, Path, velocity_of};
 use super::problem::Problem;
 use super::spatial::{Bounded, Spatial, widen};
@@ -21,8 +25,11 @@ use crate::graph::ConstraintKind;
 use scruff_math::prelude::*;
 use scruff_math::{Double, Vect};
 
-/// A jointed body turns by at most this much in a substep (rad), if need be by taking more of them.
+/// A body that is jointed or rocks turns by at most this much in a substep (rad), if need be by taking more of them.
 const MAX_TURN: f64 = 0.5;
+
+/// The most runs of substeps, each of which ends at a bounce. Later ones wait for the next step.
+const MAX_RUNS: usize = 8;
 
 /// A step that went wrong is taken again with this many times the substeps.
 const REFINEMENT: u32 = 4;
@@ -30,7 +37,8 @@ const REFINEMENT: u32 = 4;
 /// A step has gone wrong if constraints added more than this share to the kinetic energy.
 const MAX_GAIN: f64 = 2e-4;
 
-/// A kick is solved again until its drift is right to this angle (rad), or share of a body's size or of its spin's energy.
+/// A kick is solved again until its drift is right to this angle (rad), or share of a body's size or of its spin's
+/// energy.
 const DRIFT_TOLERANCE: f64 = 1e-5;
 
 /// A step has gone wrong if some drift is left further out than this.
@@ -45,15 +53,14 @@ const MAX_SOLVES: usize = 5;
 /// Jacobians and inertias serve until a body has turned by this much (rad), or moved by this share of its size.
 const STILLNESS: f64 = 1e-5;
 
-/// A body turns by at most this much in one correction of positions (rad), within which the Jacobians hold.
-const MAX_CORRECTING_TURN: f64 = 0.3;
-
 #[derive(Debug, Default)]
 pub(crate) struct Stepper<S: SolverSpace> {
     problem: Problem<S>,
     nodes: Vec<Node<S>>,
     joints: Joints<S>,
-    contacts: Contacts<S>,
+    manifolds: Vec<Manifold<S>>,
+    /// Whether any Jacobian changes as bodies move.
+    is_curved: bool,
     fluids: Fluids<S>,
     /// For every body of the problem.
     paths: Vec<Path<S>>,
@@ -76,22 +83,24 @@ struct Audit {
 }
 
 impl<S: SolverSpace> Stepper<S> {
-    /// Refuses, and says so, if a factorisation would take more than `budget` products of blocks.
-    pub fn step(&mut self, island: &mut Island, budget: usize, records: &Records<S>) -> bool {
+    /// Moves an island through `share` of a step. It refuses, and says so, if a factorisation would take more than
+    /// `budget` products of blocks.
+    pub fn step(&mut self, island: &mut Island, budget: usize, share: f64, records: &Records<S>) -> bool {
         island.couple::<S>();
         if !self.problem.matrix.pattern.analyze(island.bodies.len(), &island.couplings, budget) {
             return false;
         }
-        let mut substeps = records.tuning.settings.substeps;
+        let (mut substeps, span) = (records.tuning.settings.substeps, share * f64::from(records.tuning.settings.dt));
         for attempt in 0..3 {
-            self.load(island, records);
+            self.load(island, span, records);
             substeps *= match attempt {
                 0 => self.substeps_for_spin(records.tuning.h.into()),
                 1 => REFINEMENT,
                 _ => 1,
             };
-            self.correct_positions(self.bulk.dt);
-            if self.take_substeps(substeps, attempt == 2, records) {
+            self.correct_positions(span);
+            self.pay_for_lift();
+            if self.take_runs(span, substeps, attempt == 2, records) {
                 break;
             }
         }
@@ -99,7 +108,7 @@ impl<S: SolverSpace> Stepper<S> {
         true
     }
 
-    fn load(&mut self, island: &Island, records: &Records<S>) {
+    fn load(&mut self, island: &Island, span: f64, records: &Records<S>) {
         let Self { problem, nodes, .. } = self;
         let settings = &records.tuning.settings;
         nodes.clear();
@@ -118,67 +127,75 @@ impl<S: SolverSpace> Stepper<S> {
         (self.staleness, self.audit) = Default::default();
 
         self.joints.clear();
-        self.contacts.clear();
+        self.manifolds.clear();
         self.fluids.clear();
         for edge in &island.edges {
             match edge.kind {
                 ConstraintKind::Joint => self.joints.add(edge, nodes, &self.bulk, records, problem),
-                ConstraintKind::Contact => self.contacts.add(edge, nodes, &self.bulk, records, problem),
+                ConstraintKind::Contact => {
+                    let scales = self.bulk.scales(edge.nodes.map(|node| nodes.get(node as usize)), [0.0; 2]);
+                    self.manifolds.push(Manifold::new(edge, &scales, span, records, problem));
+                }
                 ConstraintKind::Fluid => self.fluids.add(edge, records),
             }
+        }
+        self.is_curved = !self.joints.is_empty() || self.manifolds.iter().any(Manifold::moves);
+        if self.joints.is_empty() && !island.drivers.is_empty() {
+            self.spare_from_crushing(island.drivers.len());
+        }
+    }
+
+    /// A kinematic body cannot be stopped, so it passes through what it would otherwise squeeze out like a pip. A
+    /// mechanism is left out, since its motors may press with any force.
+    fn spare_from_crushing(&mut self, drivers: usize) {
+        self.problem.measure_speeds();
+        let nodes = self.nodes.iter().zip(&self.problem.velocities);
+        let impulse = nodes.map(|(node, velocity)| node.most_impulse(velocity, self.bulk.dt)).sum();
+        let drivers = self.nodes.len()..self.nodes.len() + drivers;
+        for manifold in self.manifolds.iter_mut().filter(|manifold| drivers.contains(&(manifold.driver() as usize))) {
+            manifold.spare(&self.problem, self.bulk.mass, impulse);
         }
     }
 
     fn substeps_for_spin(&self, h: f64) -> u32 {
         let spins = self.problem.velocities.iter().map(|velocity| velocity.angular().length_squared().0);
         let turn = spins.fold(0.0, f64::at_least).sqrt() * h;
-        if self.joints.is_empty() { 1 } else { 1 + ((turn / MAX_TURN) as u32).min(REFINEMENT - 1) }
+        if self.is_curved { 1 + ((turn / MAX_TURN) as u32).min(REFINEMENT - 1) } else { 1 }
     }
 
-    /// Moves bodies as little as will close the joints and part the contacts, and leaves their velocities alone.
-    fn correct_positions(&mut self, time_left: f64) {
-        let is_needed = |this: &Self| this.joints.error(time_left).at_least(this.contacts.error()) > 1.0;
-        if !is_needed(self) {
-            return;
-        }
-        self.guesses.clone_from(&self.problem.velocities);
-        let cones = std::mem::take(&mut self.problem.cones);
-        for _ in 0..MAX_SOLVES {
-            let Self { problem, nodes, .. } = self;
-            self.joints.aim_correction(time_left, &mut problem.rows, nodes);
-            self.contacts.aim_correction(&mut problem.rows);
-            for (index, node) in nodes.iter_mut().enumerate() {
-                let load = std::mem::take(&mut node.load);
-                problem.set_body(index, node.stiffened_mass(&load, 1.0), Spatial::default());
+    /// Goes through `span`, at `substeps` to a whole step, and says whether the result can stand.
+    fn take_runs(&mut self, span: f64, substeps: u32, is_cautious: bool, records: &Records<S>) -> bool {
+        let (h, mut time_left) = (self.bulk.dt / f64::from(substeps), span);
+        let times_impacts = self.manifolds.iter().any(Manifold::times_impacts);
+        for run in 1..=MAX_RUNS {
+            let mut length = time_left;
+            if times_impacts {
+                let Self { problem, nodes, joints, manifolds, guesses, .. } = self;
+                let mut impacts = Impacts { problem, nodes, joints, manifolds, before: guesses };
+                let next = impacts.resolve(time_left, &records.tuning.settings);
+                length = if run < MAX_RUNS && next < 0.999 * time_left { next } else { time_left };
+                nodes.iter_mut().zip(&problem.velocities).for_each(|(node, velocity)| node.restart(velocity));
             }
-            problem.velocities.fill(Spatial::default());
-            problem.measure_speeds();
-            problem.solve();
-
-            let turns = problem.velocities.iter().map(|shift| shift.angular().length().0 / MAX_CORRECTING_TURN);
-            let travels = problem.velocities.iter().map(|shift| shift.linear().length().0 / self.bulk.most_travel);
-            let share = 1.0 / turns.chain(travels).fold(1.0, f64::at_least);
-            let distance = self.distance_in(share);
-            self.look_ahead(share);
-            self.drift(share);
-            if self.joints.is_empty() || distance < MAX_ERROR || !is_needed(self) {
+            time_left -= length;
+            self.take_substeps(length, 1 + (0.999_99 * length / h) as u32, time_left, is_cautious, records);
+            if time_left == 0.0 {
                 break;
             }
         }
-        self.problem.cones = cones;
-        self.problem.velocities.clone_from(&self.guesses);
+        self.can_stand(h, records)
     }
 
-    /// Says whether the result can stand.
-    fn take_substeps(&mut self, substeps: u32, is_cautious: bool, records: &Records<S>) -> bool {
-        let h = self.bulk.dt / f64::from(substeps);
+    /// Goes through `length`, which leaves `time_after` of the step.
+    fn take_substeps(&mut self, length: f64, substeps: u32, time_after: f64, is_cautious: bool, records: &Records<S>) {
+        let h = length / f64::from(substeps);
         self.adopt_loads(h, true);
         for index in 0..=substeps {
             let (is_first, is_last) = (index == 0, index == substeps);
             let (duration, drift) = (if is_first || is_last { 0.5 * h } else { h }, if is_last { 0.0 } else { h });
-            let kick = Kick { duration, h, drift, time_left: f64::from(substeps - index) * h, is_cautious };
-            if is_last && self.joints.error(0.0) > MAX_VISIBLE_ERROR {
-                self.correct_positions(0.0);
+            let kick =
+                Kick { duration, h, drift, time_left: time_after + f64::from(substeps - index) * h, is_cautious };
+            if is_last && self.joints.error(time_after) > MAX_VISIBLE_ERROR {
+                self.correct_positions(time_after);
             }
             self.kick(&kick, is_first, records);
             if !is_last {
@@ -186,6 +203,9 @@ impl<S: SolverSpace> Stepper<S> {
                 self.drift(h);
             }
         }
+    }
+
+    fn can_stand(&self, h: f64, records: &Records<S>) -> bool {
         let energy: f64 = self.nodes.iter().zip(&self.problem.velocities).map(|(node, v)| node.kinetic_energy(v)).sum();
         // What the island would gain by falling for a fraction of a substep is beneath notice.
         let fall = 0.2 * f64::from(records.tuning.settings.gravity.length()) * h;
@@ -197,7 +217,7 @@ impl<S: SolverSpace> Stepper<S> {
     fn kick(&mut self, kick: &Kick, is_first: bool, records: &Records<S>) {
         let Self { problem, nodes, .. } = self;
         nodes.iter_mut().zip(&problem.velocities).for_each(|(node, velocity)| node.accelerate(velocity, kick.duration));
-        self.fluids.act(kick.duration as f32, nodes, &problem.velocities);
+        self.fluids.act(kick.duration as f32, records.tuning.settings.dt, nodes, problem);
         problem.measure_speeds();
         problem.rows.iter_mut().for_each(|row| row.former_speed = row.speed);
         if is_first && !kick.is_cautious {
@@ -221,7 +241,7 @@ impl<S: SolverSpace> Stepper<S> {
             former_error = if has_stiffened { f64::INFINITY } else { error };
         }
         self.joints.tally(kick.duration);
-        self.contacts.tally(&self.problem.rows);
+        self.manifolds.iter_mut().for_each(|manifold| manifold.tally(&self.problem.rows));
     }
 
     fn solve(&mut self, kick: &Kick, records: &Records<S>) {
@@ -235,7 +255,7 @@ impl<S: SolverSpace> Stepper<S> {
             self.joints.forget_curvatures();
         }
         self.joints.aim(kick, &mut problem.rows);
-        self.contacts.aim(kick, &mut problem.rows, settings.slop.into());
+        self.manifolds.iter().for_each(|manifold| manifold.aim(kick, &mut problem.rows));
         problem.solve();
         let rate = 1.0 / kick.duration;
         problem.rows.iter_mut().for_each(|row| row.force = row.impulse * rate);
@@ -276,27 +296,27 @@ impl<S: SolverSpace> Stepper<S> {
         if kick.drift == 0.0 {
             return 0.0;
         }
-        self.look_ahead(kick.drift);
+        let swerving = self.look_ahead(kick.drift);
         let bodies = || self.nodes.iter().zip(self.guesses.iter().zip(&self.problem.velocities));
         let works = bodies().map(|(node, (guess, v))| node.gyroscopic_work(guess, v, kick.drift));
         let [work, energy] = works.fold([0.0, f64::MIN_POSITIVE], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
         let errors = bodies().map(|(node, (guess, v))| node.gyroscopic_error(guess, v, kick.drift));
         let error = errors.fold((work.abs() / energy).at_most(MAX_DRIFT_ERROR), f64::at_least);
-        error.at_least(self.joints.update_curvatures(&self.problem.rows, kick.drift))
+        error.at_least(swerving).at_least(self.joints.update_curvatures(&self.problem.rows, kick.drift))
     }
 
-    /// How far bodies go in `time`, as [`STILLNESS`] measures it. Contacts keep their Jacobians for a whole step.
+    /// How far bodies go in `time`, as [`STILLNESS`] measures it.
     fn distance_in(&self, time: f64) -> f64 {
         let squares = self.problem.velocities.iter().enumerate().map(|(index, velocity)| {
             let size = self.nodes.get(index).unwrap_or(&self.nodes[0]).size;
-            let travel =
-                if self.joints.is_empty() { 0.0 } else { velocity.linear().length_squared().0 / (size * size) };
+            let travel = if self.is_curved { velocity.linear().length_squared().0 / (size * size) } else { 0.0 };
             travel + velocity.angular().length_squared().0
         });
         squares.fold(0.0, f64::at_least).sqrt() * time
     }
 
-    fn look_ahead(&mut self, time: f64) {
+    /// Gives how far the contacts' rows had misjudged the way there, as a share of a body's size.
+    fn look_ahead(&mut self, time: f64) -> f64 {
         self.next_paths.clear();
         self.next_paths.extend(self.paths.iter().zip(&self.problem.velocities).map(|(path, v)| path.after(v, time)));
         self.next_staleness = self.staleness + self.distance_in(time);
@@ -308,12 +328,15 @@ impl<S: SolverSpace> Stepper<S> {
                 || self.joints.look_ahead(&self.next_paths, &self.problem.rows, time),
             );
         }
+        let Problem { velocities, rows, .. } = &self.problem;
+        let moving = self.manifolds.iter_mut().filter(|manifold| manifold.moves());
+        time * moving.map(|manifold| manifold.look_ahead(&self.next_paths, velocities, rows)).fold(0.0, f64::at_least)
     }
 
     /// Moves the bodies to where the last look ahead was.
     fn drift(&mut self, time: f64) {
         std::mem::swap(&mut self.paths, &mut self.next_paths);
-        self.contacts.follow(&self.problem.rows, time);
+        self.manifolds.iter_mut().for_each(|manifold| manifold.follow(&self.problem.rows, time));
         self.fluids.follow(&self.problem.velocities, time);
         self.staleness = self.next_staleness;
         if self.staleness <= STILLNESS {
@@ -321,7 +344,11 @@ impl<S: SolverSpace> Stepper<S> {
         }
         self.staleness = 0.0;
         self.joints.arrive(&mut self.problem);
-        self.problem.is_factored &= self.joints.is_empty();
+        self.manifolds
+            .iter()
+            .filter(|manifold| manifold.moves())
+            .for_each(|manifold| manifold.arrive(&mut self.problem.rows));
+        self.problem.is_factored &= !self.is_curved;
         if S::DIM == 3 {
             self.nodes.iter_mut().zip(&self.paths).for_each(|(node, path)| node.turn_inertia(path.progress.rotation));
         }
@@ -332,7 +359,7 @@ impl<S: SolverSpace> Stepper<S> {
             path.finish(velocity, records.params.get(node.id), records.states.own(node.id as usize));
         }
         self.joints.store(&self.problem.rows, records);
-        self.contacts.store(&self.problem.rows, records);
+        self.manifolds.iter().for_each(|manifold| manifold.store(&self.problem.rows, records));
         self.fluids.store(records);
         if self.audit.speed_limits > 0 {
             records.findings().speed_limits += self.audit.speed_limits;
