@@ -82,8 +82,9 @@ impl<S: Space> Manifold<S> {
             .fold(self.points[0], |least, point| if cost(point) < cost(&least) { *point } else { least })
     }
 
+    /// The point with the least separation.
     #[inline]
-    pub(crate) fn deepest(&self) -> ManifoldPoint<S> {
+    pub fn deepest(&self) -> ManifoldPoint<S> {
         self.least_by(|point| point.separation)
     }
 }

@@ -134,7 +134,7 @@ impl<D: Dim> Settings<D> {
         self.slop.unwrap_or(SLOP * self.length_unit)
     }
 
-    fn bounce_threshold_in_force(&self) -> f32 {
+    pub(crate) fn bounce_threshold_in_force(&self) -> f32 {
         self.bounce_threshold.unwrap_or(self.length_unit)
     }
 

@@ -4,7 +4,7 @@
 use super::Bounds;
 use super::tracker::{Tracker, deadline};
 use super::{aabb_margin, along_path};
-use crate::base::{CROWDING, DASH_SHARE, Dim, FAST_SHARE, SLEEP_SPEED, SLEEP_TIME, STILL_SPEED, STILL_TIME, Settings};
+use crate::base::{CROWDING, Dim, SLEEP_SPEED, SLEEP_TIME, STILL_SPEED, STILL_TIME, Settings};
 use crate::store::{Bodies, Shapes, Store};
 use scruff_broadphase::{Moved, Places};
 use scruff_math::prelude::*;
@@ -106,9 +106,8 @@ impl<D: Dim> Finalizer<'_, D> {
             let tracker = self.tracker(body);
             let fast_travel = self.update_tracker(body, tracker, findings);
             // CCD tests other bodies against its whole path, so its AABBs must cover that.
-            let is_target = fast_travel.is_some_and(|distance| {
-                !tracker.dynamic || self.has_bullets || distance > DASH_SHARE / FAST_SHARE * tracker.extent.fast_travel
-            });
+            let is_target = fast_travel
+                .is_some_and(|distance| !tracker.dynamic || self.has_bullets || distance > tracker.thickness());
             due[count % RUN] = (body, is_target);
             count += usize::from(is_target | (tracker.odometer > tracker.bounds_deadline));
         }
@@ -141,7 +140,7 @@ impl<D: Dim> Finalizer<'_, D> {
         let may_jitter = !is_exact && (is_crowded || self.solver.has_joints(body));
         let lingering = if is_exact { 0 } else { tracker.crowding.saturating_sub(1) };
         tracker.crowding = if is_crowded && !is_exact { CROWDING } else { lingering };
-        let speed = state.velocity.length() + state.spin.length() * tracker.extent.reach;
+        let speed = tracker.speed(state);
         let at_rest = if tracker.dynamic {
             let limit = SLEEP_SPEED * self.settings.length_unit;
             // Being pushed out of an overlap moves a body without giving it speed.

@@ -4,6 +4,7 @@ use crate::base::{DASH_SHARE, DASH_SLOPS, Dim, FAST_SHARE, NONE, SLEEP_TIME, SPE
 use crate::store::{BodySpec, BodyType, Extent};
 use scruff_math::prelude::*;
 use scruff_math::{clone_in_place, prefetch_item};
+use scruff_solver::BodyState;
 use std::ops::Index;
 
 /// A body's hot data, in one small record.
@@ -63,10 +64,22 @@ impl Tracker {
         if self.is_crowded() { limit } else { limit.at_most(2.0 * SPECULATIVE_SLOPS * slop) }
     }
 
+    /// That of its thinnest shape.
+    #[inline(always)]
+    pub fn thickness(&self) -> f32 {
+        DASH_SHARE / FAST_SHARE * self.extent.fast_travel
+    }
+
+    /// A bound on how fast its points move.
+    #[inline(always)]
+    pub fn speed<D: Dim>(&self, state: &BodyState<D>) -> f32 {
+        state.velocity.length() + state.spin.length() * self.extent.reach
+    }
+
     /// Whether a move by `distance` has it swept against dynamic bodies too.
     #[inline(always)]
     pub fn dashes(&self, distance: f32, slop: f32) -> bool {
-        let limit = DASH_SHARE / FAST_SHARE * self.extent.fast_travel;
+        let limit = self.thickness();
         self.bullet || distance > if self.is_crowded() { limit } else { limit.at_most(DASH_SLOPS * slop) }
     }
 }

@@ -42,17 +42,11 @@ pub(super) struct SweptBody {
     pub in_the_way: bool,
     /// Whether it is so deep in a static shape that it must be swept against those however slow it is.
     pub is_sunk: bool,
-    /// Whether it is being retaken, and so is swept against everything.
-    pub is_retaken: bool,
 }
 
 impl SweptBody {
     pub fn fast(body: u32) -> Self {
-        Self { body, in_the_way: false, is_sunk: false, is_retaken: false }
-    }
-
-    pub fn whole(body: u32) -> Self {
-        Self { is_retaken: true, ..Self::fast(body) }
+        Self { body, in_the_way: false, is_sunk: false }
     }
 }
 
@@ -120,10 +114,12 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
     /// The body's first impact, but for those between `ignored` shapes. It adds the sensors on its way to `crossings`.
     pub fn sweep(
         &self,
-        &SweptBody { body, in_the_way, is_sunk, is_retaken }: &SweptBody,
+        &SweptBody { body, in_the_way, is_sunk }: &SweptBody,
         ignored: &[[u32; 2]],
         crossings: &mut Vec<Crossing>,
     ) -> Option<Impact<D>> {
+        // A body that is being retaken is swept against everything.
+        let is_retaken = self.is_in_party(body);
         let counts = |shapes @ [other, own]: [u32; 2], kind: Interaction| {
             let target = self.store.shape(other).body;
             let is_due = match () {

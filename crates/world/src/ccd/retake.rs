@@ -12,7 +12,7 @@ use super::ledger::Ledger;
 use super::roster::Roster;
 use super::stop::{rewind, stop_at};
 use crate::base::Dim;
-use crate::contact::{NarrowScratch, Touches, arranged, decide};
+use crate::contact::{NarrowScratch, Touches, decide};
 use crate::edit::{Editor, Lent};
 use crate::island::LinkScratch;
 use scruff_broadphase::Classes;
@@ -94,8 +94,8 @@ impl<D: Dim> Retake<D> {
             for shapes in self.near.drain(..) {
                 let kind =
                     decide(store, bounds.trackers(), shapes).interaction().filter(|&kind| kind != Interaction::Sensor);
-                if let Some(kind) = kind.filter(|_| pairs.find(shapes).is_none()) {
-                    pairs.create(store, kind, arranged(store, bounds.trackers(), kind, shapes));
+                if let Some(kind) = kind {
+                    pairs.find_or_create(store, bounds.trackers(), kind, shapes);
                 }
             }
             let acts = |&pair: &u32| {
@@ -196,7 +196,7 @@ impl<D: Dim> Retake<D> {
         self.impacts.clear();
         self.span_crossings.clear();
         for &body in &self.roster.bodies {
-            let impact = search.sweep(&SweptBody::whole(body), &[], &mut self.span_crossings);
+            let impact = search.sweep(&SweptBody::fast(body), &[], &mut self.span_crossings);
             self.impacts.extend(impact.map(|impact| (body, impact)));
         }
         self.impacts.is_empty() && self.roster.bodies.iter().any(|&body| search.has_stale_contact(body))

@@ -128,8 +128,8 @@ impl<D: Dim> NarrowPhase<'_, D> {
         let curvature = if following == Following::Not { [0.0; 2] } else { self.radii(subject, manifold) };
         let radii = if following == Following::Exactly { curvature } else { [0.0; 2] };
         let leads = following == Following::Ahead && curvature[1] > 0.0 && curvature[0] == 0.0;
-        let lead = if radii == [0.0; 2] { self.riding_lead(subject) } else { Linear::zero() };
-        let offset = subject.centers[1] - subject.centers[0] + lead;
+        let carried = if radii == [0.0; 2] { self.riding_lead(subject) } else { Linear::zero() };
+        let offset = subject.centers[1] - subject.centers[0] + carried;
         let Contact { patch, impulses, .. } = contact;
         *patch = Patch { normal: manifold.normal, offset, radii, count: manifold.count as f32, ..Patch::default() };
         *impulses = Impulses { touching: old.impulses.touching, ..Impulses::default() };

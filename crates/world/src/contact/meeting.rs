@@ -137,7 +137,7 @@ impl<D: Dim> Pairs<D> {
             let anchor = meeting.point - center;
             meeting.speed = closing(anchor, center - first.center_from(Linear::zero())).length();
         }
-        let (mut best, blow_speed) = ((-1.0, f32::MIN), store.settings().for_solver(store.last_dt()).bounce_threshold);
+        let (mut best, blow_speed) = ((-1.0, f32::MIN), store.settings().bounce_threshold_in_force());
         for contact in self.contacts_of(pair).map(|id| solver.contact(id)) {
             let (patch, gaps, count) = (&contact.patch, &contact.impulses.separations, contact.patch.count as usize);
             let speed = |anchor: Vect<D>| patch.former_approach(anchor, [first, second]).at_least(0.0);
@@ -166,7 +166,7 @@ impl<D: Dim> Pairs<D> {
     /// Whether a collision has just stopped an approach that was fast enough to bounce.
     pub fn is_hit(&self, store: &Store<D>, solver: &Solver<D>, pair: u32) -> bool {
         let [first, second] = self.head(pair).bodies.map(|body| solver.body(body));
-        let least = store.settings().for_solver(store.last_dt()).bounce_threshold;
+        let least = store.settings().bounce_threshold_in_force();
         self.contacts_of(pair).map(|id| solver.contact(id)).any(|contact| {
             let (patch, count) = (&contact.patch, contact.patch.count as usize);
             let is_stopped = |&anchor: &Vect<D>| {

@@ -169,7 +169,7 @@ impl<D: Dim> Pairs<D> {
             is_retake: false,
             step: store.steps() as u32,
             dt: store.last_dt(),
-            hit_speed: store.settings().for_solver(store.last_dt()).bounce_threshold,
+            hit_speed: store.settings().bounce_threshold_in_force(),
         };
         (narrow, &mut self.watched)
     }

@@ -47,7 +47,7 @@ impl<D: Dim> NarrowPhase<'_, D> {
         let [manifold] = &worker.manifolds[..] else { return false };
         let fall = if self.is_between_dynamic_bodies(subject.pair) { Linear::zero() } else { self.gravity * self.dt };
         let travel = (subject.bodies[1].velocity - subject.bodies[0].velocity + fall) * self.dt;
-        let gap = manifold.points().iter().map(|point| point.separation).fold(f32::MAX, Real::at_most);
+        let gap = manifold.deepest().separation;
         let (closing, slop) = (-travel.dot(manifold.normal), self.tolerances.slop);
         if gap <= 0.01 * slop || closing <= gap {
             return gap > 0.01 * slop && closing > 0.0;

@@ -1,6 +1,6 @@
 //! The set of all pairs: finding, making, watching and destroying them.
 
-use super::decide::head_of;
+use super::decide::{arranged, head_of};
 use super::meeting::Outbox;
 use super::pair::{ContactHead, PairHead, PairList, PairState, Watch, next_pair, pairs_in};
 use crate::base::{Dim, NONE, put, some};
@@ -105,6 +105,17 @@ impl<D: Dim> Pairs<D> {
     /// `shapes` are in the order that `arranged` gives.
     pub fn create(&mut self, store: &Store<D>, kind: Interaction, shapes: [u32; 2]) -> u32 {
         self.insert(head_of(store, kind, shapes))
+    }
+
+    /// `shapes` may be in either order.
+    pub fn find_or_create(
+        &mut self,
+        store: &Store<D>,
+        trackers: &Trackers,
+        kind: Interaction,
+        shapes: [u32; 2],
+    ) -> u32 {
+        self.find(shapes).unwrap_or_else(|| self.create(store, kind, arranged(store, trackers, kind, shapes)))
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::base::{Dim, Error, MAX_FORCE, MAX_KINEMATIC_SPEED, check};
-use crate::contact::{ContactHead, arranged};
+use crate::contact::ContactHead;
 use crate::store::{Aim, BodyType};
 use scruff_filter::Interaction;
 use scruff_math::prelude::*;
@@ -113,7 +113,7 @@ impl<D: Dim> Editor<'_, D> {
     /// Has two shapes touch, with no force, that were let through each other at `point` in this step, and gives their
     /// pair. `normal` is out of the first.
     pub fn pass_through(&mut self, shapes: [u32; 2], point: Vect<D>, normal: Vect<D>) -> u32 {
-        let pair = self.pair_of(Interaction::Collision, shapes);
+        let pair = self.pairs.find_or_create(self.store, self.bounds.trackers(), Interaction::Collision, shapes);
         if self.pairs.contacts_of(pair).next().is_none() {
             let head = *self.pairs.head(pair);
             let [first, second] = head.bodies.map(|body| self.solver.body(body).center_from(point));
@@ -128,17 +128,9 @@ impl<D: Dim> Editor<'_, D> {
         pair
     }
 
-    /// It is made if need be.
-    fn pair_of(&mut self, kind: Interaction, shapes: [u32; 2]) -> u32 {
-        let found = self.pairs.find(shapes);
-        found.unwrap_or_else(|| {
-            self.pairs.create(self.store, kind, arranged(self.store, self.bounds.trackers(), kind, shapes))
-        })
-    }
-
     /// Has a shape overlap a sensor that it passed through in this step, and gives their pair.
     pub fn trip_sensor(&mut self, shapes: [u32; 2]) -> u32 {
-        let pair = self.pair_of(Interaction::Sensor, shapes);
+        let pair = self.pairs.find_or_create(self.store, self.bounds.trackers(), Interaction::Sensor, shapes);
         self.pairs.state_mut(pair).overlapping = true;
         self.pairs.invalidate(pair);
         pair

@@ -115,7 +115,7 @@ fn event_from<'a, D: Dim>(
     search: &'a mut PairSearch,
 ) -> Option<(Event<D>, &'a [u32])> {
     let Sighting { found, meeting, .. } = if listener.phase == Phase::Hit {
-        let least = parts.store.settings().for_solver(parts.store.last_dt()).bounce_threshold;
+        let least = parts.store.settings().bounce_threshold_in_force();
         let hits = sightings.iter().filter(|sighting| sighting.meeting.speed > least);
         hits.max_by(|a, b| a.meeting.speed.total_cmp(&b.meeting.speed))?
     } else {

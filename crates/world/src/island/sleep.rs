@@ -79,10 +79,7 @@ impl<D: Dim> IslandsMut<'_, D> {
     /// Whether an island that is slow enough to sleep drifts as a whole, or is moved by a belt or a motor.
     fn is_under_way(&self, island: &[u32]) -> bool {
         let least = STILL_SPEED * self.store.settings().length_unit;
-        let speed = |body: u32| {
-            let state = self.solver.body(body);
-            state.velocity.length() + state.spin.length() * self.trackers[body].extent.reach
-        };
+        let speed = |body: u32| self.trackers[body].speed(self.solver.body(body));
         let is_driven = |body: u32| {
             let record = self.store.body(body);
             let pairs = record.shapes.iter().flat_map(|&shape| self.pairs.of_shape(shape));
