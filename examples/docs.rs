@@ -48,6 +48,10 @@ mod joints {}
 mod queries {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/ragdolls.md")]
+mod ragdolls {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/replays.md")]
 mod replays {}
 
@@ -66,3 +70,7 @@ mod scene_format {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/shapes.md")]
 mod shapes {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/vehicles.md")]
+mod vehicles {}

@@ -1,7 +1,8 @@
 //! A run of the playground, with every query in each step, as one number.
 
+use crate::cast::Cast;
 use crate::playground::{Stage, playground, point, props};
-use scruff::{Dim, Error, Geometry, Hit, Pose, QueryFilter, ShapeId, StepReport, World};
+use scruff::{Dim, Error, Geometry, Hit, Movement, Pose, QueryFilter, ShapeId, StepReport, World};
 use scruff_math::{Linear, Vect};
 
 const STEPS: usize = 100;
@@ -72,12 +73,14 @@ pub fn digest<D: Stage>(
     mut watch: impl FnMut(&World<D>, &StepReport),
 ) -> Result<u64, Error> {
     let (mut world, walker) = playground::<D>()?;
+    let cast = Cast::new(&mut world)?;
     world.set_threads(threads);
     world.set_baseline_simd(baseline_simd);
     let (probes, mut digest) = (props::<D>()?, Digest::default());
     for (step, probe) in (0..STEPS).zip(probes.iter().filter(|probe| probe.is_convex()).cycle()) {
         let movement = world.character_mut(walker)?.move_by(point::<D>(0.05, -0.05, 0.01), DT)?;
-        movement.hits().for_each(|hit| digest.hit(hit));
+        let crowd = cast.act(&mut world, DT)?;
+        crowd.iter().chain([&movement]).flat_map(Movement::hits).for_each(|hit| digest.hit(hit));
         let report = world.step(DT)?;
         watch(&world, &report);
         digest.step(&world);

@@ -1,6 +1,7 @@
-//! A world in each dimension that uses every shape, joint, fluid, sweep and query, and a character.
-//! Its digest must be the same on every platform: `golden.txt` holds it.
+//! A world in each dimension that uses every shape, joint, fluid, sweep and query, with characters, vehicles and
+//! a ragdoll. Its digest must be the same on every platform: `golden.txt` holds it.
 
+mod cast;
 mod digest;
 mod playground;
 

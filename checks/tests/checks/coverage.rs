@@ -18,14 +18,17 @@ fn happenings<D: Stage>() -> Result<BTreeSet<String>, Error> {
         seen.extend(world.joints().map(|joint| format!("{:?}", joint.joint_type())));
         seen.extend((report.swept_bodies > 0).then(|| "sweep".to_owned()));
         seen.extend(world.characters().any(|character| character.is_grounded()).then(|| "walk".to_owned()));
+        seen.extend(world.characters().any(|it| D::vector_in(it.knockback())[0] > 1.0).then(|| "knock".to_owned()));
+        seen.extend(world.vehicles().all(|vehicle| vehicle.speed() > 1.0).then(|| "drive".to_owned()));
     })?;
     Ok(seen)
 }
 
 fn assert_uses_everything<D: Stage>(own_solids: &[&str], surfaces: &[&str]) -> Result<(), Error> {
     let solids = [&["ball", "box", "capsule", "ellipsoid", "convex"], own_solids].concat();
-    let joints = "Weld Revolute Prismatic Distance Wheel Target Gear Pulley Generic";
-    let mut wanted: BTreeSet<String> = joints.split(' ').chain(["sweep", "walk"]).map(String::from).collect();
+    let joints = "Weld Revolute Prismatic Distance Wheel Target Gear Pulley Generic Filter";
+    let mut wanted: BTreeSet<String> =
+        joints.split(' ').chain(["sweep", "walk", "knock", "drive"]).map(String::from).collect();
     wanted.extend((D::DIM == 3).then(|| "Spherical".to_owned()));
     wanted.extend([Status::Break, Status::Wake, Status::Sleep].map(|status| format!("{status:?}")));
     for kind in Interaction::ALL {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// A crate, and its top-level modules from the lowest to the highest.
 const ORDERS: &[(&str, &str)] = &[
     // `docs/architecture.md` says what each is for.
-    ("world", "base store bounds contact island edit ccd query events character parts save step api"),
+    ("world", "base store bounds contact island edit ccd query events character vehicle parts save step api"),
     (
         "narrowphase",
         "tuning input manifold vector dimension segment lanes box_hull feature solid reduce patch job clip merge \

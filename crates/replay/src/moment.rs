@@ -1,9 +1,11 @@
 //! What a world looks like at one step. A 2D world lies in the plane z = 0, so nothing after this is generic.
 
-use crate::meshes::Meshes;
+use crate::meshes::{Look, Meshes};
 use scruff_math::prelude::*;
 use scruff_math::{D3, Quat, Rot, Vec3};
-use scruff_world::{BodyId, BodyRef, BodyType, Dim, JointRef, ShapeId, ShapeRef, World};
+use scruff_world::{
+    BodyId, BodyRef, BodyType, Dim, Geometry, JointRef, JointType, ShapeId, ShapeRef, VehicleId, VehicleRef, World,
+};
 
 pub(crate) type Pose = scruff_math::Pose<D3>;
 
@@ -11,6 +13,8 @@ pub(crate) type Pose = scruff_math::Pose<D3>;
 const PALETTE: [u32; 6] = [0xF6A641, 0xEF7360, 0xF3D36B, 0x62C9A5, 0xB08DEB, 0xF08FB4];
 const STATIC: u32 = 0x7C8BA3;
 const KINEMATIC: u32 = 0x6F9BF0;
+const TYRE: u32 = 0x56607A;
+const SPOKE: u32 = 0xD5DBE8;
 const SENSOR: u32 = 0xD8E45A;
 const FLUID: u32 = 0x35AEF0;
 
@@ -33,9 +37,19 @@ pub(crate) struct BodyState {
     pub mass: f32,
 }
 
+/// What is drawn as a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Shape(ShapeId),
+    /// A vehicle's wheel, by its index.
+    Wheel(VehicleId, usize),
+    /// A spoke across that, which shows its spin in 3D.
+    Spoke(VehicleId, usize),
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShapeState {
-    pub id: ShapeId,
+    pub id: Part,
     /// An index into the moment's bodies.
     pub body: usize,
     pub role: Role,
@@ -85,17 +99,48 @@ impl Moment {
             up: up_against(settings.gravity.map_or(Vec3::zero(), point::<D>)),
             bodies: Vec::new(),
             shapes: Vec::new(),
-            joints: world.joints().map(joint_state).collect(),
+            joints: world.joints().filter(|joint| joint.joint_type() != JointType::Filter).map(joint_state).collect(),
             contacts: Vec::new(),
         };
         for body in world.bodies() {
             for shape in body.shapes().filter_map(|id| world.shape(id).ok()) {
                 moment.shapes.push(shape_state(shape, body, moment.bodies.len(), meshes));
             }
+            if let Some(vehicle) = body.vehicle().and_then(|id| world.vehicle(id).ok()) {
+                moment.add_wheels(vehicle, meshes);
+            }
             moment.bodies.push(body_state(body));
             moment.add_contacts(world, body);
         }
         moment
+    }
+
+    /// As shapes of the body that is about to be added.
+    fn add_wheels<D: Dim>(&mut self, vehicle: VehicleRef<'_, D>, meshes: &mut Meshes) {
+        let (id, description, body) = (vehicle.id(), vehicle.description(), self.bodies.len());
+        let axle = description.up.map_or(Vec3::zero(), point::<D>).cross(point::<D>(description.forward));
+        let turn = if D::DIM == 2 { Quat::identity() } else { Quat::between(Vec3::axis(1), axle) };
+        for (index, wheel) in vehicle.wheels().enumerate() {
+            let (radius, half_width) =
+                (wheel.description().radius, 0.5 * wheel.description().width.unwrap_or_default());
+            let mut add = |id: Part, color: u32, look: Result<Look, _>| {
+                self.shapes.extend(look.map(|Look { mesh, scale, rotation }| {
+                    let pose = lifted_pose(wheel.local_pose()) * Pose::new(Vec3::zero(), turn * rotation);
+                    ShapeState { id, body, role: Role::Solid, color, mesh, scale, pose }
+                }));
+            };
+            if D::DIM == 2 {
+                add(Part::Wheel(id, index), TYRE, Geometry::<D>::ball(radius).map(|disc| meshes.look(&disc)));
+            } else {
+                add(
+                    Part::Wheel(id, index),
+                    TYRE,
+                    Geometry::cylinder(half_width, radius).map(|tyre| meshes.look(&tyre)),
+                );
+                let spoke = Geometry::<D3>::cuboid([0.75 * radius, 1.1 * half_width, 0.12 * radius]);
+                add(Part::Spoke(id, index), SPOKE, spoke.map(|spoke| meshes.look(&spoke)));
+            }
+        }
     }
 
     /// Both bodies of a dynamic pair list its contacts, so they are taken only from the one with the lesser id.
@@ -140,7 +185,7 @@ fn shape_state<D: Dim>(shape: ShapeRef<'_, D>, body: BodyRef<'_, D>, index: usiz
     };
     let look = meshes.look(shape.geometry());
     let pose = lifted_pose(shape.local_pose()) * Pose::new(Vec3::zero(), look.rotation);
-    ShapeState { id: shape.id(), body: index, role, color, mesh: look.mesh, scale: look.scale, pose }
+    ShapeState { id: Part::Shape(shape.id()), body: index, role, color, mesh: look.mesh, scale: look.scale, pose }
 }
 
 fn joint_state<D: Dim>(joint: JointRef<'_, D>) -> JointState {

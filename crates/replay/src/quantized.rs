@@ -1,7 +1,7 @@
 //! A moment, quantised into four tables of integers. `viewer/delta_stream.js` has the same columns and units.
 
 use crate::bytes::Bytes;
-use crate::moment::{BodyState, Contact, JointState, Moment, ShapeState};
+use crate::moment::{BodyState, Contact, JointState, Moment, Part, ShapeState};
 use crate::table::{Rows, Table};
 use scruff_math::Vec3;
 use scruff_math::prelude::*;
@@ -65,7 +65,7 @@ impl QuantizedFrame {
 #[derive(Debug, Default)]
 pub(crate) struct Quantizer {
     bodies: Rows<BodyId>,
-    shapes: Rows<ShapeId>,
+    shapes: Rows<Part>,
     joints: Rows<JointId>,
     contacts: Rows<([ShapeId; 2], usize)>,
 }

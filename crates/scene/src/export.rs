@@ -6,10 +6,11 @@ use crate::format::field::{Members, Object, members, without};
 use crate::format::group::GroupIn;
 use crate::format::scene::{BODIES, COMPOUNDS, DEFAULT_DT, DIMENSIONS, DT, GROUPS, JOINTS, NEWEST_VERSION, VERSION};
 use crate::format::values::NAME;
-use crate::format::{body, compound, geometry, group, joint, shape};
+use crate::format::{body, character, compound, geometry, group, joint, shape, vehicle};
 use crate::ids::{Id, Labels, Sort};
 use crate::json::to_text;
-use scruff_world::{Body, BodyRef, Compound, Dim, Joint, JointRef, Settings, ShapeRef, World};
+use crate::walkers::Walkers;
+use scruff_world::{Body, BodyRef, BodyType, Compound, Dim, Joint, JointRef, Settings, ShapeRef, World};
 use serde_json::Value;
 
 /// A simulation's world, with the names and the `dt` of its scene.
@@ -19,11 +20,11 @@ pub(crate) fn simulation<D: Dim>(simulation: &Simulation<D>) -> String {
         let ids = simulation.ids.bits(sort).iter().zip(simulation.names().all(sort));
         labels.0.extend(ids.filter_map(|(bits, name)| Some(((sort, (*bits)?), name.into()))));
     }
-    scene(&simulation.world, &labels, Some(simulation.scene.dt()))
+    scene(&simulation.world, &labels, &simulation.walkers, Some(simulation.scene.dt()))
 }
 
-pub(crate) fn scene<D: Dim>(world: &World<D>, labels: &Labels, dt: Option<f32>) -> String {
-    let writer = Writer { world, labels, defaults: Defaults::new::<D>() };
+pub(crate) fn scene<D: Dim>(world: &World<D>, labels: &Labels, walkers: &Walkers<D>, dt: Option<f32>) -> String {
+    let writer = Writer { world, labels, walkers, defaults: Defaults::new::<D>() };
     let groups = world.groups().map(|group| writer.named::<GroupIn<D>>(group::FORM.name, group.id(), group));
     let compounds = world.compounds().map(|one| writer.named::<Compound<D>>(compound::FORM.name, one.id(), one));
     let dt = dt.filter(|&dt| dt != DEFAULT_DT);
@@ -48,6 +49,7 @@ fn unless_empty(objects: impl Iterator<Item = Members>) -> Value {
 struct Writer<'a, D: Dim> {
     world: &'a World<D>,
     labels: &'a Labels,
+    walkers: &'a Walkers<D>,
     defaults: Defaults,
 }
 
@@ -55,7 +57,19 @@ impl<D: Dim> Writer<'_, D> {
     fn body(&self, body: BodyRef<D>) -> Members {
         let shapes = body.shapes().filter_map(|id| self.world.shape(id).ok()).map(|shape| self.shape(shape));
         let mut object = self.named::<Body<D>>(body::FORM.name, body.id(), body);
-        object.extend(members([(body::SHAPES, unless_empty(shapes))]));
+        // Either is one only while its body has the type for it.
+        let character = body
+            .character()
+            .filter(|_| body.body_type() == BodyType::Kinematic)
+            .and_then(|id| self.world.character(id).ok());
+        let vehicle =
+            body.vehicle().filter(|_| body.body_type() == BodyType::Dynamic).and_then(|id| self.world.vehicle(id).ok());
+        let walker = self.walkers.get(&body.id()).copied().unwrap_or_default();
+        object.extend(members([
+            (body::SHAPES, unless_empty(shapes)),
+            (character::CHARACTER, character.map(|one| character::write(one, walker, self.labels)).into()),
+            (vehicle::VEHICLE, vehicle.map(|one| vehicle::write(one, self.labels)).into()),
+        ]));
         object
     }
 

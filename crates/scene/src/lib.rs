@@ -52,6 +52,7 @@ mod stopwatch;
 mod sweep;
 mod timings;
 mod trace;
+mod walkers;
 
 pub use error::{ErrorKind, Place, SceneError};
 pub use expect::{Check, Verdict};

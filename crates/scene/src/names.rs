@@ -89,7 +89,7 @@ impl Names {
 
     /// The bodies that the scene starts with and that are dynamic then.
     pub fn dynamic_bodies(&self) -> impl Iterator<Item = usize> {
-        let is_dynamic = |node: Node| body::stated_type(node).unwrap_or_default() == BodyType::Dynamic;
+        let is_dynamic = |node: Node| body::type_of(node) == BodyType::Dynamic;
         self.document.root().list(BODIES).enumerate().filter_map(move |(index, body)| is_dynamic(body).then_some(index))
     }
 

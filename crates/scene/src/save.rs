@@ -1,6 +1,7 @@
 //! A run that was saved on the way: the world's own bytes, and what ties that world to its scene.
 //!
-//! The file is [`MAGIC`], a version byte, a CRC-32 of the rest, and then a [`Saved`] in postcard's form.
+//! The file is [`MAGIC`], a version byte, a CRC-32 of the rest, and then in postcard's form a [`Saved`] and, from
+//! version 2 on, a [`SavedWalkers`].
 
 use crate::error::Result;
 use crate::format::grammar::{ABOUT, Key};
@@ -9,12 +10,14 @@ use crate::ids::{Ids, Sort};
 use crate::json::{Node, Type};
 use crate::limits::MAX_SAVED_BYTES;
 use crate::state::{Numbers, Placement};
+use crate::walkers::Walker;
 use crate::{SceneError, Simulation, files};
-use scruff_world::{Dim, World};
+use scruff_math::{Linear, Vect};
+use scruff_world::{BodyId, Dim, World};
 use std::path::Path;
 
 const MAGIC: &[u8] = b"scruff run\n";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// The keys that may differ between the run that is saved and the one that resumes it.
 const FREE_KEYS: [Key; 6] = [SCHEMA, scene::VERSION, DT, STEPS, ACTIONS, EXPECT];
@@ -22,12 +25,18 @@ const FREE_KEYS: [Key; 6] = [SCHEMA, scene::VERSION, DT, STEPS, ACTIONS, EXPECT]
 /// The scene's fingerprint, the ids of each sort, each body's first position and rotation, and the world.
 type Saved<'a> = (u32, [Vec<Option<u64>>; 5], Vec<[Vec<f32>; 2]>, &'a [u8]);
 
+/// Each character's body, its walk and its rise.
+type SavedWalkers = Vec<(u64, [f32; 3], f32)>;
+
 pub(crate) fn write<D: Dim>(simulation: &Simulation<D>) -> Result<Vec<u8>> {
     let ids = Sort::ALL.map(|sort| simulation.ids.bits(sort).to_vec());
     let placements =
         simulation.first_placements.iter().map(|placement| [placement.position.to_vec(), placement.rotation.to_vec()]);
     let saved: Saved = (fingerprint(simulation), ids, placements.collect(), &simulation.world.to_bytes());
-    let payload = postcard::to_allocvec(&saved).map_err(|error| SceneError::invalid(error.to_string()))?;
+    let padded = |walk: Vect<D>| std::array::from_fn(|axis| walk.as_ref().get(axis).copied().unwrap_or(0.0));
+    let walkers: SavedWalkers =
+        simulation.walkers.iter().map(|(body, own)| (body.to_bits(), padded(own.walk), own.rise)).collect();
+    let payload = postcard::to_allocvec(&(saved, walkers)).map_err(|error| SceneError::invalid(error.to_string()))?;
     Ok([MAGIC, &[VERSION], &crc32fast::hash(&payload).to_le_bytes(), &payload].concat())
 }
 
@@ -45,9 +54,17 @@ fn restore<D: Dim>(simulation: &mut Simulation<D>, bytes: &[u8]) -> std::result:
     if version > VERSION {
         return Err("it was saved by a newer scruff".to_owned());
     }
-    let is_intact = version == VERSION && *checksum == crc32fast::hash(payload).to_le_bytes();
-    let (scene, bits, placements, world): Saved =
-        postcard::from_bytes(payload).ok().filter(|_| is_intact).ok_or(DAMAGED)?;
+    let is_intact = version > 0 && *checksum == crc32fast::hash(payload).to_le_bytes();
+    let ((scene, bits, placements, world), rest): (Saved, _) =
+        postcard::take_from_bytes(payload).ok().filter(|_| is_intact).ok_or(DAMAGED)?;
+    let walkers = match version {
+        1 => rest.is_empty().then(SavedWalkers::new),
+        _ => postcard::from_bytes(rest).ok(),
+    };
+    let walker = |(body, walk, rise): (u64, [f32; 3], f32)| {
+        (BodyId::from_bits(body), Walker { walk: Linear::from_fn(|axis| walk[axis]), rise })
+    };
+    let walkers = walkers.ok_or(DAMAGED)?.into_iter().map(walker).collect();
     if scene != fingerprint(simulation) {
         return Err(
             "it was saved from another scene: only `steps`, `dt`, `expect` and later actions may change".to_owned()
@@ -67,7 +84,7 @@ fn restore<D: Dim>(simulation: &mut Simulation<D>, bytes: &[u8]) -> std::result:
         *placement = Placement { position: numbers(&position)?, rotation: numbers(&rotation)? };
     }
     simulation.actions.retain(|action| u64::from(action.step) > world.steps());
-    (simulation.world, simulation.ids) = (world, ids);
+    (simulation.world, simulation.ids, simulation.walkers) = (world, ids, walkers);
     Ok(())
 }
 

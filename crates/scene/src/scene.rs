@@ -146,7 +146,7 @@ impl Scene {
     ///
     /// If the scene would pass one of the [`limits`](crate::limits).
     pub fn from_world<D: Dim>(world: &World<D>) -> Result<Self> {
-        export::scene(world, &Labels::default(), None).parse()
+        export::scene(world, &Labels::default(), &Default::default(), None).parse()
     }
 
     /// 2 or 3.

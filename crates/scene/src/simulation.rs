@@ -9,6 +9,7 @@ use crate::names::Names;
 use crate::spelling::quoted;
 use crate::state::{Placement, StepView};
 use crate::stopwatch::Stopwatch;
+use crate::walkers::{Walkers, walk};
 use crate::{Scene, SceneError, export};
 use scruff_world::{
     BodyId, BodyMut, BodyRef, CompoundId, CompoundRef, Dim, Error, GroupId, GroupRef, JointId, JointRef, ShapeId,
@@ -33,6 +34,7 @@ pub struct Simulation<D: Dim> {
     pub(crate) actions: VecDeque<Action<D>>,
     /// Where each body stood when it was first seen: at the start, or after the step that added it.
     pub(crate) first_placements: Vec<Placement>,
+    pub(crate) walkers: Walkers<D>,
     newcomers: Vec<usize>,
     dt: f32,
     pub(crate) building: Stopwatch,
@@ -43,10 +45,12 @@ impl<D: Dim> Simulation<D> {
     pub(crate) fn new(scene: &Scene) -> Result<Self> {
         let (names, bodies) = (&scene.0.names, scene.root().list(BODIES).count());
         let mut builder = Builder::new(names, &scene.0.meshes);
-        let world = builder.world()?;
+        let mut walkers = Walkers::new();
+        let world = builder.world(&mut walkers)?;
         let mut simulation = Self {
             scene: scene.clone(),
             world,
+            walkers,
             actions: builder.actions(bodies)?.into(),
             ids: builder.ids,
             first_placements: vec![Placement::default(); names[Sort::Body].len()],
@@ -119,11 +123,14 @@ impl<D: Dim> Simulation<D> {
         export::simulation(self).parse()
     }
 
-    /// Applies the actions of the next step, and takes it.
+    /// Applies the actions of the next step, moves the characters, and takes it.
     pub fn step(&mut self) -> Result<StepReport> {
         self.act_until(self.steps().saturating_add(1))?;
-        let report =
-            self.stepping.time(|| self.world.step(self.dt)).map_err(|error| refusal(self.scene.root(), &error))?;
+        let Self { world, walkers, dt, .. } = self;
+        let report = self
+            .stepping
+            .time(|| walk(walkers, world, *dt).and_then(|()| world.step(*dt)))
+            .map_err(|error| refusal(self.scene.root(), &error))?;
         self.note_newcomers();
         Ok(report)
     }
@@ -173,15 +180,17 @@ impl<D: Dim> Simulation<D> {
         let (names, Action { step, sort, number, .. }) = (&self.scene.0.names, &action);
         let (node, step, sort, number) = (names.document.node(action.node), *step, *sort, *number);
         let done = match (self.ids.bits(sort)[number], action) {
-            (_, Action { effect: Effect::Add(body), .. }) => self.world.add(*body).map(|id| {
-                record_ids(&mut self.ids, names, number, id, &self.world);
-                self.newcomers.push(number);
-            }),
+            (_, Action { effect: Effect::Add(body), .. }) => {
+                body.add_to(&mut self.world, &mut self.walkers).map(|id| {
+                    record_ids(&mut self.ids, names, number, id, &self.world);
+                    self.newcomers.push(number);
+                })
+            }
             (Some(bits), Action { effect: Effect::Remove, .. }) => {
                 remove(&mut self.world, sort, bits);
                 Ok(())
             }
-            (Some(bits), action) => action.change(node, bits, &mut self.world),
+            (Some(bits), action) => action.change(node, bits, &mut self.world, &mut self.walkers),
             (None, _) => Err(Error::StaleBody(BodyId::from_bits(0))),
         };
         done.map_err(|error| match error {

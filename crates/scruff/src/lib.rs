@@ -32,6 +32,8 @@
 //! | [`Compound`] | [`CompoundId`] | [`World::compound`] | [`World::compound_mut`] |
 //! | [`Group`] | [`GroupId`] | [`World::group`] | [`World::group_mut`] |
 //! | [`Character`] | [`CharacterId`] | [`World::character`] | [`World::character_mut`] |
+//! | [`Vehicle`] | [`VehicleId`] | [`World::vehicle`] | [`World::vehicle_mut`] |
+//! | [`Ragdoll`] | [`CompoundId`] | [`World::ragdoll`] | [`World::ragdoll_mut`] |
 //!
 //! - Describing cannot fail. [`World::add`] and [`World::add_shape`] check the description and give its id, and
 //!   [`World::remove`] takes any id. A call that gives an [`Error`] has changed nothing.
@@ -85,11 +87,11 @@ mod common {
     #[cfg(feature = "serde")]
     pub use scruff_world::LoadError;
     pub use scruff_world::{
-        Answer, BodyId, BodyType, BoxTest, CharacterId, Combine, CompoundId, DebugDraw, DebugStyle, Drive, Error,
-        Explanation, FaceHit, Frame, GeometryError, Group, GroupId, Handler, Interaction, InteractionFilter,
-        Interactor, JointAxis, JointId, JointType, Layers, Listener, ListenerId, Locks, Material, Motor, Phase,
-        PreListener, Progress, Reason, Selector, ShapeId, Spring, Status, StatusEvent, StatusListener, StepPhase,
-        StepReport, Subject, Tag,
+        Answer, Axle, BodyId, BodyType, BoxTest, CharacterId, Combine, CompoundId, Controls, DebugDraw, DebugStyle,
+        Drive, Engine, Error, Explanation, FaceHit, Frame, Gearbox, GeometryError, Group, GroupId, Handler,
+        Interaction, InteractionFilter, Interactor, JointAxis, JointId, JointType, Layers, Listener, ListenerId, Locks,
+        Material, Motor, Phase, PreListener, Progress, Reason, Selector, ShapeId, Spring, Status, StatusEvent,
+        StatusListener, StepPhase, StepReport, Subject, Tag, Track, Tyre, VehicleId,
     };
 }
 
@@ -100,10 +102,12 @@ macro_rules! aliases {
         pub use scruff_world::$dimension;
 
         crate::aliases!($dimension:
-            Arbiter Body BodyMut<'a> BodyRef<'a> Compound CompoundMut<'a> CompoundRef<'a> ContactPoint Event Fluid Geometry
-            Joint JointMut<'a> JointRef<'a> Pose Pre Settings Shape ShapeMut<'a> ShapeRef<'a> Snapshot World
+            Arbiter Body BodyMut<'a> BodyRef<'a> Compound CompoundMut<'a> CompoundRef<'a> ContactPoint Event Fluid
+            Geometry Joint JointMut<'a> JointRef<'a> Pose Pre Settings Shape ShapeMut<'a> ShapeRef<'a> Snapshot World
             Hit Nearest QueryFilter<'a> Separation
             Character CharacterMut<'a> CharacterRef<'a> DebugLine Ground Movement GroupMut<'a> GroupRef<'a>
+            Bone Ragdoll RagdollMut<'a> RagdollRef<'a>
+            Vehicle VehicleMut<'a> VehicleRef<'a> Wheel WheelContact WheelRef<'a>
         );
     };
     ($dimension:ident: $($name:ident $(<$lifetime:lifetime>)?)*) => {$(

@@ -51,6 +51,12 @@ impl<S: SolverSpace> Solver<S> {
         self.graph.members()[body as usize].joints > 0
     }
 
+    /// Just after a step, whether a body of the direct solver was part of a limp ragdoll on the ground.
+    #[inline]
+    pub fn is_limp(&self, body: u32) -> bool {
+        self.graph.members()[body as usize].is_limp
+    }
+
     /// Just after a step, whether an awake body's island was more than a small one.
     #[inline]
     pub fn is_crowded(&self, body: u32) -> bool {

@@ -87,7 +87,7 @@ pub struct Workspace {
     /// The caller's also serves the groups that all threads share.
     own: PerWorker<AnyScratch>,
     planner: AnyScratch,
-    chosen: Vec<(u32, Method)>,
+    chosen: Vec<(u32, Method, bool)>,
     island_search: PerWorker<graph::IslandSearch>,
     small_groups: Vec<usize>,
     sorting: graph::Sorting,
@@ -157,7 +157,7 @@ impl<S: SolverSpace> Step<'_, S> {
         let (records, graph) = Records::share(solver, &tuning, *simd, findings);
         planner.with(|planner: &mut Planner<S>| planner.step(graph, &records, scheduler, chosen));
         solver.graph.assign_methods(chosen);
-        chosen.drain(..).fold(Method::PLAIN.bit(), |methods, (_, method)| methods | method.bit())
+        chosen.drain(..).fold(Method::PLAIN.bit(), |methods, (_, method, _)| methods | method.bit())
     }
 
     /// Large groups are shared by all threads, one after another. Each small one goes through all its

@@ -11,7 +11,7 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | `base` | Ids, tags, settings, errors, checks of input, and small containers |
-//! | `store` | What the user has put in the world: bodies, shapes, joints, compounds, characters and groups |
+//! | `store` | What the user has put in the world: bodies, shapes, joints, compounds, characters, vehicles and groups |
 //! | `bounds` | The broad phase with its fat AABBs, and each body's odometer and rest time |
 //! | `contact` | Pairs of shapes, and the narrow phase that gives them contacts |
 //! | `island` | Sleeping and waking, and which constraints the solver has |
@@ -20,6 +20,7 @@
 //! | `query` | Casts, overlaps and distances |
 //! | `events` | What listeners are asked and told, and in what order |
 //! | `character` | The character controller |
+//! | `vehicle` | Cast wheels, tyres and drivetrains |
 //! | `parts` | The owner of all of the above, which a snapshot copies |
 //! | `save` | The format of saved worlds |
 //! | `step` | The order of a step's phases |
@@ -40,17 +41,19 @@ mod query;
 mod save;
 mod step;
 mod store;
+mod vehicle;
 
 pub use api::{
-    Addable, BodyMut, BodyRef, CharacterMut, CharacterRef, CompoundMut, CompoundRef, DebugDraw, DebugLine, DebugStyle,
-    Explanation, Frame, Group, GroupMut, GroupRef, Handler, IntoQueryFilter, JointMut, JointRef, Progress, QueryFilter,
-    Removable, ShapeMut, ShapeRef, Snapshot, World,
+    Addable, BodyMut, BodyRef, Bone, CharacterMut, CharacterRef, CompoundMut, CompoundRef, DebugDraw, DebugLine,
+    DebugStyle, Explanation, Frame, Group, GroupMut, GroupRef, Handler, IntoQueryFilter, JointMut, JointRef, Progress,
+    QueryFilter, Ragdoll, RagdollMut, RagdollRef, Removable, ShapeMut, ShapeRef, Snapshot, VehicleMut, VehicleRef,
+    WheelContact, WheelRef, World,
 };
 #[cfg(feature = "serde")]
 pub use base::LoadError;
 pub use base::{
     BodyId, CharacterId, CompoundId, Dim, Error, Interactor, JointAxis, JointId, JointType, ListenerId, Pose, Selector,
-    Settings, ShapeId, Tag,
+    Settings, ShapeId, Tag, VehicleId,
 };
 pub use character::{Character, Ground, Movement};
 pub use contact::Phase;
@@ -59,7 +62,10 @@ pub use events::{Answer, Arbiter, ContactPoint, Event, Listener, Pre, PreListene
 pub use island::{Status, StatusEvent, Subject};
 pub use query::{FaceHit, Hit, Nearest};
 pub use step::{StepPhase, StepReport};
-pub use store::{BodyType, Combine, Drive, Fluid, Locks, Material, Motor, Separation, Spring};
+pub use store::{
+    Axle, BodyType, Combine, Controls, Drive, Engine, Fluid, Gearbox, Locks, Material, Motor, Separation, Spring,
+    Track, Tyre, Vehicle, Wheel,
+};
 
 pub use scruff_filter::{GroupId, Interaction, InteractionFilter, IntoLayers, Layers, Reason};
 pub use scruff_geom::query::BoxTest;

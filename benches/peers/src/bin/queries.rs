@@ -1,37 +1,16 @@
-//! Queries and rollback beside Rapier, in one run on one thread. The engines take turns, and each time is the
-//! least of several laps.
+//! Queries and rollback beside Rapier, in one run on one thread.
+
+mod turns;
 
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude as rapier;
 use scruff::d3::{Body, Geometry, Pose, QueryFilter, Settings, Shape, World};
 use std::error::Error;
-use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use turns::{DT, race};
 
 const SHAPES: usize = 100_000;
 const QUERIES: u32 = 20_000;
-const LAPS: usize = 9;
-const DT: f32 = 1.0 / 60.0;
-
-/// Prints the time of one of `count` items in each engine and their ratio, and gives the last lap's results.
-fn race<T>(what: &str, count: u32, mut ours: impl FnMut() -> T, mut theirs: impl FnMut() -> T) -> [Option<T>; 2] {
-    let (mut least, mut results) = ([Duration::MAX; 2], [None, None]);
-    for _ in 0..LAPS {
-        for (engine, run) in [&mut ours as &mut dyn FnMut() -> T, &mut theirs].into_iter().enumerate() {
-            let start = Instant::now();
-            results[engine] = Some(black_box(run()));
-            least[engine] = least[engine].min(start.elapsed());
-        }
-    }
-    let [ours, theirs] = least;
-    println!(
-        "{what}: scruff {:.2?}, Rapier {:.2?}, ratio {:.2}",
-        ours / count,
-        theirs / count,
-        theirs.div_duration_f64(ours)
-    );
-    results
-}
 
 /// Boxes, balls and capsules strewn through a cube of 200 m, and paths of up to 170 m among them.
 fn queries() -> Result<(), Box<dyn Error>> {

@@ -82,9 +82,49 @@ fn between_surfaces<S: Space>(
     }
 }
 
-/// A ball against a ball, a capsule, a box or a cylinder.
+/// Two capsules that stand side by side, as characters do. They meet as a ball meets one capsule of both lengths.
+pub(crate) struct Abreast {
+    half_heights: [f32; 2],
+}
+
+impl Abreast {
+    /// The sine of the greatest angle between them.
+    const PARALLEL: f32 = 1e-6;
+
+    /// With the long capsule and the ball.
+    #[inline]
+    pub fn of<'a, S: Space>(
+        a: &Convex<'_, S>,
+        b: &Convex<'_, S>,
+        pose: &Pose<S>,
+    ) -> Option<(Self, [Convex<'a, S>; 2])> {
+        let (Core::Segment { half_height: first }, Core::Segment { half_height: second }) = (a.core, b.core) else {
+            return None;
+        };
+        let axis = pose.rotation.rotate(Linear::axis(1));
+        let long = Convex { core: Core::Segment { half_height: first + second }, radius: a.radius };
+        let found = (Self { half_heights: [first, second] }, [long, Convex { core: Core::Point, radius: b.radius }]);
+        ((axis - Vect::<S>::axis(1) * axis[1]).abs().greatest() <= Self::PARALLEL).then_some(found)
+    }
+
+    /// From a point on the long capsule to the one on the first, with the second's centre at `center`.
+    #[inline]
+    pub fn shift<S: Space>(&self, center: Vect<S>) -> Vect<S> {
+        let both = self.half_heights[0] + self.half_heights[1];
+        Vect::<S>::axis(1) * (-center[1].clamped(-both, both) * self.half_heights[1] * both.inverse_or_zero())
+    }
+}
+
+/// A ball against a ball, a capsule, a box or a cylinder, and two capsules abreast.
 #[inline]
 fn closed_form<S: Space>(a: &Convex<'_, S>, b: &Convex<'_, S>, pose: &Pose<S>) -> Option<Separation<S>> {
+    let Some((abreast, [long, ball])) = Abreast::of(a, b, pose) else { return from_ball(a, b, pose) };
+    let (found, shift) = (from_ball(&long, &ball, pose)?, abreast.shift::<S>(pose.position));
+    Some(Separation { points: [found.points[0] + shift, found.points[1] + shift], ..found })
+}
+
+#[inline]
+fn from_ball<S: Space>(a: &Convex<'_, S>, b: &Convex<'_, S>, pose: &Pose<S>) -> Option<Separation<S>> {
     let (Core::Point, center) = (b.core, pose.position) else { return None };
     let up = Vect::<S>::axis(1);
     let (distance, normal) = match a.core {

@@ -132,7 +132,12 @@ impl<'a, S: Space> Mover<'a, S> {
     /// Whether one look along `axis` shows that it stays more than `tolerance` from `part` up to `limit`.
     #[inline]
     pub fn stays_above(&self, part: &Part<'_, S>, axis: Vect<S>, limit: f32, tolerance: f32) -> bool {
-        let level = top(part, axis) + tolerance;
+        self.stays_over(axis, top(part, axis) + tolerance, limit)
+    }
+
+    /// Whether it surely stays above `level` along `axis` up to `limit`.
+    #[inline]
+    pub fn stays_over(&self, axis: Vect<S>, level: f32, limit: f32) -> bool {
         let gap = self.height(&self.start, axis) - level;
         axis != Linear::zero() && gap > 0.0 && self.advance(axis, level, 0.0, gap, limit).is_none()
     }

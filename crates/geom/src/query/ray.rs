@@ -8,7 +8,7 @@ use crate::distance::{self, Cast};
 use crate::geometry::Form;
 use crate::hull::{Hull, dots};
 use crate::precise::{Precise, at_least, at_most};
-use crate::surface::{Facet, Surface};
+use crate::surface::{Facet, Layout, Surface};
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, LANES, Pose, Vect};
@@ -234,6 +234,12 @@ impl<S: ShapeSpace> Ray<S> {
 
     #[inline(never)]
     fn surface(&self, surface: &Surface<S>, limit: f32) -> Option<((f32, Vect<S>), u32)> {
+        let against = |normal: Vect<S>| if normal.dot(self.travel) > 0.0 { -normal } else { normal };
+        if let Layout::Heightfield(field) = &surface.0
+            && let Some((fraction, normal, cell)) = field.plumb(self.origin, self.travel, limit)
+        {
+            return Some(((fraction, against(normal)), cell));
+        }
         let beam = Beam::new(Aabb::new(self.origin, self.origin), self.travel, surface.bounds());
         // Every facet is tested against the same segment, so that none is missed between two of them.
         let [first, last] = beam.span(surface.bounds());
@@ -247,8 +253,7 @@ impl<S: ShapeSpace> Ray<S> {
             if let Some(fraction) = S::pierce(&facet, self.origin, end).map(|t| t * reach)
                 && best.is_none_or(|((least, _), face)| (fraction, facet.face) < (least, face))
             {
-                let normal = if facet.normal.dot(self.travel) > 0.0 { -facet.normal } else { facet.normal };
-                best = Some(((fraction, normal), facet.face));
+                best = Some(((fraction, against(facet.normal)), facet.face));
             }
             best.map_or(reach, |((fraction, _), _)| fraction)
         });

@@ -5,7 +5,7 @@ use super::parts::{Part, above_half_space};
 use super::ray::cast_ball;
 use super::{Hit, is_sound, is_sound_pose};
 use crate::convex::{Convex, Core};
-use crate::distance::{self, Cast, Separation};
+use crate::distance::{self, Abreast, Cast, Separation};
 use crate::{Geometry, ShapeSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
@@ -100,15 +100,20 @@ fn cast_part<S: ShapeSpace>(
     if S::DIM == 2 && part.is_seen_from_behind(pose.transform(guest.core.center())) {
         return None;
     }
-    let cast = match (convex.core, guest.core) {
+    let abreast = Abreast::of(&convex, guest, pose);
+    let [host, mover] = abreast.as_ref().map_or([convex, *guest], |(_, simpler)| *simpler);
+    let cast = match (host.core, mover.core) {
         (Core::Point | Core::Segment { .. }, Core::Point) => {
-            cast_ball(&convex, pose.position, guest.radius + gap, travel, limit)
+            cast_ball(&host, pose.position, mover.radius + gap, travel, limit)
         }
         _ => distance::cast(&convex, guest, pose, travel, limit, gap, part.normal_towards(pose.position)),
     };
     match cast {
         Cast::Miss => None,
-        Cast::Hit { fraction, point, normal } => Some((Hit { fraction, point, normal, face: 0 }, gap)),
+        Cast::Hit { fraction, point, normal } => {
+            let shift = abreast.map(|(abreast, _)| abreast.shift::<S>(pose.position + travel * fraction));
+            Some((Hit { fraction, point: point + shift.unwrap_or_default(), normal, face: 0 }, gap))
+        }
         Cast::Touching => at_start(&part.separation(guest, pose, f32::MAX), travel),
     }
 }

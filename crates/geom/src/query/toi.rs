@@ -103,21 +103,32 @@ impl<S: ShapeSpace> Search<'_, S> {
             let ball = Aabb::<S>::around(start, Linear::splat(reach));
             (Aabb::new(ball.min.max(turned.min), ball.max.min(turned.max)).grown(margin), chord)
         };
-        self.target.parts_along(path, self.limit, |part| {
-            let axis = likely_axis(&part, start, chord);
-            let found = match self.goal {
-                Goal::Touch => self.touch(&part, &swept, axis),
-                Goal::Impact if part.is_seen_from_behind(start) => None,
-                Goal::Impact if swept.eroded.stays_above(&part, axis, self.end, swept.tolerance) => None,
-                Goal::Impact => self.impact(&part, &swept, axis),
-            };
-            let is_first =
-                |hit: &Hit<S>| hit.fraction < self.limit || (self.best.is_none() && hit.fraction == self.limit);
-            if let Some(hit) = found.filter(is_first) {
-                (self.limit, self.best) = (hit.fraction, Some(Hit { face: part.face(), ..hit }));
-            }
-            self.limit
-        });
+        let mut known = None;
+        if let Form::Surface(surface) = self.target.form()
+            && let Some((point, normal)) = surface.lid(&known.insert(path()).0.swept(chord))
+            && swept.eroded.stays_over(normal, point.dot(normal) + self.slop, self.end)
+        {
+            return;
+        }
+        self.target.parts_along(
+            || known.unwrap_or_else(path),
+            self.limit,
+            |part| {
+                let axis = likely_axis(&part, start, chord);
+                let found = match self.goal {
+                    Goal::Touch => self.touch(&part, &swept, axis),
+                    Goal::Impact if part.is_seen_from_behind(start) => None,
+                    Goal::Impact if swept.eroded.stays_above(&part, axis, self.end, swept.tolerance) => None,
+                    Goal::Impact => self.impact(&part, &swept, axis),
+                };
+                let is_first =
+                    |hit: &Hit<S>| hit.fraction < self.limit || (self.best.is_none() && hit.fraction == self.limit);
+                if let Some(hit) = found.filter(is_first) {
+                    (self.limit, self.best) = (hit.fraction, Some(Hit { face: part.face(), ..hit }));
+                }
+                self.limit
+            },
+        );
     }
 
     fn touch(&self, part: &Part<'_, S>, swept: &SweptPiece<'_, S>, axis: Vect<S>) -> Option<Hit<S>> {

@@ -1,5 +1,5 @@
 //! Shapes without an inside: chains, meshes and heightfields. All are seen as convex *facets* that know their
-//! neighbours, which lets the narrow phase tell an internal edge from a real one. A user's face is one facet or several.
+//! neighbours, so the narrow phase can tell an internal edge from a real one. A user's face is one facet or several.
 
 mod adjacency;
 mod heightfield;
@@ -130,6 +130,13 @@ impl<S: Space> Surface<S> {
         }
     }
 
+    /// The lesser side of a cell, if it is a heightfield.
+    #[inline]
+    pub fn cell_width(&self) -> Option<f32> {
+        let Layout::Heightfield(field) = &self.0 else { return None };
+        Some((field.size[0] / field.cells[0] as f32).at_most(field.size[1] / field.cells[1] as f32))
+    }
+
     /// Whether only the front collides, as on a chain.
     #[inline]
     pub fn is_one_sided(&self) -> bool {
@@ -161,6 +168,14 @@ impl<S: Space> Surface<S> {
             }
             Layout::Heightfield(field) => field.overlapping(bounds, &mut |index| visit(&field.facet(index))),
         }
+    }
+
+    /// A point and the upward normal of a plane that all facets within the local `bounds` lie under. A large shape that
+    /// skims a heightfield is cleared by that one plane. `None` where facets are as quick to test.
+    #[inline]
+    pub fn lid(&self, bounds: &Aabb<S>) -> Option<(Vect<S>, Vect<S>)> {
+        let Layout::Heightfield(field) = &self.0 else { return None };
+        field.lid(bounds)
     }
 
     /// What lies past an edge of `facet`, seen from its front or its back. In space edge `i` runs from corner `i`

@@ -186,3 +186,28 @@ fn a_chain_stops_casts_only_from_its_left() {
         assert_eq!(hit.map(|hit| (hit.face, hit.normal)), expected);
     }
 }
+
+#[test]
+fn capsules_abreast_meet_as_those_that_lean_a_little_do() {
+    let (rng, mut hits) = (&mut Rng::with_seed(9), 0);
+    let (tall, squat) = (Geometry::<D3>::capsule(0.9, 0.3).unwrap(), Geometry::capsule(0.2, 0.5).unwrap());
+    for _ in 0..500 {
+        let (pose, start): (Pose<D3>, Vec3) = (random::pose(rng, 2.0), random::vector(rng, 2.5));
+        let travel = pose.rotation.rotate(random::vector::<Vec3>(rng, 1.0) - start);
+        let [upright, leaning] = [0.0, 1e-4].map(|lean| {
+            let other = pose * Pose::new(start, D3::rotation_from_turn(Vec3::new(lean, 0.0, 0.0)));
+            let found = query::closest(&tall, &pose, &squat, &other, f32::MAX).unwrap();
+            for (shape, pose, point) in [(&tall, &pose, found.points[0]), (&squat, &other, found.points[1])] {
+                assert_near(query::closest_point(shape, pose, point).distance, 0.0, 1e-3, &start);
+            }
+            (found.distance, query::cast_shape(&squat, &other, travel, &tall, &pose, 1.0, 0.0))
+        });
+        assert_near(upright.0, leaning.0, 1e-3, &start);
+        if let (Some(hit), Some(other), true) = (upright.1, leaning.1, upright.0 > 0.0) {
+            assert_near(hit.fraction, other.fraction, 5e-3, &start);
+            assert_near(query::closest_point(&tall, &pose, hit.point).distance, 0.0, 1e-3, &start);
+            hits += 1;
+        }
+    }
+    assert!(hits > 200);
+}

@@ -79,6 +79,51 @@ fn a_heightfield_has_the_edges_of_its_mesh() {
     }
 }
 
+/// From nearly flat to steep.
+fn hills(rng: &mut Rng) -> Geometry<D3> {
+    let height = [0.02, 0.2, 3.0][rng.usize(..3)];
+    let heights: Vec<_> = (0..11 * 12).map(|_| height * rng.f32()).collect();
+    Geometry::heightfield(&heights, 12, [8.0, 6.0]).unwrap().with_holes([[1, 1], [4, 5]]).unwrap()
+}
+
+#[test]
+fn upright_rays_meet_a_heightfield_as_they_meet_its_mesh() {
+    let (rng, mut hits) = (&mut Rng::with_seed(5), 0);
+    for _ in 0..12 {
+        let field = hills(rng);
+        let mesh = random::mesh(&random::triangles(&field));
+        for _ in 0..400 {
+            let (origin, lean): (Vec3, _) = (random::vector(rng, 4.5), [0.0, 0.1, 1.0, 4.0][rng.usize(..4)]);
+            let travel = random::vector::<Vec3>(rng, lean) + Vec3::axis(1) * if rng.bool() { 4.0 } else { -4.0 };
+            match [&field, &mesh].map(|shape| query::cast_ray(shape, &Pose::default(), origin, travel, 1.0)) {
+                [Some(ours), Some(theirs)] => {
+                    assert_near((ours.point - theirs.point).length(), 0.0, 1e-4, &(origin, travel));
+                    assert_near((ours.normal - theirs.normal).length(), 0.0, 1e-4, &(origin, travel));
+                    hits += 1;
+                }
+                others => assert!(others.iter().all(Option::is_none), "{others:?}"),
+            }
+        }
+    }
+    assert!(hits > 500);
+}
+
+#[test]
+fn a_lid_lies_on_all_that_is_under_it() {
+    let (rng, mut lids) = (&mut Rng::with_seed(6), 0);
+    for _ in 0..200 {
+        let (field, bounds) = (hills(rng), Aabb::around(random::vector(rng, 3.0), Vec3::new(1.5, 9.0, 1.0)));
+        let Form::Surface(surface) = field.form() else { panic!("{field:?}") };
+        if let Some((point, normal)) = surface.lid(&bounds) {
+            let corners: Vec<_> =
+                facets_in(&field, &bounds).iter().flat_map(|facet| facet.corners().to_vec()).collect();
+            assert!(corners.iter().all(|&corner| (corner - point).dot(normal) < 1e-5));
+            lids += 1;
+        }
+    }
+    assert!(lids > 100);
+}
+
 #[test]
 fn a_heightfield_has_rows_along_z_and_names_its_cells() {
     let field = Geometry::heightfield(&[0.0, 1.0, 2.0, 4.0, 5.0, 6.0], 3, [4.0, 2.0]).unwrap();

@@ -98,6 +98,11 @@ impl<S: FacetPairs> SurfaceWork<S> {
         let place = |corner| rotate(corner - local.position) + solid.pose.position;
         let (mut bound, mut is_alone) = (2.0 * job.speculative, true);
         self.facets.clear();
+        let wide = bounds.half_extents().greatest().at_least(8.0 * bound);
+        let lid = surface.lid(&bounds.grown(bound)).map(|(point, normal)| seen.gap(point, normal));
+        if let Some(gap) = lid.filter(|&gap| gap > job.speculative && gap < wide) {
+            return gap.at_most(bound);
+        }
         surface.facets_in(&bounds.grown(bound), &mut |facet| {
             let is_front = (center - facet.corners()[0]).dot(facet.normal) >= 0.0;
             let normal = facet.normal * if is_front { 1.0 } else { -1.0 };
@@ -118,7 +123,6 @@ impl<S: FacetPairs> SurfaceWork<S> {
         });
         if is_alone {
             // A wider look, which stops at the first facet, lets the caller leave a flying shape alone for longer.
-            let wide = bounds.half_extents().greatest().at_least(8.0 * bound);
             surface.facets_in(&bounds.grown(wide), &mut |_| {
                 is_alone = false;
                 false

@@ -3,7 +3,7 @@
 use crate::{HOSTILE, rain};
 use roxmltree::Document;
 use scruff_replay::Picture;
-use scruff_world::{Body, D2, D3, Fluid, Shape, World};
+use scruff_world::{Body, D2, D3, Fluid, Shape, Vehicle, Wheel, World};
 
 /// The names of the bodies that show, in the order of painting.
 fn painted(bodies: Vec<(&str, Body<D3>)>) -> Vec<String> {
@@ -20,6 +20,12 @@ fn texts(svg: &str, tag: &str) -> Vec<String> {
     document.descendants().filter(|node| node.has_tag_name(tag)).map(|node| node.text().unwrap().into()).collect()
 }
 
+fn circles(svg: &str) -> Vec<[f32; 3]> {
+    let document = Document::parse(svg).unwrap();
+    let circles = document.descendants().filter(|node| node.has_tag_name("circle"));
+    circles.map(|node| ["cx", "cy", "r"].map(|name| node.attribute(name).unwrap().parse().unwrap())).collect()
+}
+
 fn block(position: [f32; 3], half_extents: [f32; 3]) -> Body<D3> {
     Body::dynamic().at(position).shape(Shape::cuboid(half_extents))
 }
@@ -30,15 +36,23 @@ fn a_flat_world_keeps_its_proportions_with_y_up() {
     world.add(Body::dynamic().at([10_000.0, 0.0]).shape(Shape::ball(1.0))).unwrap();
     world.add(Body::dynamic().at([10_008.0, 3.0]).shape(Shape::ball(2.0))).unwrap();
     let svg = Picture::new(&world).size(800, 600).to_string();
-    let document = Document::parse(&svg).unwrap();
-    let circles = document.descendants().filter(|node| node.has_tag_name("circle"));
-    let circles: Vec<[f32; 3]> =
-        circles.map(|node| ["cx", "cy", "r"].map(|name| node.attribute(name).unwrap().parse().unwrap())).collect();
-    let [[x, y, metre], [other_x, other_y, radius]] = circles[..] else { panic!("{svg}") };
+    let [[x, y, metre], [other_x, other_y, radius]] = circles(&svg)[..] else { panic!("{svg}") };
     for (pixels, metres) in [(other_x - x, 8.0), (y - other_y, 3.0), (radius, 2.0)] {
         assert!((pixels / metre - metres).abs() < 0.02);
     }
     assert!(x - metre > 0.0 && other_x + radius < 800.0 && metre > 60.0, "it fills the picture");
+}
+
+#[test]
+fn a_vehicle_shows_its_wheels_where_they_are() {
+    let mut world = World::<D2>::new();
+    let chassis = world.add(Body::dynamic().shape(Shape::ball(1.0))).unwrap();
+    world.add(Vehicle::new(chassis).wheel(Wheel::new([3.0, -1.0], 0.5))).unwrap();
+    let svg = Picture::new(&world).to_string();
+    let [[x, y, metre], [hub_x, hub_y, radius]] = circles(&svg)[..] else { panic!("{svg}") };
+    for (pixels, metres) in [(hub_x - x, 3.0), (hub_y - y, 1.0), (radius, 0.5)] {
+        assert!((pixels / metre - metres).abs() < 0.02);
+    }
 }
 
 #[test]

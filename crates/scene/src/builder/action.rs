@@ -1,12 +1,13 @@
 //! A scene's actions, ready to be applied at their steps.
 
-use super::Builder;
+use super::{Arrival, Builder};
 use crate::error::Result;
 use crate::format::action::{self, AT, IMPULSE, REMOVE, SET, STEP};
 use crate::format::scene::ACTIONS;
 use crate::ids::Sort;
 use crate::json::{Node, NodeId};
-use scruff_world::{Body, BodyId, Dim, Error, GroupId, JointId, ShapeId, World};
+use crate::walkers::Walkers;
+use scruff_world::{BodyId, Dim, Error, GroupId, JointId, ShapeId, World};
 
 #[derive(Debug)]
 pub(crate) struct Action<D: Dim> {
@@ -20,7 +21,7 @@ pub(crate) struct Action<D: Dim> {
 
 #[derive(Debug)]
 pub(crate) enum Effect<D: Dim> {
-    Add(Box<Body<D>>),
+    Add(Box<Arrival<D>>),
     Remove,
     /// What its `set` or its `impulse` says.
     Change,
@@ -39,6 +40,9 @@ impl Builder<'_> {
                         (Sort::Body, number, Effect::Add(Box::new(self.body(number)?)))
                     }
                 };
+            if let Some(set) = node.get(SET).filter(|_| sort == Sort::Body) {
+                action::check_steering(set, self.names.node(sort, number))?;
+            }
             actions.push(Action { step: node.get(STEP).map_or(1, Node::whole), node: node.id(), sort, number, effect });
         }
         actions.sort_by_key(|action| action.step);
@@ -59,10 +63,19 @@ fn effect<D: Dim>(node: Node) -> Result<Effect<D>> {
 
 impl<D: Dim> Action<D> {
     /// Applies the `set` or `impulse` of `node`, this action's own, to the thing whose id has these bits.
-    pub fn change(&self, node: Node, bits: u64, world: &mut World<D>) -> std::result::Result<(), Error> {
+    pub fn change(
+        &self,
+        node: Node,
+        bits: u64,
+        world: &mut World<D>,
+        walkers: &mut Walkers<D>,
+    ) -> std::result::Result<(), Error> {
         let set = node.get(SET).unwrap_or(node);
         match self.sort {
-            Sort::Body => action::change_body(world.body_mut(BodyId::from_bits(bits))?, set),
+            Sort::Body => {
+                action::change_body(world.body_mut(BodyId::from_bits(bits))?, set)?;
+                action::steer(world, walkers, BodyId::from_bits(bits), set)
+            }
             Sort::Shape => action::change_shape(world.shape_mut(ShapeId::from_bits(bits))?, set),
             Sort::Joint => action::change_joint(world.joint_mut(JointId::from_bits(bits))?, set),
             _ => action::change_group(world.group_mut(GroupId::from_bits(bits))?, set),

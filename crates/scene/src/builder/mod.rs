@@ -1,10 +1,12 @@
 //! Builds a checked scene's world: adds its things in an order that lets names be resolved, and records their ids.
 
 mod action;
+mod arrival;
 mod meshes;
 mod refusal;
 
 pub(crate) use action::{Action, Effect};
+pub(crate) use arrival::Arrival;
 pub(crate) use meshes::Meshes;
 pub(crate) use refusal::refusal;
 
@@ -18,7 +20,8 @@ use crate::ids::{Id, Ids, Sort};
 use crate::json::Node;
 use crate::names::Names;
 use crate::stopwatch::Stopwatch;
-use scruff_world::{Addable, Body, BodyId, BodyType, Compound, Dim, Group, Settings, World};
+use crate::walkers::Walkers;
+use scruff_world::{Addable, BodyId, BodyType, Compound, Dim, Group, Settings, World};
 
 pub(crate) struct Builder<'a> {
     names: &'a Names,
@@ -42,7 +45,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The world before the first step. Each sort of thing is added after the sorts that it can name.
-    pub fn world<D: Dim>(&mut self) -> Result<World<D>> {
+    pub fn world<D: Dim>(&mut self, walkers: &mut Walkers<D>) -> Result<World<D>> {
         let (names, root) = (self.names, self.names.document.root());
         let settings = self.read(|resolver| Settings::read_fields(Settings::new(), root, resolver))?;
         let mut world = self.clock.time(|| World::with_settings(settings)).map_err(|error| refusal(root, &error))?;
@@ -58,7 +61,8 @@ impl<'a> Builder<'a> {
         }
         for number in 0..root.list(BODIES).count() {
             let body = self.body(number)?;
-            let id = self.add(&mut world, number, body)?;
+            let added = self.clock.time(|| body.add_to(&mut world, walkers));
+            let id = added.map_err(|error| refusal(names.node(Sort::Body, number), &error))?;
             record_ids(&mut self.ids, names, number, id, &world);
         }
         for (number, node) in root.list(JOINTS).enumerate() {
@@ -69,16 +73,16 @@ impl<'a> Builder<'a> {
         Ok(world)
     }
 
-    fn body<D: Dim>(&mut self, number: usize) -> Result<Body<D>> {
+    fn body<D: Dim>(&mut self, number: usize) -> Result<Arrival<D>> {
         let node = self.names.node(Sort::Body, number);
-        let is_ever_dynamic = body::stated_type(node).unwrap_or_default() == BodyType::Dynamic
-            || self.later_dynamic.binary_search(&number).is_ok();
+        let is_ever_dynamic =
+            body::type_of(node) == BodyType::Dynamic || self.later_dynamic.binary_search(&number).is_ok();
         let mut body = self.read(|resolver| body::read(node, resolver))?;
         for node in node.list(body::SHAPES) {
             let geometry = self.meshes.geometry(node, is_ever_dynamic, &mut self.clock)?;
             body = body.shape(self.read(|resolver| shape::read(node, geometry, resolver))?);
         }
-        Ok(body)
+        self.read(|resolver| Arrival::read(body, node, resolver))
     }
 
     /// Calls `read` with a resolver of the names of what has been added so far.

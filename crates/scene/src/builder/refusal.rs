@@ -21,6 +21,8 @@ pub(crate) fn refusal(node: Node, error: &Error) -> SceneError {
         Error::CannotBeDynamic { shape, .. } | Error::CannotBeFluid { shape, .. } => {
             find(node, TYPE.name, &|found| found.word() == shape.replace(['-', '_', ' '], ""))
         }
+        Error::NoSuchIndex { name, index, .. } => find(node, name, &|found| holds(found, index as f32)),
+        Error::NotDynamic(_) => node.get(TYPE),
         Error::ImpossibleInertia => node.get(INERTIA),
         Error::StaleCompound(_) => {
             return node.get(COMPOUND).unwrap_or(node).refused("this compound has been removed by then");

@@ -1,16 +1,21 @@
 //! The keys of actions, and the changes that their `set` and `impulse` make.
 
 use super::body::{self, ANGULAR_VELOCITY, BODY_TYPE, VELOCITY};
-use super::drive::{self, LIMITS, MAX_FORCE, MOTOR, SERVO, SPEED, TARGET};
+use super::character::CHARACTER;
+use super::drive::{self, LIMITS, MAX_FORCE, MOTOR, SERVO, SPEED, TARGET, TARGET_SPEED};
+use super::field::Object;
 use super::grammar::*;
 use super::group::IGNORE;
-use super::joint_types::TARGET_POINT;
+use super::joint_types::{TARGET_POINT, TARGET_ROTATION, TARGET_SPIN};
 use super::shape::{self, FILTER, SENSOR};
-use super::values::{POSITION, ROTATION, point, posed, spin};
+use super::values::{POSITION, ROTATION, point, posed, rotation, spin};
+use super::vehicle::{self, CONTROLS};
+use crate::error::Result as SceneResult;
 use crate::ids::Sort;
 use crate::json::Node;
 use crate::limits::MAX_STEPS;
-use scruff_world::{BodyMut, Dim, Error, GroupMut, JointMut, ShapeMut};
+use crate::walkers::{Walker, Walkers};
+use scruff_world::{BodyId, BodyMut, D3, Dim, Error, GroupMut, JointMut, ShapeMut, World};
 
 pub(super) const ACTION: ValueKind = ValueKind::Keyed(
     "action",
@@ -40,7 +45,9 @@ pub(crate) const SET: Key = key("set", ValueKind::Object(&BODY_CHANGE), "What to
 pub(crate) const IMPULSE: Key = key("impulse", VECTOR, "An impulse to apply (N s).");
 pub(crate) const AT: Key = key("at", VECTOR, "Where in the world the impulse acts. Default: the centre of mass.");
 
-const BODY_CHANGE: Form = form("change of a body", &[BODY_TYPE, POSITION, ROTATION, VELOCITY, ANGULAR_VELOCITY]);
+const BODY_CHANGE: Form =
+    form("change of a body", &[BODY_TYPE, POSITION, ROTATION, VELOCITY, ANGULAR_VELOCITY, CONTROLS])
+        .and(&Walker::<D3>::FIELDS);
 
 /// `node` is the action's `set`, or the action itself if that has an `impulse`.
 pub(crate) fn change_body<D: Dim>(mut body: BodyMut<D>, node: Node) -> Result<(), Error> {
@@ -58,6 +65,27 @@ pub(crate) fn change_body<D: Dim>(mut body: BodyMut<D>, node: Node) -> Result<()
     })
 }
 
+/// Refuses a `set` that drives or walks a `body` which is no vehicle or character.
+pub(crate) fn check_steering(set: Node, body: Node) -> SceneResult<()> {
+    let walks = |name: &str| (0..).map_while(|index| Walker::<D3>::FIELDS.key(index)).any(|key| key.name == name);
+    let needs =
+        |name: &str| if name == CONTROLS.name { Some(vehicle::VEHICLE) } else { walks(name).then_some(CHARACTER) };
+    let lacking = set.fields().find_map(|(name, value)| Some((needs(&name).filter(|key| !body.has(key))?, value)));
+    lacking.map_or(Ok(()), |(key, value)| Err(value.invalid(format!("this needs a body that has `{}`", key.name))))
+}
+
+/// The part of an action's `set` that is for a vehicle's driver or a character's legs.
+pub(crate) fn steer<D: Dim>(
+    world: &mut World<D>,
+    walkers: &mut Walkers<D>,
+    body: BodyId,
+    node: Node,
+) -> Result<(), Error> {
+    walkers.entry(body).and_modify(|walker| *walker = Walker::read_plain_fields(*walker, node));
+    let driven = world.body(body)?.vehicle().zip(node.get(CONTROLS));
+    driven.map_or(Ok(()), |(id, controls)| world.vehicle_mut(id)?.set_controls(vehicle::controls(controls)))
+}
+
 const SHAPE_CHANGE: Form = form("change of a shape", &[FILTER.meaning("Replaces the whole filter."), SENSOR]);
 
 pub(crate) fn change_shape<D: Dim>(mut shape: ShapeMut<D>, node: Node) -> Result<(), Error> {
@@ -68,7 +96,8 @@ pub(crate) fn change_shape<D: Dim>(mut shape: ShapeMut<D>, node: Node) -> Result
     })
 }
 
-const JOINT_CHANGE: Form = form("change of a joint", &[LIMITS, MOTOR, SERVO, TARGET_POINT]);
+const JOINT_CHANGE: Form =
+    form("change of a joint", &[LIMITS, MOTOR, SERVO, TARGET_POINT, TARGET_ROTATION, TARGET_SPIN]);
 
 pub(crate) fn change_joint<D: Dim>(mut joint: JointMut<D>, node: Node) -> Result<(), Error> {
     node.fields().try_for_each(|(key, value)| match key {
@@ -77,7 +106,12 @@ pub(crate) fn change_joint<D: Dim>(mut joint: JointMut<D>, node: Node) -> Result
             joint.set_limits(low, high)
         }
         key if key == MOTOR.name => joint.set_motor(SPEED.number(value), MAX_FORCE.number(value)),
-        key if key == SERVO.name => joint.set_servo(TARGET.number(value), MAX_FORCE.number(value)),
+        key if key == SERVO.name => {
+            joint.set_servo(TARGET.number(value), MAX_FORCE.number(value))?;
+            joint.set_target_speed(TARGET_SPEED.number(value))
+        }
+        key if key == TARGET_ROTATION.name => joint.set_target_rotation(D::rotation_out(rotation::<D>(value))),
+        key if key == TARGET_SPIN.name => joint.set_target_spin(spin::<D>(value)),
         key if key == TARGET_POINT.name => joint.set_target_point(point::<D>(value)),
         _ => Ok(()),
     })

@@ -1,16 +1,18 @@
 //! The keys of bodies.
 
+use super::character::CHARACTER;
 use super::field::{Field, Object, Resolver, bind, field};
 use super::grammar::*;
 use super::shape::SHAPE;
 use super::values::*;
+use super::vehicle::VEHICLE;
 use crate::error::Result;
 use crate::json::{Node, Type};
 use scruff_math::{Ang, Inertia, Linear, Tensor};
 use scruff_world::{Body, BodyRef, BodyType, D3, Dim, Locks, Pose};
 use serde_json::Value;
 
-pub(crate) const FORM: Form = form("body", &[NAME]).and(&Body::<D3>::FIELDS).and(&[SHAPES]);
+pub(crate) const FORM: Form = form("body", &[NAME]).and(&Body::<D3>::FIELDS).and(&[SHAPES, CHARACTER, VEHICLE]);
 
 pub(crate) const SHAPES: Key = key("shapes", ValueKind::List(&SHAPE), "What it is made of.");
 pub(super) const BODY_TYPE: Key = key(TYPE.name, ValueKind::Word(&firsts(&BODY_TYPES)), "How it moves.");
@@ -96,8 +98,13 @@ impl<D: Dim> Object for Body<D> {
 /// The body in `node`, without its shapes.
 pub(crate) fn read<D: Dim>(node: Node, resolver: &Resolver) -> Result<Body<D>> {
     let locks = locks(node.get(LOCK_POSITION), MOVES) | locks(node.get(LOCK_ROTATION), TURNS);
-    let body = Body::new(stated_type(node).unwrap_or_default()).pose(posed(Pose::default(), node)).locks(locks);
+    let body = Body::new(type_of(node)).pose(posed(Pose::default(), node)).locks(locks);
     Body::read_fields(body, node, resolver)
+}
+
+/// A body's type at the start.
+pub(crate) fn type_of(node: Node) -> BodyType {
+    stated_type(node).unwrap_or(if node.has(CHARACTER) { BodyType::Kinematic } else { BodyType::Dynamic })
 }
 
 /// The type that a body, or a change of one, states.

@@ -23,8 +23,11 @@ pub(crate) const LIMITS: Key = key(
 pub(super) const MOTOR: Key =
     key("motor", ValueKind::Object(&form("motor", &[SPEED, MAX_FORCE])), "Drives it at a speed.");
 pub(super) const SPRING: Key = key("spring", ValueKind::Object(&form("spring", &Spring::FIELDS)), "Pulls it to rest.");
-pub(super) const SERVO: Key =
-    key("servo", ValueKind::Object(&form("servo", &[TARGET, MAX_FORCE])), "Goes to a position, and holds it.");
+pub(super) const SERVO: Key = key(
+    "servo",
+    ValueKind::Object(&form("servo", &[TARGET, TARGET_SPEED, MAX_FORCE])),
+    "Goes to a position, and holds it.",
+);
 
 const HERTZ: Key = key("hertz", NOT_NEGATIVE, "Its natural frequency (Hz).");
 const STIFFNESS: Key = key("stiffness", NOT_NEGATIVE, "Its stiffness (N/m or N m/rad), in place of `hertz`.");
@@ -32,6 +35,7 @@ const DAMPING: Key = key("damping", NOT_NEGATIVE, "Its damping (N s/m or N m s/r
 
 pub(super) const SPEED: Key = required("speed", NUMBER, "What it aims for (m/s or rad/s).");
 pub(super) const TARGET: Key = required("target", NUMBER, "Where it goes (m or rad).");
+pub(super) const TARGET_SPEED: Key = key("target_speed", NUMBER, "How fast its target moves (m/s or rad/s).");
 pub(super) const MAX_FORCE: Key =
     required("max_force", NOT_NEGATIVE, "The most that it exerts (N, or N m about an axis).");
 
@@ -48,7 +52,9 @@ impl Object for Drive {
             drive.spring.filter(|_| !is_servo(drive)).map(|_| Spring::write_fields(drive, labels)).into()
         }),
         bind::<Self>(SERVO)
-            .read(|drive, servo| drive.servo(TARGET.number(servo), MAX_FORCE.number(servo)))
+            .read(|drive, servo| {
+                drive.servo(TARGET.number(servo), MAX_FORCE.number(servo)).target_speed(TARGET_SPEED.number(servo))
+            })
             .write(write_servo),
     ];
 }
@@ -74,6 +80,7 @@ impl Object for Spring {
         bind::<Self>(TARGET.optional().meaning("Where it rests (m or rad). Default: where it starts."))
             .read(|drive, value| drive.target(value.number()))
             .write(|drive| drive.target.into()),
+        bind::<Self>(TARGET_SPEED).read(|drive, value| drive.target_speed(value.number())).write(write_target_speed),
         bind::<Self>(MAX_FORCE.optional())
             .read(|drive, value| drive.max_spring_force(value.number()))
             .write(|drive| drive.max_spring_force.map(write_force).into()),
@@ -100,9 +107,17 @@ fn is_servo(drive: Drive) -> bool {
     spring(drive).is_servo()
 }
 
+fn write_target_speed(drive: Drive) -> Value {
+    Some(drive.target_speed).filter(|&speed| speed != 0.0).into()
+}
+
 fn write_servo(drive: Drive) -> Value {
     let strength = write_force(drive.max_spring_force.unwrap_or(f32::INFINITY));
-    let servo = members([(TARGET, drive.target.unwrap_or_default().into()), (MAX_FORCE, strength)]);
+    let servo = members([
+        (TARGET, drive.target.unwrap_or_default().into()),
+        (TARGET_SPEED, write_target_speed(drive)),
+        (MAX_FORCE, strength),
+    ]);
     is_servo(drive).then_some(servo).into()
 }
 

@@ -29,6 +29,14 @@ pub(crate) trait Object: Sized + 'static {
         })
     }
 
+    /// As [`Object::read_fields`], for an object none of whose fields names anything or can be wrong.
+    fn read_plain_fields(draft: Self::Draft, node: Node) -> Self::Draft {
+        Self::FIELDS.iter().fold(draft, |draft, field| match (&field.read, node.get(field.key)) {
+            (Read::Plain(read), Some(value)) => read(draft, value),
+            _ => draft,
+        })
+    }
+
     /// Every field that has a value, even if that is its default.
     fn write_fields(view: Self::View<'_>, labels: &Labels) -> Members {
         members(Self::FIELDS.iter().map(|field| {

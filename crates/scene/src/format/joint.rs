@@ -3,11 +3,14 @@
 use super::drive;
 use super::field::{Field, Members, Object, Resolver, bind, field, members, without};
 use super::grammar::*;
-use super::joint_types::{self, MAX_PULL, PLACING_KEYS, RATIO, SHEAVES, TYPES};
+use super::joint_types::{
+    self, MAX_PULL, PLACING_KEYS, RATIO, SHEAVES, SWING_LIMIT, SWING_LIMITS, TARGET_ROTATION, TARGET_SPIN, TYPES,
+};
 use super::values::*;
 use crate::error::Result;
 use crate::ids::Labels;
 use crate::json::Node;
+use scruff_math::{Linear, Vect};
 use scruff_world::{D3, Dim, Drive, Joint, JointAxis, JointRef, JointType, Pose};
 use std::f32::consts::TAU;
 
@@ -85,7 +88,9 @@ pub(crate) fn read<D: Dim>(node: Node, resolver: &Resolver) -> Result<Joint<D>> 
 
 /// A joint is placed either by `frames` or by the keys of its type.
 fn check_placing(node: Node, joint_type: JointType) -> Result<()> {
-    let mistake = if node.has(FRAMES) {
+    let mistake = if let Some(limits) = node.get(SWING_LIMITS).filter(|_| node.has(SWING_LIMIT)) {
+        Some(limits.invalid("give either `swing_limit` or `swing_limits`, not both"))
+    } else if node.has(FRAMES) {
         let placing = node.fields().find(|(name, _)| PLACING_KEYS.iter().any(|key| name == key.name));
         placing.map(|(key, value)| value.invalid(format!("give either `{key}` or `frames`, not both")))
     } else {
@@ -106,6 +111,9 @@ pub(crate) fn written_type<D: Dim>(joint: JointRef<D>) -> JointType {
 /// Its type, name, bodies and placing. It is placed by `frames`, which keep the angle and travel that it has reached.
 pub(crate) fn write_placing<D: Dim>(joint: JointRef<D>, labels: &Labels) -> Members {
     let identity = write_pose(Pose::<D>::default());
+    let is_aimed = joint.drive(JointAxis::Rotation).is_ok_and(|drive| drive != Drive::free());
+    let target =
+        joint.target_rotation().filter(|_| is_aimed).map(|rotation| Pose::<D>::new(Vect::<D>::zero(), rotation));
     members([
         (TYPE, written_type(joint).name().into()),
         (NAME, labels.get(joint.id()).into()),
@@ -113,6 +121,12 @@ pub(crate) fn write_placing<D: Dim>(joint: JointRef<D>, labels: &Labels) -> Memb
         (FRAMES, joint.frames().map(|frame| without(&identity, write_pose(frame))).into()),
         (SHEAVES, joint.sheaves().map(|sheaves| sheaves.map(write_point::<D>)).into()),
         (RATIO, joint.ratio().into()),
+        (SWING_LIMITS, joint.swing_limits().filter(|[about_y, about_z]| about_y != about_z).into()),
+        (TARGET_ROTATION, target.map(write_rotation).into()),
+        (
+            TARGET_SPIN,
+            joint.target_spin().map(D::spin_in).filter(|&spin| spin != Linear::zero()).map(write_vector).into(),
+        ),
     ])
 }
 
@@ -122,6 +136,7 @@ pub(crate) fn write_drives<D: Dim>(joint: JointRef<D>, labels: &Labels) -> Membe
         let Ok(drive) = joint.drive(axis) else { continue };
         let rebased = rebased(joint, axis, drive);
         object.extend(match key {
+            Some(_) if drive == Drive::free() && axis == JointAxis::Rotation => Members::new(),
             // Spelt as a word, it also clears the spring that a wheel would have by default.
             Some(&key) if drive == Drive::free() => members([(key, drive::write(drive, labels))]),
             Some(&key) => members([(key, drive::write(rebased, labels))]),

@@ -2,7 +2,7 @@
 
 use super::drive::{self, DRIVE, LIMITS, MOTOR, SERVO, SPRING};
 use super::grammar::*;
-use super::values::{ROTATION, point, posed};
+use super::values::{ROTATION, point, posed, rotation, spin};
 use crate::json::Node;
 use scruff_math::{Linear, Vect};
 use scruff_world::{BodyId, Dim, Drive, Joint, JointAxis, JointType, Pose};
@@ -23,7 +23,18 @@ pub(super) const RATIO: Key =
     key("ratio", POSITIVE, "Its length is the first side's plus this times the second's.").or(1.0);
 const GEAR_RATIO: Key =
     required(RATIO.name, NUMBER, "The first body turns this many times as far as the second, the other way.");
-const SWING_LIMIT: Key = key("swing_limit", NOT_NEGATIVE, "The half angle of the cone that the axis stays in (rad).");
+pub(super) const SWING_LIMIT: Key =
+    key("swing_limit", NOT_NEGATIVE, "The half angle of the cone that the axis stays in (rad).");
+pub(super) const SWING_LIMITS: Key =
+    key("swing_limits", ValueKind::Tuple(&NOT_NEGATIVE, 2), "An elliptical cone's half angles, about `up` and across.");
+pub(super) const TARGET_ROTATION: Key = key(
+    "target_rotation",
+    ROTATION.kind,
+    "What a spherical joint's `turn` drives to: its second body's rotation in the first one's frame.",
+)
+.only_in(3);
+pub(super) const TARGET_SPIN: Key =
+    key("target_spin", VECTOR, "How fast that turns (rad/s), in the first body's axes.").only_in(3);
 pub(crate) const TWIST_LIMITS: Key = key("twist_limits", LIMITS.kind, "The least and greatest twist (rad).");
 
 /// What `frames` takes the place of.
@@ -32,6 +43,7 @@ pub(super) const PLACING_KEYS: [Key; 7] = [ANCHOR, ANCHORS, AXIS, AXES, UP, ROTA
 const SPHERICAL_DRIVES: &[(Key, JointAxis)] = &[
     (key("swing", DRIVE, "What acts on its swing."), JointAxis::Swing),
     (key("twist", DRIVE, "What acts on its twist."), JointAxis::Angle),
+    (key("turn", DRIVE, "What acts on its rotation away from `target_rotation`."), JointAxis::Rotation),
 ];
 const WHEEL_DRIVES: &[(Key, JointAxis)] = &[
     (key("suspension", DRIVE, "What acts along `up`."), JointAxis::Travel),
@@ -50,16 +62,22 @@ const GENERIC_DRIVES: &[(Key, JointAxis)] = &[
 
 const HINGE_AXIS: Key = AXIS.meaning("What it turns about. Default z.").only_in(3);
 const TWIST_AXIS: Key = AXIS.meaning("What swing and twist are measured on. Default x.");
+const CONE_UP: Key = UP.meaning("What the first of `swing_limits` is about.");
 const AXLE: Key = AXIS.meaning("Its axle. Default z.").only_in(3);
 const FRAME_ROTATION: Key = ROTATION.meaning("Turns its axes from the world's.");
 const ONE_DRIVE: [Key; 4] = [LIMITS, MOTOR, SPRING, SERVO];
 
-pub(super) const TYPES: [(Form, JointType); 10] = [
+pub(super) const TYPES: [(Form, JointType); 11] = [
     (form("weld", &[ANCHOR]), JointType::Weld),
     (form("revolute", &[ANCHOR, HINGE_AXIS]).and(&ONE_DRIVE), JointType::Revolute),
     (form("prismatic", &[ANCHOR, AXIS]).and(&ONE_DRIVE), JointType::Prismatic),
     (
-        form("spherical", &[ANCHOR, TWIST_AXIS, SWING_LIMIT, TWIST_LIMITS]).and(&SPHERICAL_DRIVES).only_in(3),
+        form(
+            "spherical",
+            &[ANCHOR, TWIST_AXIS, CONE_UP, SWING_LIMIT, SWING_LIMITS, TWIST_LIMITS, TARGET_ROTATION, TARGET_SPIN],
+        )
+        .and(&SPHERICAL_DRIVES)
+        .only_in(3),
         JointType::Spherical,
     ),
     (form("distance", &[ANCHORS]).and(&ONE_DRIVE), JointType::Distance),
@@ -68,6 +86,7 @@ pub(super) const TYPES: [(Form, JointType); 10] = [
     (form("gear", &[GEAR_RATIO, AXES]).and(&GEAR_DRIVES), JointType::Gear),
     (form("pulley", &[ANCHORS, SHEAVES, RATIO]).and(&ONE_DRIVE), JointType::Pulley),
     (form("generic", &[ANCHOR, FRAME_ROTATION]).and(&GENERIC_DRIVES), JointType::Generic),
+    (form("filter", &[] as &[Key; 0]), JointType::Filter),
 ];
 
 /// A joint's axes, with the key that holds each one's drive. `None` means that the drive's keys are the joint's own.
@@ -89,7 +108,7 @@ pub(super) fn drives(joint_type: JointType) -> impl Iterator<Item = (Option<&'st
 /// The keys that a joint must have, unless it has `frames`.
 pub(super) fn needed_keys(joint_type: JointType) -> &'static [Key] {
     match joint_type {
-        JointType::Gear => &[],
+        JointType::Gear | JointType::Filter => &[],
         JointType::Prismatic => &[ANCHOR, AXIS],
         JointType::Distance | JointType::Pulley => &[ANCHORS],
         _ => &[ANCHOR],
@@ -113,10 +132,23 @@ pub(super) fn placed<D: Dim>(joint_type: JointType, [a, b]: [BodyId; 2], node: O
         JointType::Target => Joint::target(a, b, anchor, 0.0),
         JointType::Gear => Joint::gear(a, b, ratio),
         JointType::Pulley => Joint::pulley(a, b, anchors, two(SHEAVES, [Linear::zero(); 2]), ratio),
+        JointType::Filter => Joint::filter(a, b),
         _ => Joint::generic(a, b, node.into_iter().fold(Pose::at(anchor), posed)),
     };
     if let Some(axis) = get(AXIS) {
         joint = joint.axis(point::<D>(axis));
+    }
+    if let Some(up) = get(UP) {
+        joint = joint.up(point::<D>(up));
+    }
+    if let Some([about_y, about_z]) = get(SWING_LIMITS).map(|limits| limits.array(Node::number)) {
+        joint = joint.swing_limits(about_y, about_z);
+    }
+    if let Some(target) = get(TARGET_ROTATION) {
+        joint = joint.target_rotation(D::rotation_out(rotation::<D>(target)));
+    }
+    if let Some(target) = get(TARGET_SPIN) {
+        joint = joint.target_spin(spin::<D>(target));
     }
     if let Some(axes) = get(AXES) {
         joint = joint.axes(axes.array(point::<D>));
@@ -133,7 +165,11 @@ pub(super) fn base_drive(node: Node, joint_type: JointType, axis: JointAxis) -> 
     match (joint_type, axis) {
         (JointType::Wheel, JointAxis::Travel) => soft,
         (JointType::Target, _) => soft.max_spring_force(MAX_PULL.number(node)),
-        (_, JointAxis::Swing) => node.get(SWING_LIMIT).map_or(free, |half| free.limits(-half.number(), half.number())),
+        (_, JointAxis::Swing) => {
+            let half = node.get(SWING_LIMITS).and_then(|limits| limits.items().next()).or(node.get(SWING_LIMIT));
+            half.map_or(free, |half| free.limits(-half.number(), half.number()))
+        }
+        (_, JointAxis::Rotation) => free,
         _ => node.get(TWIST_LIMITS).map_or(free, |limits| drive::limited(free, limits)),
     }
 }

@@ -9,6 +9,7 @@
 
 pub(crate) mod action;
 pub(crate) mod body;
+pub(crate) mod character;
 mod check;
 pub(crate) mod compound;
 pub(crate) mod defaults;
@@ -24,6 +25,7 @@ pub(crate) mod scene;
 mod schema;
 pub(crate) mod shape;
 pub(crate) mod values;
+pub(crate) mod vehicle;
 
 pub(crate) use check::check_scene;
 pub use schema::schema;

@@ -53,7 +53,7 @@ pub(super) fn spin<D: Dim>(node: Node) -> D::Spin {
 }
 
 /// A quaternion is left for the world to normalise.
-fn rotation<D: Dim>(node: Node) -> Rot<D> {
+pub(super) fn rotation<D: Dim>(node: Node) -> Rot<D> {
     match (node.json_type(), node.get(AXIS).zip(node.get(ANGLE))) {
         (Type::Object, Some((axis, angle))) => {
             let axis: Ang<D> = vector(axis);

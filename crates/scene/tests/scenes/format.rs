@@ -148,7 +148,7 @@ fn a_written_world_moves_as_the_original_does() {
     let mut copy = Scene::from_world(original.world()).unwrap().build::<D3>().unwrap();
     original.step_to(20).unwrap();
     copy.step_to(20).unwrap();
-    assert_eq!(copy.world().bodies().count(), 7);
+    assert_eq!(copy.world().bodies().count(), 9);
     for (a, b) in original.world().bodies().zip(copy.world().bodies()) {
         assert!(
             (a.position() - b.position()).norm() < 1e-3 && (a.velocity() - b.velocity()).norm() < 1e-2,

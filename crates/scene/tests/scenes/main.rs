@@ -1,6 +1,7 @@
 //! Scenes read, refused, run and written, through the public API.
 
 mod actions;
+mod cast;
 mod editing;
 mod expectations;
 mod format;

@@ -28,7 +28,9 @@ macro_rules! assert_shareable_in {
             $d::World, $d::Snapshot, $d::Settings, $d::Pose, $d::Geometry, $d::Fluid, $d::Body, $d::BodyRef, $d::BodyMut,
             $d::Shape, $d::ShapeRef, $d::ShapeMut, $d::Joint, $d::JointRef, $d::JointMut, $d::Compound, $d::CompoundRef,
             $d::CompoundMut, $d::GroupRef, $d::GroupMut, $d::Character, $d::CharacterRef, $d::CharacterMut, $d::Movement,
-            $d::Event, $d::Arbiter, $d::Pre, $d::Hit, $d::Nearest, $d::Separation, $d::DebugLine
+            $d::Event, $d::Arbiter, $d::Pre, $d::Hit, $d::Nearest, $d::Separation, $d::DebugLine, $d::Vehicle,
+            $d::VehicleRef, $d::VehicleMut, $d::Wheel, $d::WheelRef, $d::WheelContact, $d::Bone, $d::Ragdoll,
+            $d::RagdollRef, $d::RagdollMut
         );
     )*};
 }

@@ -4,11 +4,17 @@
 #[path = "../common/dimensions.rs"]
 mod dimensions;
 
+mod cornering;
+mod crowds;
+mod driving;
 mod faces;
 mod frame;
+mod garage;
 mod interface;
 mod queries;
+mod ragdolls;
 mod riding;
+mod shoving;
 mod support;
 mod walking;
 mod wandering;

@@ -104,13 +104,18 @@ fn its_weight_sinks_a_raft_as_archimedes_says_and_the_raft_sleeps<D: Dim>() -> O
     Ok(())
 }
 
+/// The last step's events, but for collisions.
+fn sensed<D: Dim>(walker: &Walker<D>) -> Vec<Event<D>> {
+    walker.world.events().into_iter().filter(|event| event.interaction() != Interaction::Collision).collect()
+}
+
 fn it_trips_thin_sensors_at_any_speed_walking_or_carried<D: Dim>() -> Outcome {
     for (walking, carried) in [(3.0, 0.0), (200.0, 0.0), (0.0, 200.0)] {
         let level = [floor().surface_velocity(xy::<D>(carried, 0.0)), slab([5.0, 5.02], [0.5, 1.0]).sensor(true)];
         let (mut walker, mut phases) = (Walker::<D>::new(capsule(), level)?, Vec::new());
         while walker.at()[0] < 15.0 && walker.world.steps() < 400 {
             walker.tick(walking)?;
-            phases.extend(walker.world.events().iter().map(|event| (event.phase(), event.bodies()[1])));
+            phases.extend(sensed(&walker).iter().map(|event| (event.phase(), event.bodies()[1])));
         }
         assert_eq!(phases, [Phase::Begin, Phase::End].map(|phase| (phase, walker.get().body())));
     }
@@ -123,7 +128,7 @@ fn a_teleport_trips_nothing_on_the_way<D: Dim>() -> Outcome {
     walker.edit().move_by(xy::<D>(4.0, 0.0), DT)?;
     walker.world.body_mut(body)?.set_position(xy::<D>(10.0, STANDING))?;
     walker.world.step_n(DT, 3)?;
-    assert_eq!((walker.world.events().len(), walker.at()[0]), (0, 10.0));
+    assert_eq!((sensed(&walker).len(), walker.at()[0]), (0, 10.0));
     Ok(())
 }
 
@@ -143,7 +148,7 @@ fn it_splashes_at_the_speed_of_its_fall<D: Dim>() -> Outcome {
     let mut events = Vec::new();
     for tick in 0..200 {
         walker.tick(if tick < 120 { 0.0 } else { 3.0 })?;
-        events.extend(walker.world.events());
+        events.extend(sensed(&walker));
         walker.world.validate().unwrap();
     }
     let heard: Vec<_> = events.iter().map(|event| (event.interaction(), event.phase(), event.bodies()[1])).collect();

@@ -24,3 +24,4 @@ mod rough;
 mod shots;
 mod sleep;
 mod stacks;
+mod targets;

@@ -63,6 +63,15 @@ fn extreme_numbers_anywhere_are_refused_or_harmless<D: Space>() -> Result<(), Er
     world.add(Body::fixed().at(xy::<D>(-50.0, -1.0)).shape(cube(1.0)))?;
     let walker = world.add(Character::new(Shape::capsule(0.5, 0.3)).at(xy::<D>(-50.0, 0.82)))?;
     let door = world.add(Body::kinematic().at(xy::<D>(20.0, 0.0)).shape(Shape::ball(1.0)))?;
+    let chassis = world.add(Body::dynamic().at(xy::<D>(30.0, 1.5)).shape(cube(0.2)))?;
+    world.add(Body::fixed().at(xy::<D>(30.0, 0.0)).shape(cube(1.0)))?;
+    let unicycle = world.add(Vehicle::new(chassis).wheel(Wheel::new(xy::<D>(0.0, -0.25), 0.25)))?;
+    world.vehicle_mut(unicycle)?.set_controls(Controls::new().throttle(0.5))?;
+    let pose = [1.0, 2.0].map(|y| Pose::at(xy::<D>(40.0, y)));
+    let tip = |y| xy::<D>(40.0, y);
+    let limb =
+        world.add(Ragdoll::new([Bone::new(pose[0], tip(2.0), 0.1), Bone::new(pose[1], tip(3.0), 0.1).parent(0)]))?;
+    world.ragdoll_mut(limb)?.drive_to(&pose, &[1.0; 2], DT)?;
     run(&mut world, 2)?;
     world.body_mut(door)?.move_to(xy::<D>(20.0, 0.1))?;
     world.character_mut(walker)?.move_by(xy::<D>(0.1, -0.1), DT)?;

@@ -22,6 +22,10 @@ pub trait Space: Dim {
     fn with_swing_limit(joint: Joint<Self>, _half_angle: f32) -> Joint<Self> {
         joint
     }
+    /// In 3D a hinge or an elliptical cone, as the signs of `angles` decide.
+    fn with_bone_axis(bone: Bone<Self>, _axis: [f32; 3], _angles: [f32; 3]) -> Bone<Self> {
+        bone
+    }
 }
 
 impl Space for D2 {
@@ -89,6 +93,14 @@ impl Space for D3 {
 
     fn with_swing_limit(joint: Joint<Self>, half_angle: f32) -> Joint<Self> {
         joint.swing_limit(half_angle)
+    }
+
+    fn with_bone_axis(bone: Bone<Self>, axis: [f32; 3], angles: [f32; 3]) -> Bone<Self> {
+        match angles {
+            [..0.0, ..0.0, _] => bone.hinge(axis),
+            [..0.0, half_angle, _] => bone.cone_axis(axis).swing_limit(half_angle),
+            [about_axis, _, across] => bone.swing_limits(axis, about_axis, across.abs()),
+        }
     }
 }
 

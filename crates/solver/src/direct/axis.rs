@@ -145,7 +145,9 @@ impl<S: SolverSpace> Axis<S> {
     /// A servo is the spring's limit for an endless mass: it keeps only the ratio of stiffness to damping.
     fn aim_spring(&self, kick: &Kick, drift: f64, row: &mut Row<S>) {
         let ([stiffness, damping], h) = (self.spring, kick.h);
-        let error = self.value - f64::from(self.settings.target);
+        let target_speed = f64::from(self.settings.target_speed);
+        let (error, drift) =
+            (self.value - f64::from(self.settings.target) + target_speed * kick.time_left, drift - target_speed);
         let strength = f64::from(self.settings.max_spring_force);
         if self.settings.servo > 0.0 && stiffness > 0.0 {
             return row.hold_within(-error / (h + damping / stiffness) - drift, strength, kick.duration);

@@ -79,9 +79,10 @@ impl<S: SolverSpace> Joints<S> {
         let (joint, layout) = (records.joints.get(edge.id), edge.layout);
         let states = both(|side| widen_state(records.states.get(edge.bodies[side])));
         let frames = Frames::new(&both(|side| widen_pose(&joint.mounting.frames[side])), &states);
-        let Transmission { sheaves, ratio } = joint.transmission;
-        let transmission =
-            Transmission { sheaves: sheaves.map(widen), ratio: Double::splat(ratio) }.relative_to(&states);
+        let Transmission { sheaves, ratio, aim, aim_spin } = joint.transmission;
+        let (aim, aim_spin) = (Rotation::from_parts(widen(aim.parts())), widen(aim_spin));
+        let transmission = Transmission { sheaves: sheaves.map(widen), ratio: Double::splat(ratio), aim, aim_spin }
+            .relative_to(&states);
         let own_nodes = edge.nodes.map(|node| nodes.get(node as usize));
         let scales = bulk.scales(own_nodes, frames.anchors.arms.map(|arm| arm.length().0));
         let (first_axis, first_row) = (self.axes.len(), problem.rows.len());

@@ -98,21 +98,23 @@ impl Graph {
         });
     }
 
-    /// Of the awake bodies, just these have a method other than the plain one.
-    pub(crate) fn assign_methods(&mut self, chosen: &[(u32, Method)]) {
+    /// Of the awake bodies, just these have a method other than the plain one. Each also says if it is limp.
+    pub(crate) fn assign_methods(&mut self, chosen: &[(u32, Method, bool)]) {
         for group in &mut self.groups {
             (group.methods, group.plain_bodies) = (0, group.bodies.len());
             for &body in &group.bodies {
                 let member = &mut self.members[body as usize];
                 (member.method, member.request, member.is_crowded) = (Method::PLAIN, Method::PLAIN, !member.is_free());
+                member.is_limp = false;
             }
             for outline in group.islands.outlines.iter().filter(|outline| outline.is_small()) {
                 group.islands.bodies(outline).iter().for_each(|&body| self.members[body as usize].is_crowded = false);
             }
         }
-        for &(body, method) in chosen {
-            self.members[body as usize].method = method;
-            let group = &mut self.groups[self.members[body as usize].group as usize];
+        for &(body, method, is_limp) in chosen {
+            let member = &mut self.members[body as usize];
+            (member.method, member.is_limp) = (method, is_limp);
+            let group = &mut self.groups[member.group as usize];
             group.methods |= method.bit();
             group.plain_bodies -= 1;
         }

@@ -69,6 +69,8 @@ pub(crate) struct Member {
     pub request: Method,
     /// Whether its island was more than a small one, just after a step.
     pub is_crowded: bool,
+    /// Likewise, whether that was a limp figure on the ground, which the direct solver took.
+    pub is_limp: bool,
     /// How many of its joints are linked, if it is dynamic. It wraps round.
     pub joints: u16,
 }

@@ -21,7 +21,8 @@ pub enum Coordinate {
     Turn(u8),
     /// `aᵢ · b₀` for `i` of 1 or 2. Both at zero make a hinge about axis 0.
     Lean(u8),
-    /// The angle between `a₀` and `b₀`.
+    /// The angle between `a₀` and `b₀`. With a `ratio`, its part about `a₂` counts that many times, so that a limit
+    /// on it is an ellipse.
     Swing,
     /// The angle of `b₀` about `a₁`, from `a₀`.
     Steer,
@@ -33,6 +34,11 @@ pub enum Coordinate {
     Gear,
     /// The rope from the first anchor to its sheave, plus `ratio` times that from the second.
     Pulley,
+    /// The turn at right angles to both `b₀` and the swing's axis, summed from its rate. It takes `b₀` round `a₀`, and
+    /// is there for friction.
+    Orbit,
+    /// A component, along `aᵢ`, of the rotation vector that leads from `aim` to `(v, w)`.
+    Miss(u8),
 }
 
 /// A joint's two anchors in world axes.
@@ -129,7 +135,7 @@ impl<S: Space, T: Real> Measure<S, T> {
 }
 
 impl Coordinate {
-    const ALL: [Self; 14] = [
+    const ALL: [Self; 15] = [
         Self::Slide(0),
         Self::Slide(1),
         Self::Slide(2),
@@ -144,9 +150,10 @@ impl Coordinate {
         Self::Distance,
         Self::Gear,
         Self::Pulley,
+        Self::Orbit,
     ];
 
-    /// Its place in [`Coordinate::ALL`].
+    /// Its place in [`Coordinate::ALL`]. A layout keeps `Miss` apart, so that has none.
     #[inline]
     pub(super) fn code(self) -> u32 {
         u32::from(match self {
@@ -159,6 +166,8 @@ impl Coordinate {
             Self::Distance => 11,
             Self::Gear => 12,
             Self::Pulley => 13,
+            Self::Orbit => 14,
+            Self::Miss(_) => Self::ALL.len() as u8,
         })
     }
 
@@ -174,7 +183,7 @@ impl Coordinate {
 
     /// Whether the value cannot be read off the frames, and is summed from the bodies' movement instead.
     pub(super) fn is_summed(self) -> bool {
-        matches!(self, Self::Roll | Self::Gear)
+        matches!(self, Self::Roll | Self::Gear | Self::Orbit)
     }
 
     #[inline(always)]
@@ -223,11 +232,22 @@ impl Coordinate {
             Self::Swing => {
                 let (from, to) = (frames.axis(0, 0), frames.axis(1, 0));
                 let pivot = S::cross(from, to);
-                Measure::couple(
+                let round = Measure::couple(
                     T::angle_of(pivot.length(), from.dot(to)),
                     pivot.normalized_or(recast(frames.axis(0, 1))),
-                )
+                );
+                if T::any(transmission.ratio.above(T::zero())) {
+                    oval(&round, frames, transmission.ratio)
+                } else {
+                    round
+                }
             }
+            Self::Orbit => {
+                let to = frames.axis(1, 0);
+                let pivot = S::cross(frames.axis(0, 0), to).normalized_or(recast(frames.axis(0, 1)));
+                Measure::couple(previous, S::cross(to, recast(pivot)))
+            }
+            Self::Miss(axis) => miss(frames, transmission.aim, axis.into()),
             Self::Steer => {
                 let axle = frames.rotations[0].unrotate(frames.axis(1, 0));
                 Measure::couple(unwrapped(T::angle_of(-axle[2], axle[0]), previous), recast(frames.axis(0, 1)))
@@ -266,6 +286,32 @@ fn turn<S: Space, T: Real>(frames: &Frames<S, T>, axis: usize, previous: T) -> M
     // The angle has no meaning when the other axes have turned half way round; the floor keeps the row finite.
     let gradient = (skew_rate(v, w, axis) * w + v * v[axis]) * (T::one() / size.at_least(T::splat(1e-2)));
     Measure::couple(unwrapped(half + half, previous), in_world(frames, gradient))
+}
+
+/// A swing of `θ` about `u`, stretched to `θ ρ` with `ρ² = u₁² + ratio² u₂²`. Its layout has every lane's `ratio`.
+#[inline(always)]
+fn oval<S: Space, T: Real>(round: &Measure<S, T>, frames: &Frames<S, T>, ratio: T) -> Measure<S, T> {
+    let (angle, pivot): (T, Vect<S, T>) = (round.value, recast(round.torques[1]));
+    let [first, second] = [pivot.dot(frames.axis(0, 1)), pivot.dot(frames.axis(0, 2))];
+    let stretch = (first * first + ratio * ratio * second * second).sqrt();
+    let slope = first * second * (ratio * ratio - T::one()) / stretch;
+    // `u` goes round `a₀` at the rate `ω · (b₀ × u) / sin θ`. The floor keeps that finite near half a turn.
+    let sine = S::cross(frames.axis(0, 0), frames.axis(1, 0)).length().at_least(T::splat(0.05) * angle);
+    let round_about = S::cross(frames.axis(1, 0), pivot) * (slope * angle * sine.inverse_or_zero());
+    Measure::couple(angle * stretch, round.torques[1] * stretch + round_about)
+}
+
+/// The gradient is a row of the inverse of the left Jacobian of SO(3).
+#[inline(always)]
+fn miss<S: Space, T: Real>(frames: &Frames<S, T>, aim: Rot<S, T>, axis: usize) -> Measure<S, T> {
+    let (v, w) = split(recast((frames.rotations[0].inverse() * frames.rotations[1] * aim.inverse()).parts()));
+    let (sine, cosine, unit) = (v.length(), w.abs(), Vector::axis(axis));
+    let about = Linear::select(w.below(T::zero()), -v, v).normalized_or(unit);
+    let half = T::angle_of(sine, cosine);
+    let narrowing = T::select(sine.above(T::splat(1e-4)), T::one() - half * cosine * sine.inverse_or_zero(), T::zero());
+    let across = about.cross(unit);
+    let gradient = unit + across * half + about.cross(across) * narrowing;
+    Measure::couple(about[axis] * (half + half), in_world(frames, gradient))
 }
 
 #[cfg(test)]

@@ -3,8 +3,10 @@
 //! ```text
 //! limits   lower ≤ C ≤ upper
 //! motor    C' = speed                                    |λ| ≤ h max_motor_force
-//! spring   λ = -h (k (C - target + θ h C') + c C')       |λ| ≤ h max_spring_force
+//! spring   λ = -h (k (C - target + θ h u) + c u)         |λ| ≤ h max_spring_force,  u = C' - target_speed
 //! ```
+//!
+//! A target that has a speed moves through the step, and is at `target` when that ends.
 //!
 //! `θ` of 1 is backward Euler, which is always stable but loses a sixth of a slow spring's swing in each cycle.
 //! `θ` of 0 loses nothing, but explodes when stiff. So `θ` rises with stiffness: it is `(h ω)²`, up to 1.
@@ -32,6 +34,8 @@ lanewise! {
         pub damping_ratio: T,
         /// The value at which it rests.
         pub target: T,
+        /// How fast that moves.
+        pub target_speed: T,
         /// Its strength.
         pub max_spring_force: T,
         /// Stiffness that the spring has whatever it moves, beside that of its frequency.
@@ -51,6 +55,11 @@ impl<T: Real> AxisSettings<T> {
     #[inline(always)]
     pub fn has_spring(&self) -> T::Mask {
         (self.hertz + self.stiffness + self.damping).above(T::zero())
+    }
+
+    #[inline(always)]
+    pub(crate) fn move_target(&mut self, time: T) {
+        self.target += self.target_speed * time;
     }
 
     /// The spring's stiffness and damping, if the mass for which its frequency holds is `load`.
@@ -113,12 +122,12 @@ impl<T: Real> Drive<'_, T> {
     /// `load` is the mass for which the spring's frequency holds.
     #[inline(always)]
     pub fn spring(&mut self, load: T, h: T) {
-        let AxisSettings { target, max_spring_force, .. } = *self.settings;
+        let AxisSettings { target, target_speed, max_spring_force, .. } = *self.settings;
         let (stiffness, damping) = self.settings.spring_for(load);
         let drag = h * spring_drag(stiffness, damping, self.inverse_mass, h);
         let free_speed = self.speed - self.state.spring * self.inverse_mass;
-        let impulse =
-            -(h * stiffness * (self.state.value - target) + drag * free_speed) / (T::one() + drag * self.inverse_mass);
+        let impulse = -(h * stiffness * (self.state.value - target) + drag * (free_speed - target_speed))
+            / (T::one() + drag * self.inverse_mass);
         let limit = h * max_spring_force;
         self.state.spring = impulse.clamped(-limit, limit);
         self.speed = free_speed + self.state.spring * self.inverse_mass;

@@ -6,24 +6,44 @@ use scruff_math::Space;
 const BITS: usize = 5;
 const LOCKED: u32 = 1 << (BITS - 1);
 
-/// Up to six coordinates. Locked ones come first.
+/// The most coordinates that have a code in the list. The two bits above them are flags.
+const LISTED: usize = 6;
+/// The three of [`Coordinate::Miss`] follow the list.
+const AIMED: u32 = 1 << (BITS * LISTED);
+/// [`Coordinate::Swing`] has a ratio.
+const OVAL: u32 = AIMED << 1;
+
+/// A joint's coordinates. Locked ones come first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct JointLayout(pub(crate) u32);
 
 impl JointLayout {
     /// The most coordinates in a joint.
-    pub const MAX_AXES: usize = 6;
+    pub const MAX_AXES: usize = LISTED + 3;
 
-    /// This list and one more. A seventh is ignored.
+    /// This list and one more, unless it is full. Any `Miss` brings all three, which come last and are not locked.
     #[must_use]
     pub fn with(self, coordinate: Coordinate, locked: bool) -> Self {
         let code = (coordinate.code() + 1) | if locked { LOCKED } else { 0 };
-        if self.len() < Self::MAX_AXES { Self(self.0 | code << (BITS * self.len())) } else { self }
+        match coordinate {
+            Coordinate::Miss(_) => Self(self.0 | AIMED),
+            _ if self.listed() < LISTED => Self(self.0 | code << (BITS * self.listed())),
+            _ => self,
+        }
+    }
+
+    /// The same list, with its swing stretched by the joint's ratio.
+    #[must_use]
+    pub fn oval(self) -> Self {
+        Self(self.0 | OVAL)
     }
 
     /// The coordinate at `index`, and whether it is locked.
     #[inline(always)]
     pub fn get(self, index: usize) -> (Coordinate, bool) {
+        if self.0 & AIMED != 0 && index >= self.listed() {
+            return (Coordinate::Miss((index - self.listed()) as u8), false);
+        }
         let code = self.0 >> (BITS * index);
         (Coordinate::from_code((code % LOCKED).wrapping_sub(1)), code & LOCKED != 0)
     }
@@ -31,7 +51,10 @@ impl JointLayout {
     /// Where `coordinate` is in the list.
     #[inline]
     pub fn find(self, coordinate: Coordinate) -> Option<usize> {
-        (0..self.len()).find(|&index| (self.0 >> (BITS * index)) % LOCKED == coordinate.code() + 1)
+        match coordinate {
+            Coordinate::Miss(axis) => (self.0 & AIMED != 0).then(|| self.listed() + usize::from(axis)),
+            _ => (0..self.listed()).find(|&index| (self.0 >> (BITS * index)) % LOCKED == coordinate.code() + 1),
+        }
     }
 
     /// The layout as a number, for the graph.
@@ -40,13 +63,24 @@ impl JointLayout {
     }
 
     #[inline]
+    fn listed(self) -> usize {
+        ((u32::BITS - (self.0 % AIMED).leading_zeros()) as usize).div_ceil(BITS)
+    }
+
+    #[inline]
     pub(crate) fn len(self) -> usize {
-        ((u32::BITS - self.0.leading_zeros()) as usize).div_ceil(BITS)
+        self.listed() + if self.0 & AIMED != 0 { 3 } else { 0 }
+    }
+
+    /// Whether one of its coordinates reads the joint's [`Transmission`](super::Transmission).
+    #[inline(always)]
+    pub(crate) fn has_transmission(self) -> bool {
+        self.0 >= AIMED || matches!(self.get(0).0, Coordinate::Gear | Coordinate::Pulley)
     }
 
     #[inline]
     pub(crate) fn locks(self) -> usize {
-        (0..Self::MAX_AXES).filter(|index| self.0 >> (BITS * index) & LOCKED != 0).count()
+        (0..LISTED).filter(|index| self.0 >> (BITS * index) & LOCKED != 0).count()
     }
 
     /// How many of its coordinates are not locked.

@@ -27,7 +27,7 @@ use crate::context::{Context, Pass};
 use crate::pair::Lanes;
 use crate::{BodyState, SolverSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Ang, Pose, Vect, Wide, lanewise};
+use scruff_math::{Ang, Pose, Rot, Vect, Wide, lanewise};
 
 /// The share of a joint's error that one substep corrects.
 const CORRECTION: f32 = 0.8;
@@ -55,12 +55,16 @@ lanewise! {
 }
 
 lanewise! {
-    /// What gears and pulleys add.
+    /// What gears, pulleys and some ball joints add.
     pub struct Transmission<S: Space, T> {
         /// A pulley's two fixed points.
         pub sheaves: [Vect<S, T>; 2],
-        /// The weight of the second body's share in the coordinate.
+        /// The weight of the second body's share in the coordinate, or of a swing's second part; 0 for a round swing.
         pub ratio: T,
+        /// The rotation that a ball joint's second frame is driven to, seen from its first.
+        pub aim: Rot<S, T>,
+        /// How fast that turns, in the first frame's axes.
+        pub aim_spin: Ang<S, T>,
     }
 }
 
@@ -85,14 +89,14 @@ impl<S: Space, T: Real> Transmission<S, T> {
     /// As [`Transmission::relative_to`] gives it, once the bodies have moved by `travels`.
     #[inline(always)]
     pub(crate) fn after(&self, travels: [Vect<S, T>; 2]) -> Self {
-        Self { sheaves: [self.sheaves[0] - travels[0], self.sheaves[1] - travels[1]], ratio: self.ratio }
+        Self { sheaves: [self.sheaves[0] - travels[0], self.sheaves[1] - travels[1]], ..*self }
     }
 
     /// With each sheave measured from its own body's centre of mass.
     #[inline(always)]
     pub(crate) fn relative_to(&self, states: &[BodyState<S, T>; 2]) -> Self {
         let sheaves = [-states[0].center_from(self.sheaves[0]), -states[1].center_from(self.sheaves[1])];
-        Self { sheaves, ratio: self.ratio }
+        Self { sheaves, ..*self }
     }
 }
 

@@ -117,6 +117,7 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
                 self.drives[drive].state = state;
                 self.drives[drive].settings =
                     records.axis_settings.read::<AxisSettings, W>(&shifted(settings, drive), whole);
+                self.drives[drive].settings.move_target(W::splat(-records.tuning.settings.dt));
             }
         }
         let frames = self.joint.frames;
@@ -148,9 +149,10 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         context: &Context<S>,
     ) {
         let (layout, locks) = (JointLayout(lanes.entries[0].layout), self.locks());
-        let transmission = match layout.get(0).0 {
-            Coordinate::Gear | Coordinate::Pulley => read_transmissions(travels, lanes, context),
-            _ => Transmission::default(),
+        let transmission = if layout.has_transmission() {
+            read_transmissions(travels, lanes, context)
+        } else {
+            Transmission::default()
         };
         let JointRow { pair, scales, .. } = &*self.joint;
         for index in 0..self.axes.len() {
@@ -224,7 +226,11 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
                     }
                     drive.motor(h);
                     drive.limits(W::splat(tuning.inverse_h));
-                    drive.state.impulse()
+                    let impulse = drive.state.impulse();
+                    if BIASED {
+                        settings.move_target(h);
+                    }
+                    impulse
                 }
             };
             add_scaled(velocities, &responses(&self.joint.pair, &row.jacobian), row.impulse - before);

@@ -34,7 +34,7 @@ const CALM_TIME: f32 = 0.04;
 const FREE_TURN: f32 = 0.01;
 
 /// In a mechanism of more bodies than this, one that spins alone is only a limb that flails.
-const ROTOR_BODIES: usize = 4;
+pub(super) const ROTOR_BODIES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Census {

@@ -5,7 +5,7 @@
 //! its contacts four times as stiff.
 
 use super::Method;
-use super::census::{Census, EVEN_MASSES, widened};
+use super::census::{Census, EVEN_MASSES, ROTOR_BODIES, widened};
 use crate::context::Records;
 use crate::direct::is_in_reach;
 use crate::graph::{Entry, MAX_ISLAND_WORK, Outline};
@@ -37,6 +37,8 @@ pub(super) struct Choice {
     pub budget: Option<usize>,
     /// What serves otherwise.
     pub iterative: Method,
+    /// Whether it is a ragdoll that lies on something: a loose tree of limbs, which stops only by its joints' limits.
+    pub is_limp: bool,
 }
 
 impl Choice {
@@ -56,7 +58,8 @@ impl Choice {
             if census.may_bear_load() || !census.has_even_masses { strains.fold(0.0, Real::at_least) } else { 0.0 };
         let softness = (strain / census.tolerated_strain).at_least(census.overheight);
         let is_soft = softness > census.patience() || (census.has_small_parts && contacts().next().is_some());
-        let is_loaded = !joints().all(|joint| is_limp(joint, records))
+        let are_limp = joints().all(|joint| is_limp(joint, records));
+        let is_loaded = !are_limp
             || (!census.has_even_masses && !has_even_masses(joints().flat_map(|joint| joint.bodies), records));
         let is_mechanism = is_loaded
             || (census.has_joints && (is_unruly(census, outline) || joints().any(|joint| is_anchored(joint, records))));
@@ -82,6 +85,11 @@ impl Choice {
         Self {
             budget: is_direct.then_some(WORK_PER_BODY * outline.bodies as usize + SPARE_WORK),
             iterative: iterative.max(census.requested.min(Method::FINE)),
+            is_limp: are_limp
+                && outline.largest_mechanism as usize > ROTOR_BODIES
+                && outline.joint_loops == 0
+                && contacts().next().is_some()
+                && !joints().any(|joint| is_anchored(joint, records)),
         }
     }
 }

@@ -35,6 +35,7 @@ struct Job {
     group: usize,
     candidate: usize,
     method: Method,
+    is_limp: bool,
 }
 
 #[derive(Debug, Default)]
@@ -59,7 +60,7 @@ impl<S: SolverSpace> Planner<S> {
         graph: &Graph,
         records: &Records<S>,
         scheduler: &mut Scheduler,
-        chosen: &mut Vec<(u32, Method)>,
+        chosen: &mut Vec<(u32, Method, bool)>,
     ) {
         let (Self { plans, jobs, workers }, groups) = (self, graph.groups());
         plans.resize_with(groups.len().max(plans.len()), Plan::default);
@@ -70,19 +71,25 @@ impl<S: SolverSpace> Planner<S> {
         jobs.clear();
         let mut work = 0;
         for (group, plan) in plans[..groups.len()].iter().enumerate() {
-            jobs.extend((0..plan.candidates.len()).map(|candidate| Job { group, candidate, method: Method::PLAIN }));
+            jobs.extend((0..plan.candidates.len()).map(|candidate| Job {
+                group,
+                candidate,
+                method: Method::PLAIN,
+                is_limp: false,
+            }));
             work += plan.constraints.len();
         }
         let grain = (SHARED_WORK * jobs.len()).div_ceil(work.max(1)).max(1);
         scheduler.for_chunks_with(jobs, grain, workers, |_, jobs, worker| {
             for job in jobs {
                 let plan = &plans[job.group];
-                job.method = worker.step(&plan.candidates[job.candidate], plan, &groups[job.group], graph, records);
+                (job.method, job.is_limp) =
+                    worker.step(&plan.candidates[job.candidate], plan, &groups[job.group], graph, records);
             }
         });
         for job in jobs.iter().filter(|job| job.method != Method::PLAIN) {
             let bodies = groups[job.group].islands.bodies(&plans[job.group].candidates[job.candidate].outline);
-            chosen.extend(bodies.iter().map(|&body| (body, job.method)));
+            chosen.extend(bodies.iter().map(|&body| (body, job.method, job.is_limp)));
         }
     }
 }
@@ -124,7 +131,7 @@ impl Plan {
 }
 
 impl<S: SolverSpace> Worker<S> {
-    /// Gives the island's method, and has stepped it if that is the direct one.
+    /// Gives the island's method and whether it is limp, and has stepped it if that is the direct one.
     fn step(
         &mut self,
         candidate: &Candidate,
@@ -132,12 +139,12 @@ impl<S: SolverSpace> Worker<S> {
         group: &Group,
         graph: &Graph,
         records: &Records<S>,
-    ) -> Method {
+    ) -> (Method, bool) {
         let (Self { island, stepper }, Candidate { outline, census, constraints }) = (self, candidate);
         let constraints = &plan.constraints[constraints.clone()];
-        let Choice { budget, iterative } = Choice::of(census, outline, constraints, records);
-        let Some(budget) = budget else { return iterative };
+        let Choice { budget, iterative, is_limp } = Choice::of(census, outline, constraints, records);
+        let Some(budget) = budget else { return (iterative, is_limp) };
         island.gather(group.islands.bodies(outline), constraints, graph, records);
-        if stepper.step(island, budget, 1.0, records) { Method::DIRECT } else { iterative }
+        (if stepper.step(island, budget, 1.0, records) { Method::DIRECT } else { iterative }, is_limp)
     }
 }

@@ -87,7 +87,7 @@ impl<D: Dim> BodyMut<'_, D> {
         self.set_velocities(self.get().motion().velocity, D::spin_in(spin.into()))
     }
 
-    /// Applies an impulse (N s) at its centre of mass, at once. Only a dynamic body answers.
+    /// Applies an impulse (N s) at its centre of mass, at once. Only a dynamic body or a character answers.
     pub fn apply_impulse(&mut self, impulse: impl Into<D::Point>) -> Result<(), Error> {
         self.kick(check::force("impulse", D::vector_in(impulse))?, Linear::zero())
     }
@@ -103,7 +103,7 @@ impl<D: Dim> BodyMut<'_, D> {
         self.kick(Linear::zero(), check::force("impulse", D::spin_in(impulse.into()))?)
     }
 
-    /// Adds a force (N) at its centre of mass, for the next step only. Only a dynamic body answers.
+    /// Adds a force (N) at its centre of mass, for the next step only. Only a dynamic body or a character answers.
     pub fn apply_force(&mut self, force: impl Into<D::Point>) -> Result<(), Error> {
         self.push(D::vector_in(force), Linear::zero())
     }
@@ -229,6 +229,11 @@ impl<D: Dim> BodyMut<'_, D> {
         let (motion, params) = (self.get().motion(), self.get().params());
         if params.dynamic == 0.0 {
             return Ok(());
+        }
+        let store = &self.parts.store;
+        if let Some(character) = store.body(self.index).character.filter(|_| store.walks(self.index)) {
+            let knock = store.character(character).motion.knock + impulse.times(params.inverse_mass);
+            return self.parts.editor().set_knock(character, knock);
         }
         let spin = motion.spin + params.world_inertia(motion.pose.rotation).inverse().apply(angular);
         self.set_velocities(motion.velocity + impulse.times(params.inverse_mass), spin)

@@ -1,6 +1,6 @@
 //! Reading a body.
 
-use crate::base::{BodyId, CharacterId, CompoundId, Dim, JointId, Pose, ShapeId, Tag};
+use crate::base::{BodyId, CharacterId, CompoundId, Dim, JointId, Pose, ShapeId, Tag, VehicleId};
 use crate::events::Arbiter;
 use crate::parts::Parts;
 use crate::store::{BodyRecord, BodyType, Locks};
@@ -131,7 +131,8 @@ impl<'a, D: Dim> BodyRef<'a, D> {
 
     /// Whether it is dynamic and sleeps.
     pub fn is_asleep(&self) -> bool {
-        self.parts.bounds.trackers().is_asleep(self.index)
+        let tracker = &self.parts.bounds.trackers()[self.index];
+        tracker.is_loose() && !tracker.is_awake()
     }
 
     /// See [`Body::can_sleep`](crate::Body::can_sleep).
@@ -177,6 +178,11 @@ impl<'a, D: Dim> BodyRef<'a, D> {
     /// The character whose body it is.
     pub fn character(&self) -> Option<CharacterId> {
         self.record().character.map(|character| self.parts.store.character_id(character))
+    }
+
+    /// The vehicle whose chassis it is.
+    pub fn vehicle(&self) -> Option<VehicleId> {
+        self.record().vehicle.map(|vehicle| self.parts.store.vehicle_id(vehicle))
     }
 
     /// The tags that were put on it, in that order.

@@ -50,9 +50,9 @@ impl<D: Dim> Callbacks<D> {
         if self.running { Err(Error::InsideCallback { call }) } else { Ok(()) }
     }
 
-    /// Lets a callback's panic go on to the caller.
+    /// Lets a callback's panic go on to the caller, unless that is a callback itself.
     pub fn resume_panic(&mut self) {
-        if let Some(panic) = self.panic.take() {
+        if let Some(panic) = self.panic.take_if(|_| !self.running) {
             resume_unwind(panic.into_inner().unwrap_or_else(PoisonError::into_inner));
         }
     }
@@ -77,9 +77,9 @@ impl<D: Dim> World<D> {
 
     /// If `run` panics, it gives `None`, and keeps the panic for [`Callbacks::resume_panic`].
     pub(super) fn run_user_code<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.callbacks.running = true;
+        let was_running = std::mem::replace(&mut self.callbacks.running, true);
         let outcome = catch_unwind(AssertUnwindSafe(|| run(self)));
-        self.callbacks.running = false;
+        self.callbacks.running = was_running;
         outcome.map_err(|panic| _ = self.callbacks.panic.get_or_insert(panic.into())).ok()
     }
 }

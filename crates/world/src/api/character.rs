@@ -30,6 +30,25 @@ impl<D: Dim> World<D> {
         Ok(CharacterMut { index: self.parts.store.character_index(id)?, world: self })
     }
 
+    /// Moves many characters as [`CharacterMut::move_by`] does, on all threads, and gives their movements in the same
+    /// order. Each meets the others where they were before the call, and the next step settles who gives way.
+    ///
+    /// # Errors
+    ///
+    /// As [`CharacterMut::move_by`], [`Error::StaleCharacter`] or [`Error::MovedTwice`]. None of them has then moved.
+    #[doc(alias = "crowd")]
+    pub fn move_characters<P: Into<D::Point>>(
+        &mut self,
+        travels: impl IntoIterator<Item = (CharacterId, P)>,
+        dt: f32,
+    ) -> Result<Vec<Movement<D>>, Error> {
+        let checked = |(id, travel)| Ok((self.parts.store.character_index(id)?, D::vector_in(travel)));
+        let travels = travels.into_iter().map(checked).collect::<Result<Vec<_>, Error>>()?;
+        let mut movements = Vec::with_capacity(travels.len());
+        (D::entries().move_characters)(self, &travels, dt, &mut |movement| movements.push(movement))?;
+        Ok(movements)
+    }
+
     /// Every character, in the order of their ids.
     pub fn characters(&self) -> impl Iterator<Item = CharacterRef<'_, D>> {
         self.parts.store.characters().iter().map(|(key, _)| CharacterRef { index: key.index, world: self })
@@ -89,7 +108,13 @@ impl<'a, D: Dim> CharacterRef<'a, D> {
 
     /// Whether its last move or step left it inside something, with no way out.
     pub fn is_crushed(&self) -> bool {
-        self.record().crushed
+        self.record().is_crushed()
+    }
+
+    /// The velocity that other bodies have given it (m/s), against its ground. Steps move it by that, on top of its own
+    /// moves, until friction has worn it off.
+    pub fn knockback(&self) -> D::Point {
+        self.record().motion.knock.into()
     }
 
     /// The share of its volume that is in fluids now, from 0 to 1.
@@ -117,7 +142,7 @@ impl<'a, D: Dim> CharacterRef<'a, D> {
         self.record().spec.snap_distance
     }
 
-    /// The mass that it weighs on a dynamic body with.
+    /// Its mass.
     pub fn mass(&self) -> f32 {
         self.record().spec.mass
     }
@@ -167,13 +192,22 @@ impl<D: Dim> CharacterMut<'_, D> {
     /// Moves it at once by as much of `travel` (m) as its surroundings allow. It allocates nothing at steady state.
     ///
     /// `travel` is relative to what it stands on, and includes its fall; any upward part takes it off the ground.
-    /// `dt` is the time that the move stands for (s), which says how hard it pushes.
+    /// `dt` is the time that the move stands for (s), which says how fast it strikes what it meets. Pre listeners
+    /// are asked about each shape that it meets anew.
     ///
     /// # Errors
     ///
     /// [`Error::OutOfRange`], or [`Error::NotKinematic`] if its body's type has been changed.
     pub fn move_by(&mut self, travel: impl Into<D::Point>, dt: f32) -> Result<Movement<D>, Error> {
-        (D::entries().move_character)(self.world, self.index, D::vector_in(travel), dt)
+        let mut done = None;
+        let travels = [(self.index, D::vector_in(travel))];
+        (D::entries().move_characters)(self.world, &travels, dt, &mut |movement| done = Some(movement))?;
+        Ok(done.expect("every move is reported"))
+    }
+
+    /// Replaces its [`knockback`](CharacterRef::knockback) (m/s). An impulse on its body adds to that.
+    pub fn set_knockback(&mut self, velocity: impl Into<D::Point>) -> Result<(), Error> {
+        self.world.parts.editor().set_knock(self.index, D::vector_in(velocity))
     }
 
     /// Teleports it, with nothing swept. It stands on nothing until its next move.
@@ -230,7 +264,7 @@ impl<D: Dim> CharacterMut<'_, D> {
         self.change(|spec| spec.snap_distance = distance)
     }
 
-    /// Sets the mass that it weighs on a dynamic body with.
+    /// Sets its mass.
     pub fn set_mass(&mut self, mass: f32) -> Result<(), Error> {
         self.change(|spec| spec.mass = mass)
     }
@@ -262,8 +296,7 @@ impl<D: Dim> CharacterMut<'_, D> {
     fn change(&mut self, change: impl FnOnce(&mut CharacterSpec<D>)) -> Result<(), Error> {
         let mut spec = self.get().record().spec;
         change(&mut spec);
-        self.world.parts.editor().character_mut(self.index).spec = spec.checked()?;
-        Ok(())
+        (D::entries().change_character)(&mut self.world.parts, self.index, spec)
     }
 }
 

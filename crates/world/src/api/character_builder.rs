@@ -3,14 +3,22 @@
 use crate::base::{Dim, Tag};
 use crate::character::Character;
 use crate::edit::{Body, Shape};
+use crate::store::BodyType;
 use scruff_filter::GroupId;
 
 impl<D: Dim> Character<D> {
     /// A character of this convex shape, most often a capsule. The shape's filter and group say what stops it.
     pub fn new(shape: Shape<D>) -> Self {
+        Self::from_body(Body::kinematic().shape(shape))
+    }
+
+    /// A character on this body, which is made kinematic. Its first shape is the one that walks, and any others, such
+    /// as sensors, go along.
+    pub fn from_body(mut body: Body<D>) -> Self {
+        body.spec.body_type = BodyType::Kinematic;
         let (up, step_height, snap_distance, mass, push_force) = Default::default();
         let max_slope = 50f32.to_radians();
-        Self { body: Body::kinematic(), shape, up, max_slope, step_height, snap_distance, mass, push_force }
+        Self { body, up, max_slope, step_height, snap_distance, mass, push_force }
     }
 
     /// Where its origin is (m).
@@ -39,12 +47,12 @@ impl<D: Dim> Character<D> {
         Self { snap_distance: Some(distance), ..self }
     }
 
-    /// The mass that it weighs on a dynamic body with (kg); its shape's by default.
+    /// The mass with which it strikes other bodies, is struck, and weighs on its ground (kg); its shape's by default.
     pub fn mass(self, mass: f32) -> Self {
         Self { mass: Some(mass), ..self }
     }
 
-    /// The greatest force that it pushes a dynamic body with (N); by default its mass times 20 m/s².
+    /// The greatest force that it pushes a dynamic body or a character with (N); by default its mass times 20 m/s².
     pub fn push_force(self, force: f32) -> Self {
         Self { push_force: Some(force), ..self }
     }

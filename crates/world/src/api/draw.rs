@@ -29,6 +29,8 @@ pub enum DebugStyle {
     Joint,
     /// A contact's normal, from its point.
     Contact,
+    /// A vehicle's wheel, with one spoke.
+    Wheel,
 }
 
 impl DebugStyle {
@@ -43,6 +45,7 @@ impl DebugStyle {
             Self::Fluid => [70, 190, 220],
             Self::Joint => [190, 110, 210],
             Self::Contact => [230, 70, 70],
+            Self::Wheel => [200, 200, 210],
         }
     }
 }
@@ -77,7 +80,7 @@ impl<D: Dim> DebugDraw<D> for Vec<DebugLine<D>> {
 }
 
 impl<D: Dim> World<D> {
-    /// Draws every shape's outline, then every joint, then every contact, where they are now.
+    /// Draws every shape's outline, then every wheel and joint, then every contact, where they are now.
     pub fn debug_draw(&self, canvas: &mut impl DebugDraw<D>) {
         (D::entries().draw)(self, canvas);
     }
@@ -97,6 +100,11 @@ impl<D: Dim> World<D> {
                 shape.geometry().outline(|from, to| canvas.line(place(from), place(to), style));
             }
         }
+        if canvas.wants(DebugStyle::Wheel) {
+            for wheel in self.vehicles().flat_map(|vehicle| vehicle.wheels()) {
+                wheel.outline(|from, to| canvas.line(from, to, DebugStyle::Wheel));
+            }
+        }
         if canvas.wants(DebugStyle::Joint) {
             self.draw_joints(canvas);
         }
@@ -106,7 +114,7 @@ impl<D: Dim> World<D> {
     }
 
     fn draw_joints(&self, canvas: &mut dyn DebugDraw<D>) {
-        for (key, joint) in self.parts.store.joints().iter() {
+        for (key, joint) in self.parts.store.joints().iter().filter(|(_, joint)| joint.spec.holds()) {
             let poses = joint.bodies.map(|body| self.parts.solver.body(body).pose);
             let frames = self.parts.solver.joint(key.index).mounting.frames;
             let anchors = [0, 1].map(|side| poses[side].transform(frames[side].position));
@@ -121,7 +129,7 @@ impl<D: Dim> World<D> {
             for arbiter in body.arbiters() {
                 // A pair of dynamic bodies is drawn from the lesser.
                 let [own, other] = arbiter.bodies();
-                if own < other || !self.parts.bounds.trackers()[other.0.index].dynamic {
+                if own < other || !self.parts.bounds.trackers()[other.0.index].is_loose() {
                     for point in arbiter.points() {
                         let (position, normal): (Vect<D>, Vect<D>) = (point.position.into(), point.normal.into());
                         canvas.line(point.position, (position - normal * length).into(), DebugStyle::Contact);

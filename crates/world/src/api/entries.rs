@@ -6,18 +6,21 @@
 use super::draw::DebugDraw;
 use super::listen::Handler;
 use super::query_filter::QueryFilter;
+use super::ragdoll_builder::Ragdoll;
 use super::world::World;
-use crate::base::{BodyId, CharacterId, CompoundId, Dim, Error, Interactor, JointId, ShapeId};
-use crate::character::{Character, Movement, add_character, move_character, reshape_character};
+use crate::base::{BodyId, CharacterId, CompoundId, Dim, Error, Interactor, JointId, ShapeId, VehicleId};
+use crate::character::{Character, Movement, add_character, reshape_character};
 use crate::edit::{Body, Compound, Joint, Shape};
 use crate::events::Arbiter;
 use crate::parts::Parts;
 use crate::query::{FaceHit, Hit, Nearest, submerged_fraction};
 use crate::step::StepReport;
-use crate::store::{BodySpec, JointPlan, Separation, ShapeSpec};
+use crate::store::{BodySpec, CharacterSpec, Controls, JointPlan, Separation, ShapeSpec, Vehicle};
 use scruff_geom::Geometry;
 use scruff_geom::query::BoxTest;
 use scruff_math::{Pose, Vect};
+
+type Poses<D> = [crate::base::Pose<D>];
 
 /// Makes a table with a pointer to each of these functions.
 macro_rules! entries {
@@ -198,11 +201,50 @@ entries! {
     fn remove_character(parts: &mut Parts<D>, character: u32) {
         parts.editor().remove_character(character)
     }
-    fn move_character(world: &mut World<D>, character: u32, travel: Vect<D>, dt: f32) -> Result<Movement<D>, Error> {
-        move_character(&mut world.parts.editor(), world.simd, character, travel, dt)
+    fn move_characters(
+        world: &mut World<D>,
+        travels: &[(u32, Vect<D>)],
+        dt: f32,
+        report: &mut dyn FnMut(Movement<D>),
+    ) -> Result<(), Error> {
+        world.run_moves(travels, dt, report)
+    }
+    fn change_character(parts: &mut Parts<D>, character: u32, spec: CharacterSpec<D>) -> Result<(), Error> {
+        parts.editor().change_character(character, spec)
     }
     fn reshape_character(world: &mut World<D>, character: u32, geometry: Geometry<D>) -> Result<bool, Error> {
         reshape_character(&mut world.parts.editor(), world.simd, character, geometry)
+    }
+
+    fn add_vehicle(parts: &mut Parts<D>, vehicle: Vehicle<D>) -> Result<VehicleId, Error> {
+        parts.editor().add_vehicle(vehicle)
+    }
+    fn remove_vehicle(parts: &mut Parts<D>, vehicle: u32) {
+        parts.editor().remove_vehicle(vehicle)
+    }
+    fn change_vehicle(parts: &mut Parts<D>, vehicle: u32, description: Vehicle<D>) -> Result<(), Error> {
+        parts.editor().change_vehicle(vehicle, description)
+    }
+    fn set_controls(parts: &mut Parts<D>, vehicle: u32, controls: Controls) -> Result<(), Error> {
+        parts.editor().set_controls(vehicle, controls)
+    }
+
+    fn add_ragdoll(parts: &mut Parts<D>, ragdoll: Ragdoll<D>) -> Result<CompoundId, Error> {
+        let compound = ragdoll.into_compound(parts.store.settings())?;
+        parts.editor().add_compound(compound)
+    }
+    fn take_over_pose(
+        parts: &mut Parts<D>, compound: u32, before: &Poses<D>, now: &Poses<D>, dt: f32
+    ) -> Result<(), Error> {
+        parts.editor().take_over_pose(compound, before, now, dt)
+    }
+    fn drive_to_pose(
+        parts: &mut Parts<D>, compound: u32, pose: &Poses<D>, strengths: &[f32], dt: f32
+    ) -> Result<(), Error> {
+        parts.editor().drive_to_pose(compound, pose, strengths, dt)
+    }
+    fn go_limp(parts: &mut Parts<D>, compound: u32) {
+        parts.editor().go_limp(compound)
     }
 
     fn pose_before(world: &World<D>, body: u32, back: f32) -> Pose<D> {

@@ -162,7 +162,7 @@ impl<D: Dim> World<D> {
     /// Whether no dynamic body is awake.
     #[doc(alias("island"))]
     pub fn all_asleep(&self) -> bool {
-        !self.parts.islands.awake().iter().any(|&body| self.parts.bounds.trackers()[body].dynamic)
+        !self.parts.islands.awake().iter().any(|&body| self.parts.bounds.trackers()[body].is_loose())
     }
 
     /// Where to draw a body after [`World::advance`]: [`Frame::alpha`] of the way through the last step. A body that

@@ -4,6 +4,7 @@ use crate::base::{BodyId, CompoundId, Dim, Error, JointAxis, JointId, JointType,
 use crate::edit::measure_joint;
 use crate::parts::Parts;
 use crate::store::{Drive, JointPlan, JointRecord, Labelled};
+use scruff_math::{Ang, Linear};
 use scruff_solver::Coordinate;
 use std::fmt;
 
@@ -50,12 +51,12 @@ impl<'a, D: Dim> JointRef<'a, D> {
     ///
     /// [`Error::NoSuchAxis`].
     pub fn position(&self, axis: JointAxis) -> Result<f32, Error> {
-        let coordinate = self.joint_type().coordinate::<D>(axis)?;
-        Ok(measure_joint(
-            self.parts.view(),
-            self.index,
-            if self.joint_type() == JointType::Target { Coordinate::Distance } else { coordinate },
-        ))
+        let measure = |coordinate| measure_joint(self.parts.view(), self.index, coordinate);
+        Ok(match self.joint_type().coordinate::<D>(axis)? {
+            _ if self.joint_type() == JointType::Target => measure(Coordinate::Distance),
+            Coordinate::Miss(_) => Ang::<D>::from_fn(|axis| measure(Coordinate::Miss(axis as u8))).length(),
+            coordinate => measure(coordinate),
+        })
     }
 
     /// Its [`JointAxis::Angle`] (rad), counting whole turns; 0 if it has none.
@@ -110,6 +111,26 @@ impl<'a, D: Dim> JointRef<'a, D> {
     /// A pulley's fixed points.
     pub fn sheaves(&self) -> Option<[D::Point; 2]> {
         (self.joint_type() == JointType::Pulley).then(|| self.solved().transmission.sheaves.map(Into::into))
+    }
+
+    /// The half angles of a 3D spherical joint's cone about its y and z axes (rad), if it has one.
+    pub fn swing_limits(&self) -> Option<[f32; 2]> {
+        let ([_, half], ratio) = (self.drive(JointAxis::Swing).ok()?.limits?, self.solved().transmission.ratio);
+        Some([half, if ratio > 0.0 { half / ratio } else { half }])
+    }
+
+    /// See [`Joint::target_rotation`](crate::Joint::target_rotation). Only a 3D spherical joint has one.
+    pub fn target_rotation(&self) -> Option<D::Orientation> {
+        self.aimed_plan().map(|plan| D::rotation_out(plan.target_rotation()))
+    }
+
+    /// See [`Joint::target_spin`](crate::Joint::target_spin). Only a 3D spherical joint has one.
+    pub fn target_spin(&self) -> Option<D::Spin> {
+        self.aimed_plan().map(|plan| D::spin_out(plan.target_spin()))
+    }
+
+    fn aimed_plan(&self) -> Option<JointPlan<D>> {
+        self.drive(JointAxis::Rotation).ok().map(|_| self.parts.store.joint_plan(&self.parts.solver, self.index))
     }
 
     /// The compound that it is directly in.
@@ -194,11 +215,37 @@ impl<D: Dim> JointMut<'_, D> {
         })
     }
 
+    /// [`Drive::target_speed`] on its angle or travel.
+    pub fn set_target_speed(&mut self, speed: f32) -> Result<(), Error> {
+        self.change(|JointPlan { spec, .. }| {
+            spec.change_drive(spec.joint_type.main_axis(), |drive| drive.target_speed(speed))
+        })
+    }
+
     /// Moves its anchor on the first body to `point` in the world. For a target joint, that is where it drags to.
     pub fn set_target_point(&mut self, point: impl Into<D::Point>) -> Result<(), Error> {
         let ground = self.parts.solver.body(self.get().record().bodies[0]).pose;
         let local = ground.untransform(check::vector("point", D::vector_in(point))?);
         self.change(|plan| plan.mounting.frames[0].position = local)
+    }
+
+    /// See [`Joint::swing_limits`](crate::Joint::swing_limits).
+    pub fn set_swing_limits(&mut self, about_y: f32, about_z: f32) -> Result<(), Error> {
+        self.change(|plan| plan.set_swing_limits(about_y, about_z))
+    }
+
+    /// See [`Joint::target_rotation`](crate::Joint::target_rotation).
+    pub fn set_target_rotation(&mut self, rotation: D::Orientation) -> Result<(), Error> {
+        self.get().joint_type().coordinate::<D>(JointAxis::Rotation)?;
+        let rotation = check::rotation::<D>(D::rotation_in(rotation))?;
+        self.change(|plan| plan.set_target_rotation(rotation))
+    }
+
+    /// See [`Joint::target_spin`](crate::Joint::target_spin).
+    pub fn set_target_spin(&mut self, spin: impl Into<D::Spin>) -> Result<(), Error> {
+        self.get().joint_type().coordinate::<D>(JointAxis::Rotation)?;
+        let spin = check::vector("target_spin", D::spin_in(spin.into()))?;
+        self.change(|plan| plan.set_target_spin(spin))
     }
 
     /// See [`Joint::break_force`](crate::Joint::break_force).

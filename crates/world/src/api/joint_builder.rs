@@ -16,7 +16,14 @@ impl<D: Dim> Joint<D> {
             transmission: Transmission::default(),
         };
         let about_z = D::DIM == 3 && matches!(joint_type, JointType::Revolute | JointType::Wheel | JointType::Gear);
-        Self { plan, bodies, compound: None, axes: [about_z.then(|| Linear::axis(2)); 2], up: None }
+        Self {
+            plan,
+            bodies,
+            compound: None,
+            axes: [about_z.then(|| Linear::axis(2)); 2],
+            up: None,
+            target: (None, None),
+        }
     }
 
     fn at(joint_type: JointType, a: BodyId, b: BodyId, anchor: impl Into<D::Point>) -> Self {
@@ -81,13 +88,19 @@ impl<D: Dim> Joint<D> {
     /// second cannot grow. Its bodies still collide.
     pub fn pulley<P: Into<D::Point>>(a: BodyId, b: BodyId, anchors: [P; 2], sheaves: [P; 2], ratio: f32) -> Self {
         let mut joint = Self::new(JointType::Pulley, [a, b], anchors.map(D::vector_in)).collide(true);
-        joint.plan.transmission = Transmission { sheaves: sheaves.map(D::vector_in), ratio };
+        joint.plan.transmission = Transmission { sheaves: sheaves.map(D::vector_in), ratio, ..Transmission::default() };
         joint
     }
 
     /// A joint whose axes, those of `frame`, are all free until each is given a [`drive`](Joint::drive).
     pub fn generic(a: BodyId, b: BodyId, frame: impl Into<Pose<D>>) -> Self {
         Self::new(JointType::Generic, [a, b], Default::default()).frames([frame.into(); 2])
+    }
+
+    /// Holds nothing, and only keeps two bodies from colliding with each other.
+    #[doc(alias = "exclude")]
+    pub fn filter(a: BodyId, b: BodyId) -> Self {
+        Self::new(JointType::Filter, [a, b], Default::default())
     }
 
     /// The direction that it slides along, or in 3D turns about. A 2D joint always turns about z, and needs none.
@@ -144,6 +157,29 @@ impl<D: Dim> Joint<D> {
         self
     }
 
+    /// An elliptical cone: the half angles (rad) of a 3D spherical joint's swing about its y axis, which is its
+    /// [`up`](Joint::up), and about its z axis. One may be up to 100 times the other.
+    pub fn swing_limits(mut self, about_y: f32, about_z: f32) -> Self {
+        self.plan.set_swing_limits(about_y, about_z);
+        self
+    }
+
+    /// The direction of its y axis. Its x axis is then as near to its [`axis`](Joint::axis) as that allows.
+    pub fn up(self, up: impl Into<D::Point>) -> Self {
+        Self { up: Some(D::vector_in(up)), ..self }
+    }
+
+    /// The rotation that a spring or servo on a 3D spherical joint's [`JointAxis::Rotation`] drives to: that of the
+    /// second body in the first one's frame, as a bone's is in its parent's. By default it is where the joint was made.
+    pub fn target_rotation(self, rotation: D::Orientation) -> Self {
+        Self { target: (Some(D::rotation_in(rotation)), self.target.1), ..self }
+    }
+
+    /// How fast the target rotation turns (rad/s), in the first body's axes. See [`Drive::target_speed`].
+    pub fn target_spin(self, spin: impl Into<D::Spin>) -> Self {
+        Self { target: (self.target.0, Some(D::spin_in(spin.into()))), ..self }
+    }
+
     /// It breaks, and is removed, when its mean force over a step is greater (N); never by default.
     pub fn break_force(mut self, force: f32) -> Self {
         self.plan.mounting.break_force = force;
@@ -184,9 +220,8 @@ impl<D: Dim> Joint<D> {
 
 impl Joint<D3> {
     /// The half angle (rad) of the cone that a spherical joint's axis stays in.
-    pub fn swing_limit(mut self, half_angle: f32) -> Self {
-        self.plan.spec.change_drive(JointAxis::Swing, |drive| drive.limits(-half_angle, half_angle));
-        self
+    pub fn swing_limit(self, half_angle: f32) -> Self {
+        self.swing_limits(half_angle, half_angle)
     }
 
     /// The angles (rad) that a spherical joint may twist to about its axis, which are its [`limits`](Joint::limits).

@@ -1,11 +1,13 @@
 //! What [`World::add`] and [`World::remove`] take.
 
 use super::group::Group;
+use super::ragdoll_builder::Ragdoll;
 use super::world::World;
-use crate::base::{BodyId, CharacterId, CompoundId, Dim, Error, JointId, ListenerId, ShapeId};
+use crate::base::{BodyId, CharacterId, CompoundId, Dim, Error, JointId, ListenerId, ShapeId, VehicleId};
 use crate::character::Character;
 use crate::edit::{Body, Compound, Joint};
 use crate::parts::Parts;
+use crate::store::Vehicle;
 use scruff_filter::GroupId;
 
 mod sealed {
@@ -20,8 +22,8 @@ mod sealed {
     }
 }
 
-/// What [`World::add`] takes: a [`Body`], a [`Joint`], a [`Compound`], a [`Group`] or a [`Character`].
-/// It cannot be implemented elsewhere.
+/// What [`World::add`] takes: a [`Body`], a [`Joint`], a [`Compound`], a [`Group`], a [`Character`], a
+/// [`Vehicle`] or a [`Ragdoll`]. It cannot be implemented elsewhere.
 pub trait Addable<D: Dim>: sealed::Add<D, <Self as Addable<D>>::Id> {
     /// Its id in the world.
     type Id;
@@ -49,6 +51,8 @@ addable! {
     Joint<D> => JointId: D::entries().add_joint;
     Compound<D> => CompoundId: D::entries().add_compound;
     Character<D> => CharacterId: D::entries().add_character;
+    Vehicle<D> => VehicleId: D::entries().add_vehicle;
+    Ragdoll<D> => CompoundId: D::entries().add_ragdoll;
     Group => GroupId: |parts: &mut Parts<D>, Group { parent, ignore }| parts.editor().add_group(parent, ignore);
 }
 
@@ -70,6 +74,7 @@ removable! {
     JointId: joint_index, remove_joint;
     CompoundId: compound_index, remove_compound;
     CharacterId: character_index, remove_character;
+    VehicleId: vehicle_index, remove_vehicle;
 }
 
 impl Removable for ListenerId {}

@@ -22,6 +22,8 @@ mod listen;
 mod members;
 mod query;
 mod query_filter;
+mod ragdoll;
+mod ragdoll_builder;
 #[cfg(feature = "serde")]
 mod save;
 mod shape;
@@ -29,6 +31,7 @@ mod shape_builder;
 mod snapshot;
 mod stepping;
 mod totals;
+mod vehicle;
 mod world;
 
 pub use body_mut::BodyMut;
@@ -43,8 +46,11 @@ pub use joint::{JointMut, JointRef};
 pub use listen::Handler;
 pub use members::{Addable, Removable};
 pub use query_filter::{IntoQueryFilter, QueryFilter};
+pub use ragdoll::{RagdollMut, RagdollRef};
+pub use ragdoll_builder::{Bone, Ragdoll};
 pub use shape::{ShapeMut, ShapeRef};
 pub use snapshot::Snapshot;
+pub use vehicle::{VehicleMut, VehicleRef, WheelContact, WheelRef};
 pub use world::World;
 
 pub(crate) use entries::Entries;

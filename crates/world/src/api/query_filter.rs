@@ -85,9 +85,10 @@ impl<'a, D: Dim> QueryFilter<'a, D> {
 
     pub(super) fn classes(&self) -> Classes {
         match self.body_type {
-            None => Classes::ALL,
+            // Characters are among the moving shapes.
+            None | Some(BodyType::Kinematic) => Classes::ALL,
             Some(BodyType::Dynamic) => Classes::MOVING,
-            Some(_) => Classes::STATIC,
+            Some(BodyType::Static) => Classes::STATIC,
         }
     }
 

@@ -1,13 +1,17 @@
-//! Taking one step, with the user's callbacks.
+//! Taking one step, or moving characters, with the user's callbacks.
 
 use super::callbacks::Callback;
 use super::listen::Handler;
 use super::world::World;
 use crate::base::{Dim, Error, ListenerId, check};
+use crate::character::{Movement, Venue};
+use crate::edit::Editor;
 use crate::events::{Answer, Audience, Event, EventParts, Pre, PreListener};
 use crate::island::StatusEvent;
 use crate::parts::Parts;
 use crate::step::{Host, StepParts, StepReport, take_step};
+use scruff_math::{Simd, Vect};
+use scruff_tasks::Scheduler;
 
 impl<D: Dim> World<D> {
     /// Moves the world on by `dt` seconds, and then calls its listeners.
@@ -53,9 +57,22 @@ impl<D: Dim> World<D> {
         self.callbacks.resume_panic();
         report
     }
+
+    pub(super) fn run_moves(
+        &mut self,
+        travels: &[(u32, Vect<D>)],
+        dt: f32,
+        report: &mut dyn FnMut(Movement<D>),
+    ) -> Result<(), Error> {
+        let mut crowd = self.crowd.take().unwrap_or_default();
+        let result = crowd.walk(&mut Stepping { world: self, handler: None }, travels, dt, report);
+        self.crowd = Some(crowd);
+        self.callbacks.resume_panic();
+        result
+    }
 }
 
-/// A world in the middle of a step.
+/// A world in the middle of a step, or of moving characters.
 struct Stepping<'a, 'h, D: Dim> {
     world: &'a mut World<D>,
     handler: Option<&'h mut dyn Handler<D>>,
@@ -72,6 +89,12 @@ impl<D: Dim> Host<D> for Stepping<'_, '_, D> {
     fn step_parts(&mut self) -> StepParts<'_, D> {
         let World { parts, history, scheduler, simd, .. } = self.world;
         StepParts { parts, history, scheduler, simd: *simd }
+    }
+}
+
+impl<D: Dim> Venue<D> for Stepping<'_, '_, D> {
+    fn venue_parts(&mut self) -> (Editor<'_, D>, &mut Scheduler, Simd) {
+        (self.world.parts.editor(), &mut self.world.scheduler, self.world.simd)
     }
 }
 

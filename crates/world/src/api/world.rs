@@ -9,6 +9,7 @@ use super::joint::{JointMut, JointRef};
 use super::members::{Addable, Removable};
 use super::shape::{ShapeMut, ShapeRef};
 use crate::base::{BodyId, CompoundId, Dim, Error, JointId, Settings, ShapeId};
+use crate::character::Crowd;
 use crate::edit::Shape;
 use crate::events::{History, Listeners};
 use crate::parts::{Parts, validate};
@@ -43,6 +44,8 @@ pub struct World<D: Dim> {
     pub(super) clock: Clock,
     /// A step takes it out while it runs. There is none before the first.
     pub(super) scratch: Option<Box<StepScratch<D>>>,
+    /// Likewise, for moving characters.
+    pub(super) crowd: Option<Box<Crowd<D>>>,
     pub(super) scheduler: Scheduler,
     pub(super) simd: Simd,
 }
@@ -119,7 +122,8 @@ impl<D: Dim> World<D> {
     }
 
     /// Adds a [`Body`](crate::Body), a [`Joint`](crate::Joint), a [`Compound`](crate::Compound), a
-    /// [`Group`](crate::Group) or a [`Character`](crate::Character), and gives its id.
+    /// [`Group`](crate::Group), a [`Character`](crate::Character), a [`Vehicle`](crate::Vehicle) or a
+    /// [`Ragdoll`](crate::Ragdoll), and gives its id.
     ///
     /// # Errors
     ///
@@ -139,18 +143,18 @@ impl<D: Dim> World<D> {
         (D::entries().add_shape)(&mut self.parts, body, shape)
     }
 
-    /// Removes a body, shape, joint, compound, character, group or listener, and says whether it was there. A stale id
-    /// is harmless.
+    /// Removes a body, shape, joint, compound, character, vehicle, group or listener, and says whether it was there. A
+    /// stale id is harmless.
     ///
-    /// A body takes its shapes and joints along, and a compound everything in it. What rested on them wakes,
-    /// and the next step delivers the ends of their interactions. A group's children and members pass to its
-    /// parent.
+    /// A body takes its shapes, joints and vehicle along, and a compound everything in it. What rested on them
+    /// wakes, and the next step delivers the ends of their interactions. A vehicle leaves its chassis. A group's
+    /// children and members pass to its parent.
     #[doc(alias("remove_body", "remove_shape", "remove_joint"))]
     pub fn remove(&mut self, id: impl Removable) -> bool {
         id.remove_from(self)
     }
 
-    /// Removes every body, joint, compound, group and character. Listeners and settings stay.
+    /// Removes every body, joint, compound, group, character and vehicle. Listeners and settings stay.
     pub fn clear(&mut self) {
         let compounds: Vec<_> = self.compounds().map(|compound| compound.id()).collect();
         compounds.into_iter().for_each(|id| _ = self.remove(id));

@@ -64,6 +64,14 @@ pub(crate) fn step_length(dt: f32) -> Result<f32, Error> {
     within("dt", dt, STEP_RANGE[0], STEP_RANGE[1])
 }
 
+pub(crate) fn count(name: &'static str, given: usize, needed: usize) -> Result<(), Error> {
+    if given == needed { Ok(()) } else { Err(Error::WrongCount { name, given, needed }) }
+}
+
+pub(crate) fn index(name: &'static str, index: usize, count: usize) -> Result<usize, Error> {
+    if index < count { Ok(index) } else { Err(Error::NoSuchIndex { name, index, count }) }
+}
+
 pub(crate) fn shape_count(count: usize) -> Result<(), Error> {
     if count <= MAX_SHAPES { Ok(()) } else { Err(Error::TooManyShapes) }
 }

@@ -63,6 +63,9 @@ pub(crate) const STILL_TIME: f32 = 0.25;
 /// miss the cache.
 pub(crate) const SHUFFLED_SHAPES: u64 = 256;
 
+/// Contacts whose normals are within about 25° are the same one: the cosine.
+pub(crate) const SAME_NORMAL: f32 = 0.9;
+
 /// A one-way shape holds what meets it within 60° of its direction: the cosine.
 pub(crate) const ONE_WAY_COSINE: f32 = 0.5;
 
@@ -75,8 +78,9 @@ pub(crate) const CHARACTER_STEP_SHARE: f32 = 1.0 / 6.0;
 /// By default a character pushes with its mass times this (m/s²), about twice its weight.
 pub(crate) const CHARACTER_PUSH: f32 = 20.0;
 
-/// A character weighs on a body with at most this many times that body's mass, or soft contacts would give way.
-pub(crate) const CHARACTER_LOAD_RATIO: f32 = 4.0;
+/// A knocked character that has no ground to rub on, and is not in free fall, brakes by this much (m/s²). It is about
+/// what ground of the default friction does.
+pub(crate) const CHARACTER_BRAKING: f32 = 6.0;
 
 /// The greatest coordinate, speed, or other plain quantity. Its fourth power is still an `f32`.
 pub(crate) const MAX_VALUE: f32 = 1e9;
@@ -92,6 +96,9 @@ pub(crate) const MAX_MASS: f32 = 1e18;
 
 /// The most shapes in a world. The broad phase holds more, and their slots fit in 30 bits.
 pub(crate) const MAX_SHAPES: usize = 100_000_000;
+
+/// The most bones in a ragdoll. Each is tested against every other when it is added.
+pub(crate) const MAX_BONES: usize = 1024;
 
 /// The most substeps in a step.
 pub(crate) const MAX_SUBSTEPS: u32 = 1024;

@@ -1,7 +1,7 @@
 //! What a call can refuse.
 
 use super::constants::MAX_SHAPES;
-use super::ids::{BodyId, CharacterId, CompoundId, JointId, ShapeId};
+use super::ids::{BodyId, CharacterId, CompoundId, JointId, ShapeId, VehicleId};
 use super::joint_type::{JointAxis, JointType};
 use scruff_filter::GroupId;
 use scruff_geom::GeometryError;
@@ -29,6 +29,28 @@ pub enum Error {
     ZeroDirection {
         /// What it is for.
         name: &'static str,
+    },
+    /// A list has the wrong length.
+    #[error("`{name}` has {given} items, but must have {needed}")]
+    #[non_exhaustive]
+    WrongCount {
+        /// What the list is for.
+        name: &'static str,
+        /// Its length.
+        given: usize,
+        /// The length that it must have.
+        needed: usize,
+    },
+    /// An index names no bone or wheel that it may name.
+    #[error("`{name}` is {index}, but must be below {count}")]
+    #[non_exhaustive]
+    NoSuchIndex {
+        /// What the index is for.
+        name: &'static str,
+        /// The index.
+        index: usize,
+        /// How many it may choose from.
+        count: usize,
     },
     /// The world cannot hold that many more shapes.
     #[error("too many shapes: the limit is {MAX_SHAPES} in a world")]
@@ -74,6 +96,18 @@ pub enum Error {
     /// The character was removed, or belongs to another world.
     #[error("{0} does not exist")]
     StaleCharacter(CharacterId),
+    /// The vehicle was removed, or belongs to another world.
+    #[error("{0} does not exist")]
+    StaleVehicle(VehicleId),
+    /// A vehicle's chassis must be dynamic.
+    #[error("{0} is not dynamic, and cannot be a chassis")]
+    NotDynamic(BodyId),
+    /// A body can be the chassis of only one vehicle.
+    #[error("{0} is the chassis of a vehicle already")]
+    AlreadyAChassis(BodyId),
+    /// One call moves a character only once.
+    #[error("{0} is listed twice in one move")]
+    MovedTwice(CharacterId),
     /// A character's shape must be convex and bounded.
     #[error("a character's shape must be convex and bounded, which this {shape} is not")]
     #[non_exhaustive]

@@ -53,6 +53,10 @@ id!(
     CharacterId, "character"
 );
 id!(
+    /// Names a vehicle in its world.
+    VehicleId, "vehicle"
+);
+id!(
     /// Names a listener in its world.
     ListenerId, "listener"
 );

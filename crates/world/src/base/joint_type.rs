@@ -15,6 +15,7 @@ pub enum JointType {
     Gear,
     Pulley,
     Generic,
+    Filter,
 }
 
 /// One of the ways in which a joint's second body can move against its first.
@@ -26,7 +27,8 @@ pub enum JointAxis {
     /// A prismatic joint's travel, a wheel's suspension, a distance joint's or pulley's length, or each
     /// component of a target joint's offset.
     Travel,
-    /// The angle by which a spherical joint's axis leans.
+    /// The angle by which a spherical joint's axis leans. In an elliptical cone, the part about z is scaled so that the
+    /// whole rim has the half angle about y.
     Swing,
     /// The angle by which a 3D wheel is steered. It is locked until it is given another drive.
     Steering,
@@ -42,6 +44,9 @@ pub enum JointAxis {
     TurnY,
     /// About its z axis, which is the only one in 2D.
     TurnZ,
+    /// In 3D, a spherical joint's rotation away from its target rotation. A drive acts on each component of that
+    /// rotation vector, and its position is the whole angle.
+    Rotation,
 }
 
 impl JointType {
@@ -58,6 +63,7 @@ impl JointType {
             Self::Gear => "gear",
             Self::Pulley => "pulley",
             Self::Generic => "generic",
+            Self::Filter => "filter",
         }
     }
 }

@@ -11,13 +11,14 @@ mod joint_type;
 #[cfg(feature = "serde")]
 mod load_error;
 mod pose;
+mod setters;
 mod settings;
 mod small_vec;
 mod tags;
 
 pub use dim::Dim;
 pub use error::Error;
-pub use ids::{BodyId, CharacterId, CompoundId, Interactor, JointId, ListenerId, ShapeId};
+pub use ids::{BodyId, CharacterId, CompoundId, Interactor, JointId, ListenerId, ShapeId, VehicleId};
 pub use joint_type::{JointAxis, JointType};
 #[cfg(feature = "serde")]
 pub use load_error::LoadError;
@@ -29,5 +30,6 @@ pub(crate) use cold::Cold;
 pub(crate) use constants::*;
 pub(crate) use ids::NO_KEY;
 pub(crate) use index::{NONE, put, some};
+pub(crate) use setters::setters;
 pub(crate) use small_vec::SmallVec;
 pub(crate) use tags::{Tags, digest_bit};

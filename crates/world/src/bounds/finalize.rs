@@ -137,7 +137,7 @@ impl<D: Dim> Finalizer<'_, D> {
 
         let is_exact = self.solver.is_exact(body);
         let is_crowded = self.solver.is_crowded(body);
-        let may_jitter = !is_exact && (is_crowded || self.solver.has_joints(body));
+        let may_jitter = if is_exact { self.solver.is_limp(body) } else { is_crowded || self.solver.has_joints(body) };
         let lingering = if is_exact { 0 } else { tracker.crowding.saturating_sub(1) };
         tracker.crowding = if is_crowded && !is_exact { CROWDING } else { lingering };
         let speed = tracker.speed(state);

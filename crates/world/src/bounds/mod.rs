@@ -43,25 +43,20 @@ impl<D: Dim> Bounds<D> {
 
     pub fn insert_shape(&mut self, store: &Store<D>, solver: &Solver<D>, shape: u32) {
         let record = store.shape(shape);
-        let dynamic = store.body(record.body).spec.body_type == BodyType::Dynamic;
+        let dynamic = store.body(record.body).spec.body_type == BodyType::Dynamic || store.walks(record.body);
         self.broadphase.insert(
             shape,
             fat_aabb(store, solver, shape),
             if dynamic { Class::Moving } else { Class::Static },
         );
-        if !dynamic && (record.spec.sensor || store.is_character(shape)) {
-            self.pair_with_static_shapes(shape);
+        if !dynamic && record.spec.sensor {
+            self.broadphase.set_watchful(shape, true);
         }
         self.trackers.expire_bounds(record.body);
     }
 
     pub fn remove_shape(&mut self, shape: u32) {
         self.broadphase.remove(shape);
-    }
-
-    /// Has a shape that is not dynamic find others that are not either, as a sensor or a character must.
-    pub fn pair_with_static_shapes(&mut self, shape: u32) {
-        self.broadphase.set_watchful(shape, true);
     }
 
     /// Has the next search report all of a shape's overlaps, as if they were new.

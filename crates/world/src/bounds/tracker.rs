@@ -22,7 +22,10 @@ pub(crate) struct Tracker {
     pub rest_time: f32,
     /// Its place in the list of awake bodies, or [`NONE`].
     pub place: u32,
+    /// Whether the solver moves it, as it does a dynamic body and one that `walks`.
     pub dynamic: bool,
+    /// Whether it is a character's.
+    pub walks: bool,
     pub may_sleep: bool,
     pub bullet: bool,
     /// For how many more steps it counts as part of a crowd: a large island, or a swarm of loose bodies.
@@ -39,6 +42,7 @@ impl Default for Tracker {
             rest_time: 0.0,
             place: NONE,
             dynamic: false,
+            walks: false,
             may_sleep: true,
             bullet: false,
             crowding: 0,
@@ -50,6 +54,12 @@ impl Tracker {
     #[inline(always)]
     pub fn is_awake(&self) -> bool {
         self.place != NONE
+    }
+
+    /// Whether its type is dynamic.
+    #[inline(always)]
+    pub fn is_loose(&self) -> bool {
+        self.dynamic && !self.walks
     }
 
     #[inline(always)]
@@ -123,9 +133,10 @@ impl Trackers {
         self[second].is_awake() || self[first].is_awake()
     }
 
-    #[inline(always)]
-    pub fn any_dynamic(&self, [first, second]: [u32; 2]) -> bool {
-        self[first].dynamic || self[second].dynamic
+    /// Whether a fluid acts on one of `bodies`. A character only senses it.
+    #[inline]
+    pub fn any_floats(&self, bodies: [u32; 2]) -> bool {
+        bodies.iter().any(|&body| self[body].is_loose())
     }
 
     /// Whether one of `bodies` is both dynamic and awake.
@@ -151,11 +162,11 @@ impl Trackers {
     }
 
     /// Copies what a step reads of a body's properties.
-    pub fn set_properties<D: Dim>(&mut self, body: u32, spec: &BodySpec<D>, extent: Extent) {
+    pub fn set_properties<D: Dim>(&mut self, body: u32, spec: &BodySpec<D>, extent: Extent, walks: bool) {
         let (tracker, dynamic) = (&mut self.by_body[body as usize], spec.body_type == BodyType::Dynamic);
         let bullet = spec.bullet && dynamic;
         self.bullets = self.bullets + u32::from(bullet) - u32::from(tracker.bullet);
-        *tracker = Tracker { dynamic, bullet, may_sleep: spec.can_sleep, extent, ..*tracker };
+        *tracker = Tracker { dynamic: dynamic || walks, walks, bullet, may_sleep: spec.can_sleep, extent, ..*tracker };
     }
 
     #[inline]

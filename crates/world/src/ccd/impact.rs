@@ -29,6 +29,11 @@ pub(crate) struct Impact<D: Dim> {
 }
 
 impl<D: Dim> Impact<D> {
+    /// One that is not found by a sweep, to ask pre listeners about.
+    pub fn at(shapes: [u32; 2], point: Vect<D>, normal: Vect<D>) -> Self {
+        Self { fraction: 0.0, touch: 0.0, shapes, normal, point, carry: Default::default() }
+    }
+
     /// By time. The broad phase's order is layout, so ties go by shape.
     pub(super) fn order(&self) -> (u32, [u32; 2]) {
         (self.fraction.to_bits(), self.shapes)
@@ -120,9 +125,16 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
     ) -> Option<Impact<D>> {
         // A body that is being retaken is swept against everything.
         let is_retaken = self.is_in_party(body);
+        // A character's moves have found their own way, which is no straight line. Only a knock is blind.
+        let has_walked = self.trackers[body].walks && !is_retaken;
+        let knock = || Some(self.store.character(self.store.body(body).character?).motion.knock);
+        let is_knocked = has_walked && knock().is_some_and(|knock| knock != Linear::zero());
         let counts = |shapes @ [other, own]: [u32; 2], kind: Interaction| {
             let target = self.store.shape(other).body;
             let is_due = match () {
+                () if has_walked && kind != Interaction::Sensor && !(is_knocked && self.trackers[target].dynamic) => {
+                    false
+                }
                 () if self.trackers[target].dynamic => {
                     self.outpace(shapes) && (self.trackers[body].dynamic || kind == Interaction::Sensor)
                 }

@@ -89,7 +89,7 @@ impl<D: Dim> Ccd<D> {
                 own.swarming.extend((is_due && search.finds_swarm(swept.body)).then_some(swept.body));
                 let (impact, tracker) = (search.sweep(swept, &[], &mut own.crossings), &view.trackers[swept.body]);
                 if impact.is_some()
-                    || (tracker.dynamic && !tracker.is_crowded() && search.has_stale_contact(swept.body))
+                    || (tracker.is_loose() && !tracker.is_crowded() && search.has_stale_contact(swept.body))
                 {
                     own.stops.push((*swept, impact));
                 }

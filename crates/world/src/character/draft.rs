@@ -1,12 +1,12 @@
 //! A character before it is in a world. The methods that build it are in `api`.
 
 use crate::base::Dim;
-use crate::edit::{Body, Shape};
+use crate::edit::Body;
 use scruff_math::Vect;
 
 /// A character to add to a world. Building it cannot fail: [`World::add`](crate::World::add) checks it.
 ///
-/// It has no gravity or inertia of its own: you keep its velocity, and give it to
+/// It has no gravity of its own: you keep the velocity that it is to have, and give that to
 /// [`CharacterMut::move_by`](crate::CharacterMut::move_by) before each step.
 ///
 /// ```
@@ -28,8 +28,8 @@ use scruff_math::Vect;
 #[derive(Clone, Debug)]
 #[must_use = "a character does nothing until it is added to a world"]
 pub struct Character<D: Dim> {
+    /// Its first shape is the one that walks.
     pub(crate) body: Body<D>,
-    pub(crate) shape: Shape<D>,
     pub(crate) up: Option<Vect<D>>,
     pub(crate) max_slope: f32,
     pub(crate) step_height: Option<f32>,

@@ -1,6 +1,6 @@
 //! What a character stands on.
 
-use crate::base::{BodyId, CHARACTER_LOAD_RATIO, Dim, ShapeId};
+use crate::base::{BodyId, Dim, ShapeId};
 use crate::edit::{Editor, View};
 use crate::store::{CharacterRecord, Footing};
 use scruff_math::Vect;
@@ -57,21 +57,6 @@ pub(crate) fn drop_through<D: Dim>(editor: &mut Editor<'_, D>, index: u32) -> bo
         (record.dropping, record.footing) = (platform, None);
     }
     platform.is_some()
-}
-
-/// Puts a character's weight on the dynamic body that it stands on, for this step.
-pub(super) fn weigh_on_ground<D: Dim>(editor: &mut Editor<'_, D>, character: &CharacterRecord<D>) {
-    let View { store, solver, trackers, .. } = editor.view();
-    let Some(footing) = character.footing else { return };
-    let Some(body) = store.shapes().get(footing.shape.0).map(|shape| shape.body) else { return };
-    if !trackers[body].dynamic || !trackers[body].is_awake() {
-        return;
-    }
-    let mass = character.spec.mass.at_most(CHARACTER_LOAD_RATIO * store.body(body).mass);
-    let weight = store.settings().gravity_vector() * mass;
-    let origin = solver.body(character.body).pose.position;
-    let arm = footing.arm - solver.body(body).center_from(origin);
-    editor.add_load(body, weight, D::cross(arm, weight));
 }
 
 /// A dynamic body wakes when the load on it changes.

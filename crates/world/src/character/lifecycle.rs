@@ -4,7 +4,7 @@ use super::draft::Character;
 use super::movement::shift_character;
 use super::surroundings::{Surroundings, span};
 use crate::base::{CHARACTER_PUSH, CHARACTER_STEP_SHARE, CharacterId, Dim, Error, check};
-use crate::edit::{Body, Editor};
+use crate::edit::Editor;
 use crate::store::{CharacterRecord, CharacterSpec};
 use scruff_geom::Geometry;
 use scruff_math::prelude::*;
@@ -16,7 +16,8 @@ fn check_geometry<D: Dim>(geometry: &Geometry<D>) -> Result<(), Error> {
 }
 
 pub(crate) fn add_character<D: Dim>(editor: &mut Editor<'_, D>, character: Character<D>) -> Result<CharacterId, Error> {
-    let Character { mut body, mut shape, up, max_slope, step_height, snap_distance, mass, push_force } = character;
+    let Character { mut body, up, max_slope, step_height, snap_distance, mass, push_force } = character;
+    let shape = body.shapes.first_mut().ok_or(Error::WrongCount { name: "shapes", given: 0, needed: 1 })?;
     let geometry = shape.geometry.as_ref().map_err(Clone::clone)?;
     check_geometry(geometry)?;
     let store = editor.view().store;
@@ -24,7 +25,8 @@ pub(crate) fn add_character<D: Dim>(editor: &mut Editor<'_, D>, character: Chara
 
     let y = Vect::<D>::axis(1);
     let up = check::direction("up", up.unwrap_or((-store.settings().gravity_vector()).normalized_or(y)))?;
-    body.pose.rotation = D::rotation_between(if up[1] < 0.0 { -y } else { y }, up);
+    let (rotation, own_y) = check::rotation::<D>(body.pose.rotation).map(|rotation| (rotation, rotation.rotate(y)))?;
+    body.pose.rotation = D::rotation_between(if up.dot(own_y) < 0.0 { -own_y } else { own_y }, up) * rotation;
     let [bottom, top] = span(geometry, &(Pose::new(Linear::zero(), body.pose.rotation) * shape.spec.pose), up);
     let step_height = step_height.unwrap_or(CHARACTER_STEP_SHARE * (top - bottom));
     let mass = mass.unwrap_or(geometry.mass_properties(shape.spec.density).mass);
@@ -32,7 +34,7 @@ pub(crate) fn add_character<D: Dim>(editor: &mut Editor<'_, D>, character: Chara
     let snap_distance = snap_distance.unwrap_or(step_height);
     let spec = CharacterSpec { up, max_slope, step_height, snap_distance, mass, push_force }.checked()?;
 
-    let body = editor.add_body(Body { shapes: vec![shape], ..body })?;
+    let body = editor.add_body(body)?;
     Ok(editor.attach_character(body.0.index, spec))
 }
 

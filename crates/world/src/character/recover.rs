@@ -23,7 +23,7 @@ impl<D: Dim> Surroundings<'_, D> {
     pub fn recover(&self, walk: &mut Walk<D>) {
         let is_standing = walk.footing.is_some();
         let pushed = CLEARANCES.iter().find_map(|share| self.push_out(walk.offset, share * self.skin, is_standing));
-        let is_free = || self.intruder(walk.offset, 0.0).is_none_or(|(_, touch)| self.is_dynamic(touch.shape));
+        let is_free = || self.nearest(walk.offset, -0.02 * self.skin, |touch| !self.is_dynamic(touch.shape)).is_none();
         // One that is being crushed must not get away through the press.
         let is_pressed = || self.character.crushed || (self.after_step && self.is_disturbed());
         let found = pushed
@@ -32,13 +32,10 @@ impl<D: Dim> Surroundings<'_, D> {
         (walk.offset, walk.crushed) = (found.unwrap_or(walk.offset), found.is_none());
     }
 
-    /// What is farthest inside `clearance`. A dynamic body may lean on it, and is left to the solver unless it is
-    /// underfoot or well inside.
-    fn intruder(&self, offset: Vect<D>, clearance: f32) -> Option<(f32, Touch<D>)> {
-        self.nearest(offset, clearance - 0.02 * self.skin, |distance, touch| {
-            !self.is_dynamic(touch.shape)
-                || distance < -2.0 * self.skin
-                || self.character.spec.is_walkable(touch.normal)
+    /// What is farthest inside `clearance`. A dynamic body is left to the solver, unless it is underfoot.
+    pub fn intruder(&self, offset: Vect<D>, clearance: f32) -> Option<(f32, Touch<D>)> {
+        self.nearest(offset, clearance - 0.02 * self.skin, |touch| {
+            !self.is_dynamic(touch.shape) || self.is_ground(touch)
         })
     }
 

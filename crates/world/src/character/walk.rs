@@ -13,6 +13,9 @@ pub(super) const MAX_TOUCHES: usize = 8;
 /// The most surfaces that one part of a move slides along.
 const MAX_SLIDES: usize = 6;
 
+/// The most bodies that one move pushes aside. Any more stop it.
+const MAX_SHOVES: usize = 8;
+
 /// The most steps that one move climbs.
 const MAX_STEPS: usize = 4;
 
@@ -22,6 +25,10 @@ pub(super) struct Walk<D: Dim> {
     pub offset: Vect<D>,
     pub footing: Option<Footing<D>>,
     pub touches: [Option<Touch<D>>; MAX_TOUCHES],
+    /// The dynamic bodies that have made way, and are no obstacle any more.
+    pub shoved: [Option<u32>; MAX_SHOVES],
+    /// The part of the travel that dynamic bodies have held back, which the step is to press them with.
+    pub thrust: Vect<D>,
     pub hit_ceiling: bool,
     pub crushed: bool,
 }
@@ -57,20 +64,22 @@ impl<D: Dim> Surroundings<'_, D> {
         if rise > 0.0 {
             let start = walk.offset;
             self.slide(&mut walk, spec.up * rise);
+            let is_ceiling = |touch: &Touch<D>| spec.is_walkable(-touch.normal) && !self.is_dynamic(touch.shape);
             walk.hit_ceiling = (walk.offset - start).dot(spec.up) < 0.5 * rise - 1e-3 * self.skin
-                || walk.touches.iter().flatten().any(|touch| spec.is_walkable(-touch.normal));
+                || walk.touches.iter().flatten().any(is_ceiling);
         }
 
         let height = walk.offset.dot(spec.up);
         self.cross(&mut walk, horizontal, stood);
-        if rise <= 0.0 {
+        if rise <= 0.0 && !self.is_thrown() {
             // What it climbed over a crest may have left it in the air.
             let climbed = (walk.offset.dot(spec.up) - height).at_least(0.0);
             let snap = if stood.is_some() { spec.snap_distance + climbed } else { 0.0 };
             walk.footing = None;
-            self.descend(&mut walk, -rise);
+            self.descend(&mut walk, -rise, stood.is_none());
             self.snap(&mut walk, snap + self.skin);
         }
+        walk.footing = walk.footing.filter(|_| !self.is_thrown());
         if walk.offset != Linear::zero() && !walk.crushed {
             self.recover(&mut walk);
         }
@@ -80,13 +89,25 @@ impl<D: Dim> Surroundings<'_, D> {
     /// Moves by `travel`, less what the surfaces on the way take from it.
     pub fn slide(&self, walk: &mut Walk<D>, travel: Vect<D>) {
         let (mut planes, mut wanted, mut remaining) = (Planes::<D>::default(), travel, travel);
-        for _ in 0..MAX_SLIDES {
-            let Some((fraction, touch)) = self.cast(walk.offset, remaining) else { return walk.offset += remaining };
+        for _ in 0..MAX_SLIDES + MAX_SHOVES {
+            let Some((fraction, touch)) = self.cast(walk, remaining) else { return walk.offset += remaining };
             walk.reach(touch);
-            planes.push(touch.normal, 0.0);
             wanted = wanted * (1.0 - fraction.at_least(0.0));
+            if !self.shove(walk, &touch, touch.normal, &mut wanted) {
+                planes.push(touch.normal, 0.0);
+            }
             remaining = planes.nearest_to(wanted).unwrap_or_default();
         }
+    }
+
+    /// Takes from `wanted` what a dynamic body holds back along `normal`, and says whether that makes any way for it.
+    fn shove(&self, walk: &mut Walk<D>, touch: &Touch<D>, normal: Vect<D>, wanted: &mut Vect<D>) -> bool {
+        let needed = (-normal.dot(*wanted)).at_least(0.0);
+        let Some(give) = self.give(touch, -normal, needed) else { return false };
+        let slot = walk.shoved.iter_mut().find(|slot| slot.is_none()).filter(|_| give > 0.0);
+        let held = normal * if slot.is_some() { needed - give } else { needed };
+        (*wanted, walk.thrust) = (*wanted + held, walk.thrust - held);
+        slot.map(|slot| *slot = Some(self.view.store.shape(touch.shape).body)).is_some()
     }
 
     /// Moves by a horizontal `travel`, up steps if it stands on something.
@@ -94,8 +115,8 @@ impl<D: Dim> Surroundings<'_, D> {
         let spec = &self.character.spec;
         for _ in 0..MAX_STEPS {
             let Some(obstruction) = self.traverse(walk, travel) else { return };
-            // It pushes a dynamic body rather than climbing it.
-            let may_step = spec.step_height > 0.0 && !self.is_dynamic(obstruction.touch.shape);
+            let obstacle = self.view.store.shape(obstruction.touch.shape).body;
+            let may_step = spec.step_height > 0.0 && !self.view.trackers[obstacle].walks;
             let Some(stood) = footing.filter(|_| may_step) else { return };
             // A long move is taken in strides, each of which can land on a step of its own.
             let stride = obstruction.remaining.capped(spec.step_height.at_least(4.0 * self.skin));
@@ -114,21 +135,24 @@ impl<D: Dim> Surroundings<'_, D> {
         let spec = &self.character.spec;
         let (mut walls, mut wanted, mut horizontal) = (Planes::<D>::default(), travel, travel);
         let (mut gradient, mut obstruction) = (Vect::<D>::zero(), None);
-        for _ in 0..MAX_SLIDES {
+        for _ in 0..MAX_SLIDES + MAX_SHOVES {
             let remaining = horizontal + spec.up * gradient.dot(horizontal).at_least(0.0);
-            let Some((fraction, touch)) = self.cast(walk.offset, remaining) else {
+            let Some((fraction, touch)) = self.cast(walk, remaining) else {
                 walk.offset += remaining;
                 break;
             };
             wanted = wanted * (1.0 - fraction.at_least(0.0));
             let (upward, sideways) = (touch.normal.dot(spec.up), spec.horizontal(touch.normal));
-            if spec.is_walkable(touch.normal) {
+            if self.is_ground(&touch) {
                 gradient = sideways / -upward;
             } else {
                 let before = Walk { offset: touch.offset, ..*walk };
                 obstruction.get_or_insert(Obstruction { before, touch, remaining: wanted });
                 // Rising ground and a ceiling make a wedge, which is a wall across the way that it narrows.
-                walls.push((sideways + gradient * upward.at_most(0.0)).normalized_or(Linear::zero()), 0.0);
+                let wall = (sideways + gradient * upward.at_most(0.0)).normalized_or(Linear::zero());
+                if !self.shove(walk, &touch, wall, &mut wanted) {
+                    walls.push(wall, 0.0);
+                }
             }
             walk.reach(touch);
             horizontal = walls.nearest_to(wanted).unwrap_or_default();
@@ -140,11 +164,11 @@ impl<D: Dim> Surroundings<'_, D> {
     fn step_up(&self, obstruction: &Obstruction<D>, stride: Vect<D>, stood: &Footing<D>) -> Option<Walk<D>> {
         let (spec, mut walk) = (&self.character.spec, obstruction.before);
         let (start, lift) = (walk.offset, spec.up * (spec.step_height + self.skin));
-        walk.offset = self.cast(start, lift).map_or(start + lift, |(_, touch)| touch.offset);
+        walk.offset = self.cast(&walk, lift).map_or(start + lift, |(_, touch)| touch.offset);
         let raised = (walk.offset - start).dot(spec.up);
         self.traverse(&mut walk, stride);
         let advance = (walk.offset - start).dot(spec.horizontal(-obstruction.touch.normal));
-        let (fraction, touch) = self.cast(walk.offset, spec.up * -(raised + self.skin))?;
+        let (fraction, touch) = self.cast(&walk, spec.up * -(raised + self.skin))?;
         let footing = self.footing_on(&touch)?;
         self.land(&mut walk, touch, footing, fraction * (raised + self.skin));
 
@@ -154,20 +178,24 @@ impl<D: Dim> Surroundings<'_, D> {
         (is_low && has_risen && advance > 0.01 * self.skin).then_some(walk)
     }
 
-    /// Falls by `distance`, sliding down what is steep, until it has a footing.
-    fn descend(&self, walk: &mut Walk<D>, distance: f32) {
+    /// Falls by `distance`, sliding down what is steep, to a footing. Only a true fall `strikes` dynamic bodies.
+    fn descend(&self, walk: &mut Walk<D>, distance: f32, strikes: bool) {
         let up = self.character.spec.up;
         let (mut planes, mut wanted, mut remaining) = (Planes::<D>::default(), up * -distance, up * -distance);
-        for slides in 0..MAX_SLIDES {
-            let Some((fraction, touch)) = self.cast(walk.offset, remaining) else { return walk.offset += remaining };
+        for slides in 0..MAX_SLIDES + MAX_SHOVES {
+            let Some((fraction, touch)) = self.cast(walk, remaining) else { return walk.offset += remaining };
+            wanted = wanted * (1.0 - fraction.at_least(0.0));
             if let Some(footing) = self.footing_on(&touch) {
+                walk.thrust += if strikes && self.is_dynamic(touch.shape) { wanted } else { Linear::zero() };
                 return self.land(walk, touch, footing, if slides == 0 { fraction * distance } else { 0.0 });
             }
             walk.reach(touch);
-            planes.push(touch.normal, 0.0);
-            wanted = wanted * (1.0 - fraction.at_least(0.0));
+            let unhindered = wanted;
+            if !((strikes || self.is_debris(touch.shape)) && self.shove(walk, &touch, touch.normal, &mut wanted)) {
+                planes.push(touch.normal, 0.0);
+            }
             remaining = planes.nearest_to(wanted).unwrap_or_default();
-            if remaining.length() < 0.02 * wanted.length() {
+            if remaining.length() < 0.02 * unhindered.length() {
                 // Steep sides that hold it between them are as good as a floor.
                 let (shape, arm) = (self.view.store.shape_id(touch.shape), touch.point - touch.offset);
                 return walk.footing = Some(Footing { shape, arm, normal: up, face: touch.face });
@@ -179,7 +207,7 @@ impl<D: Dim> Surroundings<'_, D> {
     fn snap(&self, walk: &mut Walk<D>, distance: f32) {
         if walk.footing.is_none() {
             let mut lowered = *walk;
-            self.descend(&mut lowered, distance);
+            self.descend(&mut lowered, distance, false);
             if lowered.footing.is_some() {
                 *walk = lowered;
             }
@@ -191,7 +219,7 @@ impl<D: Dim> Surroundings<'_, D> {
     fn land(&self, walk: &mut Walk<D>, touch: Touch<D>, footing: Footing<D>, fall: f32) {
         walk.reach(touch);
         let lift = if fall < -0.02 * self.skin { (-fall).at_most(self.skin) } else { 0.0 };
-        let is_free = self.cast(walk.offset, self.character.spec.up * lift).is_none();
+        let is_free = self.cast(walk, self.character.spec.up * lift).is_none();
         let lift = self.character.spec.up * if is_free { lift } else { 0.0 };
         walk.offset += lift;
         walk.footing = Some(Footing { arm: footing.arm - lift, ..footing });

@@ -40,7 +40,7 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
 
         let allowance = match self.heads[watch.pair as usize].kind {
             Interaction::Collision => self.collide(&subject, state, worker),
-            Interaction::Fluid if self.trackers.any_dynamic(watch.bodies) => self.immerse(&subject, state, worker),
+            Interaction::Fluid if self.trackers.any_floats(watch.bodies) => self.immerse(&subject, state, worker),
             _ => sense(&subject, state, worker),
         };
 

@@ -9,11 +9,7 @@ use scruff_filter::{Decision, Interaction, Party};
 /// What two shapes do when they overlap.
 #[inline]
 pub(crate) fn decide<D: Dim>(store: &Store<D>, trackers: &Trackers, shapes: [u32; 2]) -> Decision {
-    let (mut a, b) = (party(store, trackers, shapes[0]), party(store, trackers, shapes[1]));
-    // A character meets a fluid as a dynamic body would, for the events.
-    if a.fluid != b.fluid && !a.dynamic && !b.dynamic && a.filter.agrees(b.filter, Interaction::Fluid) {
-        a.dynamic = store.is_character(shapes[usize::from(a.fluid)]);
-    }
+    let (a, b) = (party(store, trackers, shapes[0]), party(store, trackers, shapes[1]));
     let bodies = [a.body, b.body];
     scruff_filter::decide(a, b, store.groups(), || !store.joints().is_empty() && store.joint_forbids(bodies))
 }
@@ -45,7 +41,7 @@ pub(crate) fn arranged<D: Dim>(store: &Store<D>, trackers: &Trackers, kind: Inte
 
 /// The head of a new pair, for two shapes that are known to interact.
 pub(super) fn head_for<D: Dim>(store: &Store<D>, trackers: &Trackers, shapes: [u32; 2]) -> PairHead {
-    let is_solid = |&shape: &u32| !store.shape(shape).spec.sensor && store.shape(shape).spec.fluid().is_none();
+    let is_solid = |&shape: &u32| store.shape(shape).spec.is_solid();
     let kind = if shapes.iter().all(is_solid) { None } else { decide(store, trackers, shapes).interaction() };
     let kind = kind.unwrap_or(Interaction::Collision);
     head_of(store, kind, arranged(store, trackers, kind, shapes))

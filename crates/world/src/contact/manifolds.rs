@@ -4,13 +4,10 @@ use super::collide::PlacedPair;
 use super::narrow::{NarrowPhase, Worker};
 use super::pair::{ContactHead, PairState};
 use super::rocking::Following;
-use crate::base::{Dim, NONE, ONE_WAY_COSINE, some};
+use crate::base::{Dim, NONE, ONE_WAY_COSINE, SAME_NORMAL, some};
 use scruff_math::prelude::*;
 use scruff_narrowphase::Manifold;
 use scruff_solver::{Contact, Impulses, Patch, Surface};
-
-/// A contact passes its impulses to a manifold whose normal is within about 25° of its own: the cosine.
-const SAME_NORMAL: f32 = 0.9;
 
 impl<D: Dim> NarrowPhase<'_, D> {
     /// A one-way shape lets through what meets it from another side, until that is clear of it on the solid one. This

@@ -153,7 +153,8 @@ impl<D: Dim> Pairs<D> {
                 .filter(counts)
                 .fold((Vect::<D>::zero(), 0.0), |(sum, points), point| (sum + patch.anchors[point], points + 1.0));
             let rank = (if is_blow { hardest } else { 0.0 }, -least);
-            if rank > best {
+            // A contact that overflowed has no point that counts.
+            if points > 0.0 && rank > best {
                 // What is struck may have left again.
                 let (anchor, center) = (sum / points, if is_blow { center - second.travel } else { center });
                 (best, meeting.point, meeting.normal, meeting.speed) =

@@ -52,6 +52,7 @@ impl<D: Dim> Editor<'_, D> {
     }
 
     pub fn remove_body(&mut self, body: u32) {
+        self.store.body(body).vehicle.into_iter().for_each(|vehicle| self.remove_vehicle(vehicle));
         while let Some(&joint) = self.store.body(body).joints.last() {
             self.wake_jointed(joint, body);
             self.discard_joint(joint);
@@ -80,30 +81,38 @@ impl<D: Dim> Editor<'_, D> {
             if labels_only { None } else { Some(weigh(&new, self.store.mass_parts(body).map(|(_, part)| part))?) };
 
         if retyped {
-            self.disturb(body);
-            self.islands().unlink_body(body);
-            self.islands().leave_awake(body);
-            self.cancel_aim(body);
-            let state = self.solver.body_mut(body);
-            (state.travel, state.turn) = Default::default();
+            self.begin_retyping(body);
         }
         self.store.set_body_spec(body, new);
-        if let Some(weight) = weight {
-            self.set_mass(body, weight);
-            if retyped {
-                self.retype_shapes(body);
-                self.islands().start_moving(body);
+        match weight {
+            Some(weight) if retyped => self.end_retyping(body, weight),
+            Some(weight) => {
+                self.set_mass(body, weight);
+                if reweighed { self.disturb(body) } else { self.wake(body) }
             }
-            if retyped || reweighed {
-                self.disturb(body);
-            } else {
-                self.wake(body);
-            }
+            None => {}
         }
         if relabelled {
             self.store.body(body).shapes.clone().iter().for_each(|&shape| self.inherit(shape));
         }
         Ok(())
+    }
+
+    /// Takes a body out of the step, before its type changes or it becomes or ceases to be a character.
+    pub(super) fn begin_retyping(&mut self, body: u32) {
+        self.disturb(body);
+        self.islands().unlink_body(body);
+        self.islands().leave_awake(body);
+        self.cancel_aim(body);
+        let state = self.solver.body_mut(body);
+        (state.travel, state.turn) = Default::default();
+    }
+
+    pub(super) fn end_retyping(&mut self, body: u32, weight: Weight<D>) {
+        self.set_mass(body, weight);
+        self.retype_shapes(body);
+        self.islands().start_moving(body);
+        self.disturb(body);
     }
 
     /// Makes a body whose numbers ceased to be finite static where it last was sound, and clears its warm start.

@@ -1,20 +1,36 @@
-//! Adding and removing the records of characters.
+//! Adding, changing and removing the records of characters.
 
 use super::Editor;
-use crate::base::{CharacterId, Dim};
+use crate::base::{CharacterId, Dim, Error, check};
 use crate::store::{CharacterRecord, CharacterSpec};
+use scruff_math::Vect;
 
 impl<D: Dim> Editor<'_, D> {
     /// Makes a character of a new kinematic body with one shape.
     pub fn attach_character(&mut self, body: u32, spec: CharacterSpec<D>) -> CharacterId {
-        let (shape, (pending, footing, dropping, crushed)) = (self.store.body(body).shapes[0], Default::default());
-        self.bounds.pair_with_static_shapes(shape);
-        self.store.insert_character(CharacterRecord { body, shape, spec, pending, footing, dropping, crushed })
+        self.begin_retyping(body);
+        let id = self.store.insert_character(CharacterRecord::new(body, self.store.body(body).shapes[0], spec));
+        self.end_retyping(body, self.store.weight_of(body));
+        id
     }
 
-    /// Its body and its shape must stay as they are.
+    /// Its body, its shape and its properties must stay as they are.
     pub fn character_mut(&mut self, character: u32) -> &mut CharacterRecord<D> {
         self.store.character_mut(character)
+    }
+
+    pub fn change_character(&mut self, character: u32, spec: CharacterSpec<D>) -> Result<(), Error> {
+        let (spec, record) = (spec.checked()?, self.store.character_mut(character));
+        let body = record.body;
+        if std::mem::replace(&mut record.spec, spec).mass != spec.mass {
+            self.reweigh(body, self.store.weight_of(body));
+        }
+        Ok(())
+    }
+
+    pub fn set_knock(&mut self, character: u32, velocity: Vect<D>) -> Result<(), Error> {
+        self.store.character_mut(character).motion.knock = check::vector("velocity", velocity)?;
+        Ok(())
     }
 
     pub fn remove_character(&mut self, character: u32) {

@@ -39,7 +39,7 @@ impl<D: Dim> Editor<'_, D> {
         for (node, joint) in joints {
             let ends =
                 joint.bodies.map(|id| draft_place(id).and_then(|place| bodies.get(place)).unwrap_or(&id).0.index);
-            self.insert_joint(joint.plan, ends, Some(made[node as usize]));
+            self.insert_joint(joint, ends, Some(made[node as usize]));
         }
         Ok(self.store.compound_id(made[0]))
     }
@@ -64,6 +64,7 @@ impl<D: Dim> Editor<'_, D> {
             let copy = self.insert_body(draft, weight, compound).0.index;
             let winding = self.bounds.trackers()[original].winding;
             self.bounds.trackers_mut().set_winding(copy, winding);
+            self.copy_vehicle(original, copy);
             bodies.insert(original, copy);
         }
         for original in originals {

@@ -4,7 +4,7 @@ use crate::base::{BodyId, CompoundId, Dim};
 use crate::store::{BodySpec, CompoundRecord, JointPlan, ShapeSpec};
 use scruff_arena::Key;
 use scruff_geom::{Geometry, GeometryError};
-use scruff_math::{Ang, Vect};
+use scruff_math::{Ang, Rot, Vect};
 
 /// A body to add to a world. Building it cannot fail: [`World::add`](crate::World::add) checks it.
 ///
@@ -77,6 +77,8 @@ pub struct Joint<D: Dim> {
     pub(crate) axes: [Option<Vect<D>>; 2],
     /// The direction of both frames' y axis, if given.
     pub(crate) up: Option<Vect<D>>,
+    /// A spherical joint's target rotation and spin, if given. They are in its first body's frame.
+    pub(crate) target: (Option<Rot<D>>, Option<Ang<D>>),
 }
 
 /// A set of bodies, joints and compounds to add to a world as one: all of it, or on an error none.

@@ -4,7 +4,7 @@ use super::drafts::Joint;
 use super::{Editor, View};
 use crate::base::{Dim, Error, JointId, JointType, MAX_VALUE};
 use crate::island::Status;
-use crate::store::{JointPlan, JointRecord, JointSpec};
+use crate::store::{Drive, JointPlan, JointRecord, JointSpec};
 use scruff_math::prelude::*;
 use scruff_solver::{ConstraintKind, Coordinate, JointLayout, Mounting, Transmission};
 
@@ -13,19 +13,22 @@ impl<D: Dim> Editor<'_, D> {
         let bodies = [self.store.body_index(joint.bodies[0])?, self.store.body_index(joint.bodies[1])?];
         let compound = self.store.optional_compound(joint.compound)?;
         joint.resolve()?;
-        Ok(self.insert_joint(joint.plan, bodies, compound))
+        Ok(self.insert_joint(joint, bodies, compound))
     }
 
-    /// `plan` has been checked, and its frames are in the world.
-    pub(super) fn insert_joint(&mut self, plan: JointPlan<D>, bodies: [u32; 2], compound: Option<u32>) -> JointId {
-        let JointPlan { spec, mut mounting, transmission } = plan;
-        for (frame, body) in mounting.frames.iter_mut().zip(bodies) {
+    /// `joint` has been resolved, and its frames are in the world.
+    pub(super) fn insert_joint(&mut self, joint: Joint<D>, bodies: [u32; 2], compound: Option<u32>) -> JointId {
+        let Joint { mut plan, target: (rotation, spin), .. } = joint;
+        for (frame, body) in plan.mounting.frames.iter_mut().zip(bodies) {
             let state = self.solver.body(body);
-            if spec.joint_type == JointType::Gear {
+            if matches!(plan.spec.joint_type, JointType::Gear | JointType::Filter) {
                 frame.position = state.center_from(Linear::zero());
             }
             *frame = state.pose.localize(frame);
         }
+        rotation.into_iter().for_each(|rotation| plan.set_target_rotation(rotation));
+        spin.into_iter().for_each(|spin| plan.set_target_spin(spin));
+        let JointPlan { spec, mounting, transmission } = plan;
         let first_winding = self.bounds.trackers().relative_winding(bodies);
         let record = JointRecord { spec, bodies, compound, first_length: 0.0, first_winding };
         let id = self.attach_joint(record, mounting, transmission);
@@ -108,19 +111,24 @@ impl<D: Dim> Editor<'_, D> {
 
     /// Gives the solver the rows and the settings that a joint's drives call for.
     fn compile_joint(&mut self, joint: u32) {
-        let layout = self.store.joint(joint).spec.layout::<D>();
+        let Transmission { ratio, aim_spin, .. } = self.solver.joint(joint).transmission;
+        let layout = self.store.joint(joint).spec.layout::<D>(ratio);
         if layout != self.solver.joint(joint).layout() {
             self.lay_out_joint(joint, layout);
         }
         let (JointRecord { spec, first_length, .. }, solved) = (self.store.joint(joint), self.solver.joints_mut());
         for &(axis, coordinate) in spec.joint_type.axes::<D>() {
             let Some(state) = solved.state_mut(joint, coordinate) else { continue };
-            let settings = spec.settings(axis, *first_length);
+            let mut settings = spec.settings(axis, *first_length);
+            if let Coordinate::Miss(component) = coordinate {
+                settings.target_speed += aim_spin[component.into()];
+            }
             if !settings.has_spring() {
                 state.spring = 0.0;
             }
             solved.set_settings(joint, coordinate, settings);
         }
+        solved.set_settings(joint, Coordinate::Orbit, Drive::free().motor(0.0, spec.swing_friction()).for_solver(0.0));
     }
 
     /// Gives a joint other rows. Its axes keep their values, whole turns included.

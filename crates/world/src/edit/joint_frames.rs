@@ -1,7 +1,7 @@
 //! From the anchors and axes that a new joint was given to its two frames.
 
 use super::drafts::Joint;
-use crate::base::{Dim, Error, check};
+use crate::base::{Dim, Error, JointAxis, check};
 use scruff_math::prelude::*;
 use scruff_math::{Rot, Vect};
 
@@ -19,12 +19,17 @@ impl<D: Dim> Joint<D> {
                 (axis, up) => frame_along::<D>(axis, up)?,
             };
         }
+        if self.target != (None, None) {
+            self.plan.spec.joint_type.coordinate::<D>(JointAxis::Rotation)?;
+            self.target.0 = self.target.0.map(check::rotation::<D>).transpose()?;
+            check::vector("target_spin", self.target.1.unwrap_or_default())?;
+        }
         self.plan.check()
     }
 }
 
 /// The rotation that takes y to `up`, and x as near to `axis` as that allows.
-fn frame_along<D: Dim>(axis: Option<Vect<D>>, up: Option<Vect<D>>) -> Result<Rot<D>, Error> {
+pub(crate) fn frame_along<D: Dim>(axis: Option<Vect<D>>, up: Option<Vect<D>>) -> Result<Rot<D>, Error> {
     let (mut rotation, mut axis) = (Rot::<D>::identity(), axis.map(|axis| check::direction("axis", axis)).transpose()?);
     let up = up.map(|up| check::direction("up", up)).transpose()?;
     if let (Some(up), Some(axis)) = (up, &mut axis) {

@@ -14,7 +14,8 @@ impl<D: Dim> Editor<'_, D> {
     pub fn set_mass(&mut self, body: u32, (mass, center, inertia): Weight<D>) {
         let extent = self.store.set_mass(body, mass, center);
         let spec = &self.store.body(body).spec;
-        self.bounds.trackers_mut().set_properties(body, spec, extent);
+        let walker = self.store.body(body).character.filter(|_| self.store.walks(body));
+        self.bounds.trackers_mut().set_properties(body, spec, extent, walker.is_some());
 
         let dynamic = spec.body_type == BodyType::Dynamic;
         let (moves, turns) = spec.locks.freedom::<D>();
@@ -31,7 +32,10 @@ impl<D: Dim> Editor<'_, D> {
         params.gravity_scale = spec.gravity_scale;
         params.linear_damping = if_dynamic(spec.linear_damping);
         params.angular_damping = if_dynamic(spec.angular_damping);
-        if !dynamic {
+        if let Some(character) = walker {
+            params.inverse_mass = Linear::splat(1.0 / self.store.character(character).spec.inertial_mass());
+            (params.dynamic, params.gravity_scale) = (1.0, 0.0);
+        } else if !dynamic {
             (params.force, params.torque) = Default::default();
         }
 

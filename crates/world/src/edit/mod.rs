@@ -13,7 +13,10 @@ mod joint_frames;
 mod labels;
 mod mass;
 mod motion;
+mod ragdoll;
 mod shape;
+mod vehicle;
+mod vehicle_defaults;
 mod wake;
 mod whole;
 
@@ -22,6 +25,7 @@ pub use drafts::{Body, Compound, Joint, Shape};
 pub(crate) use agenda::Agenda;
 pub(crate) use drafts::{draft_id, draft_place};
 pub(crate) use joint::measure_joint;
+pub(crate) use joint_frames::frame_along;
 
 use crate::base::Dim;
 use crate::bounds::{Bounds, Trackers};

@@ -110,18 +110,30 @@ impl<D: Dim> Editor<'_, D> {
         }
     }
 
+    /// The pair of two shapes that collide, which is made if there is none.
+    pub fn collision_pair(&mut self, shapes: [u32; 2]) -> u32 {
+        self.pairs.find_or_create(self.store, self.bounds.trackers(), Interaction::Collision, shapes)
+    }
+
+    /// Gives a pair a contact of one point with no friction, until its next narrow phase. `normal` is out of `shape`.
+    pub fn add_point_contact(&mut self, pair: u32, shape: u32, point: Vect<D>, normal: Vect<D>, gap: f32) -> u32 {
+        let head = *self.pairs.head(pair);
+        let [first, second] = head.bodies.map(|body| self.solver.body(body).center_from(point));
+        let mut contact = Contact::<D>::default();
+        contact.patch.normal = if head.shapes[0] == shape { normal } else { -normal };
+        (contact.patch.offset, contact.patch.anchors[0]) = (second - first, -second);
+        (contact.patch.count, contact.impulses.separations[0]) = (1.0, gap);
+        self.pairs.invalidate(pair);
+        self.pairs.add_contact(self.solver, ContactHead { pair, ..ContactHead::default() }, contact)
+    }
+
     /// Has two shapes touch, with no force, that were let through each other at `point` in this step, and gives their
     /// pair. `normal` is out of the first.
     pub fn pass_through(&mut self, shapes: [u32; 2], point: Vect<D>, normal: Vect<D>) -> u32 {
-        let pair = self.pairs.find_or_create(self.store, self.bounds.trackers(), Interaction::Collision, shapes);
+        let pair = self.collision_pair(shapes);
         if self.pairs.contacts_of(pair).next().is_none() {
-            let head = *self.pairs.head(pair);
-            let [first, second] = head.bodies.map(|body| self.solver.body(body).center_from(point));
-            let mut contact = Contact::<D>::default();
-            contact.patch.normal = if head.shapes == shapes { normal } else { -normal };
-            (contact.patch.offset, contact.patch.anchors[0]) = (second - first, -second);
-            (contact.patch.count, contact.impulses.touching) = (1.0, 1.0);
-            self.pairs.add_contact(self.solver, ContactHead { pair, ..ContactHead::default() }, contact);
+            let id = self.add_point_contact(pair, shapes[0], point, normal, 0.0);
+            self.solver.contact_mut(id).impulses.touching = 1.0;
             self.pairs.state_mut(pair).ignored = true;
         }
         self.pairs.invalidate(pair);

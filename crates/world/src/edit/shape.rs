@@ -28,8 +28,14 @@ impl<D: Dim> Editor<'_, D> {
 
     pub fn remove_shape(&mut self, shape: u32) {
         let body = self.store.shape(shape).body;
+        let was_character = self.store.character_with(shape).is_some();
         self.discard_shape(shape);
-        self.reweigh(body, self.store.weight_of(body));
+        if was_character {
+            self.begin_retyping(body);
+            self.end_retyping(body, self.store.weight_of(body));
+        } else {
+            self.reweigh(body, self.store.weight_of(body));
+        }
     }
 
     /// Leaves the body's mass to the caller.
@@ -90,7 +96,7 @@ impl<D: Dim> Editor<'_, D> {
         self.bounds.trackers_mut().expire_bounds(body);
         // A character keeps its pair with a fluid, but only a dynamic body has an immersion.
         self.for_pairs_of_body(body, |Self { pairs, solver, bounds, .. }, pair| {
-            if pairs.immersion_of(pair).is_some() && !bounds.trackers().any_dynamic(pairs.head(pair).bodies) {
+            if pairs.immersion_of(pair).is_some() && !bounds.trackers().any_floats(pairs.head(pair).bodies) {
                 pairs.drop_constraints(solver, bounds.trackers_mut(), pair);
             }
         });

@@ -41,6 +41,8 @@ impl<D: Dim> Editor<'_, D> {
     /// Wakes the bodies that a shape holds. If it is not dynamic, it may have made edges of its neighbours internal,
     /// so those bodies' other pairs are invalidated too.
     pub(super) fn wake_held(&mut self, shape: u32) {
+        let bonds: Vec<u32> = self.store.wheel_bonds(self.store.shape(shape).body).collect();
+        bonds.into_iter().for_each(|body| self.wake_dynamic(body));
         self.for_pairs_of(shape, |editor, pair| {
             let head = *editor.pairs.head(pair);
             let side = head.side_of(shape);

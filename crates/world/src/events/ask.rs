@@ -113,8 +113,8 @@ impl<D: Dim> Questions<D> {
         self.apply_rulings(&mut audience.lend(), candidates);
     }
 
-    /// Whether two shapes that CCD has brought together are to pass through each other. Listeners are asked, unless
-    /// they have been in this step.
+    /// Whether two shapes that CCD or a character's move has brought together are to pass through each other.
+    /// Listeners are asked, unless they have been in this step.
     pub fn ignores_impact(&mut self, audience: &mut impl Audience<D>, impact: &Impact<D>) -> bool {
         let EventParts { store, listeners, .. } = audience.lend();
         if self.has_listeners(listeners) {
@@ -129,7 +129,7 @@ impl<D: Dim> Questions<D> {
     }
 
     /// Whether anyone may have a pair ignored in this step.
-    fn may_ignore(&self, audience: &mut impl Audience<D>) -> bool {
+    pub fn may_ignore(&self, audience: &mut impl Audience<D>) -> bool {
         let EventParts { listeners, verdicts, .. } = audience.lend();
         self.has_listeners(listeners) || !verdicts.list.is_empty()
     }

@@ -101,7 +101,7 @@ impl<D: Dim> History<D> {
     ) -> Range<usize> {
         // Removing a sleeper, or changing its type, wakes its island and so itself. That is not worth an event.
         statuses.retain(|event| match event.subject {
-            Subject::Body(id) => store.body_index(id).is_ok_and(|body| trackers[body].dynamic),
+            Subject::Body(id) => store.body_index(id).is_ok_and(|body| trackers[body].is_loose()),
             Subject::Joint(id) => store.joint_index(id).is_ok() || event.status == Status::Break,
         });
         statuses.sort_unstable_by_key(|event| (event.status, event.subject));

@@ -49,7 +49,7 @@ impl Verdicts {
 
     /// Merges in a blank verdict for each of `keys`, which are new and rising. No old one moves twice.
     pub(super) fn open(&mut self, keys: &[Topic]) {
-        let (blank, mut end) = (|key| Verdict { key, answer: None, asked_at: 0, seen_at: 0 }, self.list.len());
+        let (blank, mut end) = (|key| Verdict { key, answer: None, asked_at: u64::MAX, seen_at: 0 }, self.list.len());
         self.list.extend(keys.iter().copied().map(blank));
         for (before, &key) in keys.iter().enumerate().rev() {
             let place = self.list[..end].partition_point(|verdict| verdict.key < key);

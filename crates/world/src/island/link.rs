@@ -62,7 +62,9 @@ impl<D: Dim> IslandsMut<'_, D> {
     fn link_joint(&mut self, joint: u32) {
         let Some(record) = self.store.joints().try_at(joint) else { return };
         if self.trackers.moves_any(record.bodies) && self.solver.seat(ConstraintKind::Joint, joint).is_none() {
-            self.solver.link(ConstraintKind::Joint, joint, record.bodies);
+            if record.spec.holds() {
+                self.solver.link(ConstraintKind::Joint, joint, record.bodies);
+            }
             if std::mem::take(&mut self.islands.sleeping_joints[joint as usize]) {
                 self.islands.note_joint(self.store, joint, Status::Wake);
             }

@@ -91,7 +91,7 @@ impl<D: Dim> IslandsMut<'_, D> {
             || island.iter().any(|&body| speed(body) > least && is_driven(body))
     }
 
-    /// The bodies that `body` has a contact, fluid or joint with.
+    /// The bodies that `body` has a contact, fluid, joint or wheel with.
     fn bonded_to(&self, body: u32) -> impl Iterator<Item = u32> {
         let record = self.store.body(body);
         let pairs = record.shapes.iter().flat_map(|&shape| self.pairs.of_shape(shape));
@@ -99,6 +99,7 @@ impl<D: Dim> IslandsMut<'_, D> {
         bonds
             .chain(record.joints.iter().map(|&joint| self.store.joint(joint).bodies))
             .map(move |[a, b]| if a == body { b } else { a })
+            .chain(self.store.wheel_bonds(body))
     }
 
     fn unlink_sleeper(&mut self, body: u32) {
@@ -134,6 +135,7 @@ impl<D: Dim> IslandsMut<'_, D> {
             for &joint in self.store.body(body).joints.iter() {
                 self.trackers.reconsider_sleep(self.store.joint(joint).bodies);
             }
+            self.store.wheel_bonds(body).for_each(|other| self.trackers.reconsider_sleep([other, body]));
         }
     }
 }

@@ -18,11 +18,8 @@ impl<D: Dim> IslandsMut<'_, D> {
     /// As [`IslandsMut::wake`], but with no event for `body` itself.
     pub fn start_moving(&mut self, body: u32) {
         let (state, mut next) = (self.solver.body(body), self.islands.awake.len());
-        let moves = match self.store.body(body).spec.body_type {
-            BodyType::Dynamic => true,
-            BodyType::Kinematic => (state.velocity, state.spin) != Default::default(),
-            BodyType::Static => false,
-        };
+        let is_kinematic = self.store.body(body).spec.body_type == BodyType::Kinematic;
+        let moves = self.trackers[body].dynamic || (is_kinematic && (state.velocity, state.spin) != Default::default());
         if !moves || self.trackers[body].is_awake() {
             return;
         }
@@ -41,6 +38,7 @@ impl<D: Dim> IslandsMut<'_, D> {
                 self.islands.unlinked_joints.push(joint);
                 self.queue_sleepers(self.store.joint(joint).bodies);
             }
+            self.store.wheel_bonds(body).for_each(|other| self.queue_sleepers([other, body]));
         }
     }
 

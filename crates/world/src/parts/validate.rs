@@ -51,7 +51,7 @@ fn validate_joints<D: Dim>(parts: &Parts<D>) -> Result<(), String> {
             fault("lost by a body")
         })?;
         let linked = parts.solver.seat(ConstraintKind::Joint, key.index).is_some();
-        let due = linked || parts.islands.unlinked_joints().contains(&key.index);
+        let due = linked || !joint.spec.holds() || parts.islands.unlinked_joints().contains(&key.index);
         ensure(due || !parts.bounds.trackers().moves_any(joint.bodies), || fault("left out of the solver"))?;
     }
     Ok(())

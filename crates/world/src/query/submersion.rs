@@ -13,7 +13,7 @@ pub(crate) fn submerged_fraction<D: Dim>(view: View<'_, D>, body: u32) -> f32 {
     for &shape in view.store.body(body).shapes.iter() {
         let record = view.store.shape(shape);
         let volume = record.geometry.mass_properties(1.0).mass;
-        if volume > 0.0 && !record.spec.sensor && record.spec.fluid().is_none() {
+        if volume > 0.0 && record.spec.is_solid() {
             submerged += volume_in_fluids(view, shape, &mut scratch).at_most(volume);
             whole += volume;
         }

@@ -10,6 +10,7 @@ use scruff_math::prelude::*;
 use scruff_math::{Ang, Vect};
 use scruff_solver::BodyState;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 saved_enum!(SavedBodyType for BodyType: Static Kinematic Dynamic);
 
@@ -87,6 +88,18 @@ impl SavedBody {
             shapes: shapes.to_vec(),
             joints: joints.to_vec(),
         }
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.body_type.read() == BodyType::Dynamic
+    }
+
+    pub fn is_kinematic_with(&self, shapes: &BTreeSet<u32>) -> bool {
+        self.body_type.read() == BodyType::Kinematic && self.shapes.iter().any(|shape| shapes.contains(shape))
+    }
+
+    pub fn wake(&mut self) {
+        self.awake.get_or_insert(0.0);
     }
 
     fn record<D: Dim>(&self) -> Checked<BodyRecord<D>> {

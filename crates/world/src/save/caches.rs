@@ -278,7 +278,7 @@ impl PairMemory {
         }
         if let Some((immersion, seat)) = &self.immersion {
             ensure(head.kind == Interaction::Fluid, "an immersion is in no fluid")?;
-            ensure(parts.bounds.trackers().any_dynamic(head.bodies), "an immersion has no dynamic body")?;
+            ensure(parts.bounds.trackers().any_floats(head.bodies), "an immersion has no dynamic body")?;
             let id = parts.pairs.add_immersion(&mut parts.solver, pair, immersion.read()?);
             take_seat(parts, ConstraintKind::Fluid, id, head.bodies, *seat)?;
         }

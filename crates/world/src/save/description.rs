@@ -1,13 +1,14 @@
 //! The first layer: what is in the world.
 
 use super::bodies::{self, SavedBody};
-use super::characters::{self, SavedCharacter};
+use super::characters::{self, SavedCharacter, SavedMotion};
 use super::compounds::{self, SavedCompound};
 use super::events::SavedEvents;
-use super::joints::{self, SavedJoint};
+use super::joints::{self, SavedJoint, SavedTargets};
 use super::pairs::{self, SavedPair};
 use super::plain::{Slots, Triple, padded, point};
 use super::shapes::{self, Catalogue, SavedShape};
+use super::vehicles::{self, SavedVehicle};
 use super::{Checked, ensure};
 use crate::base::{Dim, STEP_RANGE, Settings, check};
 use crate::parts::Parts;
@@ -15,6 +16,7 @@ use crate::store::{Contents, Store};
 use scruff_arena::Arena;
 use scruff_filter::GroupTree;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// Counters stay below this, and so can go on counting.
 const MAX_COUNT: u64 = 1 << 63;
@@ -34,6 +36,24 @@ pub(super) struct Description {
     characters: Slots<SavedCharacter>,
     pairs: Vec<SavedPair>,
     events: SavedEvents,
+}
+
+/// What follows the description from version 2 on.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Additions {
+    targets: Vec<SavedTargets>,
+    motions: Vec<SavedMotion>,
+    vehicles: Slots<SavedVehicle>,
+}
+
+impl Additions {
+    pub fn of<D: Dim>(parts: &Parts<D>) -> Self {
+        Self {
+            targets: parts.store.joints().iter().filter_map(|(key, _)| SavedTargets::of(parts, key.index)).collect(),
+            motions: parts.store.characters().iter().map(|(_, character)| SavedMotion::of(&character.motion)).collect(),
+            vehicles: parts.store.vehicles().map(|vehicle| Box::new(SavedVehicle::of(vehicle))),
+        }
+    }
 }
 
 impl Description {
@@ -56,16 +76,31 @@ impl Description {
         }
     }
 
-    /// Brings what was written as `version` up to date.
-    pub fn migrate(mut self, version: u32) -> Self {
-        if version < 2 {
-            self.joints.iter_mut().for_each(|(_, joint)| joint.find_servos());
+    /// Brings what was written as version 1 up to date.
+    pub fn migrate(mut self) -> (Self, Additions) {
+        self.joints.iter_mut().for_each(|(_, joint)| joint.find_servos());
+        self.wake_characters();
+        (self, Additions::default())
+    }
+
+    /// In version 1 a character was in no island, so each wakes, with all that joints now put in one with it.
+    fn wake_characters(&mut self) {
+        let shapes: BTreeSet<u32> = self.characters.iter().map(|(_, character)| character.shape).collect();
+        let walkers = self.bodies.iter().filter(|(_, body)| body.is_kinematic_with(&shapes));
+        let mut queue: Vec<u32> = walkers.map(|(key, _)| key.index).collect();
+        let mut reached: BTreeSet<u32> = queue.iter().copied().collect();
+        while let Some(body) = queue.pop() {
+            self.bodies[body].wake();
+            let joints = self.bodies[body].joints.iter().filter_map(|&joint| self.joints.try_at(joint));
+            let is_dynamic = |&other: &u32| self.bodies.try_at(other).is_some_and(|other| other.is_dynamic());
+            queue.extend(
+                joints.flat_map(|joint| joint.bodies).filter(is_dynamic).filter(|&other| reached.insert(other)),
+            );
         }
-        self
     }
 
     /// Also gives back the pairs, each at the index that it has in the new world.
-    pub fn build<D: Dim>(self) -> Checked<(Parts<D>, Vec<SavedPair>)> {
+    pub fn build<D: Dim>(self, additions: &Additions) -> Checked<(Parts<D>, Vec<SavedPair>)> {
         ensure(self.steps < MAX_COUNT && self.shapes_born < MAX_COUNT, "a counter is out of range")?;
         let mut contents = Contents {
             steps: self.steps,
@@ -80,12 +115,14 @@ impl Description {
         bodies::read(&mut contents, &self.bodies)?;
         joints::read(&mut contents, &self.joints, &self.bodies)?;
         compounds::read(&mut contents, &self.compounds)?;
-        characters::read(&mut contents, &self.characters)?;
+        characters::read(&mut contents, &self.characters, &additions.motions)?;
+        vehicles::read(&mut contents, &additions.vehicles)?;
 
         let mut parts = Parts { store: Store::from_contents(contents), ..Parts::default() };
         compounds::check_for_cycles(&parts.store)?;
         bodies::set_in_motion(&mut parts, &self.bodies)?;
         joints::mount(&mut parts, &self.joints)?;
+        additions.targets.iter().try_for_each(|targets| targets.apply(&mut parts))?;
         shapes::place(&mut parts);
         pairs::read(&mut parts, &self.pairs)?;
         self.events.read(&mut parts)?;

@@ -1,16 +1,19 @@
 //! Joints, as saved.
 
 use super::bodies::SavedBody;
-use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, saved_enum, vector};
+use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, rotation, saved_enum, vector};
 use super::{Checked, ensure};
 use crate::base::{Dim, JointAxis, JointType};
 use crate::parts::Parts;
 use crate::store::{Contents, Drive, JointPlan, JointRecord, JointSpec, Motor, Spring};
+use scruff_math::Rotation;
 use scruff_solver::{Mounting, Transmission};
 use serde::{Deserialize, Serialize};
 
-saved_enum!(SavedJointType for JointType: Weld Revolute Prismatic Distance Spherical Wheel Target Gear Pulley Generic);
-saved_enum!(SavedAxis for JointAxis: Angle Travel Swing Steering X Y Z TurnX TurnY TurnZ);
+saved_enum! {
+    SavedJointType for JointType: Weld Revolute Prismatic Distance Spherical Wheel Target Gear Pulley Generic Filter
+}
+saved_enum!(SavedAxis for JointAxis: Angle Travel Swing Steering X Y Z TurnX TurnY TurnZ Rotation);
 
 /// The axes whose values count whole turns, which the bodies' poses do not tell.
 const WINDING_AXES: [JointAxis; 4] = [JointAxis::Angle, JointAxis::TurnX, JointAxis::TurnY, JointAxis::TurnZ];
@@ -18,7 +21,7 @@ const WINDING_AXES: [JointAxis; 4] = [JointAxis::Angle, JointAxis::TurnX, JointA
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedJoint {
     joint_type: SavedJointType,
-    bodies: [u32; 2],
+    pub bodies: [u32; 2],
     /// In each body's frame.
     frames: [SavedPose; 2],
     drives: Vec<SavedDrive>,
@@ -77,6 +80,39 @@ impl SavedSpring {
     }
 }
 
+/// What a joint whose targets move, or that has a target rotation, adds to its [`SavedJoint`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedTargets {
+    joint: u32,
+    /// Between its frames.
+    rotation: [f32; 4],
+    spin: Triple,
+    speeds: Vec<(SavedAxis, f32)>,
+}
+
+impl SavedTargets {
+    pub fn of<D: Dim>(parts: &Parts<D>, joint: u32) -> Option<Self> {
+        let Transmission { aim, aim_spin, .. } = parts.solver.joint(joint).transmission;
+        let moving = parts.store.joint(joint).spec.drives().iter().filter(|(_, drive)| drive.target_speed != 0.0);
+        let speeds: Vec<_> = moving.map(|&(axis, drive)| (SavedAxis::of(axis), drive.target_speed)).collect();
+        let is_plain = speeds.is_empty() && (aim, aim_spin) == Default::default();
+        (!is_plain).then(|| Self { joint, rotation: padded(aim.parts()), spin: padded(aim_spin), speeds })
+    }
+
+    /// Once the joints are mounted.
+    pub fn apply<D: Dim>(&self, parts: &mut Parts<D>) -> Checked {
+        let mut plan = parts.store.joint_plan(&parts.solver, existing(parts.store.joints(), self.joint)?);
+        (plan.transmission.aim, plan.transmission.aim_spin) = (rotation::<D>(self.rotation)?, vector(self.spin)?);
+        for &(axis, speed) in &self.speeds {
+            plan.spec.change_drive(axis.read(), |drive| drive.target_speed(speed));
+        }
+        plan.check()?;
+        parts.store.set_joint_spec(self.joint, plan.spec);
+        parts.editor().mount_joint(self.joint, plan.mounting, plan.transmission);
+        Ok(())
+    }
+}
+
 impl SavedJoint {
     /// Version 1 wrote a servo as a spring of 20 Hz, critically damped, with a target and a strength.
     pub fn find_servos(&mut self) {
@@ -90,7 +126,7 @@ impl SavedJoint {
     pub fn of<D: Dim>(parts: &Parts<D>, joint: u32) -> Self {
         let (record, JointPlan { spec, mounting, transmission }) =
             (parts.store.joint(joint), parts.store.joint_plan(&parts.solver, joint));
-        let drive = |&(axis, Drive { limits, motor, spring, target, max_spring_force }): &(JointAxis, Drive)| {
+        let drive = |&(axis, Drive { limits, motor, spring, target, max_spring_force, .. }): &(JointAxis, Drive)| {
             let motor = motor.map(|motor| [motor.speed, motor.max_force]);
             let spring = SavedSpring::of(spring);
             SavedDrive { axis: SavedAxis::of(axis), limits, motor, spring, target, max_spring_force }
@@ -128,11 +164,22 @@ impl SavedJoint {
         for &SavedDrive { axis, limits, motor, spring, target, max_spring_force } in &self.drives {
             let motor = motor.map(|[speed, max_force]| Motor { speed, max_force });
             let spring = spring.read();
-            spec.change_drive(axis.read(), |_| Drive { limits, motor, spring, target, max_spring_force });
+            spec.change_drive(axis.read(), |_| Drive {
+                limits,
+                motor,
+                spring,
+                target,
+                max_spring_force,
+                ..Drive::free()
+            });
         }
         let Self { ratio, break_force, break_torque, .. } = *self;
         let mounting = Mounting { frames: [self.frames[0].read()?, self.frames[1].read()?], break_force, break_torque };
-        let transmission = Transmission { sheaves: [vector(self.sheaves[0])?, vector(self.sheaves[1])?], ratio };
+        let transmission = Transmission {
+            sheaves: [vector(self.sheaves[0])?, vector(self.sheaves[1])?],
+            ratio,
+            ..Transmission::default()
+        };
         let plan = JointPlan { spec, mounting, transmission };
         plan.check()?;
         Ok(plan)

@@ -20,11 +20,12 @@ mod joints;
 mod pairs;
 mod plain;
 mod shapes;
+mod vehicles;
 
 use crate::base::{Dim, LoadError};
 use crate::parts::Parts;
 use caches::Caches;
-use description::Description;
+use description::{Additions, Description};
 use envelope::Envelope;
 use error::{Checked, Flaw, ensure};
 use serde::Serialize;
@@ -41,7 +42,7 @@ pub(crate) fn write<D: Dim>(parts: &Parts<D>) -> Vec<u8> {
         dimension: D::DIM as u32,
         description_version: DESCRIPTION_VERSION,
         caches_version: CACHES_VERSION,
-        description: &encode(&Description::of(parts, &pairs)),
+        description: &encode(&(Description::of(parts, &pairs), Additions::of(parts))),
         caches: &encode(&(caches::record_sizes::<D>(), Caches::of(parts, &pairs))),
     };
     envelope.seal()
@@ -60,8 +61,11 @@ pub(crate) fn read<D: Dim>(bytes: &[u8]) -> Result<Parts<D>, LoadError> {
 
 fn assemble<D: Dim>(envelope: &Envelope) -> Checked<Parts<D>> {
     ensure(envelope.description_version > 0, "no release wrote its version")?;
-    let (mut parts, pairs) =
-        decode::<Description>(envelope.description)?.migrate(envelope.description_version).build()?;
+    let (description, additions) = match envelope.description_version {
+        1 => decode::<Description>(envelope.description)?.migrate(),
+        _ => decode(envelope.description)?,
+    };
+    let (mut parts, pairs) = description.build(&additions)?;
     match envelope.caches.strip_prefix(encode(&caches::record_sizes::<D>()).as_slice()) {
         Some(caches) if envelope.caches_version == CACHES_VERSION => {
             decode::<Caches>(caches)?.apply(&mut parts, pairs.len())?;

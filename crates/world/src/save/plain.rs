@@ -4,7 +4,7 @@ use super::{Checked, ensure};
 use crate::base::{Dim, SmallVec, Tag, Tags};
 use scruff_arena::Arena;
 use scruff_math::prelude::*;
-use scruff_math::{Pose, Vect};
+use scruff_math::{Pose, Rot, Vect};
 use serde::{Deserialize, Serialize};
 
 /// Things by slot, with every slot's generation and the order in which vacant ones will be used. The boxes keep a
@@ -29,6 +29,12 @@ pub(super) fn vector<V: Linear<f32>, const N: usize>(numbers: [f32; N]) -> Check
     Ok(V::from_fn(|axis| numbers[axis]))
 }
 
+pub(super) fn rotation<D: Dim>(parts: [f32; 4]) -> Checked<Rot<D>> {
+    let rotation = Rot::<D>::from_parts(vector(parts)?);
+    ensure((rotation.parts().length_squared() - 1.0).abs() < UNIT_TOLERANCE, "a rotation is not of unit length")?;
+    Ok(rotation)
+}
+
 pub(super) fn finite(numbers: &[f32]) -> Checked {
     ensure(numbers.iter().all(|number| number.is_finite()), "a number is not finite")
 }
@@ -46,10 +52,8 @@ impl SavedPose {
     }
 
     pub fn read<D: Dim>(self) -> Checked<Pose<D>> {
-        let pose = Pose::<D>::new(vector(self.position)?, Rotation::from_parts(vector(self.rotation)?));
+        let pose = Pose::<D>::new(vector(self.position)?, rotation::<D>(self.rotation)?);
         ensure(pose.position.abs().greatest() <= FARTHEST, "a position is out of range")?;
-        let drift = pose.rotation.parts().length_squared() - 1.0;
-        ensure(drift.abs() < UNIT_TOLERANCE, "a rotation is not of unit length")?;
         Ok(pose)
     }
 }

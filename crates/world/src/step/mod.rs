@@ -13,6 +13,7 @@ use crate::edit::Editor;
 use crate::events::{Audience, Delivery, History, Questions};
 use crate::island::{LinkScratch, SleepScratch};
 use crate::parts::Parts;
+use crate::vehicle::Fleet;
 use report::Stopwatch;
 use scruff_math::Simd;
 use scruff_solver::ConstraintKind;
@@ -22,6 +23,7 @@ use scruff_tasks::Scheduler;
 #[derive(Default)]
 pub(crate) struct StepScratch<D: Dim> {
     riders: Riders<D>,
+    fleet: Fleet<D>,
     new_pairs: NewPairScratch,
     narrow: NarrowScratch<D>,
     questions: Questions<D>,
@@ -61,6 +63,7 @@ pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScrat
     report.pairs_measured =
         pairs.narrow_phase(store, solver, bounds, &mut scratch.touches, &mut scratch.narrow, scheduler, simd);
     report.pairs = pairs.len();
+    scratch.riders.fit_contacts(&mut parts.editor());
     scratch.questions.ask_about_pairs(host, &mut scratch.touches.candidates);
     clock.lap(StepPhase::NarrowPhase, &mut report);
 
@@ -68,12 +71,14 @@ pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScrat
     parts.islands_mut().link_constraints(&mut scratch.link);
     clock.lap(StepPhase::Islands, &mut report);
 
+    scratch.fleet.drive(&mut parts.editor(), &mut scratch.link, scheduler, simd);
     solve(parts, scratch, scheduler, simd, &mut report);
+    scratch.fleet.uncouple(&mut parts.editor());
     parts.editor().end_aims();
     clock.lap(StepPhase::Solver, &mut report);
 
     parts.bounds.finalize_bodies(&parts.store, &parts.solver, parts.islands.awake(), scheduler, &mut scratch.finalized);
-    scratch.riders.carry(&mut parts.editor(), &mut scratch.finalized.fast, dt, simd);
+    scratch.riders.carry(&mut parts.editor(), &mut scratch.finalized.fast, scheduler, simd);
     clock.lap(StepPhase::Bounds, &mut report);
 
     report.swept_bodies =
@@ -82,6 +87,8 @@ pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScrat
     ask_about_impacts(host, scratch, simd);
     let StepParts { parts, history, scheduler, .. } = host.step_parts();
     scratch.ccd.resolve(&mut parts.editor(), &mut scratch.touches, &mut scratch.finalized.failed, simd);
+    scratch.riders.settle(&mut parts.editor(), &mut scratch.touches);
+    scratch.fleet.follow(&mut parts.editor());
     parts.editor().end_forces();
     clock.lap(StepPhase::Sweeps, &mut report);
 

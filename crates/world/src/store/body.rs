@@ -108,14 +108,28 @@ pub(crate) struct BodyRecord<D: Dim> {
     pub spec: BodySpec<D>,
     pub compound: Option<u32>,
     pub character: Option<u32>,
+    pub vehicle: Option<u32>,
+    /// Whether a wheel has ever rolled on it. Only then is it worth looking for one that does.
+    pub bears_wheels: bool,
     pub aim: Aim<D>,
 }
 
 impl<D: Dim> BodyRecord<D> {
     /// With no shapes, joints or mass yet.
     pub fn new(spec: BodySpec<D>, compound: Option<u32>) -> Self {
-        let (shapes, joints, aim) = Default::default();
-        Self { occupied: Occupied::Yes, mass: 0.0, shapes, joints, spec, compound, character: None, aim }
+        let (shapes, joints, character, vehicle, bears_wheels, aim) = Default::default();
+        Self {
+            occupied: Occupied::Yes,
+            mass: 0.0,
+            shapes,
+            joints,
+            spec,
+            compound,
+            character,
+            vehicle,
+            bears_wheels,
+            aim,
+        }
     }
 }
 

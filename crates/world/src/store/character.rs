@@ -21,6 +21,56 @@ pub(crate) struct CharacterRecord<D: Dim> {
     /// The one-way shape that it has begun to drop through, which may be gone.
     pub dropping: Option<ShapeId>,
     pub crushed: bool,
+    pub motion: CharacterMotion<D>,
+}
+
+/// What passes between a character's moves and the steps. `character/momentum.rs` explains lag and knock.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct CharacterMotion<D: Dim> {
+    pub knock: Vect<D>,
+    pub lag: Vect<D>,
+    /// Its ground's velocity when the last step ended, if it had one.
+    pub carried: Option<Vect<D>>,
+    /// The travel since the last step that dynamic bodies have held back.
+    pub thrust: Vect<D>,
+    /// The first shapes that it has run into since the last step.
+    pub bumps: [Option<Bump<D>>; 8],
+    /// How far its feet have sunk into their contact, which is soft and holds its weight only so.
+    pub sunk: f32,
+    /// Whether its last move rose or fell under gravity.
+    pub is_ballistic: bool,
+    /// Whether the last step left it no room among dynamic bodies.
+    pub squeezed: bool,
+}
+
+/// Where a move met a shape, measured from where the last step left the character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bump<D: Dim> {
+    /// It may have been removed since.
+    pub shape: ShapeId,
+    pub arm: Vect<D>,
+    /// Towards the character.
+    pub normal: Vect<D>,
+    /// How much nearer the two came along that, and at what speed.
+    pub distance: f32,
+    pub speed: f32,
+}
+
+impl<D: Dim> CharacterRecord<D> {
+    /// One that has come from nowhere, and stands on nothing.
+    pub fn new(body: u32, shape: u32, spec: CharacterSpec<D>) -> Self {
+        let (pending, footing, dropping, crushed, motion) = Default::default();
+        Self { body, shape, spec, pending, footing, dropping, crushed, motion }
+    }
+
+    /// Makes it as new.
+    pub fn reset(&mut self) {
+        *self = Self::new(self.body, self.shape, self.spec);
+    }
+
+    pub fn is_crushed(&self) -> bool {
+        self.crushed || self.motion.squeezed
+    }
 }
 
 /// A character's lasting properties.
@@ -58,6 +108,11 @@ impl<D: Dim> CharacterSpec<D> {
         })
     }
 
+    /// One with no mass moves as one of 1 kg, as a body does.
+    pub fn inertial_mass(&self) -> f32 {
+        if self.mass < 1.0 / MAX_MASS { 1.0 } else { self.mass }
+    }
+
     pub fn is_walkable(&self, normal: Vect<D>) -> bool {
         // A slope of just the greatest angle must not fail by rounding.
         normal.dot(self.up) >= scruff_math::cos(self.max_slope) - 1e-4
@@ -92,14 +147,18 @@ impl<D: Dim> Store<D> {
     }
 
     /// The character whose shape this is.
-    fn character_with(&self, shape: u32) -> Option<u32> {
+    pub fn character_with(&self, shape: u32) -> Option<u32> {
         self.bodies[self.shapes[shape].body].character.filter(|&character| self.characters[character].shape == shape)
     }
 
-    /// Whether this is the shape of a character whose body is kinematic.
-    pub fn is_character(&self, shape: u32) -> bool {
-        self.bodies[self.shapes[shape].body].spec.body_type == BodyType::Kinematic
-            && self.character_with(shape).is_some()
+    /// Whether a body is a character's and kinematic. Pairs, islands and the solver then take it as dynamic.
+    pub fn walks(&self, body: u32) -> bool {
+        self.bodies[body].character.is_some() && self.bodies[body].spec.body_type == BodyType::Kinematic
+    }
+
+    /// The body that a character stands on.
+    pub fn ground_body(&self, character: &CharacterRecord<D>) -> Option<u32> {
+        Some(self.shapes.get(character.footing?.shape.0)?.body)
     }
 
     pub fn check_kinematic(&self, character: u32) -> Result<(), Error> {
@@ -123,11 +182,10 @@ impl<D: Dim> Store<D> {
         }
     }
 
-    /// After a teleport, a character has come from nowhere and stands on nothing.
+    /// For a teleport.
     pub fn reset_character_motion(&mut self, body: u32) {
         if let Some(index) = self.bodies[body].character {
-            let character = &mut self.characters[index];
-            (character.pending, character.footing, character.dropping, character.crushed) = Default::default();
+            self.characters[index].reset();
         }
     }
 }

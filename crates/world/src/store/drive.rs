@@ -19,6 +19,8 @@ pub struct Drive {
     pub spring: Option<Spring>,
     /// Where the spring rests, unless that is where the joint was made.
     pub target: Option<f32>,
+    /// How fast the target moves.
+    pub target_speed: f32,
     /// The most that the spring can exert, if that is limited.
     pub max_spring_force: Option<f32>,
 }
@@ -110,6 +112,12 @@ impl Drive {
         Self { target: Some(target), ..self }
     }
 
+    /// How fast the target moves (m/s or rad/s); 0 by default. Give it when you move the target in every step, and a
+    /// servo or spring follows without lag. The target is then the one for the end of the next step.
+    pub fn target_speed(self, target_speed: f32) -> Self {
+        Self { target_speed, ..self }
+    }
+
     /// The most that the spring can exert; no limit by default.
     pub fn max_spring_force(self, max_force: f32) -> Self {
         Self { max_spring_force: Some(max_force), ..self }
@@ -136,10 +144,11 @@ impl Drive {
         check::within("stiffness", stiffness, 0.0, MAX_FORCE)?;
         check::within("damping", damping, 0.0, MAX_FORCE)?;
         check::number("target", self.target.unwrap_or_default())?;
+        check::number("target_speed", self.target_speed)?;
         check::strength("max_spring_force", self.max_spring_force.unwrap_or_default()).map(drop)
     }
 
-    pub(super) fn for_solver(&self, default_target: f32) -> AxisSettings {
+    pub(crate) fn for_solver(&self, default_target: f32) -> AxisSettings {
         let [lower, upper] =
             self.limits.unwrap_or([-NO_LIMIT, NO_LIMIT]).map(|limit| limit.clamped(-NO_LIMIT, NO_LIMIT));
         let (Motor { speed, max_force }, spring @ Spring { hertz, damping_ratio, stiffness, damping, .. }) =
@@ -155,6 +164,7 @@ impl Drive {
             servo: if spring.is_servo() { 1.0 } else { 0.0 },
             damping_ratio,
             target: self.target.unwrap_or(default_target),
+            target_speed: self.target_speed,
             max_spring_force: self.max_spring_force.unwrap_or(UNLIMITED).at_most(UNLIMITED),
         }
     }

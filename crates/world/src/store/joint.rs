@@ -3,8 +3,13 @@
 use super::drive::Drive;
 use super::{Joints, Store};
 use crate::base::{Dim, Error, JointAxis, JointId, JointType, MAX_VALUE, Tags, check};
+use scruff_math::prelude::*;
+use scruff_math::{Ang, Rot};
 use scruff_solver::{AxisSettings, Mounting, Solver, Transmission};
 use std::sync::Arc;
+
+/// One half angle of an elliptical cone may be this many times the other. A joint that is narrower is a hinge.
+const MAX_OVALITY: f32 = 100.0;
 
 /// All of a joint's lasting properties. A world keeps the `spec` in the joint's record, and the rest in the solver's.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +53,11 @@ impl<D: Dim> JointPlan<D> {
             }
         }
         let least_ratio = if self.spec.joint_type == JointType::Pulley { 1.0 / MAX_VALUE } else { -MAX_VALUE };
+        if self.spec.joint_type == JointType::Spherical && self.transmission.ratio != 0.0 {
+            check::within("ratio of `swing_limits`", self.transmission.ratio, 1.0 / MAX_OVALITY, MAX_OVALITY)?;
+        }
+        check::rotation::<D>(self.transmission.aim)?;
+        check::vector("target_spin", self.transmission.aim_spin)?;
         check::within("ratio", self.transmission.ratio, least_ratio, MAX_VALUE)?;
         self.transmission.sheaves.iter().try_for_each(|&sheave| check::vector("sheaves", sheave).map(drop))?;
         check::strength("break_force", self.mounting.break_force)?;
@@ -55,7 +65,44 @@ impl<D: Dim> JointPlan<D> {
     }
 }
 
+impl<D: Dim> JointPlan<D> {
+    /// The rotation of the second body in the first one's frame that the joint aims for. Its frames are local.
+    pub fn target_rotation(&self) -> Rot<D> {
+        let [first, second] = self.mounting.frames.map(|frame| frame.rotation);
+        first * self.transmission.aim * second.inverse()
+    }
+
+    /// In the first body's axes.
+    pub fn target_spin(&self) -> Ang<D> {
+        D::rotate_angular(self.mounting.frames[0].rotation, self.transmission.aim_spin)
+    }
+
+    /// Undoes [`JointPlan::target_rotation`].
+    pub fn set_target_rotation(&mut self, rotation: Rot<D>) {
+        let [first, second] = self.mounting.frames.map(|frame| frame.rotation);
+        self.transmission.aim = (first.inverse() * rotation * second).normalized();
+    }
+
+    /// Undoes [`JointPlan::target_spin`].
+    pub fn set_target_spin(&mut self, spin: Ang<D>) {
+        self.transmission.aim_spin = D::rotate_angular(self.mounting.frames[0].rotation.inverse(), spin);
+    }
+
+    /// Makes a spherical joint's cone reach these half angles about its y and its z axis.
+    pub fn set_swing_limits(&mut self, about_y: f32, about_z: f32) {
+        self.spec.change_drive(JointAxis::Swing, |drive| drive.limits(-about_y, about_y));
+        // A ratio of 0 stands for a round cone, so a flat one must be kept from it in order to be refused.
+        let ratio = if about_y == 0.0 { f32::MIN_POSITIVE } else { about_y / about_z };
+        self.transmission.ratio = if about_y == about_z { 0.0 } else { ratio };
+    }
+}
+
 impl JointSpec {
+    /// Whether the solver has any part in it.
+    pub fn holds(&self) -> bool {
+        self.joint_type != JointType::Filter
+    }
+
     pub fn drives(&self) -> &[(JointAxis, Drive)] {
         self.drives.as_deref().unwrap_or_default()
     }

@@ -3,7 +3,7 @@
 use super::drive::Drive;
 use super::joint::JointSpec;
 use crate::base::{Dim, Error, JointAxis, JointType};
-use scruff_solver::Coordinate::{self, Distance, Gear, Lean, Pulley, Roll, Slide, Steer, Swing, Turn};
+use scruff_solver::Coordinate::{self, Distance, Gear, Lean, Miss, Orbit, Pulley, Roll, Slide, Steer, Swing, Turn};
 use scruff_solver::JointLayout;
 
 impl JointType {
@@ -33,11 +33,17 @@ impl JointType {
 
     /// Its axes, with the coordinate that each drives.
     pub(crate) fn axes<D: Dim>(self) -> &'static [(JointAxis, Coordinate)] {
-        use JointAxis::{Angle, Steering, Travel, TurnX, TurnY, TurnZ, X, Y, Z};
+        use JointAxis::{Angle, Rotation, Steering, Travel, TurnX, TurnY, TurnZ, X, Y, Z};
         match (self, D::DIM) {
-            (Self::Weld, _) => &[],
+            (Self::Weld | Self::Filter, _) => &[],
             (Self::Revolute, _) | (Self::Spherical, 2) => &[(Angle, Turn(0))],
-            (Self::Spherical, _) => &[(JointAxis::Swing, Swing), (Angle, Turn(0))],
+            (Self::Spherical, _) => &[
+                (JointAxis::Swing, Swing),
+                (Angle, Turn(0)),
+                (Rotation, Miss(0)),
+                (Rotation, Miss(1)),
+                (Rotation, Miss(2)),
+            ],
             (Self::Prismatic, _) => &[(Travel, Slide(0))],
             (Self::Distance, _) => &[(Travel, Distance)],
             (Self::Wheel, 2) => &[(Travel, Slide(1)), (Angle, Turn(0))],
@@ -60,11 +66,16 @@ impl JointType {
 }
 
 impl JointSpec {
+    /// The strength of a motor that only brakes a swing. It also brakes going round the cone, which keeps the angle.
+    pub fn swing_friction(&self) -> f32 {
+        self.drive(JointAxis::Swing).motor.filter(|motor| motor.speed == 0.0).map_or(0.0, |motor| motor.max_force)
+    }
+
     /// The rows that the solver needs. An axis with nothing on it gets none, unless its turns must be counted.
-    pub fn layout<D: Dim>(&self) -> JointLayout {
+    pub fn layout<D: Dim>(&self, ratio: f32) -> JointLayout {
         let axes = self.joint_type.axes::<D>().iter().map(|&(axis, coordinate)| (coordinate, self.drive(axis)));
         let is_locked = |&(coordinate, drive): &(Coordinate, Drive)| {
-            drive == Drive::locked() && !matches!(coordinate, Swing | Distance | Pulley)
+            drive == Drive::locked() && !matches!(coordinate, Swing | Distance | Pulley | Miss(_))
         };
         // A locked `Turn` does not count turns, so only a generic joint may use one for an axis.
         let is_lock = |axis: &(Coordinate, Drive)| {
@@ -77,6 +88,8 @@ impl JointSpec {
         let locks = self.joint_type.locks::<D>().iter().copied().chain(axes.clone().filter(is_lock).map(|axis| axis.0));
         let driven = axes.clone().filter(|axis| !is_lock(axis) && (axis.1 != Drive::free() || counts_turns(axis.0)));
         let layout = locks.fold(JointLayout::default(), |layout, coordinate| layout.with(coordinate, true));
-        driven.fold(layout, |layout, (coordinate, _)| layout.with(coordinate, false))
+        let layout = driven.fold(layout, |layout, (coordinate, _)| layout.with(coordinate, false));
+        let layout = if self.swing_friction() > 0.0 { layout.with(Orbit, false) } else { layout };
+        if ratio > 0.0 && layout.find(Swing).is_some() { layout.oval() } else { layout }
     }
 }

@@ -7,6 +7,7 @@ mod body;
 mod character;
 mod compound;
 mod drive;
+mod drivetrain;
 mod group;
 mod joint;
 mod joint_layout;
@@ -15,16 +16,21 @@ mod mass;
 mod material;
 mod placement;
 mod shape;
+mod vehicle;
+mod wheel;
 
 pub use body::{BodyType, Locks};
 pub use drive::{Drive, Motor, Spring};
+pub use drivetrain::{Controls, Engine, Gearbox};
 pub use material::{Combine, Fluid, Material};
 pub use placement::Separation;
+pub use vehicle::Vehicle;
+pub use wheel::{Axle, Track, Tyre, Wheel};
 
 #[cfg(feature = "serde")]
 pub(crate) use body::GivenMass;
 pub(crate) use body::{Aim, BodyRecord, BodySpec};
-pub(crate) use character::{CharacterRecord, CharacterSpec, Footing};
+pub(crate) use character::{Bump, CharacterMotion, CharacterRecord, CharacterSpec, Footing};
 pub(crate) use compound::CompoundRecord;
 #[cfg(feature = "serde")]
 pub(crate) use group::check_group;
@@ -33,6 +39,7 @@ pub(crate) use levels::{Chains, Level};
 pub(crate) use mass::{Extent, Weight, weigh};
 pub(crate) use placement::pose_from;
 pub(crate) use shape::{ShapeRecord, ShapeSpec};
+pub(crate) use vehicle::{Tread, VehicleRecord, VehicleState, WheelState};
 
 use crate::base::{Dim, Settings, Tags};
 use scruff_arena::Arena;
@@ -44,6 +51,7 @@ pub(crate) type Shapes<D> = Arena<ShapeRecord<D>>;
 pub(crate) type Joints = Arena<JointRecord>;
 pub(crate) type Compounds = Arena<CompoundRecord>;
 pub(crate) type Characters<D> = Arena<CharacterRecord<D>>;
+pub(crate) type Vehicles<D> = Arena<VehicleRecord<D>>;
 
 clone_in_place! {
     /// The world's records, with its settings and its count of steps.
@@ -57,6 +65,7 @@ clone_in_place! {
         joints: Joints,
         compounds: Compounds,
         characters: Characters<D>,
+        vehicles: Vehicles<D>,
         groups: GroupTree,
         shapes_born: u64,
     }
@@ -74,6 +83,7 @@ pub(crate) struct Contents<D: Dim> {
     pub joints: Joints,
     pub compounds: Compounds,
     pub characters: Characters<D>,
+    pub vehicles: Vehicles<D>,
     pub groups: GroupTree,
     pub shapes_born: u64,
 }
@@ -90,9 +100,35 @@ pub(crate) enum Labelled {
 impl<D: Dim> Store<D> {
     #[cfg(feature = "serde")]
     pub fn from_contents(contents: Contents<D>) -> Self {
-        let Contents { settings, steps, last_dt, bodies, shapes, joints, compounds, characters, groups, shapes_born } =
-            contents;
-        Self { settings, steps, last_dt, bodies, shapes, joints, compounds, characters, groups, shapes_born }
+        let Contents {
+            settings,
+            steps,
+            last_dt,
+            bodies,
+            shapes,
+            joints,
+            compounds,
+            characters,
+            vehicles,
+            groups,
+            shapes_born,
+        } = contents;
+        let slots: Vec<u32> = vehicles.iter().map(|(key, _)| key.index).collect();
+        let mut store = Self {
+            settings,
+            steps,
+            last_dt,
+            bodies,
+            shapes,
+            joints,
+            compounds,
+            characters,
+            vehicles,
+            groups,
+            shapes_born,
+        };
+        slots.into_iter().for_each(|vehicle| store.note_treads(vehicle));
+        store
     }
 
     #[inline(always)]

@@ -39,6 +39,11 @@ impl<D: Dim> ShapeSpec<D> {
         self.extras.stated()?.fluid.as_ref()
     }
 
+    /// Whether it is neither a sensor nor a fluid.
+    pub fn is_solid(&self) -> bool {
+        !self.sensor && self.fluid().is_none()
+    }
+
     pub fn one_way(&self) -> Option<Vect<D>> {
         self.extras.stated()?.one_way
     }

@@ -2,6 +2,7 @@
 
 use super::dice::Dice;
 use super::getters::describe;
+use super::{ragdolls, vehicles};
 use crate::support::*;
 use scruff::*;
 use std::fmt::Debug;
@@ -17,7 +18,7 @@ pub fn shown(value: impl Debug) -> String {
 }
 
 pub fn call<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
-    match dice.below(27) {
+    match dice.below(31) {
         0..4 if world.bodies().count() > CROWD => remove(world, dice),
         0..4 => add(world, dice),
         4 => remove(world, dice),
@@ -28,6 +29,9 @@ pub fn call<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
         13 => change_world(world, dice).map(shown),
         14..16 => read(world, dice),
         26 => describe(world, dice),
+        27 | 28 => vehicles::call(world, dice),
+        29 => ragdolls::call(world, dice),
+        30 => move_crowd(world, dice),
         16..18 => change_character(world, dice),
         _ if dice.one_in(8) => take_several_steps(world, dice),
         _ => {
@@ -90,7 +94,7 @@ impl<D: Space> Handler<D> for Meddler {
 }
 
 fn add<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
-    match dice.below(13) {
+    match dice.below(18) {
         0 => world.add_shape(dice.body_id(world), dice.shape()).map(shown),
         1 => world.add(dice.compound(world)).map(shown),
         2 => world
@@ -102,7 +106,9 @@ fn add<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
         }
         5 => world.add(dice.group_id(world).into_iter().fold(dice.body(), Body::group)).map(shown),
         6 => world.add(dice.compound_id(world).into_iter().fold(dice.body(), Body::compound)).map(shown),
-        7 => world.add(dice.character(world)).map(shown),
+        7 | 8 => world.add(dice.character(world)).map(shown),
+        9..12 => vehicles::add(world, dice),
+        12 => ragdolls::add(world, dice),
         _ => world.add(dice.body()).map(shown),
     }
 }
@@ -182,7 +188,7 @@ fn change_shape<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
 fn change_joint<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Error> {
     let (compound, signed, positive) = (dice.compound_id(world), dice.number(-1.0, 1.0), dice.number(0.0, 20.0));
     let mut joint = world.joint_mut(dice.joint_id(world))?;
-    match dice.below(14) {
+    match dice.below(18) {
         0 => joint.set_limits(signed, positive)?,
         1 => joint.set_motor(signed, positive)?,
         2 => joint.set_spring(positive, signed + 1.0)?,
@@ -194,6 +200,10 @@ fn change_joint<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
         8 => joint.set_compound(compound)?,
         9 => joint.set_tag(dice.tag(), dice.one_in(2)),
         10 => joint.set_spring_damper(100.0 * positive, signed + 1.0)?,
+        11 => joint.set_target_speed(signed)?,
+        12 => joint.set_swing_limits(signed + 1.0, 0.1 * positive)?,
+        13 => joint.set_target_rotation(D::turn(dice.triple(2.0)))?,
+        14 => joint.set_target_spin(D::spin(dice.triple(2.0)))?,
         _ => joint.set_drive(dice.axis(), dice.drive())?,
     }
     joint.set_user_data(dice.bits());
@@ -241,8 +251,16 @@ fn change_character<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome 
             character.set_user_data(dice.bits());
             Ok(String::new())
         }
+        14 => character.set_knockback(dice.vector::<D>(5.0)).map(shown),
         _ => character.move_by(dice.vector::<D>(0.5), dice.number(DT, DT)).map(shown),
     }
+}
+
+fn move_crowd<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
+    let mut crowd = Vec::from_iter(world.characters().map(|character| character.id()));
+    crowd.extend(dice.one_in(10).then(|| dice.character_id(world)));
+    let travels = Vec::from_iter(crowd.into_iter().map(|id| (id, dice.vector::<D>(0.5))));
+    world.move_characters(travels, dice.number(DT, DT)).map(shown)
 }
 
 fn change_world<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), Error> {

@@ -73,7 +73,7 @@ impl Dice {
     }
 
     /// The bits of one of `live`, or of an id that is gone, yet to come, or nonsense.
-    fn id(&mut self, live: impl Iterator<Item = u64>) -> u64 {
+    pub fn id(&mut self, live: impl Iterator<Item = u64>) -> u64 {
         let live: Vec<_> = live.collect();
         match self.below(30) {
             0 => self.pick(&[u64::MAX, u64::from(u32::MAX), u64::MAX << 32]),
@@ -180,7 +180,8 @@ impl Dice {
     }
 
     pub fn character<D: Space>(&mut self, world: &World<D>) -> Character<D> {
-        let mut character = Character::new(self.shape()).at(self.place::<D>()).tag(self.tag()).user_data(self.bits());
+        let character = if self.one_in(4) { Character::from_body(self.body()) } else { Character::new(self.shape()) };
+        let mut character = character.at(self.place::<D>()).tag(self.tag()).user_data(self.bits());
         character = self.perhaps(4, character, |character, dice| character.up(dice.vector::<D>(1.0)));
         character = self.perhaps(4, character, |character, dice| {
             let [slope, step, snap, mass, push] = [(); 5].map(|()| dice.number(0.0, 1.0));
@@ -191,7 +192,7 @@ impl Dice {
 
     pub fn axis(&mut self) -> JointAxis {
         use JointAxis::*;
-        self.pick(&[Angle, Angle, Travel, Travel, Swing, Steering, X, Y, Z, TurnX, TurnY, TurnZ])
+        self.pick(&[Angle, Angle, Travel, Travel, Swing, Steering, X, Y, Z, TurnX, TurnY, TurnZ, Rotation])
     }
 
     pub fn drive(&mut self) -> Drive {
@@ -202,17 +203,19 @@ impl Dice {
         drive =
             self.perhaps(6, drive, |drive, dice| drive.spring_damper(dice.number(0.0, 900.0), dice.number(0.0, 9.0)));
         drive = self.perhaps(8, drive, |drive, dice| drive.max_spring_force(dice.number(0.0, 50.0)));
+        drive = self.perhaps(6, drive, |drive, dice| drive.target_speed(dice.number(-3.0, 3.0)));
         self.perhaps(6, drive, |drive, dice| drive.servo(dice.number(-1.0, 1.0), dice.number(0.0, 50.0)))
     }
 
     pub fn joint<D: Space>(&mut self, a: BodyId, b: BodyId) -> Joint<D> {
         let ([here, there], axis) = ([(); 2].map(|()| self.place::<D>()), self.vector::<D>(1.0));
-        let mut joint = match self.below(10) {
+        let mut joint = match self.below(12) {
             0 => Joint::weld(a, b, here),
             1 => Joint::revolute(a, b, here),
             2 => Joint::prismatic(a, b, here, axis),
             3 => Joint::distance(a, b, here, there),
-            4 => Joint::spherical(a, b, here),
+            4 | 9 => Joint::spherical(a, b, here),
+            10 => Joint::filter(a, b),
             5 => Joint::wheel(a, b, here, axis),
             6 => Joint::target(a, b, here, self.number(0.0, 100.0)),
             7 => Joint::gear(a, b, self.number(-3.0, 3.0)),
@@ -225,6 +228,11 @@ impl Dice {
         joint = self.perhaps(8, joint, |joint, dice| D::with_swing_limit(joint, dice.number(0.0, 3.0)));
         joint = self.perhaps(8, joint, |joint, dice| joint.axis(dice.vector::<D>(1.0)));
         joint = self.perhaps(12, joint, |joint, dice| joint.axes([axis, dice.vector::<D>(1.0)]));
+        joint = self.perhaps(12, joint, |joint, dice| joint.up(dice.vector::<D>(1.0)));
+        joint = self.perhaps(16, joint, |joint, dice| joint.swing_limits(dice.number(0.0, 3.0), dice.number(0.0, 3.0)));
+        joint = self.perhaps(16, joint, |joint, dice| {
+            joint.target_rotation(D::turn(dice.triple(2.0))).target_spin(D::spin(dice.triple(2.0)))
+        });
         joint.collide(self.one_in(3)).tag(self.tag())
     }
 

@@ -44,12 +44,14 @@ fn shape<D: Dim>(shape: ShapeRef<D>, tag: Tag) -> String {
 fn joint<D: Dim>(joint: JointRef<D>, tag: Tag, axis: JointAxis) -> String {
     let strength = (joint.break_force(), joint.break_torque());
     let transmission = (joint.initial_length(), joint.ratio(), joint.sheaves());
-    shown((joint.joint_type(), joint.drive(axis), strength, transmission, joint.collides(), joint.has_tag(tag)))
+    let aim = (joint.swing_limits(), joint.target_rotation(), joint.target_spin());
+    shown((joint.joint_type(), joint.drive(axis), strength, transmission, aim, joint.collides(), joint.has_tag(tag)))
 }
 
 fn character<D: Dim>(character: CharacterRef<D>) -> String {
     let reach = (character.max_slope(), character.step_height(), character.snap_distance());
-    shown((character.pose(), character.is_grounded(), character.up(), reach, character.mass(), character.push_force()))
+    let weight = (character.mass(), character.push_force(), character.knockback());
+    shown((character.pose(), character.is_grounded(), character.up(), reach, weight))
 }
 
 fn compound<D: Dim>(compound: CompoundRef<D>, tag: Tag) -> String {

@@ -19,6 +19,7 @@ impl Ledger {
         live.extend(world.compounds().map(|compound| ("compound", compound.id().to_bits())));
         live.extend(world.groups().map(|group| ("group", group.id().to_bits())));
         live.extend(world.characters().map(|character| ("character", character.id().to_bits())));
+        live.extend(world.vehicles().map(|vehicle| ("vehicle", vehicle.id().to_bits())));
         self.gone.extend(self.live.difference(&live));
         assert_eq!(live.intersection(&self.gone).next(), None);
         self.live = live;

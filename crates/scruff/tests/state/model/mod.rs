@@ -8,10 +8,12 @@ mod calls;
 mod dice;
 mod getters;
 mod ledger;
+mod ragdolls;
+mod vehicles;
 
 use crate::seeds::seeds;
 use crate::support::*;
-use calls::{Outcome, call, read};
+use calls::{Outcome, call, read, shown};
 use dice::Dice;
 use ledger::Ledger;
 use scruff::*;
@@ -194,7 +196,11 @@ fn check_calm<D: Space>(player: &mut Player<D>, mut twin: Option<&mut Player<D>>
 }
 
 fn check_world<D: Dim>(world: &World<D>, before: &[u8], ledger: &mut Ledger, stepped: bool) {
-    if let Err(fault) = world.validate() {
+    let mut events = world.events().into_iter().filter(|_| stepped);
+    let unsound = events
+        .find(|event| shown((event.point(), event.normal(), event.speed())).contains("NaN"))
+        .map(|event| format!("a NaN in {event:?}"));
+    if let Some(fault) = world.validate().err().map(|fault| fault.to_string()).or(unsound) {
         panic!("{fault}\nbefore:\n{}after:\n{}", listing(&World::<D>::from_bytes(before).unwrap()), listing(world));
     }
     ledger.follow_ids(world);

@@ -9,6 +9,8 @@
 //! +-----+
 //! ```
 
+mod shortcuts;
+
 use super::Facet;
 use crate::bvh::{Beam, Bvh, Probe};
 use crate::error::{GeometryError, Result, check_count, check_size, is_coordinate};
@@ -29,6 +31,8 @@ pub(crate) struct Heightfield<S: Space> {
     holes: Vec<u64>,
     /// The coordinate of each grid line.
     lines: [Vec<f32>; 2],
+    /// No triangle's slope is greater.
+    steepest: f32,
     bvh: Bvh<S>,
     /// The first cell of each of the BVH's items.
     tiles: Vec<[u32; 2]>,
@@ -67,7 +71,8 @@ impl<S: Space> Heightfield<S> {
         };
         let (bvh, order) = Bvh::new(&tiles.iter().map(tile_bounds).collect::<Vec<_>>());
         let tiles = order.iter().map(|&i| tiles[i as usize]).collect();
-        Ok(Self { heights: heights.to_vec(), size, cells, holes: hole_bits(cells, holes)?, lines, bvh, tiles })
+        let (holes, steepest) = (hole_bits(cells, holes)?, shortcuts::steepest(heights, &lines));
+        Ok(Self { heights: heights.to_vec(), size, cells, holes, lines, steepest, bvh, tiles })
     }
 
     pub fn bounds(&self) -> &Aabb<S> {
@@ -122,13 +127,17 @@ impl<S: Space> Heightfield<S> {
         (!self.is_hole(cell)).then_some(2 * cell + 1 - index % 2)
     }
 
+    /// The cell along `axis` that is nearest to a coordinate. Rounding can put it one out.
+    #[inline]
+    fn guess(&self, axis: usize, at: f32) -> u32 {
+        (((at / self.size[axis] + 0.5) * self.cells[axis] as f32) as u32).min(self.cells[axis] - 1)
+    }
+
     /// The cells along `axis` that meet the closed interval from `low` to `high`.
     #[inline]
     fn covering(&self, axis: usize, low: f32, high: f32) -> Range<u32> {
         let (lines, count) = (&self.lines[axis], self.cells[axis]);
-        let guess = |at: f32| (((at / self.size[axis] + 0.5) * count as f32) as u32).min(count - 1);
-        // Rounding can put each guess one cell out.
-        let mut range = guess(low).saturating_sub(1)..(guess(high) + 2).min(count);
+        let mut range = self.guess(axis, low).saturating_sub(1)..(self.guess(axis, high) + 2).min(count);
         while !range.is_empty() && lines[range.start as usize + 1] < low {
             range.start += 1;
         }
