@@ -1,77 +1,90 @@
-//! A catamaran is launched with a list, rights itself, and carries a crate across the sea under power. When it
-//! reaches the harbour, a callback drops its anchor.
+//! A catamaran sails across the wind, over a swell. Sail, keel and rudder are only plates in two fluids. When it reaches
+//! the harbour, a callback drops its anchor. It writes the replay `boat.html`.
 
 use scruff::d3::*;
+use scruff::math::sin;
+use scruff::replay::Recorder;
+use std::f32::consts::TAU;
+use std::fs::File;
 
 const BOAT: Tag = Tag::new(0);
 const HARBOUR: Tag = Tag::new(1);
 
 const DT: f32 = 1.0 / 60.0;
-/// kg/m³
-const SEA_DENSITY: f32 = 1025.0;
-/// 1/s
-const SEA_VISCOSITY: f32 = 1.5;
-/// N
-const THRUST: f32 = 3000.0;
-const HULL: [f32; 3] = [2.5, 0.4, 0.4];
+const UP: [f32; 3] = [0.0, 1.0, 0.0];
+/// The sea's grid: its heights along x and z, and its size (m).
+const GRID: [usize; 2] = [41, 9];
+const SEA: [f32; 2] = [80.0, 32.0];
+/// The drag coefficient of a flat plate.
+const PLATE: f32 = 1.2;
+
+/// The height of a wave of 30 m, which runs as fast as it does on deep water.
+fn swell(x: f32, time: f32) -> f32 {
+    let number = TAU / 30.0;
+    0.4 * sin(number * x + (9.81 * number).sqrt() * time)
+}
+
+fn heights(time: f32) -> Vec<f32> {
+    let x = |index: usize| SEA[0] * ((index % GRID[0]) as f32 / (GRID[0] - 1) as f32 - 0.5);
+    (0..GRID[0] * GRID[1]).map(|index| swell(x(index), time)).collect()
+}
 
 fn catamaran() -> Body {
-    let hulls = [-1.2, 1.2].map(|z| Shape::cuboid(HULL).at([0.0, 0.0, z]).density(150.0));
-    let deck = Shape::cuboid([2.0, 0.05, 1.6]).at([0.0, 0.45, 0.0]).density(200.0);
-    Body::dynamic().shapes(hulls).shape(deck).tag(BOAT)
+    let outline = [[-2.5, -0.3], [1.5, -0.3], [2.5, 0.0], [1.5, 0.3], [-2.5, 0.3]];
+    let hull = Shape::convex(outline.into_iter().flat_map(|[x, z]| [[x, -0.4, z], [x, 0.4, z]])).density(150.0);
+    let deck = Shape::cuboid([1.5, 0.05, 1.5]).at([-0.3, 0.45, 0.0]).density(200.0);
+    let keel = Shape::cuboid([0.8, 0.8, 0.01]).at([-0.3, -1.0, 0.0]).density(2000.0);
+    let sail = Shape::cuboid([1.5, 2.5, 0.005]).at([-0.3, 3.1, 0.0]).rotation(axis_angle(UP, 0.8)).density(100.0);
+    Body::dynamic().shapes([-1.3, 1.3].map(|z| hull.clone().at([0.0, 0.0, z]))).shapes([deck, keel, sail]).tag(BOAT)
 }
 
-fn run(world: &mut World, seconds: usize) -> Result<(), Error> {
-    (0..60 * seconds).try_for_each(|_| world.step(DT).map(drop))
-}
-
-fn main() -> Result<(), Error> {
+fn film() -> Result<Recorder, Error> {
     let mut world = World::new();
-    let water = Fluid::new(SEA_DENSITY, SEA_VISCOSITY);
-    let sea = world.add(Body::fixed().shape(Shape::half_space([0.0, 1.0, 0.0]).fluid(water)))?;
-    let gate = Shape::cuboid([0.5, 5.0, 20.0]).sensor(true);
-    world.add(Body::fixed().at([30.0, 0.0, 0.0]).shape(gate).tag(HARBOUR))?;
-    let boat = world.add(catamaran().at([0.0, 0.5, 0.0]).rotation(axis_angle([1.0, 0.0, 0.0], 0.3)))?;
+    let earth = world.add(Body::fixed())?;
+    let water = Fluid::new(1025.0, 0.05).form_drag(PLATE);
+    let sea = world.add_shape(earth, Shape::heightfield(&heights(0.0), GRID[0], SEA).fluid(water))?;
+    let wind = Fluid::new(1.2, 0.0).form_drag(PLATE).current([0.0, 0.0, 9.0]);
+    world.add_shape(earth, Shape::half_space(UP).at([0.0, 100.0, 0.0]).fluid(wind))?;
+    world.add(Body::fixed().at([20.0, 0.0, 0.0]).shape(Shape::cuboid([0.5, 1.0, 12.0]).sensor(true)).tag(HARBOUR))?;
 
-    world.listen(Listener::begin(Interaction::Sensor).between(BOAT, HARBOUR), move |world, event| {
-        let boat = event.bodies()[0];
+    let start = Vector::new(-30.0, swell(-30.0, 0.0) + 0.2, 0.0);
+    let boat = world.add(catamaran().at(start))?;
+    let stock = start + Vector::new(-2.4, -0.6, 0.0);
+    let blade = Shape::cuboid([0.3, 0.5, 0.01]).at([-0.2, 0.0, 0.0]).density(1500.0);
+    let rudder = world.add(Body::dynamic().at(stock).shape(blade))?;
+    let tiller = world.add(Joint::revolute(boat, rudder, stock).axis(UP).servo(0.0, 2000.0))?;
+
+    world.listen(Listener::begin(Interaction::Sensor).between(BOAT, HARBOUR), move |world, _| {
         let here = world.body(boat).expect("nothing removes the boat").position();
-        println!("anchored at x = {:.1} m", here.x);
-        world.add(Joint::prismatic(sea, boat, here, [0.0, 1.0, 0.0])).expect("two different bodies");
+        world.add(Joint::prismatic(earth, boat, here, UP)).expect("two different bodies");
     });
 
-    run(&mut world, 8)?;
-    let deck = world.body(boat)?.pose().transform([0.0, 0.81, 0.0]);
-    let cargo = world.add(Body::dynamic().at(deck).shape(Shape::cuboid([0.3, 0.3, 0.3])).mass(200.0))?;
-    run(&mut world, 8)?;
-
-    // Archimedes: the hulls displace the mass of the boat and its cargo.
-    let mass = world.body(boat)?.mass() + world.body(cargo)?.mass();
-    let draft = HULL[1] - world.body(boat)?.position().y;
-    println!("{mass:.0} kg float at a draft of {draft:.3} m");
-    assert!((draft - mass / SEA_DENSITY / (8.0 * HULL[0] * HULL[2])).abs() < 0.01);
-    assert!((world.body(boat)?.rotation() * Vector::y()).y > 0.999);
-
-    let mut speed = 0.0;
-    while world.body(boat)?.joints().len() == 0 {
-        assert!(world.steps() < 60 * 60, "the boat never arrived");
-        speed = world.body(boat)?.velocity().x;
-        world.body_mut(boat)?.apply_force([THRUST, 0.0, 0.0])?;
+    let mut recorder = Recorder::new().title("A boat");
+    recorder.name(boat, "boat");
+    while world.body(boat)?.joints().len() == 1 {
+        let time = (world.steps() + 1) as f32 * DT;
+        world.shape_mut(sea)?.set_heights([0, 0], GRID[0], &heights(time))?;
+        // The helmsman holds the bow a little to windward, against the leeway.
+        let bow = world.body(boat)?.rotation() * Vector::x();
+        world.joint_mut(tiller)?.set_servo((-3.0 * (bow.z + 0.12)).clamp(-0.6, 0.6), 2000.0)?;
         world.step(DT)?;
+        recorder.record(&world);
+
+        let place = world.body(boat)?.position();
+        assert!((place.y - swell(place.x, time)).abs() < 0.4, "the hulls stay at the surface");
+        assert!(time < 60.0, "the boat never arrived");
     }
+    let way = world.body(boat)?.position() - start;
+    println!("anchored after {:.0} s, {:.0} m on and {:.1} m to leeward", world.steps() as f32 * DT, way.x, way.z);
+    assert!(way.z.abs() < 0.2 * way.x, "the keel holds it against the wind");
+    Ok(recorder)
+}
 
-    // Drag is viscosity × displaced mass × speed.
-    println!("it cruised at {speed:.2} m/s");
-    assert!((speed / (THRUST / (SEA_VISCOSITY * mass)) - 1.0).abs() < 0.03);
-
-    run(&mut world, 5)?;
-    let (boat, cargo) = (world.body(boat)?, world.body(cargo)?);
-    assert!((boat.position().x - 27.0).abs() < 0.2 && boat.velocity().norm() < 0.05);
-    assert!(cargo.position().y > boat.position().y + 0.7, "the crate is still on deck");
-    Ok(())
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    Ok(film()?.write_html(File::create("boat.html")?)?)
 }
 
 #[test]
-fn the_boat_floats_cruises_and_anchors() -> Result<(), Error> {
-    main()
+fn the_boat_sails_to_the_harbour() -> Result<(), Error> {
+    film().map(drop)
 }

@@ -28,6 +28,10 @@ mod fast_bodies {}
 mod fluids {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/destruction.md")]
+mod destruction {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/frame-loop.md")]
 mod frame_loop {}
 

@@ -1,6 +1,7 @@
 //! A run of the playground, with every query in each step, as one number.
 
 use crate::cast::Cast;
+use crate::level::Level;
 use crate::playground::{Stage, playground, point, props};
 use scruff::{Dim, Error, Geometry, Hit, Movement, Pose, QueryFilter, ShapeId, StepReport, World};
 use scruff_math::{Linear, Vect};
@@ -73,7 +74,7 @@ pub fn digest<D: Stage>(
     mut watch: impl FnMut(&World<D>, &StepReport),
 ) -> Result<u64, Error> {
     let (mut world, walker) = playground::<D>()?;
-    let cast = Cast::new(&mut world)?;
+    let (cast, level) = (Cast::new(&mut world)?, Level::new(&mut world)?);
     world.set_threads(threads);
     world.set_baseline_simd(baseline_simd);
     let (probes, mut digest) = (props::<D>()?, Digest::default());
@@ -81,6 +82,7 @@ pub fn digest<D: Stage>(
         let movement = world.character_mut(walker)?.move_by(point::<D>(0.05, -0.05, 0.01), DT)?;
         let crowd = cast.act(&mut world, DT)?;
         crowd.iter().chain([&movement]).flat_map(Movement::hits).for_each(|hit| digest.hit(hit));
+        level.act(&mut world)?;
         let report = world.step(DT)?;
         watch(&world, &report);
         digest.step(&world);

@@ -1,8 +1,9 @@
-//! A world in each dimension that uses every shape, joint, fluid, sweep and query, with characters, vehicles and
-//! a ragdoll. Its digest must be the same on every platform: `golden.txt` holds it.
+//! A world in each dimension that uses every shape, joint, fluid, sweep and query, with characters, vehicles, a
+//! ragdoll and a level that changes. Its digest must be the same on every platform: `golden.txt` holds it.
 
 mod cast;
 mod digest;
+mod level;
 mod playground;
 
 pub use digest::digest;

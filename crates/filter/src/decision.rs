@@ -9,6 +9,8 @@ use crate::{GroupId, GroupTree, Interaction, InteractionFilter};
 pub struct Party<'a> {
     /// Any number that is equal for shapes of one body, and only for them.
     pub body: u32,
+    /// Whether the shape and its body are both enabled.
+    pub enabled: bool,
     /// Whether the body is dynamic.
     pub dynamic: bool,
     /// Whether the shape is a sensor.
@@ -25,7 +27,13 @@ impl<'a> Party<'a> {
     /// A solid shape with no group, on a dynamic body.
     #[inline]
     pub fn new(body: u32, filter: &'a InteractionFilter) -> Self {
-        Self { body, dynamic: true, sensor: false, fluid: false, group: None, filter }
+        Self { body, enabled: true, dynamic: true, sensor: false, fluid: false, group: None, filter }
+    }
+
+    /// Sets [`enabled`](field@Self::enabled).
+    #[inline]
+    pub fn enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
     }
 
     /// Sets [`dynamic`](field@Self::dynamic).
@@ -55,7 +63,7 @@ impl<'a> Party<'a> {
 
 /// Decides what two overlapping shapes do. The first rule that applies wins:
 ///
-/// 1. They are on the same body: nothing.
+/// 1. They are on the same body, or either is disabled: nothing.
 /// 2. Their groups say to ignore: nothing.
 /// 3. Either is a sensor, and the sensor filters agree: a sensor.
 /// 4. Neither body is dynamic: nothing.
@@ -73,6 +81,8 @@ pub fn decide(a: Party, b: Party, groups: &GroupTree, joint_forbids: impl FnOnce
     };
     let reason = if a.body == b.body {
         Reason::SameBody
+    } else if !(a.enabled && b.enabled) {
+        Reason::Disabled([!a.enabled, !b.enabled])
     } else if let Some(group) = groups.ignoring(a.group, b.group) {
         Reason::IgnoredByGroup(group)
     } else if (a.sensor || b.sensor) && filters_agree(Interaction::Sensor) {
@@ -107,6 +117,8 @@ pub enum Reason {
     CollisionFiltersRefuse,
     /// Nothing: a joint between their bodies does not let them collide.
     JointForbids,
+    /// Nothing: the first shape or its body is disabled, or the second, or both.
+    Disabled([bool; 2]),
 }
 
 /// Two filters that did not agree on a kind: one shape's group shares no layer with the other's mask.

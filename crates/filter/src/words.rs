@@ -9,6 +9,10 @@ impl Decision {
         let [a, b] = names;
         let outcome = match self.reason() {
             Reason::SameBody => Some(format!("no interaction: `{a}` and `{b}` are on the same body")),
+            Reason::Disabled([true, true]) => Some(format!("no interaction: `{a}` and `{b}` are disabled")),
+            Reason::Disabled([first, _]) => {
+                Some(format!("no interaction: `{}` is disabled", if first { a } else { b }))
+            }
             Reason::IgnoredByGroup(group) => {
                 Some(format!("no interaction: `{a}` and `{b}` are ignored by their common group {}", group_name(group)))
             }

@@ -19,7 +19,7 @@ struct Node {
     count: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bvh<S: Space> {
     nodes: Vec<Node>,
     pub bounds: Aabb<S>,
@@ -78,6 +78,10 @@ impl Node {
     fn bounds<S: Space>(&self, child: usize) -> Aabb<S> {
         Aabb::new(Linear::from_fn(|axis| self.min[axis][child]), Linear::from_fn(|axis| self.max[axis][child]))
     }
+
+    fn set_bounds<S: Space>(&mut self, child: usize, bounds: &Aabb<S>) {
+        (0..S::DIM).for_each(|i| (self.min[i][child], self.max[i][child]) = (bounds.min[i], bounds.max[i]));
+    }
 }
 
 impl<S: Space> Bvh<S> {
@@ -118,13 +122,28 @@ impl<S: Space> Bvh<S> {
                 (self.nodes.len() as u32, self.build(items, part, bounds))
             };
             node.children[child] = link;
-            for axis in 0..S::DIM {
-                (node.min[axis][child], node.max[axis][child]) = (part_bounds.min[axis], part_bounds.max[axis]);
-            }
+            node.set_bounds(child, &part_bounds);
             whole = whole.union(&part_bounds);
         }
         self.nodes[place] = node;
         whole
+    }
+
+    /// Gives the items that overlap `region` new bounds. The tree keeps its form.
+    pub fn refit(&mut self, region: &Aabb<S>, bounds_of: &mut dyn FnMut(u32) -> Aabb<S>) {
+        self.bounds = self.refit_below(0, region, bounds_of);
+    }
+
+    fn refit_below(&mut self, node: usize, region: &Aabb<S>, bounds_of: &mut dyn FnMut(u32) -> Aabb<S>) -> Aabb<S> {
+        (0..self.nodes[node].count as usize).fold(Aabb::empty(), |whole, child| {
+            let bounds = match (self.nodes[node].bounds(child), self.nodes[node].children[child]) {
+                (bounds, _) if !bounds.overlaps(region) => bounds,
+                (_, link) if link & ITEM != 0 => bounds_of(link & !ITEM),
+                (_, link) => self.refit_below(link as usize, region, bounds_of),
+            };
+            self.nodes[node].set_bounds(child, &bounds);
+            whole.union(&bounds)
+        })
     }
 
     /// Visits the items that overlap `bounds`, in order, while `visit` says to go on. Gives whether it always did.

@@ -4,7 +4,7 @@ use crate::convex::{Convex, Core};
 use crate::error::{GeometryError, Result, check_from, check_size, check_sizes};
 use crate::face_list::FaceList;
 use crate::geometry::Storage;
-use crate::limits::{MAX_HEIGHTS, MAX_OUTLINE_POINTS, MAX_POINTS};
+use crate::limits::{MAX_OUTLINE_POINTS, MAX_POINTS};
 use crate::precise::Precise;
 use crate::surface::{Heightfield, Layout, Mesh, Surface};
 use crate::{Geometry, ShapeSpace, pieces};
@@ -88,12 +88,18 @@ impl<S: ShapeSpace> Geometry<S> {
         Self(Storage::Primitive(Convex { core, radius }))
     }
 
-    fn surface(layout: Layout<S>) -> Self {
+    #[inline(never)]
+    pub(crate) fn from_heights(heights: &[f32], columns: usize, size: [f32; 2]) -> Result<Self> {
+        Ok(Self::surface(Layout::Heightfield(Heightfield::new(heights, columns, size)?)))
+    }
+
+    pub(crate) fn surface(layout: Layout<S>) -> Self {
         Self(Storage::Surface(Arc::new(Surface(layout))))
     }
 
+    /// What a surface is made of, before any scaling.
     pub(crate) fn layout(&self) -> Option<&Layout<S>> {
-        if let Storage::Surface(surface) = &self.0 { Some(&surface.0) } else { None }
+        if let Storage::Surface(surface) = &self.0 { Some(surface.unscaled().0) } else { None }
     }
 }
 
@@ -115,6 +121,13 @@ impl Geometry<D2> {
     /// along it, and only the left collides.
     pub fn chain(points: impl IntoIterator<Item = impl Into<Vec2>>, closed: bool) -> Result<Self> {
         Self::from_chain(gather(points, MAX_POINTS), closed)
+    }
+
+    /// The heightfield of the plane: ground that is centred on the origin and `width` (m) long, through evenly spaced
+    /// `heights` (m). Only its upper side collides.
+    #[doc(alias("heightfield", "terrain"))]
+    pub fn height_profile(heights: &[f32], width: f32) -> Result<Self> {
+        Self::from_heights(heights, heights.len(), [width, 0.0])
     }
 
     #[inline(never)]
@@ -178,20 +191,6 @@ impl Geometry<D3> {
     /// # Ok::<(), scruff_geom::GeometryError>(())
     /// ```
     pub fn heightfield(heights: &[f32], columns: usize, size: [f32; 2]) -> Result<Self> {
-        Self::from_heights(heights, columns, size, &[])
-    }
-
-    /// This heightfield, also without the cells at each `[row, column]`. Cell `[0, 0]` has the least x and z.
-    pub fn with_holes(&self, cells: impl IntoIterator<Item = [usize; 2]>) -> Result<Self> {
-        let Some(Layout::Heightfield(field)) = self.layout() else { return Err(self.unsupported("given holes")) };
-        let mut holes: Vec<[usize; 2]> = gather(cells, MAX_HEIGHTS);
-        crate::error::check_count("holes", holes.len(), 0, MAX_HEIGHTS)?;
-        holes.extend(field.holes().map(|cell| cell.map(|i| i as usize)));
-        Self::from_heights(&field.heights, field.cells[0] as usize + 1, field.size, &holes)
-    }
-
-    #[inline(never)]
-    pub(crate) fn from_heights(heights: &[f32], columns: usize, size: [f32; 2], holes: &[[usize; 2]]) -> Result<Self> {
-        Ok(Self::surface(Layout::Heightfield(Heightfield::new(heights, columns, size, holes)?)))
+        Self::from_heights(heights, columns, size)
     }
 }

@@ -24,7 +24,7 @@ impl Geometry<D3> {
     /// and may differ between platforms: do it once, and save its [description](Self::describe).
     pub fn decomposed(&self) -> Result<Self> {
         let surface = match &self.0 {
-            Storage::Surface(surface) if matches!(surface.0, Layout::Mesh { .. }) => surface,
+            Storage::Surface(surface) if matches!(surface.unscaled().0, Layout::Mesh { .. }) => surface,
             _ if self.can_be_dynamic() => return Ok(self.clone()),
             _ => return Err(self.unsupported("decomposed")),
         };

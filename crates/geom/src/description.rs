@@ -1,12 +1,12 @@
 //! A shape as plain data, for saving.
 
 use crate::convex::{Convex, Core};
-use crate::error::{GeometryError, Result, check_count, check_sizes};
+use crate::error::{GeometryError, Result, check_count};
 use crate::geometry::{Form, Storage};
 use crate::hull::Hull;
 use crate::limits::MAX_PIECES;
 use crate::pieces::Pieces;
-use crate::surface::Layout;
+use crate::surface::{Layout, Scaled};
 use crate::{Geometry, ShapeSpace};
 use scruff_math::{D2, D3, Linear, Vect};
 use std::sync::Arc;
@@ -93,7 +93,7 @@ pub enum Description {
         /// The vertex indices of all the faces, end to end.
         corners: Vec<u32>,
     },
-    /// See [`Geometry::heightfield`].
+    /// See [`Geometry::heightfield`], and for the one row that it has in 2D, [`Geometry::height_profile`].
     Heightfield {
         /// The heights, row by row.
         heights: Vec<f32>,
@@ -109,9 +109,22 @@ pub enum Description {
         /// The points of each piece's hull.
         hulls: Vec<Vec<[f32; 3]>>,
     },
+    /// A heightfield that is [scaled](Geometry::scaled) by a negative factor, which no grid of heights equals.
+    MirroredHeightfield {
+        /// The heights before scaling, row by row.
+        heights: Vec<f32>,
+        /// The length of a row.
+        columns: u32,
+        /// Its length in x and z before scaling.
+        size: [f32; 2],
+        /// The `[row, column]` of each missing cell.
+        holes: Vec<[u32; 2]>,
+        /// The factor along each axis.
+        factors: [f32; 3],
+    },
 }
 
-fn padded<V: Linear<f32>>(vector: &V) -> [f32; 3] {
+pub(crate) fn padded<V: Linear<f32>>(vector: &V) -> [f32; 3] {
     [0, 1, 2].map(|i| if i < V::LEN { vector[i] } else { 0.0 })
 }
 
@@ -132,6 +145,7 @@ fn vectors<V: Linear<f32>>(list: &[[f32; 3]]) -> Result<Vec<V>> {
 
 impl<S: ShapeSpace> Geometry<S> {
     /// The shape as plain data, from which [`from_description`](Self::from_description) makes it again bit for bit.
+    /// A scaled surface comes back with data of its own, and so the same only to within rounding.
     ///
     /// ```
     /// use scruff_geom::{Description, Geometry, math::D3};
@@ -167,54 +181,14 @@ impl<S: ShapeSpace> Geometry<S> {
                 Self::convex(vectors::<Vect<S>>(points)?)?.rounded(rounding)
             }
             Description::HalfSpace { ref normal } => Self::half_space(vector::<Vect<S>>(normal)?),
+            Description::Heightfield { ref heights, columns, size, ref holes } => {
+                heightfield(heights, columns, size, holes)
+            }
+            Description::MirroredHeightfield { ref heights, columns, size, ref holes, ref factors } => {
+                heightfield(heights, columns, size, holes)?.scaled(vector::<Vect<S>>(factors)?)
+            }
             _ => S::own_shape(description),
         }
-    }
-
-    /// A copy that is stretched by positive `factors` along its own axes.
-    ///
-    /// A ball may become an ellipsoid. A capsule or a rounded shape needs equal factors, and a cylinder or a cone
-    /// needs them equal in x and z.
-    pub fn scaled(&self, factors: impl Into<Vect<S>>) -> Result<Self> {
-        let factors = check_sizes("factors", factors.into())?;
-        if factors == Linear::splat(1.0) {
-            return Ok(self.clone());
-        }
-        let (mut description, [x, y, z]) = (self.describe(), padded(&factors));
-        let is_even = factors == Linear::splat(x);
-        let stretch = |point: &mut [f32; 3]| *point = [point[0] * x, point[1] * y, point[2] * z];
-        match &mut description {
-            Description::Ball { radius } if is_even => *radius *= x,
-            Description::Ball { radius } => return Self::ellipsoid(factors * *radius),
-            Description::Cuboid { half_extents, rounding } if is_even || *rounding == 0.0 => {
-                stretch(half_extents);
-                *rounding *= x;
-            }
-            Description::Convex { points, rounding } if is_even || *rounding == 0.0 => {
-                points.iter_mut().for_each(stretch);
-                *rounding *= x;
-            }
-            Description::Capsule { half_height, radius } if is_even => {
-                (*half_height, *radius) = (*half_height * y, *radius * x)
-            }
-            Description::Cylinder { half_height, radius } | Description::Cone { half_height, radius } if x == z => {
-                (*half_height, *radius) = (*half_height * y, *radius * x);
-            }
-            Description::Ellipsoid { radii } => stretch(radii),
-            Description::HalfSpace { normal } => (0..S::DIM).for_each(|i| normal[i] /= factors[i]),
-            Description::Polygon { points }
-            | Description::Chain { points, .. }
-            | Description::Mesh { vertices: points, .. } => {
-                points.iter_mut().for_each(stretch);
-            }
-            Description::Heightfield { heights, size, .. } => {
-                heights.iter_mut().for_each(|height| *height *= y);
-                *size = [size[0] * x, size[1] * z];
-            }
-            Description::Pieces { hulls } => hulls.iter_mut().flatten().for_each(stretch),
-            _ => return Err(self.unsupported("scaled by these unequal factors")),
-        }
-        Self::from_description(&description)
     }
 }
 
@@ -244,10 +218,48 @@ fn describe_surface<S: ShapeSpace>(layout: &Layout<S>) -> Description {
         Layout::Heightfield(field) => Description::Heightfield {
             heights: field.heights.clone(),
             columns: field.cells[0] + 1,
-            size: field.size,
+            size: [field.size[0], if S::DIM == 2 { 0.0 } else { field.size[1] }],
             holes: field.holes().collect(),
         },
+        Layout::Scaled(scaled) => describe_scaled(scaled),
     }
+}
+
+fn describe_scaled<S: ShapeSpace>(scaled: &Scaled<S>) -> Description {
+    let (mut description, factors) = (describe_surface(&scaled.original.0), padded(&scaled.factors));
+    let stretch = |point: &mut [f32; 3]| *point = [0, 1, 2].map(|axis| point[axis] * factors[axis]);
+    match &mut description {
+        Description::Chain { points, .. } => {
+            points.iter_mut().for_each(stretch);
+            scaled.is_mirrored().then(|| points.reverse());
+        }
+        Description::Mesh { vertices, face_sizes, corners } => {
+            vertices.iter_mut().for_each(stretch);
+            let mut rest = corners.as_mut_slice();
+            let faces = face_sizes.iter().filter_map(|&size| rest.split_off_mut(..size as usize));
+            faces.filter(|_| scaled.is_mirrored()).for_each(<[u32]>::reverse);
+        }
+        Description::Heightfield { heights, columns, size, holes } if scaled.factors.least() < 0.0 => {
+            let (heights, holes) = (std::mem::take(heights), std::mem::take(holes));
+            return Description::MirroredHeightfield { heights, columns: *columns, size: *size, holes, factors };
+        }
+        Description::Heightfield { heights, size, .. } => {
+            heights.iter_mut().for_each(|height| *height *= factors[1]);
+            *size = [size[0] * factors[0], size[1] * factors[2]];
+        }
+        _ => {}
+    }
+    description
+}
+
+fn heightfield<S: ShapeSpace>(
+    heights: &[f32],
+    columns: u32,
+    size: [f32; 2],
+    holes: &[[u32; 2]],
+) -> Result<Geometry<S>> {
+    let field = Geometry::from_heights(heights, columns as usize, size)?;
+    if holes.is_empty() { Ok(field) } else { field.with_holes(holes.iter().map(|cell| cell.map(|i| i as usize))) }
 }
 
 /// The shapes that exist only in the plane.
@@ -273,10 +285,6 @@ pub(crate) fn spatial_shape(description: &Description) -> Result<Geometry<D3>> {
                 vertices.iter().copied(),
                 face_sizes.iter().filter_map(|&size| rest.split_off(..size as usize)),
             )
-        }
-        Description::Heightfield { heights, columns, size, holes } => {
-            let holes: Vec<_> = holes.iter().map(|cell| cell.map(|i| i as usize)).collect();
-            Geometry::from_heights(heights, *columns as usize, *size, &holes)
         }
         Description::Pieces { hulls } => {
             check_count("pieces", hulls.len(), 1, MAX_PIECES)?;

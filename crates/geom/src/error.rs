@@ -91,6 +91,19 @@ pub enum GeometryError {
         /// The hole's column.
         column: usize,
     },
+    /// A rectangle of new heights reaches outside the heightfield.
+    #[error("the heights reach to row {row}, column {column}, but the heightfield has {rows} rows of {columns}")]
+    #[non_exhaustive]
+    MissingHeight {
+        /// The rectangle's last row.
+        row: usize,
+        /// Its last column.
+        column: usize,
+        /// The heightfield's rows of heights.
+        rows: usize,
+        /// The length of each.
+        columns: usize,
+    },
     /// This kind of shape does not allow the operation.
     #[error("this {shape} cannot be {operation}")]
     #[non_exhaustive]

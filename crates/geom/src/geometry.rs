@@ -5,7 +5,7 @@ use crate::convex::{Convex, Core};
 use crate::hull::Hull;
 use crate::mass::{self, MassProperties};
 use crate::pieces::Pieces;
-use crate::surface::Surface;
+use crate::surface::{Layout, Surface};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 use std::sync::Arc;
@@ -114,6 +114,16 @@ impl<S: ShapeSpace> Geometry<S> {
             Form::Convex(convex) => mass::of_convex(&convex, density),
             Form::Pieces(pieces) => pieces.mass.times(density),
             Form::HalfSpace { .. } | Form::Surface(_) => MassProperties::default(),
+        }
+    }
+
+    /// The faces of a mesh, the segments of a chain or the cells of a heightfield, holes included. 0 for other shapes.
+    pub fn face_count(&self) -> usize {
+        match self.layout() {
+            Some(Layout::Chain { mesh, closed }) => mesh.vertices.len() - usize::from(!closed),
+            Some(Layout::Mesh { faces, .. }) => faces.len(),
+            Some(Layout::Heightfield(field)) => field.cells[0] as usize * field.cells[1] as usize,
+            Some(Layout::Scaled(_)) | None => 0,
         }
     }
 

@@ -34,12 +34,12 @@
 //! | --- | --- |
 //! | `limits`, `error`, `precise`, `sums`, `face_list`, `outline` | checks, `f64` vectors, and the splitting of polygons |
 //! | `bvh`, `hull`, `pieces`, `surface` | the data of shapes that have many parts |
-//! | `constructors`, `description`, `files`, `decompose` | ways to make and save a shape |
-//! | `mass`, `tessellate`, `draw` | what one shape weighs and looks like |
+//! | `constructors`, `scale`, `terrain`, `description`, `files`, `decompose` | ways to make, change and save a shape |
+//! | `mass`, `tessellate`, `draw`, `silhouette` | what one shape weighs and looks like |
 //! | `face` | the six face tests |
 //! | `distance` | GJK, EPA and linear casts, for two convex shapes |
 //! | `query` | rays, distances, faces and the time of impact (TOI), for any two shapes |
-//! | `submersion` | overlap volumes, for buoyancy |
+//! | `submersion` | overlap volumes and wetted surfaces, for buoyancy and drag |
 //! | `space` | the table through which heavy calls are compiled in this crate |
 
 mod bvh;
@@ -62,10 +62,13 @@ mod outline;
 mod pieces;
 mod precise;
 pub mod query;
+mod scale;
+mod silhouette;
 mod space;
 mod submersion;
 mod sums;
 mod surface;
+mod terrain;
 mod tessellate;
 
 pub use description::Description;
@@ -82,5 +85,6 @@ pub use {
     geometry::Form,
     hull::{EdgeBlock, Hull, HullEdge, Plane, PlaneBlock, VectorBlock, load},
     pieces::{Piece, Pieces},
-    surface::{Bend, Edge, Facet, MAX_FACET_CORNERS, Surface},
+    submersion::{SeaLevel, Wetted},
+    surface::{Bend, Edge, Facet, MAX_FACET_CORNERS, Surface, TerrainEdit},
 };

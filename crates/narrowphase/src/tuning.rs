@@ -35,6 +35,9 @@ pub const RISE_COSINE: f32 = 0.9997;
 
 /// The cosines (1.8°, 6°, 18°, 45°) within which manifolds merge. Each is tried until few enough are left.
 pub const MERGE: [f32; 4] = [0.9995, 0.995, 0.95, 0.7];
+/// In speculative distances: the farthest that a shape is found to be clear of a surface. A change to the surface
+/// farther away cannot make that untrue.
+pub const WIDEST_LOOK: f32 = 32.0;
 /// The most manifolds for one convex piece.
 pub const MAX_MANIFOLDS: usize = 8;
 /// The squared sine below which two edges are too near parallel to give an axis.

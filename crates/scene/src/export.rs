@@ -74,7 +74,7 @@ impl<D: Dim> Writer<'_, D> {
     }
 
     fn shape(&self, shape: ShapeRef<D>) -> Members {
-        let mut object = geometry::write(&shape.geometry().describe(), D::DIM);
+        let mut object = geometry::write(shape.geometry());
         object.extend(members([(NAME, self.labels.get(shape.id()).into())]));
         object.extend(self.unless_default(shape::NOUN, shape::write(shape, self.labels)));
         object

@@ -1,7 +1,7 @@
 //! Numbers a scene's bodies, shapes, joints, groups and compounds in file order, and finds them by name.
 
 use crate::error::Result;
-use crate::format::action::ADD;
+use crate::format::action::newcomer;
 use crate::format::body::{self, SHAPES};
 use crate::format::scene::{ACTIONS, BODIES, COMPOUNDS, GROUPS, JOINTS};
 use crate::format::values::{NAME, PARENT};
@@ -19,7 +19,7 @@ pub(crate) struct Item {
     name: Option<NodeId>,
 }
 
-/// A checked document and its index. The bodies that actions add come after those that it starts with.
+/// A checked document and its index. The bodies that actions add or split off come after those that it starts with.
 #[derive(Debug)]
 pub(crate) struct Names {
     pub document: Document,
@@ -47,7 +47,7 @@ impl Names {
             items[sort as usize].push(Item { node: node.id(), name: node.get(NAME).map(Node::id) });
             items[sort as usize].len()
         };
-        for body in root.list(BODIES).chain(root.list(ACTIONS).filter_map(|action| action.get(ADD))) {
+        for body in root.list(BODIES).chain(root.list(ACTIONS).filter_map(newcomer)) {
             let end = body.list(SHAPES).map(|shape| add(Sort::Shape, shape)).last();
             let index = add(Sort::Body, body) - 1;
             first_shapes.push(end.unwrap_or(first_shapes[index]));

@@ -1,10 +1,11 @@
 //! A scene's world, with its names and the actions that are still to come.
 
-use crate::builder::{Action, Builder, Effect, record_ids, refusal};
+use crate::builder::{Action, Builder, Effect, change, record_ids, refusal};
 use crate::error::Result;
-use crate::format::action::ADD;
+use crate::format::action::{EXPLODE, SPLIT, TAKE, explode, newcomer};
 use crate::format::scene::BODIES;
 use crate::ids::{Id, Ids, Sort};
+use crate::json::Node;
 use crate::names::Names;
 use crate::spelling::quoted;
 use crate::state::{Placement, StepView};
@@ -160,12 +161,10 @@ impl<D: Dim> Simulation<D> {
 
     fn find<I: Id, T>(&self, name: &str, get: impl FnOnce(I) -> std::result::Result<T, Error>) -> Result<T> {
         let number = self.names().require(I::SORT, name)?;
-        self.ids.get(number).and_then(|id| get(id).ok()).ok_or_else(|| self.absent(I::SORT, number, self.steps()))
-    }
-
-    fn absent(&self, sort: Sort, number: usize, step: u32) -> SceneError {
-        let (noun, name) = (sort.noun(), quoted(&self.names().name(sort, number)));
-        SceneError::new(crate::ErrorKind::Refused, format!("the {noun} {name} does not exist at step {step}"))
+        self.ids
+            .get(number)
+            .and_then(|id| get(id).ok())
+            .ok_or_else(|| absent(self.names(), I::SORT, number, self.steps()))
     }
 
     /// Applies the actions of every step up to `step`.
@@ -176,28 +175,43 @@ impl<D: Dim> Simulation<D> {
         Ok(())
     }
 
-    fn act(&mut self, action: Action<D>) -> Result<()> {
-        let (names, Action { step, sort, number, .. }) = (&self.scene.0.names, &action);
-        let (node, step, sort, number) = (names.document.node(action.node), *step, *sort, *number);
-        let done = match (self.ids.bits(sort)[number], action) {
-            (_, Action { effect: Effect::Add(body), .. }) => {
-                body.add_to(&mut self.world, &mut self.walkers).map(|id| {
-                    record_ids(&mut self.ids, names, number, id, &self.world);
-                    self.newcomers.push(number);
-                })
+    fn act(&mut self, Action { step, node, subject, effect }: Action<D>) -> Result<()> {
+        let scene = self.scene.clone();
+        let (names, node) = (&scene.0.names, scene.0.names.document.node(node));
+        let Some((sort, number)) = subject else {
+            let explosion = node.get(EXPLODE).unwrap_or(node);
+            return explode(&mut self.world, explosion).map_err(|error| refusal(explosion, &error));
+        };
+        let mut arrive = |number: usize, id: BodyId, ids: &mut Ids, world: &World<D>| {
+            record_ids(ids, names, number, id, world);
+            self.newcomers.push(number);
+        };
+        let done = match (self.ids.bits(sort)[number], effect) {
+            (_, Effect::Add(body)) => {
+                body.add_to(&mut self.world, &mut self.walkers).map(|id| arrive(number, id, &mut self.ids, &self.world))
             }
-            (Some(bits), Action { effect: Effect::Remove, .. }) => {
+            (None, _) => Err(Error::StaleBody(BodyId::from_bits(0))),
+            (Some(bits), Effect::Remove) => {
                 remove(&mut self.world, sort, bits);
                 Ok(())
             }
-            (Some(bits), action) => action.change(node, bits, &mut self.world, &mut self.walkers),
-            (None, _) => Err(Error::StaleBody(BodyId::from_bits(0))),
+            (Some(bits), Effect::Split(piece, shapes)) => {
+                let find = |(shape, name): (usize, Node)| {
+                    let id = self.ids.get(shape).filter(|&id| self.world.shape(id).is_ok());
+                    id.ok_or_else(|| absent(names, Sort::Shape, shape, step).at(name.place()))
+                };
+                let takes = node.get(SPLIT).into_iter().flat_map(|split| split.list(TAKE));
+                let shapes = shapes.into_iter().zip(takes).map(find).collect::<Result<Vec<ShapeId>>>()?;
+                let split = self.world.body_mut(BodyId::from_bits(bits)).and_then(|mut body| body.split_off(shapes));
+                split.map(|id| arrive(piece, id, &mut self.ids, &self.world))
+            }
+            (Some(bits), _) => change(node, (sort, bits), &mut self.world, &mut self.walkers),
         };
         done.map_err(|error| match error {
             Error::StaleBody(_) | Error::StaleShape(_) | Error::StaleJoint(_) => {
-                self.absent(sort, number, step).at(node.get(sort.noun()).unwrap_or(node).place())
+                absent(names, sort, number, step).at(node.get(sort.noun()).unwrap_or(node).place())
             }
-            error => refusal(node.get(ADD).unwrap_or(node), &error),
+            error => refusal(newcomer(node).unwrap_or(node), &error),
         })
     }
 
@@ -206,6 +220,11 @@ impl<D: Dim> Simulation<D> {
             self.first_placements[number] = StepView::body(self, number).map(|body| body.placement).unwrap_or_default();
         }
     }
+}
+
+fn absent(names: &Names, sort: Sort, number: usize, step: u32) -> SceneError {
+    let (noun, name) = (sort.noun(), quoted(&names.name(sort, number)));
+    SceneError::new(crate::ErrorKind::Refused, format!("the {noun} {name} does not exist at step {step}"))
 }
 
 fn remove<D: Dim>(world: &mut World<D>, sort: Sort, bits: u64) {

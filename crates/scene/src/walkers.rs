@@ -15,11 +15,11 @@ pub(crate) struct Walker<D: Dim> {
 /// By body.
 pub(crate) type Walkers<D> = BTreeMap<BodyId, Walker<D>>;
 
-/// Moves those that are still characters, and kinematic.
+/// Moves those that are still characters, kinematic and enabled.
 pub(crate) fn walk<D: Dim>(walkers: &mut Walkers<D>, world: &mut World<D>, dt: f32) -> Result<(), Error> {
     let (fall, mut moving, mut travels) = (D::vector_in(world.gravity()).length() * dt, Vec::new(), Vec::new());
     for (&body, walker) in walkers {
-        let body = world.body(body).ok().filter(|body| body.body_type() == BodyType::Kinematic);
+        let body = world.body(body).ok().filter(|body| body.body_type() == BodyType::Kinematic && body.is_enabled());
         if let Some(character) = body.and_then(|body| world.character(body.character()?).ok()) {
             walker.rise -= fall;
             travels.push((character.id(), (walker.walk + D::vector_in(character.up()) * walker.rise) * dt));

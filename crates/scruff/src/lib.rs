@@ -88,10 +88,10 @@ mod common {
     pub use scruff_world::LoadError;
     pub use scruff_world::{
         Answer, Axle, BodyId, BodyType, BoxTest, CharacterId, Combine, CompoundId, Controls, DebugDraw, DebugStyle,
-        Drive, Engine, Error, Explanation, FaceHit, Frame, Gearbox, GeometryError, Group, GroupId, Handler,
-        Interaction, InteractionFilter, Interactor, JointAxis, JointId, JointType, Layers, Listener, ListenerId, Locks,
-        Material, Motor, Phase, PreListener, Progress, Reason, Selector, ShapeId, Spring, Status, StatusEvent,
-        StatusListener, StepPhase, StepReport, Subject, Tag, Track, Tyre, VehicleId,
+        Drive, Engine, Error, Explanation, FaceHit, FaceMaterials, Frame, Gearbox, GeometryError, Group, GroupId,
+        Handler, Interaction, InteractionFilter, Interactor, JointAxis, JointId, JointType, Layers, Listener,
+        ListenerId, Locks, Material, Motor, Phase, PreListener, Progress, Reason, Selector, ShapeId, Spring, Status,
+        StatusEvent, StatusListener, StepPhase, StepReport, Subject, Tag, Track, Tyre, VehicleId,
     };
 }
 
@@ -104,7 +104,7 @@ macro_rules! aliases {
         crate::aliases!($dimension:
             Arbiter Body BodyMut<'a> BodyRef<'a> Compound CompoundMut<'a> CompoundRef<'a> ContactPoint Event Fluid
             Geometry Joint JointMut<'a> JointRef<'a> Pose Pre Settings Shape ShapeMut<'a> ShapeRef<'a> Snapshot World
-            Hit Nearest QueryFilter<'a> Separation
+            Explosion Hit Nearest Push QueryFilter<'a> Separation
             Character CharacterMut<'a> CharacterRef<'a> DebugLine Ground Movement GroupMut<'a> GroupRef<'a>
             Bone Ragdoll RagdollMut<'a> RagdollRef<'a>
             Vehicle VehicleMut<'a> VehicleRef<'a> Wheel WheelContact WheelRef<'a>

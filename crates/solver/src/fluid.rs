@@ -8,7 +8,8 @@
 //! V = V₀ - ∫ (d + (θ × x)·up) dA        V (c - c₀) = -∫ x (d + (θ × x)·up) dA
 //! ```
 //!
-//! Drag is backward Euler, with `k = viscosity × density × V`, so no viscosity is too large.
+//! Drag is backward Euler, with `k = viscosity × density × V`, so no viscosity is too large. Form drag is too,
+//! with a `k` that grows with speed and depends on direction.
 
 use crate::SolverSpace;
 use crate::body::{Cholesky, Response};
@@ -21,6 +22,10 @@ use scruff_math::{Ang, Inertia, Matrix, Vect, Wide, lanewise};
 /// Bobbing is left alone up to this `(2 ω dt)²`, which is some twenty steps to a cycle.
 const SLOW_BOBBING: f32 = 0.4;
 
+/// A plate that turns about its middle is dragged as if all of it moved as fast as the points three quarters of the way
+/// out. This is the square of that speed over the mean square.
+const TURNING_SPEED: f32 = 27.0 / 16.0;
+
 lanewise! {
     /// What a fluid gave the immersed body in the last step.
     pub struct FluidImpulses<S: Space, T> {
@@ -28,6 +33,19 @@ lanewise! {
         pub buoyancy: Vect<S, T>,
         /// By drag.
         pub drag: Vect<S, T>,
+    }
+}
+
+lanewise! {
+    /// The drag `-factor |u| P u` at the centroid, and the torque `-factor s R ω`. `P` and `R` are the means of `n nᵀ` and
+    /// `(x × n)(x × n)ᵀ` over the wetted surface, and `s` is a typical speed of that surface.
+    pub struct FormDrag<S: Space, T> {
+        /// In kg/m. It is 0 in a fluid that has no form drag.
+        pub factor: T,
+        /// The inverse of `P`.
+        pub inverse_pushing: Matrix<S, T>,
+        /// `R`.
+        pub turning: Inertia<S, T>,
     }
 }
 
@@ -62,6 +80,10 @@ lanewise! {
         pub current: Vect<S, T>,
         /// The inverse of the immersed shape's inertia per unit mass.
         pub inverse_gyration: Inertia<S, T>,
+        /// Its drag by the wetted shape.
+        pub form: FormDrag<S, T>,
+        /// For the owner, under waves: the height of the surface, and the speed at which that rises.
+        pub swell: [T; 2],
         /// The result.
         pub impulses: FluidImpulses<S, T>,
     }
@@ -186,14 +208,72 @@ impl<S: SolverSpace, W: Real> FluidRow<S, W> {
         let immersion = &mut self.immersion;
         let drag = h * immersion.viscosity * immersion.density * self.volume;
 
-        let turning = (immersion.inverse_gyration + self.pair.inverse_effective_inertia(&self.scales) * drag).inverse();
-        let torque = turning.apply(BodyPair::relative_spin(&self.scales, velocities)) * -drag;
+        let (spin, mobility) =
+            (BodyPair::relative_spin(&self.scales, velocities), self.pair.inverse_effective_inertia(&self.scales));
+        let torque = linear_drag(drag, immersion.inverse_gyration, mobility, spin);
         self.pair.exchange_torques(velocities, AngularJacobian::couple(&self.scales, torque).0);
 
         let identity = Matrix::<S, W>::diagonal(Linear::splat(W::one()));
-        let moving = (identity + self.center.inverse_effective_mass(&self.pair) * drag).inverse();
-        let impulse = moving.apply(self.center.velocity(velocities) - immersion.current) * -drag;
+        let flow = self.center.velocity(velocities) - immersion.current;
+        let impulse = linear_drag(drag, identity, self.center.inverse_effective_mass(&self.pair), flow);
         self.pair.exchange(velocities, impulse, self.center.torques(impulse));
         immersion.impulses.drag += impulse;
+        if W::any(immersion.form.factor.above(W::zero())) {
+            self.drag_by_form(h, velocities);
+        }
     }
+
+    #[inline(always)]
+    fn drag_by_form(&mut self, h: W, velocities: &mut Both<S, W>) {
+        let Immersion { form: FormDrag { factor, inverse_pushing, turning }, current, .. } = self.immersion;
+        let drag = W::select(self.volume.above(W::zero()), h * factor, W::zero());
+        let (flow, mobility) =
+            (self.center.velocity(velocities) - current, self.center.inverse_effective_mass(&self.pair));
+        let impulse = quadratic_drag(
+            drag,
+            inverse_pushing,
+            mobility,
+            flow,
+            #[inline(always)]
+            |flow| flow.length(),
+        );
+        self.pair.exchange(velocities, impulse, self.center.torques(impulse));
+        self.immersion.impulses.drag += impulse;
+
+        let passing = (self.center.velocity(velocities) - current).length_squared();
+        let (spin, mobility) =
+            (BodyPair::relative_spin(&self.scales, velocities), self.pair.inverse_effective_inertia(&self.scales));
+        let torque = quadratic_drag(
+            drag,
+            turning.inverse(),
+            mobility,
+            spin,
+            #[inline(always)]
+            |spin| (passing + W::splat(TURNING_SPEED) * spin.dot(turning.apply(spin)).at_least(W::zero())).sqrt(),
+        );
+        self.pair.exchange_torques(velocities, AngularJacobian::couple(&self.scales, torque).0);
+    }
+}
+
+/// The impulse `-drag speed(u) G u`, at the velocity `u` that it leaves. A first solve, at the present speed, shows how
+/// strong the drag is. The speed `s` at the end then follows from `s + a s² = s₀`.
+#[inline(always)]
+fn quadratic_drag<W: Real, M: Tensor<W>>(
+    drag: W,
+    inverse_shape: M,
+    mobility: M,
+    velocity: M::Vector,
+    speed: impl Fn(M::Vector) -> W,
+) -> M::Vector {
+    let before = speed(velocity);
+    let trial = linear_drag(drag * before, inverse_shape, mobility, velocity);
+    let slowing = (before * speed(velocity + mobility.apply(trial)).inverse_or_zero()).at_least(W::one());
+    let after = (before + before) / (W::one() + (W::splat(4.0) * slowing - W::splat(3.0)).sqrt());
+    linear_drag(drag * after, inverse_shape, mobility, velocity)
+}
+
+/// The impulse `-drag G u`, at the velocity `u` that it leaves. `mobility` is the change of velocity for each impulse.
+#[inline(always)]
+fn linear_drag<W: Real, M: Tensor<W>>(drag: W, inverse_shape: M, mobility: M, velocity: M::Vector) -> M::Vector {
+    (inverse_shape + mobility * drag).inverse().apply(velocity) * -drag
 }

@@ -39,7 +39,7 @@ mod table;
 
 pub use body::{BodyParams, BodyState};
 pub use contact::{Contact, Impulses, Patch, ROCKING_IMPACT, Surface};
-pub use fluid::{FluidImpulses, Immersion};
+pub use fluid::{FluidImpulses, FormDrag, Immersion};
 pub use graph::{Color, ConstraintKind, SMALL_ISLAND, SMALL_ISLAND_CONTACTS, Seat};
 pub use joint::{
     AxisSettings, AxisState, Coordinate, Joint, JointLayout, Joints, Loads, Mounting, NO_LIMIT, Reaction, Transmission,

@@ -17,7 +17,7 @@
 //! | `island` | Sleeping and waking, and which constraints the solver has |
 //! | `edit` | Every change to the world from outside the solver |
 //! | `ccd` | Continuous collision detection, by time of impact (TOI) |
-//! | `query` | Casts, overlaps and distances |
+//! | `query` | Casts, overlaps, distances, and what an explosion would push |
 //! | `events` | What listeners are asked and told, and in what order |
 //! | `character` | The character controller |
 //! | `vehicle` | Cast wheels, tyres and drivetrains |
@@ -60,11 +60,11 @@ pub use contact::Phase;
 pub use edit::{Body, Compound, Joint, Shape};
 pub use events::{Answer, Arbiter, ContactPoint, Event, Listener, Pre, PreListener, StatusListener};
 pub use island::{Status, StatusEvent, Subject};
-pub use query::{FaceHit, Hit, Nearest};
+pub use query::{Explosion, FaceHit, Hit, Nearest, Push};
 pub use step::{StepPhase, StepReport};
 pub use store::{
-    Axle, BodyType, Combine, Controls, Drive, Engine, Fluid, Gearbox, Locks, Material, Motor, Separation, Spring,
-    Track, Tyre, Vehicle, Wheel,
+    Axle, BodyType, Combine, Controls, Drive, Engine, FaceMaterials, Fluid, Gearbox, Locks, Material, Motor,
+    Separation, Spring, Track, Tyre, Vehicle, Wheel,
 };
 
 pub use scruff_filter::{GroupId, Interaction, InteractionFilter, IntoLayers, Layers, Reason};

@@ -235,7 +235,8 @@ impl<S: ShapeSpace> Ray<S> {
     #[inline(never)]
     fn surface(&self, surface: &Surface<S>, limit: f32) -> Option<((f32, Vect<S>), u32)> {
         let against = |normal: Vect<S>| if normal.dot(self.travel) > 0.0 { -normal } else { normal };
-        if let Layout::Heightfield(field) = &surface.0
+        if S::DIM == 3
+            && let Layout::Heightfield(field) = &surface.0
             && let Some((fraction, normal, cell)) = field.plumb(self.origin, self.travel, limit)
         {
             return Some(((fraction, against(normal)), cell));

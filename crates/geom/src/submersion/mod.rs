@@ -7,6 +7,7 @@
 //! | polytope and polytope | clipping, in `polytope` | none |
 //! | polytope and ball or ellipsoid | the divergence theorem, in `unit_ball` | none |
 //! | other curved shapes | the smaller as a polytope inside it, the larger as planes around it | 1% |
+//! | any solid under a heightfield | as under the plane that fits it best, in `sea` | none on a long wave |
 //!
 //! The choice of method, and of its fineness, depends on the shapes and not on their poses; the one exception is
 //! blended in `pair`. So results are continuous.
@@ -17,9 +18,14 @@ mod integrals;
 mod pair;
 mod planes;
 mod polytope;
+mod sea;
 #[cfg(test)]
 mod tests;
 mod unit_ball;
+mod wetted;
+
+pub use sea::SeaLevel;
+pub use wetted::Wetted;
 
 use crate::ShapeSpace;
 use crate::convex::{Convex, Core};
@@ -57,7 +63,8 @@ pub struct SubmersionScratch<S: Space> {
 }
 
 /// The overlap of `immersed` and `medium`, or `None` if it has no volume. `up` is a unit vector, and matters only to
-/// the waterplane. A chain, mesh or heightfield encloses nothing, and a half-space can only be the medium.
+/// the waterplane. A chain or a mesh encloses nothing. A half-space can only be the medium, as can a heightfield, which
+/// then holds all that is under it.
 ///
 /// It is exact between polygons, polyhedra, half-spaces, balls and ellipsoids (but for an ellipsoid and another round
 /// shape), and when one shape lies wholly in the other. Otherwise it is within 1% of the immersed shape's volume.
@@ -87,18 +94,36 @@ pub fn submersion<S: ShapeSpace>(
         (Form::Convex(solid), Form::Convex(medium)) => {
             pair::overlap(&solid, &relative, &Medium::Convex(medium), up, scratch)
         }
-        (Form::Convex(solid), medium) => convex_in(&solid, &relative, medium, up, scratch),
-        (Form::Pieces(solid), medium) => {
-            let hulls = solid.pieces.iter().map(|piece| Convex::sharp(Core::Hull(&piece.hull)));
-            hulls.filter_map(|hull| convex_in(&hull, &relative, medium, up, scratch)).reduce(Submersion::joined)
+        (solid, Form::Surface(_)) => {
+            let level = SeaLevel::around(immersed, &relative, medium)?;
+            let water = Form::HalfSpace { normal: level.normal };
+            solid_in(solid, &level.localize(&relative), water, up, scratch).map(|wet| wet.weighted(level.share))
         }
-        (Form::HalfSpace { .. } | Form::Surface(_), _) => None,
+        (solid, medium) => solid_in(solid, &relative, medium, up, scratch),
     }?;
     let wet = wet.placed(pose);
     (wet.volume > 0.0 && wet.centroid.is_finite()).then_some(wet)
 }
 
 /// The overlap in the frame of `solid`, which lies at `pose` in the medium's frame.
+#[inline]
+fn solid_in<S: Space>(
+    solid: Form<S>,
+    pose: &Pose<S>,
+    medium: Form<S>,
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    match solid {
+        Form::Convex(solid) => convex_in(&solid, pose, medium, up, scratch),
+        Form::Pieces(solid) => {
+            let hulls = solid.pieces.iter().map(|piece| Convex::sharp(Core::Hull(&piece.hull)));
+            hulls.filter_map(|hull| convex_in(&hull, pose, medium, up, scratch)).reduce(Submersion::joined)
+        }
+        Form::HalfSpace { .. } | Form::Surface(_) => None,
+    }
+}
+
 fn convex_in<S: Space>(
     solid: &Convex<S>,
     pose: &Pose<S>,

@@ -25,6 +25,7 @@ pub(crate) fn weld<V: Linear<f32>>(vertices: &[V]) -> Vec<u32> {
 }
 
 /// For each edge of each facet, the next facet on its front and on its back.
+#[derive(Clone)]
 pub(super) struct Links(Vec<[u32; 2]>);
 
 /// One facet's use of an edge.

@@ -12,11 +12,13 @@ use scruff_math::prelude::*;
 use scruff_math::{Aabb, Vect};
 
 /// Facets, each with its normal and the user's face.
+#[derive(Clone)]
 struct Facets<S: Space> {
     ids: FaceList,
     labels: Vec<(Vect<S>, u32)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Mesh<S: Space> {
     /// As they were given. Facets name only the first of equal ones.
     pub vertices: Vec<Vect<S>>,

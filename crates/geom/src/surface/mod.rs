@@ -4,18 +4,22 @@
 mod adjacency;
 mod heightfield;
 mod mesh;
+mod scaled;
 
 pub(crate) use adjacency::weld;
 pub(crate) use heightfield::Heightfield;
+pub use heightfield::TerrainEdit;
 pub(crate) use mesh::Mesh;
+pub(crate) use scaled::{Scaled, stretched};
 
 use crate::bvh::Beam;
 use crate::convex::{Convex, Core};
+use crate::distance::gjk_epa;
 use crate::face_list::FaceList;
 use crate::precise::Precise;
 use arrayvec::ArrayVec;
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, Vect};
+use scruff_math::{Aabb, Pose, Vect};
 
 /// The most corners of a facet. Larger faces are split.
 pub const MAX_FACET_CORNERS: usize = 8;
@@ -64,13 +68,16 @@ pub struct Edge<S: Space> {
 }
 
 /// A chain, a mesh or a heightfield.
+#[derive(Clone)]
 #[doc(hidden)]
 pub struct Surface<S: Space>(pub(crate) Layout<S>);
 
+#[derive(Clone)]
 pub(crate) enum Layout<S: Space> {
     Chain { mesh: Mesh<S>, closed: bool },
     Mesh { mesh: Mesh<S>, faces: FaceList },
     Heightfield(Heightfield<S>),
+    Scaled(Scaled<S>),
 }
 
 /// The facet past an edge, and whether it is wound against this one.
@@ -127,14 +134,25 @@ impl<S: Space> Surface<S> {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => &mesh.bvh.bounds,
             Layout::Heightfield(field) => field.bounds(),
+            Layout::Scaled(scaled) => &scaled.bounds,
+        }
+    }
+
+    /// What it is made of, which is not scaled, and the factors by which it stretches that.
+    #[inline]
+    pub(crate) fn unscaled(&self) -> (&Layout<S>, Vect<S>) {
+        match &self.0 {
+            Layout::Scaled(scaled) => (&scaled.original.0, scaled.factors),
+            layout => (layout, Linear::splat(1.0)),
         }
     }
 
     /// The lesser side of a cell, if it is a heightfield.
     #[inline]
     pub fn cell_width(&self) -> Option<f32> {
-        let Layout::Heightfield(field) = &self.0 else { return None };
-        Some((field.size[0] / field.cells[0] as f32).at_most(field.size[1] / field.cells[1] as f32))
+        let (Layout::Heightfield(field), factors) = self.unscaled() else { return None };
+        let side = |axis: usize| factors[2 * axis].abs() * field.size[axis] / field.cells[axis] as f32;
+        (0..S::DIM - 1).map(side).reduce(Real::at_most)
     }
 
     /// Whether only the front collides, as on a chain.
@@ -147,7 +165,8 @@ impl<S: Space> Surface<S> {
     pub(crate) fn facet_count(&self) -> u32 {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.facet_count(),
-            Layout::Heightfield(field) => 2 * field.cells[0] * field.cells[1],
+            Layout::Heightfield(field) => field.facet_count(),
+            Layout::Scaled(scaled) => scaled.original.facet_count(),
         }
     }
 
@@ -157,16 +176,36 @@ impl<S: Space> Surface<S> {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.facet(index),
             Layout::Heightfield(field) => field.facet(index),
+            Layout::Scaled(scaled) => scaled.facet(index),
         }
     }
 
-    /// Visits each facet whose bounds overlap the local `bounds`, in index order, while `visit` says to go on.
+    /// The face that a contact at the local `point` is on: the nearest, or among those within `reach` the one that
+    /// also lies most nearly across `normal`. It is 0 if there is none.
+    pub fn face_at(&self, point: Vect<S>, normal: Vect<S>, reach: f32) -> u32 {
+        let (mut best, spot) = ((f32::MAX, 0), Aabb::new(point, point));
+        let consider = |facet: &Facet<S>, best: &mut (f32, u32)| {
+            let apart = gjk_epa(&facet.convex(), &Convex::sharp(Core::Point), &Pose::at(point), normal, f32::MAX);
+            let own = (apart.distance + reach * (1.0 - facet.normal.dot(normal).abs()), facet.face);
+            *best = if own < *best { own } else { *best };
+            best.0
+        };
+        self.facets_in(&spot.grown(reach), &mut |facet| consider(facet, &mut best) > f32::MIN);
+        if best.0 > 2.0 * reach && point.length_squared() < f32::INFINITY {
+            self.near(&spot, best.0, &mut |index| consider(&self.facet(index), &mut best).at_least(0.0));
+        }
+        best.1
+    }
+
+    /// Visits each facet whose bounds overlap the local `bounds`, to within rounding, in index order, while `visit` says
+    /// to go on.
     pub fn facets_in(&self, bounds: &Aabb<S>, visit: &mut dyn FnMut(&Facet<S>) -> bool) {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => {
                 mesh.bvh.overlapping(bounds, &mut |index| visit(&mesh.facet(index)));
             }
             Layout::Heightfield(field) => field.overlapping(bounds, &mut |index| visit(&field.facet(index))),
+            Layout::Scaled(scaled) => scaled.facets_in(bounds, visit),
         }
     }
 
@@ -182,12 +221,7 @@ impl<S: Space> Surface<S> {
     /// to the next; in the plane it is corner `i`. Where many facets share an edge, the next is the first met
     /// in turning about it on that side.
     pub fn edge(&self, facet: &Facet<S>, edge: usize, front: bool) -> Edge<S> {
-        let next = match &self.0 {
-            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => {
-                mesh.link(facet.index, edge, front).map(|(index, flipped)| (index, mesh.normal(index), flipped))
-            }
-            Layout::Heightfield(field) => field.neighbour(facet.index, edge).map(|i| (i, field.facet(i).normal, false)),
-        };
+        let next = self.past(facet, edge, front);
         let normal = next.map_or(facet.normal, |(_, normal, flipped)| if flipped { -normal } else { normal });
         let span = facet.corners[if edge + 1 == facet.corners.len() { 0 } else { edge + 1 }] - facet.corners[edge];
         let wing = outward::<S>(span, edge, normal);
@@ -202,11 +236,24 @@ impl<S: Space> Surface<S> {
         Edge { bend, neighbour: next.map(|(index, ..)| index), normal: normal * side, wing }
     }
 
+    /// The facet past an edge, its normal, and whether it is wound against this one.
+    #[inline]
+    fn past(&self, facet: &Facet<S>, edge: usize, front: bool) -> Option<(u32, Vect<S>, bool)> {
+        match &self.0 {
+            Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => {
+                mesh.link(facet.index, edge, front).map(|(index, flipped)| (index, mesh.normal(index), flipped))
+            }
+            Layout::Heightfield(field) => field.neighbour(facet.index, edge).map(|i| (i, field.facet(i).normal, false)),
+            Layout::Scaled(scaled) => scaled.past(facet, edge, front),
+        }
+    }
+
     /// Visits the facets that `beam` may meet up to the fraction `limit`. `visit` gives the new limit.
     pub(crate) fn along(&self, beam: &Beam<S>, limit: f32, visit: &mut dyn FnMut(u32) -> f32) {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.bvh.search(beam, limit, visit),
             Layout::Heightfield(field) => field.along(beam, limit, visit),
+            Layout::Scaled(scaled) => scaled.along(beam, limit, visit),
         }
     }
 
@@ -215,14 +262,16 @@ impl<S: Space> Surface<S> {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => mesh.bvh.search(bounds, limit, visit),
             Layout::Heightfield(field) => field.near(bounds, limit, visit),
+            Layout::Scaled(scaled) => scaled.near(bounds, limit, visit),
         }
     }
 
     pub(crate) fn name(&self) -> &'static str {
-        match self.0 {
+        match &self.0 {
             Layout::Chain { .. } => "chain",
             Layout::Mesh { .. } => "mesh",
             Layout::Heightfield(_) => "heightfield",
+            Layout::Scaled(scaled) => scaled.original.name(),
         }
     }
 }

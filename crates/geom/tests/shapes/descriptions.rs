@@ -1,6 +1,6 @@
 use crate::{assert_near, random};
 use fastrand::Rng;
-use scruff_geom::{Form, Geometry, ShapeSpace, query};
+use scruff_geom::{Description, Form, Geometry, ShapeSpace, query};
 use scruff_math::prelude::*;
 use scruff_math::{D2, D3, Pose, Vec3, Vect};
 
@@ -47,7 +47,13 @@ fn the_saved_form_is_stable() {
 fn a_scaled_shape_is_hit_where_the_scaled_ray_hits() {
     fn check<S: ShapeSpace>(rng: &mut Rng, shape: &Geometry<S>) {
         let uneven = Vect::<S>::from_fn(|_| random::between(rng, 0.5, 3.0));
-        let factors = if shape.scaled(uneven).is_ok() { uneven } else { Linear::splat(uneven[0]) };
+        // A round shape that no kind equals becomes a hull, which is only close to it.
+        let is_round = match shape.describe() {
+            Description::Cuboid { rounding, .. } | Description::Convex { rounding, .. } => rounding > 0.0,
+            Description::Capsule { .. } | Description::Cylinder { .. } | Description::Cone { .. } => true,
+            _ => false,
+        };
+        let factors = if is_round { Linear::splat(uneven[0]) } else { uneven };
         let scaled = shape.scaled(factors).unwrap();
         for _ in 0..10 {
             let origin = random::direction::<Vect<S>>(rng) * 9.0;

@@ -22,7 +22,11 @@ fn bad_sizes_are_refused_by_name() {
         assert_refused(Geometry::cone(bad, 1.0), "half_height");
         assert_refused(Geometry::heightfield(&[0.0; 4], 2, [1.0, bad]), "size");
         assert_refused(Geometry::<D2>::ball(1.0).unwrap().rounded(bad), "radius");
-        assert_refused(Geometry::<D2>::ball(1.0).unwrap().scaled([bad, 1.0]), "factors");
+        // A negative factor mirrors.
+        assert_refused(
+            Geometry::<D2>::ball(1.0).unwrap().scaled([if bad == -1.0 { -0.0 } else { bad }, 1.0]),
+            "factors",
+        );
     }
     assert_refused(Geometry::<D3>::half_space([0.0; 3]), "normal");
 }
@@ -43,7 +47,6 @@ fn bad_lists_are_refused_with_their_fault() {
     assert_refused(Geometry::heightfield(&[0.0; 6], 0, [1.0; 2]), "columns");
     assert_refused(Geometry::heightfield(&[0.0; 6], 2, [1.0; 2]).unwrap().with_holes([[0, 1]]), "column 1");
     assert_refused(Geometry::cone(1.0, 1.0).unwrap().rounded(0.1), "cone cannot be rounded");
-    assert_refused(Geometry::cylinder(1.0, 1.0).unwrap().scaled([1.0, 1.0, 2.0]), "unequal");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::job::Job;
 use crate::manifold::{Manifold, ManifoldPoint};
 use crate::segment::edges;
 use crate::solid::Solid;
-use crate::tuning::{FLUSH, PARALLEL, SHALLOW, STEEP, TIGHT};
+use crate::tuning::{FLUSH, PARALLEL, SHALLOW, STEEP, TIGHT, WIDEST_LOOK};
 use scruff_geom::{Facet, Surface};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
@@ -98,7 +98,7 @@ impl<S: FacetPairs> SurfaceWork<S> {
         let place = |corner| rotate(corner - local.position) + solid.pose.position;
         let (mut bound, mut is_alone) = (2.0 * job.speculative, true);
         self.facets.clear();
-        let wide = bounds.half_extents().greatest().at_least(8.0 * bound);
+        let wide = bounds.half_extents().greatest().clamped(8.0 * bound, WIDEST_LOOK * job.speculative);
         let lid = surface.lid(&bounds.grown(bound)).map(|(point, normal)| seen.gap(point, normal));
         if let Some(gap) = lid.filter(|&gap| gap > job.speculative && gap < wide) {
             return gap.at_most(bound);

@@ -5,7 +5,7 @@ mod arrival;
 mod meshes;
 mod refusal;
 
-pub(crate) use action::{Action, Effect};
+pub(crate) use action::{Action, Effect, change};
 pub(crate) use arrival::Arrival;
 pub(crate) use meshes::Meshes;
 pub(crate) use refusal::refusal;

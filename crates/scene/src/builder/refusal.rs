@@ -5,6 +5,7 @@ use crate::format::body::INERTIA;
 use crate::format::drive::LIMITS;
 use crate::format::grammar::TYPE;
 use crate::format::joint::TWIST_LIMITS;
+use crate::format::shape::FACE_MATERIALS;
 use crate::format::values::COMPOUND;
 use crate::json::{Node, Type};
 use scruff_world::Error;
@@ -22,6 +23,8 @@ pub(crate) fn refusal(node: Node, error: &Error) -> SceneError {
             find(node, TYPE.name, &|found| found.word() == shape.replace(['-', '_', ' '], ""))
         }
         Error::NoSuchIndex { name, index, .. } => find(node, name, &|found| holds(found, index as f32)),
+        Error::WrongCount { name, .. } => find(node, name, &|_| true),
+        Error::NoFaces { .. } => find(node, FACE_MATERIALS.name, &|_| true),
         Error::NotDynamic(_) => node.get(TYPE),
         Error::ImpossibleInertia => node.get(INERTIA),
         Error::StaleCompound(_) => {

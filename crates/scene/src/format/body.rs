@@ -82,6 +82,7 @@ impl<D: Dim> Object for Body<D> {
         field::<Self>("bullet", BOOL, "Whether it is swept against dynamic bodies whenever it is fast.")
             .read(|body, value| body.bullet(value.is_true()))
             .write(|body| body.is_bullet().into()),
+        bind::<Self>(ENABLED).read(|body, value| body.enabled(value.is_true())).write(|body| body.is_enabled().into()),
         bind::<Self>(COMPOUND)
             .try_read(|body, name, resolver| Ok(body.compound(resolver.id(name)?)))
             .write_labelled(|body, labels| write_name(body.compound(), labels)),

@@ -2,10 +2,12 @@
 
 use super::field::{Members, members};
 use super::grammar::*;
+use super::shape::SCALE;
+use super::values::write_vector;
 use crate::SceneError;
 use crate::error::Result;
-use crate::json::Node;
-use scruff_geom::{Description, GeometryError};
+use crate::json::{Node, Type};
+use scruff_geom::{Description, Geometry, GeometryError, ShapeSpace};
 use serde_json::Value;
 
 const BALL: &str = "ball";
@@ -35,10 +37,10 @@ pub(super) const FORMS: [Form; 13] = [
     form(CONE, &[HALF_HEIGHT, RADIUS]).only_in(3),
     form(MESH, &[VERTICES, FACES, FILE, SOLID]).only_in(3),
     form(PIECES, &[HULLS]).only_in(3),
-    form(HEIGHTFIELD, &[HEIGHTS, SIZE, HOLES]).only_in(3),
+    form(HEIGHTFIELD, &[HEIGHTS, SIZE, HOLES]),
 ];
 
-pub(super) const SIZES: ValueKind = ValueKind::Vector(Range::Positive);
+const SIZES: ValueKind = ValueKind::Vector(Range::Positive);
 
 const RADIUS: Key = required("radius", POSITIVE, "Its radius (m).");
 const RADII: Key = required("radii", SIZES, "Its radius along each axis (m).");
@@ -49,11 +51,20 @@ const NORMAL: Key = required("normal", ValueKind::Direction, "Points out of it."
 const POINTS: Key = required("points", ValueKind::List(&VECTOR), "It is their hull.");
 const CLOSED: Key = key("closed", BOOL, "Whether the last point joins the first. By default it does not.");
 const HULLS: Key = required("hulls", ValueKind::List(&POINTS.kind), "The points of each convex piece.");
-const HEIGHTS: Key =
-    required("heights", ValueKind::List(&ValueKind::List(&NUMBER)), "Rows along z of columns along x (m).");
-const SIZE: Key = required("size", ValueKind::Tuple(&POSITIVE, 2), "Its length along x and z (m).");
-const HOLES: Key =
-    key("holes", ValueKind::List(&ValueKind::Tuple(&INDEX, 2)), "The row and column of each missing cell.");
+const ROW: ValueKind = ValueKind::List(&NUMBER);
+pub(super) const HEIGHTS: Key = required(
+    "heights",
+    ValueKind::ByDimension(&[ROW, ValueKind::List(&ROW)]),
+    "Along x (m); in 3D, a list of such rows along z.",
+);
+const SIZE: Key = required(
+    "size",
+    ValueKind::ByDimension(&[POSITIVE, ValueKind::Tuple(&POSITIVE, 2)]),
+    "Its length along x, and in 3D along z (m).",
+);
+/// A column, or in 3D a row and a column.
+pub(super) const CELL: ValueKind = ValueKind::ByDimension(&[INDEX, ValueKind::Tuple(&INDEX, 2)]);
+pub(super) const HOLES: Key = key("holes", ValueKind::List(&CELL), "Its missing cells: in 3D, each by row and column.");
 pub(crate) const VERTICES: Key = key("vertices", POINTS.kind, "The corners of its faces.");
 pub(crate) const FACES: Key =
     key("faces", ValueKind::List(&ValueKind::List(&INDEX)), "Indices of vertices, counter-clockwise from outside.");
@@ -97,19 +108,42 @@ fn point(node: Node) -> [f32; 3] {
 }
 
 fn heightfield(node: Node) -> Result<Description> {
-    let columns = node.list(HEIGHTS).next().map_or(0, |row| row.items().count());
-    if let Some(row) = node.list(HEIGHTS).find(|row| row.items().count() != columns) {
-        return Err(row.invalid(format!("expected {columns} heights, as in the first row, found {}", row.describe())));
-    }
+    let (heights, columns) = heights(node)?;
+    let size =
+        |size: Node| if size.json_type() == Type::List { size.array(Node::number) } else { [size.number(), 0.0] };
     Ok(Description::Heightfield {
-        heights: node.list(HEIGHTS).flat_map(Node::items).map(Node::number).collect(),
+        heights,
         columns: columns as u32,
-        size: node.get(SIZE).map_or([0.0; 2], |size| size.array(Node::number)),
-        holes: node.list(HOLES).map(|cell| cell.array(Node::whole)).collect(),
+        size: node.get(SIZE).map_or([0.0; 2], size),
+        holes: node.list(HOLES).map(cell).collect(),
     })
 }
 
-pub(crate) fn write(description: &Description, dimensions: usize) -> Members {
+/// The `heights` of `node`, row by row, and the length of a row.
+pub(super) fn heights(node: Node) -> Result<(Vec<f32>, usize)> {
+    let Some(first) = node.list(HEIGHTS).next().filter(|first| first.json_type() == Type::List) else {
+        return Ok((node.list(HEIGHTS).map(Node::number).collect(), node.list(HEIGHTS).count()));
+    };
+    let columns = first.items().count();
+    if let Some(row) = node.list(HEIGHTS).find(|row| row.items().count() != columns) {
+        return Err(row.invalid(format!("expected {columns} heights, as in the first row, found {}", row.describe())));
+    }
+    Ok((node.list(HEIGHTS).flat_map(Node::items).map(Node::number).collect(), columns))
+}
+
+pub(super) fn cell(node: Node) -> [u32; 2] {
+    if node.json_type() == Type::List { node.array(Node::whole) } else { [0, node.whole()] }
+}
+
+/// A scaled surface is written as its original, with a `scale`.
+pub(crate) fn write<S: ShapeSpace>(geometry: &Geometry<S>) -> Members {
+    let Some((original, factors)) = geometry.as_scaled() else {
+        return write_description(&geometry.describe(), S::DIM);
+    };
+    write(&original).into_iter().chain(members([(SCALE, write_vector(factors))])).collect()
+}
+
+fn write_description(description: &Description, dimensions: usize) -> Members {
     let vector = |vector: &[f32; 3]| Value::from(&vector[..dimensions]);
     let list = |points: &Vec<[f32; 3]>| points.iter().map(vector).collect::<Value>();
     let rounded = |rounding: f32| (ROUNDING, (Some(rounding) != ROUNDING.default).then_some(rounding).into());
@@ -135,9 +169,11 @@ pub(crate) fn write(description: &Description, dimensions: usize) -> Members {
             (MESH, vec![(VERTICES, list(vertices)), (FACES, faces.collect())])
         }
         Description::Heightfield { ref heights, columns, size, ref holes } => {
-            let holes = (!holes.is_empty()).then(|| holes.iter().copied().collect::<Value>());
-            let heights = heights.chunks(columns as usize).collect();
-            (HEIGHTFIELD, vec![(HEIGHTS, heights), (SIZE, size.into()), (HOLES, holes.into())])
+            let (heights, size, cells): (Value, Value, Value) = match dimensions {
+                2 => (heights[..].into(), size[0].into(), holes.iter().map(|cell| cell[1]).collect()),
+                _ => (heights.chunks(columns as usize).collect(), size.into(), holes.iter().copied().collect()),
+            };
+            (HEIGHTFIELD, vec![(HEIGHTS, heights), (SIZE, size), (HOLES, (!holes.is_empty()).then_some(cells).into())])
         }
         Description::Pieces { ref hulls } => (PIECES, vec![(HULLS, hulls.iter().map(list).collect())]),
         // The reader refuses it, so a kind that is newer than this writer cannot be lost unnoticed.

@@ -52,6 +52,9 @@ impl<D: Dim> Object for Joint<D> {
         field::<Self>("break_torque", NOT_NEGATIVE, "It breaks above this torque (N m).")
             .read(|joint, value| joint.break_torque(value.number()))
             .write(|joint| joint.break_torque().into()),
+        bind::<Self>(ENABLED)
+            .read(|joint, value| joint.enabled(value.is_true()))
+            .write(|joint| joint.is_enabled().into()),
         bind::<Self>(COMPOUND)
             .try_read(|joint, name, resolver| Ok(joint.compound(resolver.id(name)?)))
             .write_labelled(|joint, labels| write_name(joint.compound(), labels)),

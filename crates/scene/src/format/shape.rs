@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::ids::Labels;
 use crate::json::Node;
 use scruff_world::{
-    Combine, D3, Dim, Fluid, Geometry, Interaction, InteractionFilter, Material, Pose, Shape, ShapeRef,
+    Combine, D3, Dim, FaceMaterials, Fluid, Geometry, Interaction, InteractionFilter, Material, Pose, Shape, ShapeRef,
 };
 use serde_json::Value;
 
@@ -26,7 +26,8 @@ pub(super) const SHAPE: ValueKind = ValueKind::Typed(NOUN, &{
 const HEAD: [Key; 3] = [TYPE.meaning("What kind of shape it is."), NAME.meaning("Default: `BODY/N`."), SCALE];
 
 pub(crate) const SCALE: Key =
-    key("scale", ValueKind::Either(&[POSITIVE, geometry::SIZES]), "Stretches it along its own axes.").or(1.0);
+    key("scale", ValueKind::Either(&[NUMBER, VECTOR]), "Stretches it along its own axes; a negative factor mirrors.")
+        .or(1.0);
 pub(super) const SENSOR: Key = key("sensor", BOOL, "Whether it reports overlaps and exerts no force.");
 const DENSITY: Key = key("density", NOT_NEGATIVE, "In kg/m³, or kg/m² in 2D.");
 
@@ -44,6 +45,15 @@ impl<D: Dim> Object for Shape<D> {
         field::<Self>("one_way", ValueKind::Direction, "It holds only what comes from this side, in its body's frame.")
             .read(|shape, value| shape.one_way(point::<D>(value)))
             .write(|shape| shape.one_way().map(write_point::<D>).into()),
+        bind::<Self>(FACE_MATERIALS)
+            .read(|shape, value| shape.face_materials(face_materials(value)))
+            .write_labelled(|shape, labels| shape.face_materials().map(|own| write_face_materials(own, labels)).into()),
+        field::<Self>("max_impulse", NOT_NEGATIVE, "A contact that needs more gives way (N s).")
+            .read(|shape, value| shape.max_impulse(value.number()))
+            .write(|shape| shape.max_impulse().into()),
+        bind::<Self>(ENABLED)
+            .read(|shape, value| shape.enabled(value.is_true()))
+            .write(|shape| shape.is_enabled().into()),
         bind::<Self>(SENSOR).read(|shape, value| shape.sensor(value.is_true())).write(|shape| shape.is_sensor().into()),
         field::<Self>("fluid", ValueKind::Object(&FLUID), "Makes it a fluid.")
             .try_read(|shape, value, resolver| Ok(shape.fluid(fluid(value, resolver)?)))
@@ -108,6 +118,34 @@ impl Object for Material {
     ];
 }
 
+pub(crate) const FACE_MATERIALS: Key = key(
+    "face_materials",
+    ValueKind::Object(&form("table of face materials", &[PALETTE, ENTRIES])),
+    "A material for each face, segment or cell.",
+);
+const PALETTE: Key = required(
+    "palette",
+    ValueKind::List(&ValueKind::Object(&form("material", &Material::FIELDS).and(&[USER_DATA]))),
+    "The materials, each with its user data.",
+);
+const ENTRIES: Key = required("entries", ValueKind::List(&INDEX), "Each face's place in the palette.");
+
+fn face_materials(node: Node) -> FaceMaterials {
+    let entry =
+        |own: Node| (Material::read_plain_fields(Material::new(), own), own.get(USER_DATA).map_or(0, Node::bits));
+    FaceMaterials::new(node.list(PALETTE).map(entry), node.list(ENTRIES).map(Node::whole))
+}
+
+fn write_face_materials(faces: &FaceMaterials, labels: &Labels) -> Members {
+    let write = |&(material, user_data): &(Material, u64)| {
+        let user_data = members([(USER_DATA, write_bits(user_data))]);
+        Material::write_fields(material, labels).into_iter().chain(user_data).collect::<Members>()
+    };
+    let plain = write(&(Material::new(), 0));
+    let palette = faces.palette().iter().map(|entry| without(&plain, write(entry)));
+    members([(PALETTE, palette.collect()), (ENTRIES, faces.entries().into())])
+}
+
 const FLUID: Form = form("fluid", &Fluid::<D3>::FIELDS);
 const FLUID_DENSITY: Key = DENSITY.or(1.0);
 const VISCOSITY: Key = key("viscosity", NOT_NEGATIVE, "How fast it slows a body of its own density (1/s).").or(1.0);
@@ -125,6 +163,9 @@ impl<D: Dim> Object for Fluid<D> {
         field::<Self>("current", VECTOR, "The velocity of its flow (m/s), in its body's frame.")
             .read(|fluid, value| fluid.current(point::<D>(value)))
             .write(|fluid| fluid.current.map(write_point::<D>).into()),
+        field::<Self>("form_drag", NOT_NEGATIVE, "The drag coefficient of a flat plate in it. Default: 0.")
+            .read(|fluid, value| fluid.form_drag(value.number()))
+            .write(|fluid| (fluid.form_drag != 0.0).then_some(fluid.form_drag).into()),
     ];
 }
 
@@ -142,7 +183,7 @@ const FILTER_KEYS: &[(Key, Interaction)] = &[
 
 pub(super) const LAYERS: Form = form("pair of layers", &[OWN_LAYERS, MASK]);
 const OWN_LAYERS: Key = key("group", ValueKind::Bits, "The layers that it is on.");
-const MASK: Key = key("mask", ValueKind::Bits, "The layers that it meets; -1 is all 64.");
+pub(super) const MASK: Key = key("mask", ValueKind::Bits, "The layers that it meets; -1 is all 64.");
 
 pub(super) fn filter(node: Node) -> InteractionFilter {
     FILTER_KEYS.iter().fold(InteractionFilter::default(), |filter, &(layers, kind)| {

@@ -16,6 +16,7 @@ pub(super) const GROUP: Key = key(Sort::Group.noun(), TEXT, "Its interaction gro
 pub(super) const TAGS: Key =
     key("tags", ValueKind::List(&ValueKind::Whole(0, u16::MAX as u32)), "The numbers of its tags, for listeners.");
 pub(super) const USER_DATA: Key = key("user_data", ValueKind::Bits, "A number of your own.");
+pub(super) const ENABLED: Key = key("enabled", BOOL, "Whether it takes part in steps and queries.");
 
 pub(super) const POSITION: Key = key("position", VECTOR, "Of its origin (m).");
 pub(super) const ROTATION: Key = key(

@@ -5,6 +5,7 @@ mod cast;
 mod editing;
 mod expectations;
 mod format;
+mod levels;
 mod limits;
 mod meshes;
 mod mistakes;

@@ -30,7 +30,7 @@ macro_rules! assert_shareable_in {
             $d::CompoundMut, $d::GroupRef, $d::GroupMut, $d::Character, $d::CharacterRef, $d::CharacterMut, $d::Movement,
             $d::Event, $d::Arbiter, $d::Pre, $d::Hit, $d::Nearest, $d::Separation, $d::DebugLine, $d::Vehicle,
             $d::VehicleRef, $d::VehicleMut, $d::Wheel, $d::WheelRef, $d::WheelContact, $d::Bone, $d::Ragdoll,
-            $d::RagdollRef, $d::RagdollMut
+            $d::RagdollRef, $d::RagdollMut, $d::Explosion, $d::Push
         );
     )*};
 }
@@ -39,6 +39,7 @@ assert_shareable_in!(d2 d3);
 assert_shareable!(
     Error,
     FaceHit,
+    FaceMaterials,
     Group,
     Listener,
     PreListener,

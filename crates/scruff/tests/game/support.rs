@@ -125,3 +125,64 @@ impl<D: Dim> Walker<D> {
 pub fn weightless<D: Dim>() -> Result<World<D>, Error> {
     World::with_settings(Settings::new().gravity(xy::<D>(0.0, 0.0)))
 }
+
+pub fn cube<D: Dim>(half: f32) -> Shape<D> {
+    Shape::cuboid(xyz::<D>([half; 3]))
+}
+
+/// A square grid of heights about the origin. In 2D it is one row.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub columns: usize,
+    pub width: f32,
+}
+
+impl Grid {
+    pub fn rows<D: Dim>(self) -> usize {
+        if D::DIM == 2 { 1 } else { self.columns }
+    }
+
+    /// `height` is given x and z.
+    pub fn heights<D: Dim>(self, height: impl Fn(f32, f32) -> f32) -> Vec<f32> {
+        let at = |index: usize| self.width * (index as f32 / (self.columns - 1) as f32 - 0.5);
+        let z = |row: usize| if D::DIM == 2 { 0.0 } else { at(row) };
+        (0..self.rows::<D>() * self.columns)
+            .map(|index| height(at(index % self.columns), z(index / self.columns)))
+            .collect()
+    }
+
+    pub fn field<D: Dim>(self, height: impl Fn(f32, f32) -> f32) -> Geometry<D> {
+        let (heights, columns, size) = (self.heights::<D>(height), self.columns as u32, [self.width; 2]);
+        Geometry::from_description(&geom::Description::Heightfield { heights, columns, size, holes: Vec::new() })
+            .unwrap()
+    }
+
+    /// The same ground, as a chain or as a mesh of triangles.
+    pub fn mesh<D: Dim>(self, height: impl Fn(f32, f32) -> f32) -> Geometry<D> {
+        let [xs, ys, zs] = [self.heights::<D>(|x, _| x), self.heights::<D>(height), self.heights::<D>(|_, z| z)];
+        let (points, n) = (Vec::from_iter((0..xs.len()).map(|i| [xs[i], ys[i], zs[i]])), self.columns as u32);
+        let cells = (0..n * (n - 1)).filter(|first| first % n < n - 1);
+        let corners = Vec::from_iter(cells.flat_map(|a| [a, a + n, a + 1, a + n + 1, a + 1, a + n]));
+        let description = match D::DIM {
+            2 => geom::Description::Chain { points, closed: false },
+            _ => geom::Description::Mesh { vertices: points, face_sizes: vec![3; corners.len() / 3], corners },
+        };
+        Geometry::from_description(&description).unwrap()
+    }
+}
+
+/// A world with one static shape.
+pub fn world_on<D: Dim>(ground: Shape<D>) -> Result<(World<D>, ShapeId), Error> {
+    let mut world = World::new();
+    let body = world.add(Body::fixed())?;
+    let shape = world.add_shape(body, ground)?;
+    Ok((world, shape))
+}
+
+pub fn position<D: Dim>(world: &World<D>, body: BodyId) -> Vect<D> {
+    world.body(body).unwrap().position().into()
+}
+
+pub fn velocity<D: Dim>(world: &World<D>, body: BodyId) -> Vect<D> {
+    world.body(body).unwrap().velocity().into()
+}

@@ -48,6 +48,10 @@ lanewise! {
         pub rolling: T,
         /// The relative velocity at which the surfaces do not slip.
         pub velocity: Vect<S, T>,
+        /// The inverse of the greatest normal impulse that it gives in a step, or in one blow. 0 for no limit.
+        pub weakness: T,
+        /// The share of that impulse which the present blow has used in earlier steps.
+        pub spent: T,
     }
 }
 
@@ -127,6 +131,20 @@ impl<S: SolverSpace, T: Real> Contact<S, T> {
             total += weight;
         }
         patch.anchors[0] + moment * (T::one() / total)
+    }
+
+    /// The normal impulse that is left for the coming step.
+    #[inline(always)]
+    pub(crate) fn budget(&self) -> T {
+        let Surface { weakness, spent, .. } = self.surface;
+        let left = (T::one() - spent).at_least(T::zero()) * weakness.inverse_or_zero();
+        T::select(weakness.above(T::zero()), left, T::splat(f32::MAX))
+    }
+
+    /// After a step, the share of its greatest impulse that it has used.
+    #[inline(always)]
+    pub fn spent(&self) -> T {
+        self.surface.spent + self.impulses.total.dot(self.patch.normal) * self.surface.weakness
     }
 
     /// Whether some point pushed at the end of the last step.

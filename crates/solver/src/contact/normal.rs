@@ -125,6 +125,24 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
         self.solve(only, speeds, [W::one(); N], pair, velocities);
     }
 
+    /// Takes back as much of the substep's impulses as would exceed the step's `budget`.
+    #[inline(always)]
+    pub fn limit<const N: usize>(&mut self, budget: W, pair: &BodyPair<S, W>, velocities: &mut Both<S, W>) {
+        let (excess, mut changes) = (self.affordable(self.load::<N>(), budget) - W::one(), [W::zero(); N]);
+        for i in 0..N {
+            changes[i] = self.points[i].impulse * excess;
+            self.points[i].impulse += changes[i];
+        }
+        self.apply(changes, pair, velocities);
+    }
+
+    /// The share of a further `impulse` that the step's `budget` has room for.
+    #[inline(always)]
+    pub fn affordable(&self, impulse: W, budget: W) -> W {
+        let left = (budget - self.total).at_least(W::zero());
+        W::select(impulse.above(left), left / impulse, W::one())
+    }
+
     /// The substep's impulse.
     #[inline(always)]
     pub fn load<const N: usize>(&self) -> W {

@@ -61,6 +61,7 @@ impl<S: SolverSpace, W: Wide> Restitution<S, W> {
     pub fn solve<const N: usize>(
         &self,
         normal: &mut Normal<S, W, impl RowSize<S>>,
+        budget: Option<W>,
         pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
         tuning: &Tuning<S>,
@@ -85,6 +86,16 @@ impl<S: SolverSpace, W: Wide> Restitution<S, W> {
                     excess[other] += normal.coupling[0].get(other, i) * (impulse - impulses[i]);
                 }
                 impulses[i] = impulse;
+            }
+        }
+        if let Some(budget) = budget {
+            let mut sum = W::zero();
+            for impulse in impulses {
+                sum += impulse;
+            }
+            let share = normal.affordable(sum, budget);
+            for impulse in &mut impulses {
+                *impulse *= share;
             }
         }
         normal.apply(impulses, pair, velocities);

@@ -5,7 +5,7 @@ use super::normal::Normal;
 use super::restitution::{LANDING_SWEEPS, Restitution};
 use super::{Contact, Impulses, RowSize};
 use crate::context::{Context, Pass};
-use crate::pair::{BodyPair, Lanes};
+use crate::pair::{BodyPair, Both, Lanes};
 use crate::table::{prefetch_later, whole};
 use crate::{Method, SolverSpace};
 use scruff_math::Wide;
@@ -18,7 +18,8 @@ pub(crate) struct ContactRow<S: SolverSpace, W: Wide, R: RowSize<S>> {
     points: usize,
     rolls: bool,
     bounces: bool,
-    /// There if it rolls or bounces.
+    is_limited: bool,
+    /// There if it rolls, bounces or is limited.
     extras: Option<Box<Extras<S, W>>>,
     pair: BodyPair<S, W>,
     normal: Normal<S, W, R>,
@@ -31,6 +32,8 @@ pub(crate) struct ContactRow<S: SolverSpace, W: Wide, R: RowSize<S>> {
 struct Extras<S: SolverSpace, W: Wide> {
     rolling: Rolling<S, W>,
     restitution: Restitution<S, W>,
+    /// The greatest normal impulse of the step.
+    budget: W,
 }
 
 impl<S: SolverSpace, W: Wide> Extras<S, W> {
@@ -84,6 +87,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
                         );
                     }
                 }
+                self.limit::<N>(&mut velocities);
                 self.pair.set_velocities(&velocities, context);
             }
             Pass::Relax { last } => {
@@ -95,7 +99,8 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
             Pass::Restitution => {
                 let Some(extras) = self.extras.as_ref().filter(|_| self.bounces) else { return };
                 let mut velocities = self.pair.velocities(context);
-                extras.restitution.solve::<N>(&mut self.normal, &self.pair, &mut velocities, context.records.tuning);
+                let (budget, tuning) = (self.is_limited.then_some(extras.budget), context.records.tuning);
+                extras.restitution.solve::<N>(&mut self.normal, budget, &self.pair, &mut velocities, tuning);
                 self.pair.set_velocities(&velocities, context);
                 self.store::<N>(lanes, context);
             }
@@ -144,6 +149,10 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         }
         self.pair.set_velocities(&velocities, context);
 
+        self.is_limited = W::any(contact.surface.weakness.above(W::zero()));
+        if self.is_limited {
+            self.extras.get_or_insert_with(|| Extras::first(context)).budget = contact.budget();
+        }
         self.bounces = W::any(contact.surface.restitution.above(W::zero()))
             && self
                 .extras
@@ -165,6 +174,15 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
     }
 
     #[inline(always)]
+    fn limit<const N: usize>(&mut self, velocities: &mut Both<S, W>) {
+        if self.is_limited
+            && let Some(extras) = &self.extras
+        {
+            self.normal.limit::<N>(extras.budget, &self.pair, velocities);
+        }
+    }
+
+    #[inline(always)]
     fn relax<const N: usize>(&mut self, context: &Context<S>) {
         self.normal.follow::<N>(&self.pair.shifts(context));
         let mut velocities = self.pair.velocities(context);
@@ -174,6 +192,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
                 self.normal.relax::<N>(Some(landings), &self.pair, &mut velocities, context.records.tuning);
             }
         }
+        self.limit::<N>(&mut velocities);
         let load = self.normal.load::<N>();
         self.normal.total += load;
         if let Some(extras) = self.extras.as_mut().filter(|_| self.rolls) {

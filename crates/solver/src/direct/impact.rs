@@ -6,7 +6,7 @@
 //! (after Smith and others, "Reflections on simultaneous impact", 2012).
 
 use super::joints::Joints;
-use super::manifold::Manifold;
+use super::manifold::{Manifold, keep_to_budgets};
 use super::node::Node;
 use super::problem::Problem;
 use super::spatial::{Bounded, Spatial};
@@ -66,7 +66,7 @@ impl<S: SolverSpace> Impacts<'_, S> {
 
     /// A share `s` of the impulses that it finds does the work `s a + s² b`, and it gives `[a, b]`.
     fn solve(&mut self) -> [f64; 2] {
-        let Self { problem, nodes, before, .. } = self;
+        let Self { problem, nodes, manifolds, before, .. } = self;
         before.clone_from(&problem.velocities);
         for (index, node) in nodes.iter().enumerate() {
             problem.set_body(index, node.mass_matrix(), node.momentum_at(&before[index]));
@@ -77,6 +77,7 @@ impl<S: SolverSpace> Impacts<'_, S> {
         // Rigid rows give a little. Leaning on the first answer takes that out, so that an elastic ball loses nothing.
         problem.rows.iter_mut().for_each(|row| row.offset += row.impulse);
         problem.solve();
+        keep_to_budgets(manifolds, problem);
         let linear = problem.rows.iter().filter(|row| row.impulse != 0.0).map(|row| row.impulse * row.former_speed);
         let squares = nodes.iter().zip(&problem.velocities).zip(&**before).map(|((node, &(mut change)), before)| {
             change.add(before, -1.0);

@@ -25,6 +25,9 @@ const STRIKING_GAP: f64 = 1e-3;
 /// As do those that would close within this share of a step.
 const STRIKING_TIME: f64 = 2e-3;
 
+/// An impulse within this share of a contact's budget is all of it.
+const BUDGET_TOLERANCE: f64 = 1e-4;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Point {
     gap: f64,
@@ -57,6 +60,8 @@ pub(super) struct Manifold<S: SolverSpace> {
     size: f64,
     /// For a contact with a kinematic body, the most impulse that a point can need in one solve, unless it crushes.
     strength: f64,
+    /// The greatest normal impulse of the whole step.
+    budget: f64,
     /// For each row of friction, its speed without slip, and its swerve.
     surface_speeds: [f64; 3],
     swerves: [f64; 3],
@@ -84,6 +89,17 @@ fn close_cone<S: SolverSpace>(
     first..problem.rows.len()
 }
 
+/// Solves again for as long as that takes some contact past its budget.
+#[inline(always)]
+pub(super) fn keep_to_budgets<S: SolverSpace>(manifolds: &[Manifold<S>], problem: &mut Problem<S>) {
+    for _ in 0..manifolds.len() {
+        if !manifolds.iter().fold(false, |any, manifold| manifold.give_way(&mut problem.rows) | any) {
+            return;
+        }
+        problem.solve();
+    }
+}
+
 impl<S: SolverSpace> Manifold<S> {
     /// `span` is the time to be stepped.
     pub fn new(edge: &Edge, scales: &Scales, span: f64, records: &Records<S>, problem: &mut Problem<S>) -> Self {
@@ -94,6 +110,7 @@ impl<S: SolverSpace> Manifold<S> {
             nodes: edge.nodes,
             is_in_reach: edge.is_in_reach,
             size: scales.size,
+            budget: contact.budget().into(),
             ..Self::default()
         };
         own.patch = Patch::new(contact, widen(contact.patch.offset), settings.slop);
@@ -270,10 +287,24 @@ impl<S: SolverSpace> Manifold<S> {
         }
     }
 
-    /// Adds the rows' impulses to the totals.
+    /// If its rows ask for more than is left of the budget, it fixes their impulses at that, and says so.
+    #[inline(always)]
+    fn give_way(&self, rows: &mut [Row<S>]) -> bool {
+        let (rows, left) = (&mut rows[self.normals.clone()], (self.budget - self.normal_total).at_least(0.0));
+        let load = rows.iter().map(|row| row.impulse).sum::<f64>();
+        let is_over = load > left * (1.0 + BUDGET_TOLERANCE);
+        for row in rows.iter_mut().filter(|_| is_over) {
+            row.impulse *= left / load;
+            (row.lower, row.upper) = (row.impulse, row.impulse);
+        }
+        is_over
+    }
+
+    /// Adds the rows' impulses to the totals. A contact that has used up its budget acts no more.
     #[inline(always)]
     pub fn tally(&mut self, rows: &[Row<S>]) {
         self.normal_total += rows[self.normals.clone()].iter().map(|row| row.impulse).sum::<f64>();
+        self.is_in_reach &= self.normal_total < self.budget * (1.0 - BUDGET_TOLERANCE);
         for row in &rows[self.normals.start..self.friction.end] {
             self.total += row.jacobian[1].linear() * Double(row.impulse);
         }

@@ -16,6 +16,7 @@ impl<D: Dim> Body<D> {
             locks: Locks::empty(),
             bullet: false,
             can_sleep: true,
+            enabled: true,
             given: Cold::default(),
             group: None,
             tags: Tags::default(),
@@ -119,6 +120,12 @@ impl<D: Dim> Body<D> {
     /// Whether it may sleep, as it may by default.
     pub fn can_sleep(mut self, can_sleep: bool) -> Self {
         self.spec.can_sleep = can_sleep;
+        self
+    }
+
+    /// Whether it takes part in steps and queries, with its shapes and joints, as it does by default.
+    pub fn enabled(mut self, enabled: bool) -> Self {
+        self.spec.enabled = enabled;
         self
     }
 

@@ -1,7 +1,7 @@
 //! Changing a body.
 
 use super::body_ref::BodyRef;
-use crate::base::{CompoundId, Dim, Error, Pose, Tag, check};
+use crate::base::{BodyId, CompoundId, Dim, Error, MAX_SHAPES, Pose, ShapeId, Tag, check};
 use crate::parts::Parts;
 use crate::store::{BodySpec, BodyType, Labelled, Locks};
 use scruff_filter::GroupId;
@@ -124,6 +124,38 @@ impl<D: Dim> BodyMut<'_, D> {
         (D::entries().wake)(self.parts, self.index);
     }
 
+    /// Switches it off or on, with its shapes and joints. While it is off it keeps its id, pose and velocity, which can
+    /// still be set, and costs nothing in a step. What it held wakes, and the next step delivers the ends.
+    #[doc(alias("disable", "enable", "pool"))]
+    pub fn set_enabled(&mut self, enabled: bool) {
+        (D::entries().set_body_enabled)(self.parts, self.index, enabled);
+    }
+
+    /// Moves some of its shapes to a new dynamic body, and gives that. They keep their ids, places and velocities, so
+    /// momentum and angular momentum are kept. The new body has this one's other properties, but none of its joints.
+    ///
+    /// ```
+    /// # use scruff::d2::*;
+    /// # let mut world = World::new();
+    /// let baton = world.add(Body::dynamic().angular_velocity(2.0).shape(Shape::ball(0.2).at([-1.0, 0.0])))?;
+    /// let tip = world.add_shape(baton, Shape::ball(0.2).at([1.0, 0.0]))?;
+    /// let before = world.body(baton)?.velocity_at([1.0, 0.0]);
+    /// let piece = world.body_mut(baton)?.split_off([tip])?;
+    /// assert_eq!((world.shape(tip)?.body(), world.body(piece)?.velocity()), (piece, before));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleShape`], [`Error::NotOnBody`], [`Error::CannotBeDynamic`] or [`Error::CannotSplit`]; or
+    /// [`Error::ImpossibleInertia`] if the inertia that this body was given has no room for the part's.
+    #[doc(alias("break", "fracture", "detach"))]
+    pub fn split_off(&mut self, shapes: impl IntoIterator<Item = ShapeId>) -> Result<BodyId, Error> {
+        let shapes: Vec<_> = shapes.into_iter().take(MAX_SHAPES + 1).collect();
+        check::shape_count(shapes.len())?;
+        (D::entries().split_off)(self.parts, self.index, &shapes)
+    }
+
     /// Changes how it moves. A body made static stops; any other keeps its velocity.
     ///
     /// # Errors
@@ -226,17 +258,10 @@ impl<D: Dim> BodyMut<'_, D> {
     }
 
     fn kick(&mut self, impulse: Vect<D>, angular: Ang<D>) -> Result<(), Error> {
-        let (motion, params) = (self.get().motion(), self.get().params());
-        if params.dynamic == 0.0 {
-            return Ok(());
+        if self.parts.editor().kick(self.index, impulse, angular)? {
+            self.wake();
         }
-        let store = &self.parts.store;
-        if let Some(character) = store.body(self.index).character.filter(|_| store.walks(self.index)) {
-            let knock = store.character(character).motion.knock + impulse.times(params.inverse_mass);
-            return self.parts.editor().set_knock(character, knock);
-        }
-        let spin = motion.spin + params.world_inertia(motion.pose.rotation).inverse().apply(angular);
-        self.set_velocities(motion.velocity + impulse.times(params.inverse_mass), spin)
+        Ok(())
     }
 
     fn push(&mut self, force: Vect<D>, torque: Ang<D>) -> Result<(), Error> {

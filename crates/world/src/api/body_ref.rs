@@ -135,6 +135,11 @@ impl<'a, D: Dim> BodyRef<'a, D> {
         tracker.is_loose() && !tracker.is_awake()
     }
 
+    /// See [`Body::enabled`](crate::Body::enabled).
+    pub fn is_enabled(&self) -> bool {
+        self.record().spec.enabled
+    }
+
     /// See [`Body::can_sleep`](crate::Body::can_sleep).
     pub fn can_sleep(&self) -> bool {
         self.record().spec.can_sleep

@@ -7,7 +7,8 @@ use crate::island::StatusEvent;
 use slotmap::{DefaultKey, Key as _, KeyData, SlotMap};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 type EventCallback<D> = Box<dyn FnMut(&mut World<D>, &Event<D>) + Send + Sync>;
 
@@ -21,19 +22,24 @@ pub(super) enum Callback<D: Dim> {
     Pre(PreCallback<D>),
 }
 
+/// Whether the user's code is running in one world. That code may put another world in its place, so whoever calls it
+/// holds on to this, which also tells the two apart.
+#[derive(Clone, Default)]
+pub(super) struct Running(Arc<AtomicBool>);
+
 #[derive(Default)]
 pub(super) struct Callbacks<D: Dim> {
-    /// A callback is taken out while it runs. They are never saved, and nothing takes an order from this map.
-    by_listener: SlotMap<DefaultKey, Option<Callback<D>>>,
-    /// Whether the user's code is running.
-    running: bool,
+    /// A callback that runs is shared with its caller, and so outlives its removal. They are never saved, and nothing
+    /// takes an order from this map.
+    by_listener: SlotMap<DefaultKey, Arc<Mutex<Callback<D>>>>,
+    running: Running,
     /// The first panic, kept until the step has ended. The mutex is only there to keep the world `Sync`.
     panic: Option<Mutex<Box<dyn Any + Send>>>,
 }
 
 impl<D: Dim> Callbacks<D> {
     pub fn insert(&mut self, callback: Callback<D>) -> ListenerId {
-        ListenerId::from_bits(self.by_listener.insert(Some(callback)).data().as_ffi())
+        ListenerId::from_bits(self.by_listener.insert(Arc::new(Mutex::new(callback))).data().as_ffi())
     }
 
     /// Gives whether it was there.
@@ -41,18 +47,23 @@ impl<D: Dim> Callbacks<D> {
         key_of(id).and_then(|key| self.by_listener.remove(key)).is_some()
     }
 
-    fn slot(&mut self, id: ListenerId) -> Option<&mut Option<Callback<D>>> {
-        self.by_listener.get_mut(key_of(id)?)
+    pub fn running(&self) -> Running {
+        self.running.clone()
+    }
+
+    /// Whether these are still the callbacks that gave `running`.
+    pub fn are_those_of(&self, running: &Running) -> bool {
+        Arc::ptr_eq(&self.running.0, &running.0)
     }
 
     /// Refuses `call` while the user's code is running.
     pub fn refuse_inside(&self, call: &'static str) -> Result<(), Error> {
-        if self.running { Err(Error::InsideCallback { call }) } else { Ok(()) }
+        if self.running.0.load(Relaxed) { Err(Error::InsideCallback { call }) } else { Ok(()) }
     }
 
     /// Lets a callback's panic go on to the caller, unless that is a callback itself.
     pub fn resume_panic(&mut self) {
-        if let Some(panic) = self.panic.take_if(|_| !self.running) {
+        if let Some(panic) = self.panic.take_if(|_| !self.running.0.load(Relaxed)) {
             resume_unwind(panic.into_inner().unwrap_or_else(PoisonError::into_inner));
         }
     }
@@ -67,19 +78,18 @@ fn key_of(id: ListenerId) -> Option<DefaultKey> {
 impl<D: Dim> World<D> {
     /// Runs a listener's callback. It gives `None` if that has been removed, or panics.
     pub(super) fn call<T>(&mut self, id: ListenerId, run: impl FnOnce(&mut Self, &mut Callback<D>) -> T) -> Option<T> {
-        let mut callback = self.callbacks.slot(id)?.take()?;
-        let output = self.run_user_code(|world| run(world, &mut callback));
-        if let Some(slot) = self.callbacks.slot(id) {
-            *slot = Some(callback);
-        }
-        output
+        let shared = self.callbacks.by_listener.get(key_of(id)?)?.clone();
+        let mut callback = shared.try_lock().ok()?;
+        self.run_user_code(|world| run(world, &mut callback))
     }
 
     /// If `run` panics, it gives `None`, and keeps the panic for [`Callbacks::resume_panic`].
     pub(super) fn run_user_code<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let was_running = std::mem::replace(&mut self.callbacks.running, true);
+        let (Running(running), earlier) = (self.callbacks.running(), self.callbacks.panic.take());
+        let was_running = running.swap(true, Relaxed);
         let outcome = catch_unwind(AssertUnwindSafe(|| run(self)));
-        self.callbacks.running = was_running;
+        running.store(was_running, Relaxed);
+        self.callbacks.panic = earlier.or(self.callbacks.panic.take());
         outcome.map_err(|panic| _ = self.callbacks.panic.get_or_insert(panic.into())).ok()
     }
 }

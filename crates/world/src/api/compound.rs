@@ -109,6 +109,13 @@ impl<D: Dim> CompoundMut<'_, D> {
         (D::entries().copy_compound)(self.parts, self.index)
     }
 
+    /// Switches every body in it off or on, as [`BodyMut::set_enabled`](crate::BodyMut::set_enabled) does.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        for body in self.parts.store.bodies_under(self.index) {
+            (D::entries().set_body_enabled)(self.parts, body, enabled);
+        }
+    }
+
     /// Removes the compound alone. What was in it passes to its parent.
     pub fn break_apart(self) {
         (D::entries().break_apart)(self.parts, self.index);

@@ -1,6 +1,7 @@
 //! Debug drawing: the world as lines.
 
 use super::shape::ShapeRef;
+use super::vehicle::VehicleRef;
 use super::world::World;
 use crate::base::Dim;
 use crate::store::BodyType;
@@ -80,7 +81,7 @@ impl<D: Dim> DebugDraw<D> for Vec<DebugLine<D>> {
 }
 
 impl<D: Dim> World<D> {
-    /// Draws every shape's outline, then every wheel and joint, then every contact, where they are now.
+    /// Draws every shape's outline, then every wheel and joint, then every contact, but nothing that is disabled.
     pub fn debug_draw(&self, canvas: &mut impl DebugDraw<D>) {
         (D::entries().draw)(self, canvas);
     }
@@ -93,7 +94,7 @@ impl<D: Dim> World<D> {
     }
 
     pub(super) fn draw(&self, canvas: &mut dyn DebugDraw<D>) {
-        for shape in self.shapes() {
+        for shape in self.shapes().filter(ShapeRef::is_active) {
             let (style, pose) = (style_of(shape), shape.pose().0);
             if canvas.wants(style) {
                 let place = |point| pose.transform(point).into();
@@ -101,7 +102,8 @@ impl<D: Dim> World<D> {
             }
         }
         if canvas.wants(DebugStyle::Wheel) {
-            for wheel in self.vehicles().flat_map(|vehicle| vehicle.wheels()) {
+            let is_enabled = |vehicle: &VehicleRef<D>| self.body(vehicle.chassis()).is_ok_and(|body| body.is_enabled());
+            for wheel in self.vehicles().filter(is_enabled).flat_map(|vehicle| vehicle.wheels()) {
                 wheel.outline(|from, to| canvas.line(from, to, DebugStyle::Wheel));
             }
         }
@@ -114,7 +116,8 @@ impl<D: Dim> World<D> {
     }
 
     fn draw_joints(&self, canvas: &mut dyn DebugDraw<D>) {
-        for (key, joint) in self.parts.store.joints().iter().filter(|(_, joint)| joint.spec.holds()) {
+        for (key, joint) in self.parts.store.joints().iter().filter(|(_, joint)| joint.is_active && joint.spec.holds())
+        {
             let poses = joint.bodies.map(|body| self.parts.solver.body(body).pose);
             let frames = self.parts.solver.joint(key.index).mounting.frames;
             let anchors = [0, 1].map(|side| poses[side].transform(frames[side].position));

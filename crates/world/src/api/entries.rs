@@ -13,11 +13,11 @@ use crate::character::{Character, Movement, add_character, reshape_character};
 use crate::edit::{Body, Compound, Joint, Shape};
 use crate::events::Arbiter;
 use crate::parts::Parts;
-use crate::query::{FaceHit, Hit, Nearest, submerged_fraction};
+use crate::query::{Explosion, FaceHit, Hit, Nearest, Push, submerged_fraction};
 use crate::step::StepReport;
 use crate::store::{BodySpec, CharacterSpec, Controls, JointPlan, Separation, ShapeSpec, Vehicle};
-use scruff_geom::Geometry;
 use scruff_geom::query::BoxTest;
+use scruff_geom::{Geometry, TerrainEdit};
 use scruff_math::{Pose, Vect};
 
 type Poses<D> = [crate::base::Pose<D>];
@@ -77,13 +77,29 @@ entries! {
     fn change_body(parts: &mut Parts<D>, body: u32, spec: BodySpec<D>) -> Result<(), Error> {
         parts.editor().change_body(body, spec)
     }
-    fn change_shape(
-        parts: &mut Parts<D>,
-        shape: u32,
-        geometry: Option<Geometry<D>>,
-        spec: ShapeSpec<D>,
-    ) -> Result<(), Error> {
-        parts.editor().change_shape(shape, geometry, spec)
+    fn change_shape(parts: &mut Parts<D>, shape: u32, spec: ShapeSpec<D>) -> Result<(), Error> {
+        parts.editor().change_shape(shape, None, spec)
+    }
+    fn set_geometry(parts: &mut Parts<D>, shape: u32, geometry: Geometry<D>) -> Result<(), Error> {
+        parts.editor().set_geometry(shape, geometry)
+    }
+    fn edit_terrain(parts: &mut Parts<D>, shape: u32, edit: TerrainEdit) -> Result<(), Error> {
+        parts.editor().edit_terrain(shape, edit)
+    }
+    fn split_off(parts: &mut Parts<D>, body: u32, shapes: &[ShapeId]) -> Result<BodyId, Error> {
+        parts.editor().split_off(body, shapes)
+    }
+    fn set_body_enabled(parts: &mut Parts<D>, body: u32, enabled: bool) {
+        parts.editor().set_body_enabled(body, enabled)
+    }
+    fn set_shape_enabled(parts: &mut Parts<D>, shape: u32, enabled: bool) {
+        parts.editor().set_shape_enabled(shape, enabled)
+    }
+    fn set_joint_enabled(parts: &mut Parts<D>, joint: u32, enabled: bool) {
+        parts.editor().set_joint_enabled(joint, enabled)
+    }
+    fn explode(world: &mut World<D>, explosion: &Explosion<D>, filter: &QueryFilter<D>) -> Result<Vec<Push<D>>, Error> {
+        world.set_off(explosion, filter)
     }
     fn change_joint(parts: &mut Parts<D>, joint: u32, plan: JointPlan<D>) -> Result<(), Error> {
         parts.editor().change_joint(joint, plan)

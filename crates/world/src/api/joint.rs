@@ -103,6 +103,16 @@ impl<'a, D: Dim> JointRef<'a, D> {
         self.record().spec.collide
     }
 
+    /// Whether it is enabled itself, whatever its bodies are.
+    pub fn is_enabled(&self) -> bool {
+        self.record().spec.enabled
+    }
+
+    /// Whether it and both of its bodies are enabled.
+    pub fn is_active(&self) -> bool {
+        self.record().is_active
+    }
+
     /// A gear's or a pulley's ratio.
     pub fn ratio(&self) -> Option<f32> {
         matches!(self.joint_type(), JointType::Gear | JointType::Pulley).then_some(self.solved().transmission.ratio)
@@ -261,6 +271,12 @@ impl<D: Dim> JointMut<'_, D> {
     /// See [`Joint::collide`](crate::Joint::collide).
     pub fn set_collide(&mut self, collide: bool) -> Result<(), Error> {
         self.change(|plan| plan.spec.collide = collide)
+    }
+
+    /// Switches it off or on. While it is off, its bodies move and collide as if it were not there.
+    #[doc(alias("disable", "enable"))]
+    pub fn set_enabled(&mut self, enabled: bool) {
+        (D::entries().set_joint_enabled)(self.parts, self.index, enabled);
     }
 
     /// Moves it into a compound, or out of any.

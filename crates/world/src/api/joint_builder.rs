@@ -11,7 +11,14 @@ impl<D: Dim> Joint<D> {
     fn new(joint_type: JointType, bodies: [BodyId; 2], anchors: [Vect<D>; 2]) -> Self {
         let frames = anchors.map(scruff_math::Pose::at);
         let plan = JointPlan {
-            spec: JointSpec { joint_type, drives: None, collide: false, tags: Tags::default(), user_data: 0 },
+            spec: JointSpec {
+                joint_type,
+                drives: None,
+                collide: false,
+                enabled: true,
+                tags: Tags::default(),
+                user_data: 0,
+            },
             mounting: Mounting { frames, break_force: f32::INFINITY, break_torque: f32::INFINITY },
             transmission: Transmission::default(),
         };
@@ -196,6 +203,12 @@ impl<D: Dim> Joint<D> {
     /// Sensors and fluids act either way.
     pub fn collide(mut self, collide: bool) -> Self {
         self.plan.spec.collide = collide;
+        self
+    }
+
+    /// Whether it acts, as it does by default while both of its bodies are enabled.
+    pub fn enabled(mut self, enabled: bool) -> Self {
+        self.plan.spec.enabled = enabled;
         self
     }
 

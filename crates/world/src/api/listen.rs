@@ -30,6 +30,8 @@ pub trait Handler<D: Dim> {
 impl<D: Dim> World<D> {
     /// Has `callback` hear of interactions after each step: sensor, then fluid, then collision. It may change the
     /// world, and remove what it was told about, or itself. Pairs that touch already are not replayed.
+    ///
+    /// It may also load a level with `*world = …`. The old world's listeners and its other events then go with it.
     pub fn listen(
         &mut self,
         listener: Listener,

@@ -3,7 +3,7 @@
 use crate::base::{BodyId, Dim, Error, Pose, ShapeId, Tag};
 use crate::events::Arbiter;
 use crate::parts::Parts;
-use crate::store::{Fluid, Labelled, Material, ShapeRecord, ShapeSpec};
+use crate::store::{FaceMaterials, Fluid, Labelled, Material, ShapeRecord, ShapeSpec};
 use scruff_filter::{GroupId, InteractionFilter};
 use scruff_geom::Geometry;
 use std::fmt;
@@ -77,6 +77,36 @@ impl<'a, D: Dim> ShapeRef<'a, D> {
         self.material().rolling_resistance
     }
 
+    /// The materials of its faces, if they have their own.
+    pub fn face_materials(&self) -> Option<&'a FaceMaterials> {
+        self.record().spec.faces()
+    }
+
+    /// A face's own material, or else the shape's.
+    pub fn face_material(&self, face: u32) -> Material {
+        *self.record().spec.material_of(face)
+    }
+
+    /// A face's own user data, or else the shape's.
+    pub fn face_user_data(&self, face: u32) -> u64 {
+        self.face_materials().and_then(|faces| faces.of(face)).map_or(self.user_data(), |&(_, user_data)| user_data)
+    }
+
+    /// The greatest impulse of its contacts; infinite if it has no limit.
+    pub fn max_impulse(&self) -> f32 {
+        self.record().spec.max_impulse()
+    }
+
+    /// Whether it is enabled itself, whatever its body is.
+    pub fn is_enabled(&self) -> bool {
+        self.record().spec.enabled
+    }
+
+    /// Whether it and its body are both enabled.
+    pub fn is_active(&self) -> bool {
+        self.record().is_active
+    }
+
     /// The velocity of its surface.
     pub fn surface_velocity(&self) -> D::Point {
         self.record().spec.surface_velocity().into()
@@ -147,10 +177,10 @@ impl<D: Dim> ShapeMut<'_, D> {
         ShapeRef { parts: self.parts, index: self.index }
     }
 
-    /// Replaces its geometry.
+    /// Replaces its geometry. What a new mesh, chain or heightfield rises under is put on top, and a heightfield over the
+    /// same grid wakes only what is near its changes.
     pub fn set_geometry(&mut self, geometry: Geometry<D>) -> Result<(), Error> {
-        let spec = self.get().record().spec.clone();
-        (D::entries().change_shape)(self.parts, self.index, Some(geometry), spec)
+        (D::entries().set_geometry)(self.parts, self.index, geometry)
     }
 
     /// Moves it in its body's frame.
@@ -181,6 +211,22 @@ impl<D: Dim> ShapeMut<'_, D> {
     /// Sets its rolling resistance.
     pub fn set_rolling_resistance(&mut self, resistance: f32) -> Result<(), Error> {
         self.change(|spec| spec.material.rolling_resistance = resistance)
+    }
+
+    /// Gives its faces materials of their own, or takes those away.
+    pub fn set_face_materials(&mut self, faces: impl Into<Option<FaceMaterials>>) -> Result<(), Error> {
+        self.change(|spec| spec.extras.change(|extras| extras.faces = faces.into()))
+    }
+
+    /// Sets the greatest impulse of its contacts, which may be infinite.
+    pub fn set_max_impulse(&mut self, impulse: f32) -> Result<(), Error> {
+        self.change(|spec| spec.set_max_impulse(impulse))
+    }
+
+    /// Switches it off or on. Its body wakes, and so does what it held.
+    #[doc(alias("disable", "enable"))]
+    pub fn set_enabled(&mut self, enabled: bool) {
+        (D::entries().set_shape_enabled)(self.parts, self.index, enabled);
     }
 
     /// Sets the velocity of its surface.
@@ -226,7 +272,7 @@ impl<D: Dim> ShapeMut<'_, D> {
     fn change(&mut self, change: impl FnOnce(&mut ShapeSpec<D>)) -> Result<(), Error> {
         let mut spec = self.get().record().spec.clone();
         change(&mut spec);
-        (D::entries().change_shape)(self.parts, self.index, None, spec)
+        (D::entries().change_shape)(self.parts, self.index, spec)
     }
 }
 

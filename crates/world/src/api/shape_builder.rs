@@ -2,7 +2,7 @@
 
 use crate::base::{Cold, Dim, Pose, Tag, Tags};
 use crate::edit::Shape;
-use crate::store::{Fluid, Material, ShapeSpec};
+use crate::store::{FaceMaterials, Fluid, Material, ShapeSpec};
 use scruff_filter::{GroupId, InteractionFilter};
 use scruff_geom::{Geometry, GeometryError};
 use scruff_math::{D2, D3};
@@ -18,6 +18,7 @@ impl<D: Dim> Shape<D> {
             pose: scruff_math::Pose::default(),
             material: Material::default(),
             sensor: false,
+            enabled: true,
             extras: Cold::default(),
             filter: InteractionFilter::default(),
             density: 1.0,
@@ -65,7 +66,8 @@ impl<D: Dim> Shape<D> {
         Self { geometry: self.geometry.and_then(|geometry| geometry.rounded(radius)), ..self }
     }
 
-    /// Stretches its geometry by a factor along each of its own axes.
+    /// Stretches its geometry by a factor along each of its own axes, and mirrors it by a negative one. A mesh, chain or
+    /// heightfield still shares its data: see [`Geometry::scaled`].
     pub fn scaled(self, factors: impl Into<D::Point>) -> Self {
         Self { geometry: self.geometry.and_then(|geometry| geometry.scaled(D::vector_in(factors))), ..self }
     }
@@ -118,6 +120,27 @@ impl<D: Dim> Shape<D> {
         self
     }
 
+    /// Gives each face of a mesh, chain or heightfield a material and user data, in place of the shape's.
+    pub fn face_materials(mut self, faces: FaceMaterials) -> Self {
+        self.spec.extras.change(|extras| extras.faces = Some(faces));
+        self
+    }
+
+    /// The greatest impulse (N s) that a contact with it gives along its normal, in one blow or else in one step;
+    /// infinite by default. A contact that needs more [gives way](crate::Event::gave_way), and its shapes then pass
+    /// through each other until they have parted.
+    #[doc(alias("breakable", "destructible", "strength"))]
+    pub fn max_impulse(mut self, impulse: f32) -> Self {
+        self.spec.set_max_impulse(impulse);
+        self
+    }
+
+    /// Whether it takes part in steps and queries, as it does by default. It adds to its body's mass either way.
+    pub fn enabled(mut self, enabled: bool) -> Self {
+        self.spec.enabled = enabled;
+        self
+    }
+
     /// Makes it a conveyor, whose surface moves at `velocity` (m/s) in its body's frame.
     pub fn surface_velocity(mut self, velocity: impl Into<D::Point>) -> Self {
         self.spec.extras.change(|extras| extras.surface_velocity = D::vector_in(velocity));
@@ -137,7 +160,7 @@ impl<D: Dim> Shape<D> {
         self
     }
 
-    /// Makes it a fluid.
+    /// Makes it a fluid. A heightfield then holds all that is under its surface.
     pub fn fluid(mut self, fluid: Fluid<D>) -> Self {
         self.spec.extras.change(|extras| extras.fluid = Some(fluid));
         self
@@ -178,6 +201,13 @@ impl Shape<D2> {
     /// With y down, as on a screen, it runs from right to left. It cannot be on a dynamic body.
     pub fn chain(points: impl IntoIterator<Item = impl Into<<D2 as Dim>::Point>>, closed: bool) -> Self {
         Self::of(Geometry::chain(points.into_iter().map(D2::vector_in), closed))
+    }
+
+    /// The heightfield of the plane: ground of `width` along x, centred on the origin, through evenly spaced `heights`.
+    /// It cannot be on a dynamic body.
+    #[doc(alias("heightfield", "terrain"))]
+    pub fn height_profile(heights: &[f32], width: f32) -> Self {
+        Self::of(Geometry::height_profile(heights, width))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Taking one step, or moving characters, with the user's callbacks.
 
-use super::callbacks::Callback;
+use super::callbacks::{Callback, Running};
 use super::listen::Handler;
 use super::world::World;
 use crate::base::{Dim, Error, ListenerId, check};
@@ -52,7 +52,7 @@ impl<D: Dim> World<D> {
 
     pub(super) fn run_step(&mut self, dt: f32, handler: Option<&mut dyn Handler<D>>) -> StepReport {
         let mut scratch = self.scratch.take().unwrap_or_default();
-        let report = take_step(&mut Stepping { world: self, handler }, &mut scratch, dt);
+        let report = take_step(&mut Stepping::new(self, handler), &mut scratch, dt);
         self.scratch = Some(scratch);
         self.callbacks.resume_panic();
         report
@@ -65,7 +65,7 @@ impl<D: Dim> World<D> {
         report: &mut dyn FnMut(Movement<D>),
     ) -> Result<(), Error> {
         let mut crowd = self.crowd.take().unwrap_or_default();
-        let result = crowd.walk(&mut Stepping { world: self, handler: None }, travels, dt, report);
+        let result = crowd.walk(&mut Stepping::new(self, None), travels, dt, report);
         self.crowd = Some(crowd);
         self.callbacks.resume_panic();
         result
@@ -76,9 +76,19 @@ impl<D: Dim> World<D> {
 struct Stepping<'a, 'h, D: Dim> {
     world: &'a mut World<D>,
     handler: Option<&'h mut dyn Handler<D>>,
+    running: Running,
 }
 
-impl<D: Dim> Stepping<'_, '_, D> {
+impl<'a, 'h, D: Dim> Stepping<'a, 'h, D> {
+    fn new(world: &'a mut World<D>, handler: Option<&'h mut dyn Handler<D>>) -> Self {
+        Self { running: world.callbacks.running(), world, handler }
+    }
+
+    /// Whether a listener has put another world in this one's place. The step's other events are then told to nobody.
+    fn is_replaced(&self) -> bool {
+        !self.world.callbacks.are_those_of(&self.running)
+    }
+
     fn call_handler<T>(&mut self, call: impl FnOnce(&mut dyn Handler<D>, &mut World<D>) -> T) -> Option<T> {
         let handler = self.handler.as_deref_mut()?;
         self.world.run_user_code(|world| call(handler, world))
@@ -125,6 +135,7 @@ impl<D: Dim> Audience<D> for Stepping<'_, '_, D> {
 
     fn tell(&mut self, listener: Option<ListenerId>, event: &Event<D>) {
         match listener {
+            _ if self.is_replaced() => None,
             Some(id) => self.world.call(id, |world, callback| {
                 if let Callback::Event(callback) = callback {
                     callback(world, event);
@@ -136,6 +147,7 @@ impl<D: Dim> Audience<D> for Stepping<'_, '_, D> {
 
     fn tell_status(&mut self, listener: Option<ListenerId>, event: &StatusEvent) {
         match listener {
+            _ if self.is_replaced() => None,
             Some(id) => self.world.call(id, |world, callback| {
                 if let Callback::Status(callback) = callback {
                     callback(world, event);

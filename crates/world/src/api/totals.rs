@@ -7,12 +7,12 @@ use scruff_math::Vect;
 use scruff_math::prelude::*;
 
 impl<D: Dim> World<D> {
-    /// The kinetic energy of all dynamic bodies (J).
+    /// The kinetic energy of all enabled dynamic bodies (J).
     pub fn kinetic_energy(&self) -> f32 {
         (D::entries().totals)(self).0
     }
 
-    /// The momentum of all dynamic bodies (kg m/s).
+    /// The momentum of all enabled dynamic bodies (kg m/s).
     pub fn momentum(&self) -> D::Point {
         (D::entries().totals)(self).1.into()
     }
@@ -26,7 +26,7 @@ impl<D: Dim> World<D> {
     /// Kinetic energy and momentum, summed in the order of ids.
     pub(super) fn totals(&self) -> (f32, Vect<D>) {
         let (mut energy, mut momentum) = (0.0, [0.0; 3]);
-        for body in self.bodies().filter(|body| body.mass() > 0.0) {
+        for body in self.bodies().filter(|body| body.mass() > 0.0 && body.is_enabled()) {
             energy += f64::from(body.kinetic_energy());
             for axis in 0..D::DIM {
                 momentum[axis] += f64::from(body.mass()) * f64::from(body.motion().velocity[axis]);

@@ -184,7 +184,7 @@ impl<'a, D: Dim> WheelRef<'a, D> {
         let ([along, across], [load, pull, side]) = (hub.tangents(tread.normal), self.state.forces);
         Some(WheelContact {
             shape: tread.shape,
-            body: store.body_id(store.shapes().get(tread.shape.0)?.body),
+            body: store.body_id(store.active_shape(tread.shape)?.body),
             face: tread.face,
             point: (self.pose().0.position + hub.spoke(tread.normal)).into(),
             normal: tread.normal.into(),

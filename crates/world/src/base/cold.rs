@@ -6,7 +6,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Cold<T>(Option<Arc<T>>);
 
-impl<T: Copy + Default + PartialEq> Cold<T> {
+impl<T: Clone + Default + PartialEq> Cold<T> {
     pub fn new(value: T) -> Self {
         Self((value != T::default()).then(|| Arc::new(value)))
     }
@@ -19,7 +19,7 @@ impl<T: Copy + Default + PartialEq> Cold<T> {
 
     #[inline]
     pub fn get(&self) -> T {
-        self.stated().copied().unwrap_or_default()
+        self.stated().cloned().unwrap_or_default()
     }
 
     pub fn change(&mut self, change: impl FnOnce(&mut T)) {

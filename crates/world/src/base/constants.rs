@@ -82,6 +82,12 @@ pub(crate) const CHARACTER_PUSH: f32 = 20.0;
 /// what ground of the default friction does.
 pub(crate) const CHARACTER_BRAKING: f32 = 6.0;
 
+/// A contact gives way once it has used this share of its greatest impulse. The rest is the solvers' tolerance.
+pub(crate) const BREACH_SHARE: f32 = 0.995;
+
+/// A blow goes on while a contact closes faster than this share of the speed at which it would bounce.
+pub(crate) const BLOW_SHARE: f32 = 0.05;
+
 /// The greatest coordinate, speed, or other plain quantity. Its fourth power is still an `f32`.
 pub(crate) const MAX_VALUE: f32 = 1e9;
 

@@ -41,7 +41,7 @@ pub enum Error {
         /// The length that it must have.
         needed: usize,
     },
-    /// An index names no bone or wheel that it may name.
+    /// An index names no bone, wheel or material that it may name.
     #[error("`{name}` is {index}, but must be below {count}")]
     #[non_exhaustive]
     NoSuchIndex {
@@ -72,6 +72,34 @@ pub enum Error {
         /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
         shape: &'static str,
     },
+    /// Only a mesh, a chain or a heightfield has faces to give materials to.
+    #[error("a {shape} has no faces to give materials to: only a mesh, a chain or a heightfield has")]
+    #[non_exhaustive]
+    NoFaces {
+        /// Its kind, as [`Geometry::name`](crate::Geometry::name) gives it.
+        shape: &'static str,
+    },
+    /// A shape is not on the body that it was to be split off.
+    #[error("{shape} is not on {body}")]
+    #[non_exhaustive]
+    NotOnBody {
+        /// The shape.
+        shape: ShapeId,
+        /// The body.
+        body: BodyId,
+    },
+    /// A split would leave a part of a dynamic body with no mass, or take a character's own shape.
+    #[error("{body} cannot be split: {reason}")]
+    #[non_exhaustive]
+    CannotSplit {
+        /// The body.
+        body: BodyId,
+        /// Why not.
+        reason: &'static str,
+    },
+    /// A character whose body is disabled cannot move.
+    #[error("{0} is disabled")]
+    Disabled(BodyId),
     /// The inertia is that of no real body.
     #[error("`inertia` must be positive about every axis, or zero about all")]
     ImpossibleInertia,

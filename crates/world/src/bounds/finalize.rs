@@ -172,9 +172,9 @@ impl<D: Dim> Finalizer<'_, D> {
         let state = &self.states[body as usize];
         let (mut slack, contact_margin) = (f32::MAX, 0.5 * self.settings.tolerances().speculative);
 
-        for &index in self.bodies[body].shapes.iter() {
+        for &index in self.bodies[body].shapes.iter().filter(|&&shape| self.shapes[shape].is_active) {
             let shape = &self.shapes[index];
-            let mut needed = shape.geometry.bounds(&(state.pose * shape.spec.pose)).grown(contact_margin);
+            let mut needed = shape.bounds(&(state.pose * shape.spec.pose)).grown(contact_margin);
             if is_target {
                 needed = along_path(needed, shape, state);
             }

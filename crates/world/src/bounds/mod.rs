@@ -41,8 +41,12 @@ impl<D: Dim> Bounds<D> {
         &mut self.trackers
     }
 
+    /// It does nothing unless the shape is active.
     pub fn insert_shape(&mut self, store: &Store<D>, solver: &Solver<D>, shape: u32) {
         let record = store.shape(shape);
+        if !record.is_active {
+            return;
+        }
         let dynamic = store.body(record.body).spec.body_type == BodyType::Dynamic || store.walks(record.body);
         self.broadphase.insert(
             shape,
@@ -64,6 +68,15 @@ impl<D: Dim> Bounds<D> {
         self.broadphase.refresh(shape);
     }
 
+    /// Grows the fat AABB of a shape that has changed its form, if it must. A vast one is costly to move.
+    pub fn cover(&mut self, store: &Store<D>, solver: &Solver<D>, shape: u32) {
+        let (needed, present) = (fat_aabb(store, solver, shape), self.broadphase.bounds(shape));
+        if !present.contains(&needed) {
+            self.broadphase.set_bounds(shape, needed.union(present));
+        }
+        self.trackers.expire_bounds(store.shape(shape).body);
+    }
+
     /// Gives a body's shapes new fat AABBs, where they are now.
     pub fn refit(&mut self, store: &Store<D>, solver: &Solver<D>, body: u32) {
         self.set_aabbs(store, body, |shape| fat_aabb(store, solver, shape));
@@ -82,7 +95,7 @@ impl<D: Dim> Bounds<D> {
     }
 
     fn set_aabbs(&mut self, store: &Store<D>, body: u32, aabb_of: impl Fn(u32) -> Aabb<D>) {
-        store.body(body).shapes.iter().for_each(|&shape| self.broadphase.set_bounds(shape, aabb_of(shape)));
+        store.active_shapes(body).for_each(|shape| self.broadphase.set_bounds(shape, aabb_of(shape)));
         self.trackers.expire_bounds(body);
     }
 

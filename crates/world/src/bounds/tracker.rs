@@ -22,7 +22,7 @@ pub(crate) struct Tracker {
     pub rest_time: f32,
     /// Its place in the list of awake bodies, or [`NONE`].
     pub place: u32,
-    /// Whether the solver moves it, as it does a dynamic body and one that `walks`.
+    /// Whether the solver moves it, as it does an enabled dynamic body and one that `walks`.
     pub dynamic: bool,
     /// Whether it is a character's.
     pub walks: bool,
@@ -56,7 +56,7 @@ impl Tracker {
         self.place != NONE
     }
 
-    /// Whether its type is dynamic.
+    /// Whether its type is dynamic, and it is enabled.
     #[inline(always)]
     pub fn is_loose(&self) -> bool {
         self.dynamic && !self.walks
@@ -163,7 +163,8 @@ impl Trackers {
 
     /// Copies what a step reads of a body's properties.
     pub fn set_properties<D: Dim>(&mut self, body: u32, spec: &BodySpec<D>, extent: Extent, walks: bool) {
-        let (tracker, dynamic) = (&mut self.by_body[body as usize], spec.body_type == BodyType::Dynamic);
+        let (tracker, dynamic) =
+            (&mut self.by_body[body as usize], spec.body_type == BodyType::Dynamic && spec.enabled);
         let bullet = spec.bullet && dynamic;
         self.bullets = self.bullets + u32::from(bullet) - u32::from(tracker.bullet);
         *tracker = Tracker { dynamic: dynamic || walks, walks, bullet, may_sleep: spec.can_sleep, extent, ..*tracker };

@@ -2,7 +2,7 @@
 
 use crate::base::{DASH_SHARE, Dim, FAST_SHARE, ONE_WAY_COSINE, SPECULATIVE_SLOPS};
 use crate::bounds::{Trackers, along_path, is_in_swarm};
-use crate::contact::{Pairs, decide};
+use crate::contact::{Breach, Pairs, decide};
 use crate::edit::View;
 use crate::store::Store;
 use scruff_broadphase::{Broadphase, Classes};
@@ -162,11 +162,13 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
     /// Whether stopping a body at an impact would do: it is loose, nothing bounces, and it would only have sunk in.
     pub fn is_soft_landing(&self, impact: &Impact<D>) -> bool {
         let [target, mover] = impact.shapes.map(|shape| self.store.shape(shape));
-        let is_loose = |body: u32| !self.trackers[body].dynamic || self.store.body(body).joints.is_empty();
+        let is_loose = |body: u32| !self.trackers[body].dynamic || !self.store.is_jointed(body);
         let travel = self.solver.body(mover.body).travel.length();
+        let face = || self.store.face_at(self.solver, impact.shapes[0], impact.point, impact.normal);
+        let material = target.spec.faces().map_or(&target.spec.material, |_| target.spec.material_of(face()));
         is_loose(target.body)
             && is_loose(mover.body)
-            && target.spec.material.against(&mover.spec.material).1 == 0.0
+            && material.against(&mover.spec.material).1 == 0.0
             && travel <= DASH_SHARE * mover.inner_radius
             && self.distance_moved(impact.shapes[0]) <= FAST_SHARE * mover.inner_radius
     }
@@ -193,7 +195,7 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
         let state = self.solver.body(body);
         let origin = state.pose.position - state.travel;
         let mut first: Option<Impact<D>> = None;
-        for &index in self.store.body(body).shapes.iter() {
+        for index in self.store.active_shapes(body) {
             let shape = self.store.shape(index);
             if !(slow_shapes_too || self.is_fast(index)) || !shape.geometry.can_be_dynamic() {
                 continue;
@@ -234,7 +236,7 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
         let slop = self.slop;
         let hit = time_of_impact(&mover.geometry, &paths[1], &target.geometry, &paths[0], 1.0, slop)?;
         let pair = self.pairs.find(shapes).map(|pair| self.pairs.state(pair));
-        if pair.is_some_and(|pair| pair.ignored) {
+        if pair.is_some_and(|pair| pair.ignored || pair.breach != Breach::None) {
             return None;
         }
         // What is already in contact cannot get through a thick solid, nor can one thin piece leave its fellows behind.

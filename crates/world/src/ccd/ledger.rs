@@ -51,7 +51,7 @@ impl<D: Dim> Ledger<D> {
         if let Some(id) = pairs.contacts_of(pair).find(|&id| solver.contact(id).impulses.touching > 0.0) {
             let meeting = pairs.meeting(store, solver, pair, Phase::Begin);
             let counts = !pairs.state(pair).touching || pairs.is_hit(store, solver, pair);
-            if counts && account.blow.is_none_or(|(hardest, ..)| meeting.speed > hardest.speed) {
+            if counts && account.blow.is_none_or(|(hardest, ..)| meeting.hardness() > hardest.hardness()) {
                 account.blow = Some((meeting, *pairs.contact_head(id), *solver.contact(id)));
             }
         }

@@ -69,10 +69,13 @@ impl<D: Dim> Retake<D> {
         let (Lent { store, solver, pairs, .. }, roster) = (editor.lend(), &self.roster);
         self.ledger.open(pairs, |body| roster.is_member(body));
         self.crossings.retain(|crossing| !roster.is_member(crossing.body));
-        let shapes = roster.bodies.iter().flat_map(|&body| store.body(body).shapes.iter());
-        for pair in shapes.flat_map(|&shape| pairs.of_shape(shape)) {
-            let touching = f32::from(pairs.state(pair).touching);
-            pairs.contacts_of(pair).for_each(|id| solver.contact_mut(id).impulses.touching = touching);
+        for shape in roster.bodies.iter().flat_map(|&body| store.active_shapes(body)) {
+            let mut cursor = pairs.cursor(shape);
+            while let Some(pair) = cursor.next(pairs) {
+                let touching = f32::from(pairs.state(pair).touching);
+                pairs.contacts_of(pair).for_each(|id| solver.contact_mut(id).impulses.touching = touching);
+                pairs.take_back_breach(solver, pair);
+            }
         }
         self.reactions.clear();
         self.reactions.resize(roster.joints.len(), Reaction::default());
@@ -86,7 +89,7 @@ impl<D: Dim> Retake<D> {
         let Lent { store, solver, bounds, pairs } = editor.lend();
         let takes_part = |body: u32| !bounds.trackers()[body].dynamic || self.roster.is_member(body);
         self.pairs.clear();
-        for &shape in self.roster.bodies.iter().flat_map(|&body| store.body(body).shapes.iter()) {
+        for shape in self.roster.bodies.iter().flat_map(|&body| store.active_shapes(body)) {
             bounds.broadphase().query(simd, bounds.broadphase().bounds(shape), Classes::ALL, &mut |other| {
                 self.near.extend(takes_part(store.shape(other).body).then_some([other, shape]));
                 true
@@ -182,8 +185,9 @@ impl<D: Dim> Retake<D> {
     /// Gives how often a speed limit acted.
     fn solve(&mut self, editor: &mut Editor<'_, D>, share: f32, simd: Simd) -> usize {
         self.place_drivers(editor, self.time);
-        let Lent { store, solver, .. } = editor.lend();
+        let Lent { store, solver, pairs, .. } = editor.lend();
         let limits = self.party.step(solver, &store.settings().for_solver(store.last_dt()), share, simd);
+        self.pairs.iter().for_each(|&pair| _ = pairs.review_breach(solver, pair));
         self.place_drivers(editor, 1.0);
         limits
     }

@@ -62,10 +62,9 @@ impl<D: Dim> Roster<D> {
                     bonds += 1;
                 }
             }
-            record
-                .joints
-                .iter()
-                .flat_map(|&joint| view.store.joint(joint).bodies)
+            view.store
+                .active_joints(body)
+                .flat_map(|joint| view.store.joint(joint).bodies)
                 .for_each(|other| add(&mut self.bodies, other));
             if let Some(party) = self.origin(body).map(|origin| origin.party) {
                 self.origins
@@ -81,7 +80,7 @@ impl<D: Dim> Roster<D> {
         }
         self.bodies.sort_unstable();
         self.joints.clear();
-        self.joints.extend(self.bodies.iter().flat_map(|&body| view.store.body(body).joints.iter()));
+        self.joints.extend(self.bodies.iter().flat_map(|&body| view.store.active_joints(body)));
         self.joints.sort_unstable();
         self.joints.dedup();
         true

@@ -84,7 +84,7 @@ impl<D: Dim> Rider<D> {
     }
 
     fn plant_feet(&self, editor: &mut Editor<'_, D>, character: &CharacterRecord<D>, footing: &Footing<D>) {
-        let Footing { shape, arm, normal, .. } = *footing;
+        let Footing { shape, arm, normal, face, .. } = *footing;
         let sole = Bump { shape, arm: arm + character.pending, normal, distance: 0.0, speed: 0.0 };
         let Some(Side { pair, id, other, .. }) = find_contact(editor, character, &sole) else { return };
         let slip = self.wanted + belt_velocity(editor.view(), footing);
@@ -100,7 +100,7 @@ impl<D: Dim> Rider<D> {
             () if self.is_boarding => BOARDING_FRICTION,
             () if spec.horizontal(self.wanted) != Linear::zero() => spec.push_force * load.inverse_or_zero(),
             () if pairs.state(pair).customized => contact.surface.friction,
-            () => store.shape(shape.0.index).spec.material.friction,
+            () => store.shape(shape.0.index).spec.material_of(face).friction,
         };
         // It does not slide down what it can stand on.
         let slope = spec.horizontal(normal).length() / upright;
@@ -180,7 +180,8 @@ pub(super) fn touch_bumps<D: Dim>(
         if is_new && touches.retaken.iter().all(|&(other, _)| other != pair) {
             let (point, Bump { normal, speed, .. }) = (start.pose.position - start.travel + bump.arm, *bump);
             let meeting = Meeting::between(store, Interaction::Collision, Phase::Begin, head.shapes);
-            touches.retaken.push((pair, Some(Meeting { point, normal, speed, ..meeting })));
+            let face = store.face_at(solver, head.shapes[0], point, normal);
+            touches.retaken.push((pair, Some(Meeting { point, normal, speed, face, ..meeting })));
         }
     }
 }

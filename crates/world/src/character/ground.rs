@@ -26,7 +26,7 @@ pub struct Ground<D: Dim> {
 
 pub(crate) fn ground_of<D: Dim>(view: View<'_, D>, character: &CharacterRecord<D>) -> Option<Ground<D>> {
     let footing = character.footing?;
-    let shape = view.store.shapes().get(footing.shape.0)?;
+    let shape = view.store.active_shape(footing.shape)?;
     let origin = view.solver.body(character.body).pose.position;
     let ground = view.solver.body(shape.body);
     let velocity = ground.velocity_at(footing.arm - ground.center_from(origin)) + belt_velocity(view, &footing);
@@ -42,7 +42,7 @@ pub(crate) fn ground_of<D: Dim>(view: View<'_, D>, character: &CharacterRecord<D
 
 /// The velocity of a conveyor's surface, along it.
 pub(super) fn belt_velocity<D: Dim>(view: View<'_, D>, footing: &Footing<D>) -> Vect<D> {
-    let Some(shape) = view.store.shapes().get(footing.shape.0) else { return Linear::zero() };
+    let Some(shape) = view.store.active_shape(footing.shape) else { return Linear::zero() };
     let velocity = view.solver.body(shape.body).pose.rotation.rotate(shape.spec.surface_velocity());
     velocity - footing.normal * velocity.dot(footing.normal)
 }
@@ -50,7 +50,7 @@ pub(super) fn belt_velocity<D: Dim>(view: View<'_, D>, footing: &Footing<D>) -> 
 /// Has a character fall through the one-way shape that it stands on, and gives whether it stands on one.
 pub(crate) fn drop_through<D: Dim>(editor: &mut Editor<'_, D>, index: u32) -> bool {
     let store = editor.view().store;
-    let is_one_way = |id: &ShapeId| store.shapes().get(id.0).is_some_and(|shape| shape.spec.one_way().is_some());
+    let is_one_way = |id: &ShapeId| store.active_shape(*id).is_some_and(|shape| shape.spec.one_way().is_some());
     let platform = store.character(index).footing.map(|footing| footing.shape).filter(is_one_way);
     if platform.is_some() {
         let record = editor.character_mut(index);

@@ -67,7 +67,7 @@ impl<D: Dim> Effort<D> {
             motion.lag = spec.horizontal(motion.lag);
         } else if walk.hit_ceiling {
             (motion.knock, motion.lag) = (spec.horizontal(motion.knock), spec.horizontal(motion.lag));
-        } else if let Some(ground) = before.footing.and_then(|footing| view.store.shapes().get(footing.shape.0)) {
+        } else if let Some(ground) = before.footing.and_then(|footing| view.store.active_shape(footing.shape)) {
             // What falls with debris and slips off it goes on falling.
             let sinking =
                 motion.carried.filter(|_| view.trackers[ground.body].dynamic).unwrap_or_default().dot(spec.up);
@@ -115,7 +115,7 @@ impl<D: Dim> Surroundings<'_, D> {
         trackers[index].is_loose()
             && self.view.solver.body(index).velocity.length() > SLEEP_SPEED * store.settings().length_unit
             && LIGHTNESS * body.mass < self.character.spec.mass
-            && body.joints.is_empty()
+            && !store.is_jointed(self.character.body)
             && body.vehicle.is_none()
             && !body.spec.locks.intersects(Locks::POSITION)
             && !body.shapes.iter().any(|&shape| pairs.of_shape(shape).any(is_held))
@@ -163,7 +163,7 @@ pub(super) fn take_up<D: Dim>(
 /// Whether it holds itself up with no friction to brake it: it swims, hovers, or is seen from above.
 fn is_treading<D: Dim>(View { store, pairs, .. }: View<'_, D>, character: &CharacterRecord<D>) -> bool {
     let is_wet = |pair: u32| pairs.head(pair).kind == Interaction::Fluid && pairs.state(pair).overlapping;
-    store.body(character.body).joints.is_empty()
+    !store.is_jointed(character.body)
         && (store.settings().gravity_vector() == Linear::zero()
             || character.footing.is_none()
                 && (!character.motion.is_ballistic || pairs.of_shape(character.shape).any(is_wet)))

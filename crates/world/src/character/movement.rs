@@ -114,6 +114,7 @@ impl<D: Dim> Crowd<D> {
         for &(character, travel) in travels {
             check::vector("travel", travel)?;
             store.check_kinematic(character)?;
+            store.check_enabled(store.character(character).body)?;
             let (effort, walk, dropping) = Default::default();
             self.moves.push(Move { character, travel, effort, walk, dropping });
             self.sorted.push(character);

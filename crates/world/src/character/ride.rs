@@ -135,7 +135,7 @@ impl<D: Dim> Rider<D> {
         let is_boarding = is_afloat && !is_creeping(store.settings(), ground - former);
         let velocity = (own + motion.knock + if is_boarding { former } else { ground }).capped(MAX_VALUE);
         let is_loose = [motion.knock, motion.lag, motion.thrust] != [Linear::zero(); 3];
-        let is_held = is_afloat || !store.body(body).joints.is_empty() || solver.params(body).force != Linear::zero();
+        let is_held = is_afloat || store.is_jointed(body) || solver.params(body).force != Linear::zero();
         let meets_something = motion.bumps.iter().flatten().any(|bump| {
             let pair = store.shape_index(bump.shape).ok().and_then(|shape| pairs.find([shape, character.shape]));
             !pair.is_some_and(|pair| pairs.state(pair).touching)

@@ -1,19 +1,20 @@
-//! Collides one pair afresh: computes its manifolds, its immersion in a fluid, or its overlap with a sensor.
+//! Collides one pair afresh: computes its manifolds, its [immersion](super::fluid), or its overlap with a sensor.
 //!
 //! Each gives the pair's *allowance*: how far its shapes may shift against each other before the result is stale.
 
+use super::breach::Breach;
 use super::narrow::{NarrowPhase, Worker};
 use super::pair::{Baseline, PairState, Watch, pairs_in};
 use super::rocking::Following;
-use crate::base::{BALL_RECYCLE_SHARE, Dim, MAX_VALUE, NONE, RECYCLE_SLOPS, SLOP_SHARE, SUNK_SHARE, some};
+use crate::base::{BALL_RECYCLE_SHARE, Dim, NONE, RECYCLE_SLOPS, SLOP_SHARE, SUNK_SHARE};
 use crate::bounds::deadline;
 use crate::store::{ShapeRecord, pose_from};
 use scruff_filter::Interaction;
-use scruff_geom::{query, submersion};
+use scruff_geom::query;
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 use scruff_narrowphase::{Neighbours, Placed, Tolerances, collide};
-use scruff_solver::{BodyState, Immersion};
+use scruff_solver::BodyState;
 
 /// The pair being collided.
 pub(super) struct PlacedPair<'a, D: Dim> {
@@ -98,6 +99,10 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
             &mut worker.manifolds,
         );
 
+        if state.breach != Breach::None {
+            self.pass_through_breach(subject, state, worker);
+        }
+
         let limit =
             shapes[0].recycle_limit.at_most(shapes[1].recycle_limit).at_most(RECYCLE_SLOPS * self.tolerances.slop);
         let (mut allowance, mut following) = (limit, Following::Not);
@@ -111,7 +116,7 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
             let (mut is_arriving, mut bounces) = (false, false);
             if !self.is_crowded(pair) {
                 is_arriving = !is_one_way && self.look_past_edges(subject, neighbours, worker);
-                bounces = state.customized || shapes[0].spec.material.against(&shapes[1].spec.material).1 > 0.0;
+                bounces = state.customized || may_bounce(shapes);
                 let rocks = self.may_rock(subject);
                 let is_exact = self.is_retake || self.request_method(subject, rocks, bounces, worker);
                 following = if !rocks {
@@ -132,9 +137,18 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
             }
         }
         if state.first != NONE || !worker.manifolds.is_empty() || state.touching {
-            self.renew_contacts(subject, state, following, worker);
+            allowance = self.renew_contacts(subject, state, following, worker).at_most(allowance);
         }
         allowance
+    }
+
+    /// Drops the manifolds of a pair that has given way, until its shapes have parted.
+    #[cold]
+    fn pass_through_breach(&self, subject: &PlacedPair<D>, state: &mut PairState<D>, worker: &mut Worker<D>) {
+        if !self.is_retake {
+            state.breach = if worker.manifolds.is_empty() && !overlaps(subject) { Breach::None } else { Breach::Old };
+        }
+        worker.manifolds.clear();
     }
 
     /// A small part's thresholds shrink with it, or a gap that it fits through would be bridged.
@@ -167,52 +181,13 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
         // A one-way shape hides nothing of a solid one, since bodies can be inside it.
         heads.map(|head| &self.shapes[head.shapes[0]]).filter(move |shape| one_way || shape.spec.one_way().is_none())
     }
+}
 
-    /// Gives the allowance.
-    #[inline(never)]
-    fn immerse(&self, subject: &PlacedPair<D>, state: &mut PairState<D>, worker: &mut Worker<D>) -> f32 {
-        let PlacedPair { pair, shapes, bodies, placed: [medium, immersed], centers } = *subject;
-        let Some(fluid) = shapes[0].spec.fluid() else { return -1.0 };
-        let gravity = fluid.gravity_or(self.gravity);
-        let up = (-gravity).normalized_or(Linear::axis(1));
-        let overlap =
-            submersion(immersed.geometry, &immersed.pose, medium.geometry, &medium.pose, up, &mut worker.submersion);
-        let whole = immersed.geometry.mass_properties(1.0);
-        state.overlapping = overlap.is_some() || (whole.mass == 0.0 && overlaps(subject));
-        if state.overlapping != state.touching {
-            worker.candidates.push(pair);
-        }
-        let Some(overlap) = overlap else {
-            worker.dropped.extend(some(state.first).map(|id| (pair, id)));
-            return 0.0;
-        };
-        // An immersed half-space has no volume or inertia, so estimate them from the overlap and the fluid.
-        let (capacity, gyration) = match whole.mass > 0.0 {
-            true => (whole.mass, whole.inertia * (1.0 / whole.mass)),
-            false => (2.0 * overlap.volume, Tensor::diagonal(Linear::splat(shapes[0].reach * shapes[0].reach))),
-        };
-        let immersion = Immersion {
-            volume: overlap.volume,
-            capacity: capacity.at_least(overlap.volume),
-            anchor: overlap.centroid - centers[1],
-            offset: centers[1] - centers[0],
-            reach: shapes[0].reach.at_most(shapes[1].reach),
-            up,
-            waterplane: overlap.waterplane,
-            waterplane_moment: overlap.waterplane_moment,
-            waterplane_spread: overlap.waterplane_spread,
-            gravity,
-            density: fluid.density,
-            viscosity: fluid.viscosity.at_most(MAX_VALUE),
-            current: bodies[0].pose.rotation.rotate(fluid.flow()),
-            inverse_gyration: D::rotate_inertia(immersed.pose.rotation, gyration.inverse()),
-            impulses: Default::default(),
-        };
-        match some(state.first) {
-            Some(id) => *self.records.immersion(id) = immersion,
-            None => worker.new_immersions.push((pair, immersion)),
-        }
-        0.0
+#[inline(always)]
+fn may_bounce<D: Dim>([first, second]: [&ShapeRecord<D>; 2]) -> bool {
+    match first.spec.faces() {
+        Some(faces) => faces.bounces() || second.spec.material.restitution > 0.0,
+        None => first.spec.material.against(&second.spec.material).1 > 0.0,
     }
 }
 
@@ -223,8 +198,10 @@ pub(super) fn allowance_apart<T: Real>(distance: T, tolerances: Tolerances) -> T
     (distance - speculative).at_least(T::splat(0.5) * distance.at_most(speculative))
 }
 
-fn overlaps<D: Dim>(PlacedPair { placed: [a, b], .. }: &PlacedPair<D>) -> bool {
+pub(super) fn overlaps<D: Dim>(PlacedPair { placed: [a, b], shapes, .. }: &PlacedPair<D>) -> bool {
     query::overlaps(a.geometry, &a.pose, b.geometry, &b.pose)
+        || shapes[0].floods(&a.pose, b.pose.position)
+        || shapes[1].floods(&b.pose, a.pose.position)
 }
 
 /// Gives the allowance.

@@ -1,13 +1,21 @@
 //! From a pair's fresh manifolds to its contacts, which are warm started with the impulses that they had before.
 
+use super::breach::spent_on_blow;
 use super::collide::PlacedPair;
 use super::narrow::{NarrowPhase, Worker};
 use super::pair::{ContactHead, PairState};
 use super::rocking::Following;
-use crate::base::{Dim, NONE, ONE_WAY_COSINE, SAME_NORMAL, some};
+use crate::base::{Dim, ONE_WAY_COSINE, SAME_NORMAL, some};
+use crate::store::{Material, weakness};
 use scruff_math::prelude::*;
 use scruff_narrowphase::Manifold;
 use scruff_solver::{Contact, Impulses, Patch, Surface};
+
+/// Among manifolds of one normal, a contact takes that of its own material: what this adds to their likeness.
+const SAME_MATERIAL: f32 = 1e-4;
+
+/// A contact on a face with a material of its own is looked at again once it has slid by this many slops.
+const FACE_SLOPS: f32 = 0.2;
 
 impl<D: Dim> NarrowPhase<'_, D> {
     /// A one-way shape lets through what meets it from another side, until that is clear of it on the solid one. This
@@ -37,7 +45,8 @@ impl<D: Dim> NarrowPhase<'_, D> {
         true
     }
 
-    /// Has each of the pair's contacts take over the manifold most like it. The rest are dropped, or made.
+    /// Has each of the pair's contacts take over the manifold most like it. The rest are dropped, or made. It gives the
+    /// most that their surfaces let the pair's allowance be.
     #[inline]
     pub fn renew_contacts(
         &self,
@@ -45,11 +54,16 @@ impl<D: Dim> NarrowPhase<'_, D> {
         state: &mut PairState<D>,
         following: Following,
         worker: &mut Worker<D>,
-    ) {
-        let (pair, manifolds) = (subject.pair, &mut worker.manifolds);
-        state.customized &= state.first != NONE;
-        let mut surface = surface_of(subject, manifolds.first());
-        let mut next = some(state.first);
+    ) -> f32 {
+        let (pair, mut next) = (subject.pair, some(state.first));
+        state.customized &= next.is_some();
+        state.limited &= next.is_some();
+        let faces = subject.shapes[0].spec.faces().filter(|_| !state.customized && !worker.manifolds.is_empty());
+        faces.into_iter().for_each(|faces| self.part_by_material(subject, faces, worker));
+        // `surfaces` is empty, or has one for each manifold.
+        let Worker { manifolds, surfaces, .. } = worker;
+        let material = &subject.shapes[0].spec.material;
+        let mut surface = manifolds.first().map_or_else(Surface::default, |first| surface_of(subject, material, first));
         if next.is_none() && manifolds.is_empty() {
             worker.candidates.push(pair);
         }
@@ -59,13 +73,26 @@ impl<D: Dim> NarrowPhase<'_, D> {
             if state.customized {
                 (surface.friction, surface.restitution) = (contact.surface.friction, contact.surface.restitution);
             }
-            let likeness = |place: usize| manifolds[place].normal.dot(contact.patch.normal);
+            if state.limited {
+                surfaces.iter_mut().chain([&mut surface]).for_each(|own| own.weakness = contact.surface.weakness);
+            }
+            let likeness = |place: usize| {
+                let is_of_kind = surfaces.get(place).is_some_and(|own| own.friction == contact.surface.friction);
+                manifolds[place].normal.dot(contact.patch.normal) + if is_of_kind { SAME_MATERIAL } else { 0.0 }
+            };
             let best =
                 (0..manifolds.len()).reduce(|best, place| if likeness(place) > likeness(best) { place } else { best });
             match best.filter(|&best| next.is_none() || likeness(best) > SAME_NORMAL) {
                 Some(best) => {
                     let was_loaded = contact.is_loaded() && contact.patch.count == 1.0;
-                    self.fill(head, contact, &manifolds[best], subject, &surface, following);
+                    self.fill(
+                        head,
+                        contact,
+                        &manifolds[best],
+                        subject,
+                        surfaces.get(best).unwrap_or(&surface),
+                        following,
+                    );
                     worker
                         .candidates
                         .extend((state.touching && !was_loaded && self.is_struck(contact, subject)).then_some(pair));
@@ -74,6 +101,9 @@ impl<D: Dim> NarrowPhase<'_, D> {
                     } else {
                         manifolds.pop();
                     }
+                    if faces.is_some() {
+                        surfaces.swap_remove(best);
+                    }
                 }
                 None => {
                     worker.dropped.push((pair, id));
@@ -81,14 +111,20 @@ impl<D: Dim> NarrowPhase<'_, D> {
                 }
             }
         }
-        for manifold in manifolds.iter() {
+        for (index, manifold) in manifolds.iter().enumerate() {
             let place = worker.new_contacts.len();
             worker.new_contacts.push(Default::default());
             let (head, contact) = &mut worker.new_contacts[place];
             (head.pair, contact.impulses.touching) = (pair, if state.touching { 1.0 } else { 0.0 });
-            self.fill(head, contact, manifold, subject, &surface, following);
+            self.fill(head, contact, manifold, subject, surfaces.get(index).unwrap_or(&surface), following);
             worker.candidates.extend((state.touching && self.is_struck(contact, subject)).then_some(pair));
         }
+        surfaces.clear();
+        if surface.weakness > 0.0 {
+            worker.weak.push(pair);
+            return -1.0;
+        }
+        if faces.is_some() { FACE_SLOPS * self.tolerances.slop } else { f32::MAX }
     }
 
     /// Whether one of a pair's bodies took a blow in the last step, whose impulses then say nothing of the next one's.
@@ -157,16 +193,19 @@ impl<D: Dim> NarrowPhase<'_, D> {
             }
         }
         contact.surface = *surface;
+        if surface.weakness > 0.0 {
+            contact.surface.spent = spent_on_blow(&old, subject.bodies, self.hit_speed);
+        }
     }
 }
 
+/// `material` is the first shape's, where `manifold` is.
 #[inline(always)]
-fn surface_of<D: Dim>(subject: &PlacedPair<D>, manifold: Option<&Manifold<D>>) -> Surface<D> {
-    let Some(manifold) = manifold else { return Surface::default() };
+pub(super) fn surface_of<D: Dim>(subject: &PlacedPair<D>, material: &Material, manifold: &Manifold<D>) -> Surface<D> {
     let (first, second) = (&subject.shapes[0].spec, &subject.shapes[1].spec);
-    let (friction, restitution) = first.material.against(&second.material);
+    let (friction, restitution) = material.against(&second.material);
     let mut surface = Surface { friction, restitution, ..Surface::default() };
-    let resistance = first.material.rolling_resistance.at_least(second.material.rolling_resistance);
+    let resistance = material.rolling_resistance.at_least(second.material.rolling_resistance);
     if resistance > 0.0 {
         // The smaller shape does the rolling, on the distance from its own origin to the contact.
         let roller = usize::from(subject.shapes[1].reach <= subject.shapes[0].reach);
@@ -177,6 +216,7 @@ fn surface_of<D: Dim>(subject: &PlacedPair<D>, manifold: Option<&Manifold<D>>) -
         let belt =
             |side: usize| subject.bodies[side].pose.rotation.rotate(subject.shapes[side].spec.surface_velocity());
         surface.velocity = belt(0) - belt(1);
+        surface.weakness = weakness(first.max_impulse().at_most(second.max_impulse()));
     }
     surface
 }

@@ -1,5 +1,6 @@
 //! What an event says of a pair, and the list of begins and ends that wait for the next delivery.
 
+use super::breach::Breach;
 use super::pairs::Pairs;
 use crate::base::{BodyId, Dim, NO_KEY, ShapeId};
 use crate::store::{Chains, Level, Store};
@@ -36,13 +37,17 @@ pub(crate) struct Meeting<D: Dim> {
     pub point: Vect<D>,
     pub normal: Vect<D>,
     pub speed: f32,
+    /// That of the first shape at `point`, before any flip.
+    pub face: u32,
+    pub gave_way: bool,
 }
 
 impl<D: Dim> Default for Meeting<D> {
     fn default() -> Self {
-        let (step, phase, shape_data, body_data, point, normal, speed) = Default::default();
+        let (step, phase, shape_data, body_data, point, normal, speed, face, gave_way) = Default::default();
         let (shapes, bodies) = ([ShapeId(NO_KEY); 2], [BodyId(NO_KEY); 2]);
-        Self { step, phase, kind: Interaction::Sensor, shapes, bodies, shape_data, body_data, point, normal, speed }
+        let kind = Interaction::Sensor;
+        Self { step, phase, kind, shapes, bodies, shape_data, body_data, point, normal, speed, face, gave_way }
     }
 }
 
@@ -68,6 +73,11 @@ impl<D: Dim> Meeting<D> {
         self.shape_data.reverse();
         self.body_data.reverse();
         Self { normal: -self.normal, ..self }
+    }
+
+    /// Of several hits, the one that is greatest by this is told.
+    pub fn hardness(&self) -> (bool, u32) {
+        (self.gave_way, self.speed.at_least(0.0).to_bits())
     }
 
     /// The order of delivery.
@@ -161,21 +171,26 @@ impl<D: Dim> Pairs<D> {
                     (rank, center + anchor, patch.normal, speed(anchor));
             }
         }
+        if head.kind == Interaction::Collision {
+            meeting.face = store.face_at(solver, head.shapes[0], meeting.point, meeting.normal);
+            meeting.gave_way = self.state(pair).breach == Breach::New;
+        }
         meeting
     }
 
-    /// Whether a collision has just stopped an approach that was fast enough to bounce.
+    /// Whether a collision has just stopped an approach that was fast enough to bounce, or has given way.
     pub fn is_hit(&self, store: &Store<D>, solver: &Solver<D>, pair: u32) -> bool {
         let [first, second] = self.head(pair).bodies.map(|body| solver.body(body));
         let least = store.settings().bounce_threshold_in_force();
-        self.contacts_of(pair).map(|id| solver.contact(id)).any(|contact| {
-            let (patch, count) = (&contact.patch, contact.patch.count as usize);
-            let is_stopped = |&anchor: &Vect<D>| {
-                let before = patch.former_approach(anchor, [first, second]);
-                before > least && patch.approach(anchor, [first, second]) < 0.5 * before
-            };
-            contact.impulses.total.dot(patch.normal) > 0.0 && patch.anchors.as_ref()[..count].iter().any(is_stopped)
-        })
+        self.state(pair).breach == Breach::New
+            || self.contacts_of(pair).map(|id| solver.contact(id)).any(|contact| {
+                let (patch, count) = (&contact.patch, contact.patch.count as usize);
+                let is_stopped = |&anchor: &Vect<D>| {
+                    let before = patch.former_approach(anchor, [first, second]);
+                    before > least && patch.approach(anchor, [first, second]) < 0.5 * before
+                };
+                contact.impulses.total.dot(patch.normal) > 0.0 && patch.anchors.as_ref()[..count].iter().any(is_stopped)
+            })
     }
 
     pub fn outbox(&self) -> &Outbox<D> {

@@ -14,7 +14,7 @@ use scruff_broadphase::Broadphase;
 use scruff_geom::SubmersionScratch;
 use scruff_math::{Simd, Vect};
 use scruff_narrowphase::{Manifold, Tolerances};
-use scruff_solver::{BodyState, Contact, Immersion, Method, Solver};
+use scruff_solver::{BodyState, Contact, Immersion, Method, Solver, Surface};
 use scruff_tasks::{Disjoint, PerWorker, Scheduler};
 
 /// Watched pairs that are worth handing to another thread.
@@ -35,12 +35,16 @@ pub(super) struct Worker<D: Dim> {
     pub manifolds: Vec<Manifold<D>>,
     /// Those of the same pair, a little later.
     pub later: Vec<Manifold<D>>,
+    /// For each of the `manifolds`, if the first shape's faces have materials of their own.
+    pub surfaces: Vec<Surface<D>>,
     pub new_contacts: Vec<(ContactHead, Contact<D>)>,
     pub new_immersions: Vec<(u32, Immersion<D>)>,
     /// Contacts and immersions to remove, each after its pair.
     pub dropped: Vec<(u32, u32)>,
     /// Pairs that may have begun or ceased to touch, or be hit.
     pub candidates: Vec<u32>,
+    /// Pairs whose contacts have a greatest impulse.
+    pub weak: Vec<u32>,
     /// Pairs whose fat AABBs have parted.
     pub lost: Vec<u32>,
     /// Pairs to stop watching, since neither body is awake.
@@ -67,6 +71,7 @@ pub(super) struct NarrowPhase<'a, D: Dim> {
     pub simd: Simd,
     pub step: u32,
     pub dt: f32,
+    pub length_unit: f32,
     /// Slower impacts are no hits.
     pub hit_speed: f32,
     /// Whether the contacts are for the direct solver in any case.
@@ -106,6 +111,7 @@ impl<D: Dim> Pairs<D> {
             measured += std::mem::take(&mut worker.measured);
             touches.candidates.append(&mut worker.candidates);
             touches.sunk.append(&mut worker.sunk);
+            self.weak.append(&mut worker.weak);
             touches.requests.append(&mut worker.requests);
             worker.swarming.drain(..).for_each(|body| bounds.trackers_mut().set_crowding(body, CROWDING));
             worker.idle.drain(..).for_each(|pair| self.unwatch(pair));
@@ -140,6 +146,7 @@ impl<D: Dim> Pairs<D> {
         self.exchange_constraints(solver, bounds.trackers_mut(), worker);
         touches.candidates.append(&mut worker.candidates);
         worker.sunk.clear();
+        worker.weak.clear();
     }
 
     fn share<'a>(
@@ -169,6 +176,7 @@ impl<D: Dim> Pairs<D> {
             is_retake: false,
             step: store.steps() as u32,
             dt: store.last_dt(),
+            length_unit: store.settings().length_unit,
             hit_speed: store.settings().bounce_threshold_in_force(),
         };
         (narrow, &mut self.watched)

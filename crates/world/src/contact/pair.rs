@@ -1,5 +1,6 @@
 //! The records of one pair.
 
+use super::breach::Breach;
 use crate::base::{Dim, NONE, SHUFFLED_SHAPES, some};
 use scruff_filter::Interaction;
 use scruff_math::{Rot, Vect, lanewise};
@@ -99,13 +100,16 @@ pub(crate) struct PairState<D: Dim> {
     pub customized: bool,
     /// Whether one shape is on its way through the other, which is one-way.
     pub passing: bool,
+    /// Whether a pre listener has set its greatest impulse.
+    pub limited: bool,
+    pub breach: Breach,
 }
 
 impl<D: Dim> Default for PairState<D> {
     fn default() -> Self {
         let baseline = Baseline { allowance: -1.0, ..Baseline::default() };
-        let (touching, overlapping, ignored, customized, passing) = Default::default();
-        Self { baseline, first: NONE, cache: PairCache::default(), touching, overlapping, ignored, customized, passing }
+        let (touching, overlapping, ignored, customized, passing, limited, breach, cache) = Default::default();
+        Self { baseline, first: NONE, cache, touching, overlapping, ignored, customized, passing, limited, breach }
     }
 }
 

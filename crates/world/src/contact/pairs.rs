@@ -23,6 +23,8 @@ clone_in_place! {
         /// Pairs with contacts or an immersion that the solver may not have linked yet. Entries may repeat, or name
         /// what is gone.
         pub(super) unlinked: Vec<u32>,
+        /// Pairs whose contacts have a greatest impulse in this step. Entries may repeat, or name what is gone.
+        pub(super) weak: Vec<u32>,
         pub(super) outbox: Outbox<D>,
         free: Vec<u32>,
     }

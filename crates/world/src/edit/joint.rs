@@ -30,7 +30,7 @@ impl<D: Dim> Editor<'_, D> {
         spin.into_iter().for_each(|spin| plan.set_target_spin(spin));
         let JointPlan { spec, mounting, transmission } = plan;
         let first_winding = self.bounds.trackers().relative_winding(bodies);
-        let record = JointRecord { spec, bodies, compound, first_length: 0.0, first_winding };
+        let record = JointRecord { spec, bodies, is_active: true, compound, first_length: 0.0, first_winding };
         let id = self.attach_joint(record, mounting, transmission);
         let index = id.0.index;
         if let kind @ (JointType::Distance | JointType::Pulley) = self.store.joint(index).spec.joint_type {
@@ -97,7 +97,7 @@ impl<D: Dim> Editor<'_, D> {
         }
     }
 
-    fn decide_again_between(&mut self, bodies: [u32; 2]) {
+    pub(super) fn decide_again_between(&mut self, bodies: [u32; 2]) {
         let [first, second] = bodies.map(|body| &self.store.body(body).shapes);
         self.agenda.undecided.extend_from_slice(if first.len() < second.len() { first } else { second });
     }

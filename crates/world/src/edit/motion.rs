@@ -28,6 +28,31 @@ impl<D: Dim> Editor<'_, D> {
         (state.velocity, state.spin) = (velocity + Linear::zero(), spin + Linear::zero());
     }
 
+    /// The velocity and the spin that impulses at its centre of mass would leave a body with; for a character, its
+    /// knockback. `None` if it does not answer them.
+    pub fn kicked(&self, body: u32, impulse: Vect<D>, angular: Ang<D>) -> Result<Option<(Vect<D>, Ang<D>)>, Error> {
+        let (motion, params) = (self.solver.body(body), self.solver.params(body));
+        if params.dynamic == 0.0 {
+            return Ok(None);
+        }
+        let walker = self.store.body(body).character.filter(|_| self.store.walks(body));
+        let velocity = walker.map_or(motion.velocity, |character| self.store.character(character).motion.knock);
+        let spin = motion.spin + params.world_inertia(motion.pose.rotation).inverse().apply(angular);
+        let velocity = check::vector("velocity", velocity + impulse.times(params.inverse_mass))?;
+        Ok(Some((velocity, check::vector("angular_velocity", spin)?)))
+    }
+
+    /// Applies impulses at a body's centre of mass, and gives whether that calls for waking it.
+    pub fn kick(&mut self, body: u32, impulse: Vect<D>, angular: Ang<D>) -> Result<bool, Error> {
+        let Some((velocity, spin)) = self.kicked(body, impulse, angular)? else { return Ok(false) };
+        let before = *self.solver.body(body);
+        match self.store.body(body).character.filter(|_| self.store.walks(body)) {
+            Some(character) => self.set_knock(character, velocity)?,
+            None => self.set_velocities(body, velocity, spin),
+        }
+        Ok(*self.solver.body(body) != before)
+    }
+
     /// Adds to a dynamic body's force and torque for the next step, and gives whether that changed them.
     pub fn add_force(&mut self, body: u32, force: Vect<D>, torque: Ang<D>) -> Result<bool, Error> {
         let params = self.solver.params_mut(body);

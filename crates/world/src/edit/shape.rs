@@ -40,13 +40,18 @@ impl<D: Dim> Editor<'_, D> {
 
     /// Leaves the body's mass to the caller.
     pub(super) fn discard_shape(&mut self, shape: u32) {
+        self.withdraw_shape(shape);
+        self.store.remove_shape(shape);
+    }
+
+    /// Wakes what a shape holds, ends its pairs, and takes it out of the broad phase.
+    pub(super) fn withdraw_shape(&mut self, shape: u32) {
         self.wake_held(shape);
         self.for_pairs_of(shape, |editor, pair| {
             editor.pairs.note_parting(editor.store, editor.solver, pair, true);
             editor.pairs.destroy(editor.solver, editor.bounds.trackers_mut(), pair);
         });
         self.bounds.remove_shape(shape);
-        self.store.remove_shape(shape);
     }
 
     /// Gives a shape new properties, and perhaps a new geometry.
@@ -72,9 +77,10 @@ impl<D: Dim> Editor<'_, D> {
         let roles = |spec: &ShapeSpec<D>| (spec.sensor, spec.fluid().is_some(), spec.filter);
         let (undecided, sensor_changed) = (moved || roles(old) != roles(&new), old.sensor != new.sensor);
 
+        let was_sea = self.store.shape(shape).is_sea;
         self.store.set_shape(shape, geometry, new);
         self.inherit(shape);
-        if moved || sensor_changed {
+        if moved || sensor_changed || was_sea != self.store.shape(shape).is_sea {
             self.reinsert_in_broadphase(shape);
         }
         if undecided {

@@ -61,6 +61,14 @@ impl<D: Dim> Editor<'_, D> {
         self.store.remove_vehicle(vehicle);
     }
 
+    /// Takes the wheels of a vehicle that is disabled off their ground.
+    pub(super) fn lift_wheels(&mut self, vehicle: u32) {
+        self.wake_vehicle(vehicle);
+        for wheel in &mut self.store.vehicle_mut(vehicle).state.wheels {
+            (wheel.tread, wheel.forces, wheel.slip) = Default::default();
+        }
+    }
+
     /// Trades a vehicle's state for another, so that a step can work on it beside the store.
     pub fn swap_vehicle_state(&mut self, vehicle: u32, state: &mut VehicleState<D>) {
         std::mem::swap(&mut self.store.vehicle_mut(vehicle).state, state);

@@ -2,6 +2,7 @@
 
 use super::Editor;
 use crate::base::Dim;
+use crate::store::JointRecord;
 
 impl<D: Dim> Editor<'_, D> {
     /// Wakes a body and its island. A kinematic one wakes what it holds.
@@ -17,8 +18,10 @@ impl<D: Dim> Editor<'_, D> {
 
     /// Wakes the body that `joint` joins to `body`.
     pub(super) fn wake_jointed(&mut self, joint: u32, body: u32) {
-        let [first, second] = self.store.joint(joint).bodies;
-        self.wake_dynamic(if first == body { second } else { first });
+        let JointRecord { bodies: [first, second], is_active, .. } = *self.store.joint(joint);
+        if is_active {
+            self.wake_dynamic(if first == body { second } else { first });
+        }
     }
 
     /// Wakes a body and all that it holds, and invalidates its pairs.

@@ -26,6 +26,8 @@ pub struct ContactPoint<D: Dim> {
     pub depth: f32,
     /// Whether it came about in this step.
     pub is_new: bool,
+    /// The index of the mesh's face, the chain's segment or the heightfield's cell that it is on; 0 for other shapes.
+    pub face: u32,
 }
 
 /// A copy of the record of one interacting pair of shapes. What does not apply to its kind is zero.
@@ -39,6 +41,7 @@ pub struct Arbiter<D: Dim> {
     pub(super) points: Vec<ContactPoint<D>>,
     pub(super) friction: f32,
     pub(super) restitution: f32,
+    pub(super) max_impulse: f32,
     pub(super) volume: f32,
     /// Normal and friction, or buoyancy and drag.
     impulses: [Vect<D>; 2],
@@ -47,8 +50,9 @@ pub struct Arbiter<D: Dim> {
 
 impl<D: Dim> Arbiter<D> {
     pub(super) fn new(meeting: Meeting<D>, pool: &mut ArbiterPool<D>) -> Self {
-        let (answer, asleep, friction, restitution, volume, impulses, inverse_dt) = Default::default();
-        Self { meeting, answer, asleep, points: pool.points(), friction, restitution, volume, impulses, inverse_dt }
+        let (answer, asleep, friction, restitution, max_impulse, volume, impulses, inverse_dt) = Default::default();
+        let points = pool.points();
+        Self { meeting, answer, asleep, points, friction, restitution, max_impulse, volume, impulses, inverse_dt }
     }
 
     /// Sensor, fluid or collision.
@@ -94,6 +98,21 @@ impl<D: Dim> Arbiter<D> {
     /// A collision's restitution.
     pub fn restitution(&self) -> f32 {
         self.restitution
+    }
+
+    /// The face at a collision's deepest point. Each of its [`points`](Arbiter::points) names its own.
+    pub fn face(&self) -> u32 {
+        self.meeting.face
+    }
+
+    /// A collision's greatest impulse (N s); infinite unless a shape or a pre listener sets one.
+    pub fn max_impulse(&self) -> f32 {
+        self.max_impulse
+    }
+
+    /// Whether a collision needed more than that in the last step.
+    pub fn gave_way(&self) -> bool {
+        self.meeting.gave_way
     }
 
     /// A collision's impulse along its normal.
@@ -192,11 +211,13 @@ impl<D: Dim> Arbiters<'_, D> {
             let pressing = patch.normal * impulses.total.dot(patch.normal);
             arbiter.impulses = [arbiter.impulses[0] + pressing, arbiter.impulses[1] + (impulses.total - pressing)];
             (arbiter.friction, arbiter.restitution) = (contact.surface.friction, contact.surface.restitution);
+            arbiter.max_impulse = 1.0 / contact.surface.weakness;
             arbiter.points.extend((0..patch.count as usize).map(|point| ContactPoint {
                 position: (center + patch.anchors[point]).into(),
                 normal: patch.normal.into(),
                 depth: -impulses.separations[point],
                 is_new: contact_head.made_at == self.store.steps() as u32 && contact_head.new_points >> point & 1 == 1,
+                face: self.store.face_at(self.solver, head.shapes[0], center + patch.anchors[point], patch.normal),
             }));
         }
         if let Some(immersion) = self.pairs.immersion_of(pair).map(|id| self.solver.immersion(id)) {
@@ -214,12 +235,16 @@ impl<D: Dim> Arbiters<'_, D> {
         let closing = self.solver.body(target.body).velocity - self.solver.body(mover.body).velocity;
         (arbiter.meeting.point, arbiter.meeting.normal, arbiter.meeting.speed) =
             (impact.point, impact.normal, closing.dot(impact.normal));
-        (arbiter.friction, arbiter.restitution) = target.spec.material.against(&mover.spec.material);
+        let face = self.store.face_at(self.solver, impact.shapes[0], impact.point, impact.normal);
+        (arbiter.friction, arbiter.restitution) = target.spec.material_of(face).against(&mover.spec.material);
+        (arbiter.meeting.face, arbiter.max_impulse) =
+            (face, target.spec.max_impulse().at_most(mover.spec.max_impulse()));
         arbiter.points.push(ContactPoint {
             position: impact.point.into(),
             normal: impact.normal.into(),
             depth: 0.0,
             is_new: true,
+            face,
         });
         arbiter
     }

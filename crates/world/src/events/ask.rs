@@ -3,7 +3,7 @@
 use super::listener::{Listeners, PreListener};
 use super::matching::{Match, for_matches};
 use super::pool::ArbiterPool;
-use super::pre::{Answer, Pre};
+use super::pre::{Answer, Changes, Pre};
 use super::ruling::Ruling;
 use super::search::PairSearch;
 use super::verdict::{Topic, Verdict, Verdicts};
@@ -231,14 +231,18 @@ fn ask_one<D: Dim>(
         arbiter.flipped_if(question.found.flipped)
     }));
     let Match { interactors, user_data, .. } = questions[0].found;
-    let mut pre = Pre { interactors, user_data, arbiters, changed: false };
+    let mut pre = Pre { interactors, user_data, arbiters, changes: Changes::default() };
     let mut answer = audience.ask(questions[0].listener, &mut pre);
-    if pre.changed && impact.is_some() {
+    let has_changed = pre.changes != Changes::default();
+    if has_changed && impact.is_some() {
         // There is no contact to change yet, so the next step must ask again.
         answer = answer.map(|answer| if answer == Answer::Accept { Answer::AcceptOnce } else { answer });
-    } else if pre.changed {
+    } else if has_changed {
         let mut parts = audience.lend();
-        questions.iter().zip(&pre.arbiters).for_each(|(question, arbiter)| parts.adopt(question.pair, arbiter));
+        questions
+            .iter()
+            .zip(&pre.arbiters)
+            .for_each(|(question, arbiter)| parts.adopt(question.pair, arbiter, pre.changes));
     }
     pool.recycle(pre.arbiters);
     answer

@@ -116,8 +116,8 @@ fn event_from<'a, D: Dim>(
 ) -> Option<(Event<D>, &'a [u32])> {
     let Sighting { found, meeting, .. } = if listener.phase == Phase::Hit {
         let least = parts.store.settings().bounce_threshold_in_force();
-        let hits = sightings.iter().filter(|sighting| sighting.meeting.speed > least);
-        hits.max_by(|a, b| a.meeting.speed.total_cmp(&b.meeting.speed))?
+        let hits = sightings.iter().filter(|sighting| sighting.meeting.speed > least || sighting.meeting.gave_way);
+        hits.max_by_key(|sighting| sighting.meeting.hardness())?
     } else {
         sightings.iter().find(|sighting| sighting.meeting.phase == listener.phase)?
     };

@@ -92,6 +92,18 @@ impl<D: Dim> Event<D> {
         self.meeting.speed
     }
 
+    /// The index of the mesh's face, the chain's segment or the heightfield's cell at a collision's
+    /// [`point`](Event::point); 0 for other shapes, and where there is no point.
+    pub fn face(&self) -> u32 {
+        self.meeting.face
+    }
+
+    /// Whether the collision needed more than its [`max_impulse`](crate::Shape::max_impulse) in this step. Such an event
+    /// is a begin or a hit.
+    pub fn gave_way(&self) -> bool {
+        self.meeting.gave_way
+    }
+
     /// The arbiters of the listener's kind between the two. There are none at an end, nor in the list of
     /// [`World::events`](crate::World::events).
     pub fn arbiters(&self) -> &[Arbiter<D>] {

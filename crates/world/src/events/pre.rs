@@ -38,7 +38,15 @@ pub struct Pre<D: Dim> {
     pub(super) interactors: [Interactor; 2],
     pub(super) user_data: [u64; 2],
     pub(super) arbiters: Vec<Arbiter<D>>,
-    pub(super) changed: bool,
+    pub(super) changes: Changes,
+}
+
+/// What a pre listener has set.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Changes {
+    pub material: bool,
+    pub max_impulse: bool,
+    pub overlap: bool,
 }
 
 impl<D: Dim> Pre<D> {
@@ -64,34 +72,44 @@ impl<D: Dim> Pre<D> {
 
     /// Sets a collision's friction, until the shapes part.
     pub fn set_friction(&mut self, friction: f32) -> Result<(), Error> {
-        check::not_negative("friction", friction)
-            .map(|_| self.change(Interaction::Collision, |arbiter| arbiter.friction = friction))
+        check::not_negative("friction", friction)?;
+        self.changes.material |= self.change(Interaction::Collision, |arbiter| arbiter.friction = friction);
+        Ok(())
     }
 
     /// Sets a collision's restitution, until the shapes part.
     pub fn set_restitution(&mut self, restitution: f32) -> Result<(), Error> {
         check::within("restitution", restitution, 0.0, 1.0)?;
-        self.change(Interaction::Collision, |arbiter| arbiter.restitution = restitution);
+        self.changes.material |= self.change(Interaction::Collision, |arbiter| arbiter.restitution = restitution);
+        Ok(())
+    }
+
+    /// Sets a collision's greatest impulse (N s), until the shapes part, in place of their own
+    /// [`max_impulse`](crate::Shape::max_impulse). It may be infinite.
+    pub fn set_max_impulse(&mut self, impulse: f32) -> Result<(), Error> {
+        check::strength("max_impulse", impulse)?;
+        self.changes.max_impulse |= self.change(Interaction::Collision, |arbiter| arbiter.max_impulse = impulse);
         Ok(())
     }
 
     /// Sets the size of a fluid's overlap (m³; m² in 2D), for this step.
     pub fn set_overlap(&mut self, overlap: f32) -> Result<(), Error> {
-        check::not_negative("overlap", overlap)
-            .map(|_| self.change(Interaction::Fluid, |arbiter| arbiter.volume = overlap))
+        check::not_negative("overlap", overlap)?;
+        self.changes.overlap |= self.change(Interaction::Fluid, |arbiter| arbiter.volume = overlap);
+        Ok(())
     }
 
     /// Sets the centroid of a fluid's overlap in the world (m), for this step.
     pub fn set_centroid(&mut self, centroid: impl Into<D::Point>) -> Result<(), Error> {
         let centroid = check::vector("centroid", D::vector_in(centroid))?;
-        self.change(Interaction::Fluid, |arbiter| arbiter.meeting.point = centroid);
+        self.changes.overlap |= self.change(Interaction::Fluid, |arbiter| arbiter.meeting.point = centroid);
         Ok(())
     }
 
-    fn change(&mut self, kind: Interaction, change: impl Fn(&mut Arbiter<D>)) {
-        if self.arbiter().interaction() == kind {
-            self.changed = true;
-            self.arbiters.iter_mut().for_each(change);
-        }
+    /// Changes the arbiters if they are of this kind, and says whether they are.
+    fn change(&mut self, kind: Interaction, change: impl Fn(&mut Arbiter<D>)) -> bool {
+        let is_of_kind = self.arbiter().interaction() == kind;
+        self.arbiters.iter_mut().filter(|_| is_of_kind).for_each(change);
+        is_of_kind
     }
 }

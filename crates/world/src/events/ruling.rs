@@ -2,7 +2,9 @@
 
 use super::EventParts;
 use super::arbiter::Arbiter;
+use super::pre::Changes;
 use crate::base::Dim;
+use crate::store::weakness;
 
 /// Whether a pair is to apply no force in this step.
 #[derive(Clone, Copy)]
@@ -43,8 +45,13 @@ impl<D: Dim> EventParts<'_, D> {
     }
 
     /// Takes over what a pre listener has changed in `arbiter`.
-    pub(super) fn adopt(&mut self, pair: u32, arbiter: &Arbiter<D>) {
-        self.pairs.customize(self.solver, pair, [arbiter.friction, arbiter.restitution]);
+    pub(super) fn adopt(&mut self, pair: u32, arbiter: &Arbiter<D>, changes: Changes) {
+        if changes.material {
+            self.pairs.customize(self.solver, pair, [arbiter.friction, arbiter.restitution]);
+        }
+        if changes.max_impulse {
+            self.pairs.limit(self.solver, pair, weakness(arbiter.max_impulse));
+        }
         if let Some(id) = self.pairs.immersion_of(pair) {
             let immersed = *self.solver.body(self.pairs.head(pair).bodies[1]);
             let immersion = self.solver.immersion_mut(id);

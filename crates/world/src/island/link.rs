@@ -60,7 +60,7 @@ impl<D: Dim> IslandsMut<'_, D> {
     }
 
     fn link_joint(&mut self, joint: u32) {
-        let Some(record) = self.store.joints().try_at(joint) else { return };
+        let Some(record) = self.store.joints().try_at(joint).filter(|record| record.is_active) else { return };
         if self.trackers.moves_any(record.bodies) && self.solver.seat(ConstraintKind::Joint, joint).is_none() {
             if record.spec.holds() {
                 self.solver.link(ConstraintKind::Joint, joint, record.bodies);

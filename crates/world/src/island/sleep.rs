@@ -85,7 +85,7 @@ impl<D: Dim> IslandsMut<'_, D> {
             let pairs = record.shapes.iter().flat_map(|&shape| self.pairs.of_shape(shape));
             let mut contacts = pairs.flat_map(|pair| self.pairs.contacts_of(pair));
             contacts.any(|id| self.solver.contact(id).surface.velocity != Linear::zero())
-                || record.joints.iter().any(|&joint| self.solver.joints().has_running_motor(joint))
+                || self.store.active_joints(body).any(|joint| self.solver.joints().has_running_motor(joint))
         };
         island.iter().all(|&body| speed(body) > DRIFT_SPEEDS * least)
             || island.iter().any(|&body| speed(body) > least && is_driven(body))
@@ -97,7 +97,7 @@ impl<D: Dim> IslandsMut<'_, D> {
         let pairs = record.shapes.iter().flat_map(|&shape| self.pairs.of_shape(shape));
         let bonds = pairs.filter(|&pair| self.pairs.state(pair).is_bond()).map(|pair| self.pairs.head(pair).bodies);
         bonds
-            .chain(record.joints.iter().map(|&joint| self.store.joint(joint).bodies))
+            .chain(self.store.active_joints(body).map(|joint| self.store.joint(joint).bodies))
             .map(move |[a, b]| if a == body { b } else { a })
             .chain(self.store.wheel_bonds(body))
     }
@@ -108,7 +108,7 @@ impl<D: Dim> IslandsMut<'_, D> {
         }
         self.islands.note_body(self.store, body, Status::Sleep);
         self.for_pairs_of_body(body, |this, pair| this.pairs.unlink(this.solver, pair));
-        for &joint in self.store.body(body).joints.iter() {
+        for joint in self.store.active_joints(body) {
             self.solver.unlink(ConstraintKind::Joint, joint);
             if !std::mem::replace(&mut self.islands.sleeping_joints[joint as usize], true) {
                 self.islands.note_joint(self.store, joint, Status::Sleep);
@@ -132,7 +132,7 @@ impl<D: Dim> IslandsMut<'_, D> {
             }
         });
         if !dynamic {
-            for &joint in self.store.body(body).joints.iter() {
+            for joint in self.store.active_joints(body) {
                 self.trackers.reconsider_sleep(self.store.joint(joint).bodies);
             }
             self.store.wheel_bonds(body).for_each(|other| self.trackers.reconsider_sleep([other, body]));

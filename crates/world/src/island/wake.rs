@@ -18,7 +18,8 @@ impl<D: Dim> IslandsMut<'_, D> {
     /// As [`IslandsMut::wake`], but with no event for `body` itself.
     pub fn start_moving(&mut self, body: u32) {
         let (state, mut next) = (self.solver.body(body), self.islands.awake.len());
-        let is_kinematic = self.store.body(body).spec.body_type == BodyType::Kinematic;
+        let spec = &self.store.body(body).spec;
+        let is_kinematic = spec.body_type == BodyType::Kinematic && spec.enabled;
         let moves = self.trackers[body].dynamic || (is_kinematic && (state.velocity, state.spin) != Default::default());
         if !moves || self.trackers[body].is_awake() {
             return;
@@ -34,7 +35,7 @@ impl<D: Dim> IslandsMut<'_, D> {
                     this.queue_sleepers(this.pairs.head(pair).bodies);
                 }
             });
-            for &joint in self.store.body(body).joints.iter() {
+            for joint in self.store.active_joints(body) {
                 self.islands.unlinked_joints.push(joint);
                 self.queue_sleepers(self.store.joint(joint).bodies);
             }

@@ -29,14 +29,19 @@ fn validate_bodies<D: Dim>(parts: &Parts<D>) -> Result<(), String> {
         ensure(tracker.is_awake() == parts.solver.is_awake(index), || fault("awake only in part"))?;
         ensure(!tracker.is_awake() || parts.islands.awake()[tracker.place as usize] == index, || fault("misplaced"))?;
         ensure(!tracker.is_awake() || body.spec.body_type != BodyType::Static, || fault("static but awake"))?;
+        ensure(!tracker.is_awake() || body.spec.enabled, || fault("disabled but awake"))?;
         ensure(body.compound.is_none_or(|owner| parts.store.compound(owner).bodies.contains(&index)), || {
             fault("lost by its compound")
         })?;
         for &shape in body.shapes.iter() {
             ensure(parts.store.shape(shape).body == index, || fault("has another's shape"))?;
+            let is_active = parts.store.should_be_active(shape);
+            let is_known = [parts.store.shape(shape).is_active, parts.bounds.broadphase().contains(shape)];
+            ensure(is_known == [is_active; 2], || fault("has a shape that is active only in part"))?;
+            ensure(is_active || parts.pairs.count_of_shape(shape) == 0, || fault("has a pair that is not active"))?;
             let (fat, taken) =
                 (parts.bounds.broadphase().bounds(shape), parts.store.shape_bounds(&parts.solver, shape));
-            ensure(fat.contains(&taken), || fault(&format!("takes {taken:?}, and has left {fat:?}")))?;
+            ensure(!is_active || fat.contains(&taken), || fault(&format!("takes {taken:?}, and has left {fat:?}")))?;
         }
     }
     ensure(parts.islands.awake().iter().all(|&body| parts.store.bodies().try_at(body).is_some()), || {
@@ -51,7 +56,9 @@ fn validate_joints<D: Dim>(parts: &Parts<D>) -> Result<(), String> {
             fault("lost by a body")
         })?;
         let linked = parts.solver.seat(ConstraintKind::Joint, key.index).is_some();
-        let due = linked || !joint.spec.holds() || parts.islands.unlinked_joints().contains(&key.index);
+        ensure(joint.is_active || !linked, || fault("in the solver, but not active"))?;
+        let due =
+            linked || !joint.is_active || !joint.spec.holds() || parts.islands.unlinked_joints().contains(&key.index);
         ensure(due || !parts.bounds.trackers().moves_any(joint.bodies), || fault("left out of the solver"))?;
     }
     Ok(())

@@ -4,11 +4,13 @@
 //! is only layout, so lists are sorted and ties go to the lesser id.
 
 mod cast;
+mod explosion;
 mod faces;
 mod near;
 mod submersion;
 
 pub use cast::Hit;
+pub use explosion::{Explosion, Push};
 pub use faces::FaceHit;
 pub use near::Nearest;
 

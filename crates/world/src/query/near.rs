@@ -51,7 +51,7 @@ impl<D: Dim, F: Fn(u32) -> bool> Query<'_, D, F> {
             .passing(position, &geometry.bounds(&here), |target, pose| query::overlaps(target, pose, geometry, &here)))
     }
 
-    /// The shapes in `bounds` that pass `test`. Bounds and poses are measured from `origin`.
+    /// The shapes in `bounds` that pass `test`, or flood `origin`, from which bounds and poses are measured.
     fn passing(
         &self,
         origin: Vect<D>,
@@ -60,7 +60,7 @@ impl<D: Dim, F: Fn(u32) -> bool> Query<'_, D, F> {
     ) -> Vec<ShapeId> {
         let mut found = Vec::new();
         self.visit_near(origin, bounds, |shape, target, pose| {
-            if test(target, pose) {
+            if test(target, pose) || self.store.shape(shape).floods(pose, Linear::zero()) {
                 found.push(self.store.shape_id(shape));
             }
         });

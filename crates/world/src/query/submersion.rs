@@ -10,7 +10,7 @@ use scruff_math::{Simd, Vect};
 
 pub(crate) fn submerged_fraction<D: Dim>(view: View<'_, D>, body: u32) -> f32 {
     let (mut whole, mut submerged, mut scratch) = (0.0, 0.0, SubmersionScratch::default());
-    for &shape in view.store.body(body).shapes.iter() {
+    for shape in view.store.active_shapes(body) {
         let record = view.store.shape(shape);
         let volume = record.geometry.mass_properties(1.0).mass;
         if volume > 0.0 && record.spec.is_solid() {

@@ -112,6 +112,7 @@ impl SavedBody {
             locks: Locks::from_bits_retain(self.locks),
             bullet: self.bullet,
             can_sleep: self.can_sleep,
+            enabled: true,
             given: Cold::new(GivenMass {
                 mass: self.mass,
                 center: self.center.map(vector).transpose()?,
@@ -165,11 +166,12 @@ impl SavedBody {
 
         if let Some(rest_time) = self.awake {
             ensure(self.body_type.read() != BodyType::Static, "a static body is awake")?;
+            ensure(parts.store.body(body).spec.enabled, "a disabled body is awake")?;
             parts.islands_mut().join_awake(body);
             parts.bounds.trackers_mut().set_rest_time(body, check::within("rest time", rest_time, 0.0, SLEEP_TIME)?);
         }
         if let Some([force, torque]) = self.load {
-            ensure(parts.bounds.trackers()[body].dynamic, "a body that is not dynamic has a force on it")?;
+            ensure(parts.solver.params(body).dynamic > 0.0, "a body that is not dynamic has a force on it")?;
             let params = parts.solver.params_mut(body);
             params.force = check::force("force", vector(force)?)?;
             params.torque = check::force("torque", vector(torque)?)?;

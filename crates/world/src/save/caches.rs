@@ -26,7 +26,7 @@ pub(super) fn record_sizes<D: Dim>() -> [u32; 5] {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Caches {
     bodies: Vec<BodyCache>,
-    /// Each shape's fat AABB.
+    /// Each shape's fat AABB, or zeros if it is not active.
     bounds: Vec<[Triple; 2]>,
     joints: Vec<JointCache>,
     pairs: Vec<PairMemory>,
@@ -134,7 +134,10 @@ impl Caches {
             axes: parts.solver.joints().states(joint).iter().map(Numbers::of).collect(),
             seat: seat_of(parts, ConstraintKind::Joint, joint),
         };
-        let bounds = parts.store.shapes().iter().map(|(key, _)| parts.bounds.broadphase().bounds(key.index));
+        let bounds = parts.store.shapes().iter().map(|(key, shape)| match shape.is_active {
+            true => *parts.bounds.broadphase().bounds(key.index),
+            false => Aabb::default(),
+        });
         Self {
             bodies: parts.store.bodies().iter().map(|(key, _)| body(key.index)).collect(),
             bounds: bounds.map(|bounds| [bounds.min, bounds.max].map(padded)).collect(),
@@ -168,10 +171,10 @@ fn check_deadline<D: Dim>(parts: &mut Parts<D>, body: u32) {
     let tracker = &parts.bounds.trackers()[body];
     let residue = parts.solver.body(body).residue.abs().greatest();
     let claim = (tracker.bounds_deadline - tracker.odometer) as f32 + residue;
-    let has_room = |&shape: &u32| {
+    let has_room = |shape: u32| {
         parts.bounds.broadphase().bounds(shape).contains(&parts.store.shape_bounds(&parts.solver, shape).grown(claim))
     };
-    if !(claim.is_finite() && parts.store.body(body).shapes.iter().all(has_room)) {
+    if !(claim.is_finite() && parts.store.active_shapes(body).all(has_room)) {
         parts.bounds.trackers_mut().expire_bounds(body);
     }
 }
@@ -207,6 +210,7 @@ impl JointCache {
         for (axis, numbers) in parts.solver.joints_mut().states_mut(joint).iter_mut().zip(&self.axes) {
             *axis = numbers.read()?;
         }
+        ensure(self.seat.is_none() || parts.store.joint(joint).is_active, "the solver has a disabled joint")?;
         take_seat(parts, ConstraintKind::Joint, joint, parts.store.joint(joint).bodies, self.seat)
     }
 }

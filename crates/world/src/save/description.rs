@@ -4,6 +4,7 @@ use super::bodies::{self, SavedBody};
 use super::characters::{self, SavedCharacter, SavedMotion};
 use super::compounds::{self, SavedCompound};
 use super::events::SavedEvents;
+use super::extras::SavedExtras;
 use super::joints::{self, SavedJoint, SavedTargets};
 use super::pairs::{self, SavedPair};
 use super::plain::{Slots, Triple, padded, point};
@@ -44,11 +45,13 @@ pub(super) struct Additions {
     targets: Vec<SavedTargets>,
     motions: Vec<SavedMotion>,
     vehicles: Slots<SavedVehicle>,
+    pub extras: SavedExtras,
 }
 
 impl Additions {
-    pub fn of<D: Dim>(parts: &Parts<D>) -> Self {
+    pub fn of<D: Dim>(parts: &Parts<D>, pairs: &[u32]) -> Self {
         Self {
+            extras: SavedExtras::of(parts, pairs),
             targets: parts.store.joints().iter().filter_map(|(key, _)| SavedTargets::of(parts, key.index)).collect(),
             motions: parts.store.characters().iter().map(|(_, character)| SavedMotion::of(&character.motion)).collect(),
             vehicles: parts.store.vehicles().map(|vehicle| Box::new(SavedVehicle::of(vehicle))),
@@ -112,6 +115,7 @@ impl Description {
         };
 
         shapes::read(&mut contents, &self.shapes, &self.geometries)?;
+        additions.extras.complete_shapes(&mut contents)?;
         bodies::read(&mut contents, &self.bodies)?;
         joints::read(&mut contents, &self.joints, &self.bodies)?;
         compounds::read(&mut contents, &self.compounds)?;
@@ -120,12 +124,14 @@ impl Description {
 
         let mut parts = Parts { store: Store::from_contents(contents), ..Parts::default() };
         compounds::check_for_cycles(&parts.store)?;
+        additions.extras.disable(&mut parts.store)?;
         bodies::set_in_motion(&mut parts, &self.bodies)?;
         joints::mount(&mut parts, &self.joints)?;
         additions.targets.iter().try_for_each(|targets| targets.apply(&mut parts))?;
         shapes::place(&mut parts);
         pairs::read(&mut parts, &self.pairs)?;
         self.events.read(&mut parts)?;
+        additions.extras.complete_pairs(&mut parts)?;
         Ok((parts, self.pairs))
     }
 }

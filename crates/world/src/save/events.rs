@@ -155,6 +155,7 @@ impl SavedNotice {
             point: vector(self.point)?,
             normal: vector(self.normal)?,
             speed: self.speed,
+            ..Meeting::default()
         };
         let start = levels.len();
         for (interactor, labels) in self.chains.iter().flatten().flatten() {

@@ -158,6 +158,7 @@ impl SavedJoint {
             joint_type: self.joint_type.read(),
             drives: None,
             collide: self.collide,
+            enabled: true,
             tags: self.labels.tags()?,
             user_data: self.labels.user_data,
         };
@@ -193,7 +194,14 @@ impl SavedJoint {
         )?;
 
         ensure(first_length.is_finite() && first_winding.is_finite(), "a number is not finite")?;
-        Ok(JointRecord { spec: self.plan::<D>()?.spec, bodies, compound: None, first_length, first_winding })
+        Ok(JointRecord {
+            spec: self.plan::<D>()?.spec,
+            bodies,
+            is_active: true,
+            compound: None,
+            first_length,
+            first_winding,
+        })
     }
 }
 

@@ -16,6 +16,7 @@ mod description;
 mod envelope;
 mod error;
 mod events;
+mod extras;
 mod joints;
 mod pairs;
 mod plain;
@@ -42,7 +43,7 @@ pub(crate) fn write<D: Dim>(parts: &Parts<D>) -> Vec<u8> {
         dimension: D::DIM as u32,
         description_version: DESCRIPTION_VERSION,
         caches_version: CACHES_VERSION,
-        description: &encode(&(Description::of(parts, &pairs), Additions::of(parts))),
+        description: &encode(&(Description::of(parts, &pairs), Additions::of(parts, &pairs))),
         caches: &encode(&(caches::record_sizes::<D>(), Caches::of(parts, &pairs))),
     };
     envelope.seal()
@@ -70,7 +71,10 @@ fn assemble<D: Dim>(envelope: &Envelope) -> Checked<Parts<D>> {
         Some(caches) if envelope.caches_version == CACHES_VERSION => {
             decode::<Caches>(caches)?.apply(&mut parts, pairs.len())?;
         }
-        _ => pairs::collide_afresh(&mut parts, &pairs),
+        _ => {
+            pairs::collide_afresh(&mut parts, &pairs);
+            additions.extras.limit_contacts(&mut parts);
+        }
     }
     Ok(parts)
 }

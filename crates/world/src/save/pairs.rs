@@ -73,6 +73,7 @@ pub(super) fn read<D: Dim>(parts: &mut Parts<D>, pairs: &[SavedPair]) -> Checked
     for &SavedPair { kind, shapes, touching, passing, ignored, surface } in pairs {
         let body_of = |shape| existing(parts.store.shapes(), shape).map(|shape| parts.store.shape(shape).body);
         ensure(body_of(shapes[0])? != body_of(shapes[1])?, "a pair is within one body")?;
+        ensure(shapes.iter().all(|&shape| parts.store.shape(shape).is_active), "a disabled shape has a pair")?;
         let [friction, restitution] = surface.unwrap_or_default();
         check::within("friction", friction, 0.0, f32::MAX)?;
         check::within("restitution", restitution, 0.0, 1.0)?;

@@ -24,7 +24,10 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
+    /// A scaled surface is entered as its original.
     fn enter<D: Dim>(&mut self, geometry: &Geometry<D>) -> u32 {
+        let original = geometry.as_scaled().map(|(original, _)| original);
+        let geometry = original.as_ref().unwrap_or(geometry);
         let next = self.geometries.len() as u32;
         let place = geometry.shared_address().map_or(next, |address| *self.by_address.entry(address).or_insert(next));
         if place == next {
@@ -40,11 +43,7 @@ pub(super) struct SavedShape {
     geometry: u32,
     pose: SavedPose,
     density: f32,
-    friction: f32,
-    restitution: f32,
-    rolling_resistance: f32,
-    friction_combine: Option<SavedCombine>,
-    restitution_combine: Option<SavedCombine>,
+    material: SavedMaterial,
     surface_velocity: Option<Triple>,
     one_way: Option<Triple>,
     sensor: bool,
@@ -57,6 +56,15 @@ pub(super) struct SavedShape {
 }
 
 #[derive(Serialize, Deserialize)]
+pub(super) struct SavedMaterial {
+    friction: f32,
+    restitution: f32,
+    rolling_resistance: f32,
+    friction_combine: Option<SavedCombine>,
+    restitution_combine: Option<SavedCombine>,
+}
+
+#[derive(Serialize, Deserialize)]
 struct SavedFluid {
     density: f32,
     viscosity: f32,
@@ -66,17 +74,13 @@ struct SavedFluid {
 
 impl SavedShape {
     pub fn of<D: Dim>(shape: &ShapeRecord<D>, catalogue: &mut Catalogue) -> Self {
-        let ShapeSpec { pose, material, sensor, extras, filter, density, group, tags, user_data } = &shape.spec;
+        let ShapeSpec { pose, material, sensor, extras, filter, density, group, tags, user_data, .. } = &shape.spec;
         let channels = CHANNELS.map(|kind| [filter.group(kind), filter.mask(kind)]);
         Self {
             geometry: catalogue.enter(&shape.geometry),
             pose: SavedPose::of(*pose),
             density: *density,
-            friction: material.friction,
-            restitution: material.restitution,
-            rolling_resistance: material.rolling_resistance,
-            friction_combine: material.friction_combine.map(SavedCombine::of),
-            restitution_combine: material.restitution_combine.map(SavedCombine::of),
+            material: SavedMaterial::of(material),
             surface_velocity: extras.stated().map(|extras| padded(extras.surface_velocity)),
             one_way: shape.spec.one_way().map(padded),
             sensor: *sensor,
@@ -92,14 +96,9 @@ impl SavedShape {
         let channels = self.filter.into_iter().flatten().zip(CHANNELS);
         let mut spec = ShapeSpec {
             pose: self.pose.read()?,
-            material: Material {
-                friction: self.friction,
-                restitution: self.restitution,
-                rolling_resistance: self.rolling_resistance,
-                friction_combine: self.friction_combine.map(SavedCombine::read),
-                restitution_combine: self.restitution_combine.map(SavedCombine::read),
-            },
+            material: self.material.read(),
             sensor: self.sensor,
+            enabled: true,
             extras: Default::default(),
             filter: channels
                 .fold(InteractionFilter::default(), |filter, ([group, mask], kind)| filter.with(kind, group, mask)),
@@ -116,15 +115,37 @@ impl SavedShape {
     }
 }
 
+impl SavedMaterial {
+    pub fn of(material: &Material) -> Self {
+        Self {
+            friction: material.friction,
+            restitution: material.restitution,
+            rolling_resistance: material.rolling_resistance,
+            friction_combine: material.friction_combine.map(SavedCombine::of),
+            restitution_combine: material.restitution_combine.map(SavedCombine::of),
+        }
+    }
+
+    pub fn read(&self) -> Material {
+        Material {
+            friction: self.friction,
+            restitution: self.restitution,
+            rolling_resistance: self.rolling_resistance,
+            friction_combine: self.friction_combine.map(SavedCombine::read),
+            restitution_combine: self.restitution_combine.map(SavedCombine::read),
+        }
+    }
+}
+
 impl SavedFluid {
-    fn of<D: Dim>(&Fluid { density, viscosity, gravity, current }: &Fluid<D>) -> Self {
+    fn of<D: Dim>(&Fluid { density, viscosity, gravity, current, .. }: &Fluid<D>) -> Self {
         let [gravity, current] = [gravity, current].map(|vector| vector.map(D::vector_in).map(padded));
         Self { density, viscosity, gravity, current }
     }
 
     fn read<D: Dim>(&self) -> Checked<Fluid<D>> {
         let (gravity, current) = (self.gravity.map(point::<D>).transpose()?, self.current.map(point::<D>).transpose()?);
-        Ok(Fluid { density: self.density, viscosity: self.viscosity, gravity, current })
+        Ok(Fluid { gravity, current, ..Fluid::new(self.density, self.viscosity) })
     }
 }
 

@@ -130,6 +130,7 @@ fn solve<D: Dim>(
         .touches
         .candidates
         .extend(scratch.solved.touch_changes.drain(..).map(|contact| pairs.contact_head(contact).pair));
+    pairs.find_breaches(solver, &mut scratch.touches.candidates);
 
     report.awake_bodies = islands.awake().len();
     report.contacts = solver.linked_count(ConstraintKind::Contact);

@@ -72,6 +72,7 @@ pub(crate) struct BodySpec<D: Dim> {
     pub locks: Locks,
     pub bullet: bool,
     pub can_sleep: bool,
+    pub enabled: bool,
     pub given: Cold<GivenMass<D>>,
     pub group: Option<GroupId>,
     pub tags: Tags,

@@ -151,14 +151,15 @@ impl<D: Dim> Store<D> {
         self.bodies[self.shapes[shape].body].character.filter(|&character| self.characters[character].shape == shape)
     }
 
-    /// Whether a body is a character's and kinematic. Pairs, islands and the solver then take it as dynamic.
+    /// Whether a body is a character's, kinematic and enabled. Pairs, islands and the solver then take it as dynamic.
     pub fn walks(&self, body: u32) -> bool {
-        self.bodies[body].character.is_some() && self.bodies[body].spec.body_type == BodyType::Kinematic
+        let record = &self.bodies[body];
+        record.character.is_some() && record.spec.body_type == BodyType::Kinematic && record.spec.enabled
     }
 
     /// The body that a character stands on.
     pub fn ground_body(&self, character: &CharacterRecord<D>) -> Option<u32> {
-        Some(self.shapes.get(character.footing?.shape.0)?.body)
+        Some(self.active_shape(character.footing?.shape)?.body)
     }
 
     pub fn check_kinematic(&self, character: u32) -> Result<(), Error> {

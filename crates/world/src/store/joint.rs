@@ -26,6 +26,7 @@ pub(crate) struct JointSpec {
     /// What acts along its axes, for those that have anything.
     pub drives: Option<Arc<[(JointAxis, Drive)]>>,
     pub collide: bool,
+    pub enabled: bool,
     pub tags: Tags,
     pub user_data: u64,
 }
@@ -35,6 +36,8 @@ pub(crate) struct JointSpec {
 pub(crate) struct JointRecord {
     pub spec: JointSpec,
     pub bodies: [u32; 2],
+    /// Whether it and both of its bodies are enabled.
+    pub is_active: bool,
     pub compound: Option<u32>,
     /// A distance joint's or a pulley's length when it was added.
     pub first_length: f32,
@@ -164,10 +167,8 @@ impl<D: Dim> Store<D> {
     /// Whether a joint between two bodies keeps them from colliding.
     pub fn joint_forbids(&self, [a, b]: [u32; 2]) -> bool {
         let (own, other) = if self.bodies[a].joints.len() <= self.bodies[b].joints.len() { (a, b) } else { (b, a) };
-        self.bodies[own]
-            .joints
-            .iter()
-            .map(|&joint| &self.joints[joint])
+        self.active_joints(own)
+            .map(|joint| &self.joints[joint])
             .any(|joint| joint.bodies.contains(&other) && !joint.spec.collide)
     }
 
@@ -176,6 +177,7 @@ impl<D: Dim> Store<D> {
         let key = self.joints.insert(JointRecord { compound: None, ..record });
         bodies.iter().for_each(|&body| self.bodies[body].joints.push(key.index));
         self.move_joint_to_compound(key.index, compound);
+        self.review_joint(key.index);
         JointId(key)
     }
 

@@ -70,10 +70,12 @@ pub(crate) fn weigh<'a, D: Dim>(
 impl<D: Dim> Store<D> {
     /// A body's shapes, each with its slot.
     pub fn mass_parts(&self, body: u32) -> impl Iterator<Item = (u32, MassPart<'_, D>)> {
-        self.bodies[body].shapes.iter().map(|&index| {
-            let shape = &self.shapes[index];
-            (index, (&shape.geometry, shape.spec.pose, shape.spec.density))
-        })
+        self.bodies[body].shapes.iter().map(|&shape| (shape, self.mass_part(shape)))
+    }
+
+    pub fn mass_part(&self, shape: u32) -> MassPart<'_, D> {
+        let shape = &self.shapes[shape];
+        (&shape.geometry, shape.spec.pose, shape.spec.density)
     }
 
     /// [`weigh`], where nothing can be refused. Losing a shape can make a given mass's inertia overflow, and the

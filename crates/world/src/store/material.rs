@@ -119,6 +119,10 @@ pub struct Fluid<D: Dim> {
     pub gravity: Option<D::Point>,
     /// The velocity at which it flows (m/s), in its body's frame; none by default.
     pub current: Option<D::Point>,
+    /// The drag coefficient of a flat plate that is pushed through it; 0 by default, and about 1.2 in real fluids. This
+    /// drag grows with the square of speed and follows the wetted shape, so keels, rudders and paddles work.
+    #[doc(alias("quadratic drag", "pressure drag"))]
+    pub form_drag: f32,
 }
 
 impl<D: Dim> Fluid<D> {
@@ -127,7 +131,7 @@ impl<D: Dim> Fluid<D> {
 
     /// A still fluid of this density (kg/m³; kg/m² in 2D) and viscosity (1/s).
     pub const fn new(density: f32, viscosity: f32) -> Self {
-        Self { density, viscosity, gravity: None, current: None }
+        Self { density, viscosity, gravity: None, current: None, form_drag: 0.0 }
     }
 
     /// Sets [`gravity`](field@Self::gravity) (m/s²).
@@ -138,6 +142,12 @@ impl<D: Dim> Fluid<D> {
     /// Sets [`current`](field@Self::current) (m/s).
     pub fn current(self, velocity: impl Into<D::Point>) -> Self {
         Self { current: Some(velocity.into()), ..self }
+    }
+
+    /// Sets [`form_drag`](field@Self::form_drag).
+    pub const fn form_drag(mut self, coefficient: f32) -> Self {
+        self.form_drag = coefficient;
+        self
     }
 
     pub(crate) fn gravity_or(&self, default: Vect<D>) -> Vect<D> {
@@ -151,6 +161,7 @@ impl<D: Dim> Fluid<D> {
     pub(crate) fn check(&self) -> Result<(), Error> {
         check::not_negative("density", self.density)?;
         check::within("viscosity", self.viscosity, 0.0, f32::MAX)?;
+        check::not_negative("form_drag", self.form_drag)?;
         check::vector("gravity", self.gravity_or(Default::default()))?;
         check::vector("current", self.flow()).map(drop)
     }

@@ -8,6 +8,8 @@ mod character;
 mod compound;
 mod drive;
 mod drivetrain;
+mod enabled;
+mod faces;
 mod group;
 mod joint;
 mod joint_layout;
@@ -22,23 +24,22 @@ mod wheel;
 pub use body::{BodyType, Locks};
 pub use drive::{Drive, Motor, Spring};
 pub use drivetrain::{Controls, Engine, Gearbox};
+pub use faces::FaceMaterials;
 pub use material::{Combine, Fluid, Material};
 pub use placement::Separation;
 pub use vehicle::Vehicle;
 pub use wheel::{Axle, Track, Tyre, Wheel};
 
-#[cfg(feature = "serde")]
-pub(crate) use body::GivenMass;
-pub(crate) use body::{Aim, BodyRecord, BodySpec};
+pub(crate) use body::{Aim, BodyRecord, BodySpec, GivenMass};
 pub(crate) use character::{Bump, CharacterMotion, CharacterRecord, CharacterSpec, Footing};
 pub(crate) use compound::CompoundRecord;
 #[cfg(feature = "serde")]
 pub(crate) use group::check_group;
 pub(crate) use joint::{JointPlan, JointRecord, JointSpec};
 pub(crate) use levels::{Chains, Level};
-pub(crate) use mass::{Extent, Weight, weigh};
+pub(crate) use mass::{Extent, MassPart, Weight, weigh};
 pub(crate) use placement::pose_from;
-pub(crate) use shape::{ShapeRecord, ShapeSpec};
+pub(crate) use shape::{ShapeRecord, ShapeSpec, weakness};
 pub(crate) use vehicle::{Tread, VehicleRecord, VehicleState, WheelState};
 
 use crate::base::{Dim, Settings, Tags};

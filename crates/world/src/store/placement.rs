@@ -3,7 +3,8 @@
 use super::Store;
 use super::shape::ShapeRecord;
 use crate::base::Dim;
-use scruff_geom::{Geometry, query};
+use scruff_geom::{Form, Geometry, query};
+use scruff_math::prelude::*;
 use scruff_math::{Aabb, Pose, Vect};
 use scruff_solver::{BodyState, Solver};
 
@@ -38,7 +39,15 @@ impl<D: Dim> Store<D> {
     /// A shape's tight AABB.
     pub fn shape_bounds(&self, solver: &Solver<D>, shape: u32) -> Aabb<D> {
         let shape = &self.shapes[shape];
-        shape.geometry.bounds(&(solver.body(shape.body).pose * shape.spec.pose))
+        shape.bounds(&(solver.body(shape.body).pose * shape.spec.pose))
+    }
+
+    /// The face of a shape that a contact at `point` is on; 0 unless it is a surface.
+    #[inline]
+    pub fn face_at(&self, solver: &Solver<D>, shape: u32, point: Vect<D>, normal: Vect<D>) -> u32 {
+        let Form::Surface(surface) = self.shapes[shape].geometry.form() else { return 0 };
+        let (pose, reach) = (self.placed(solver, shape, point).1, self.settings.tolerances().speculative);
+        surface.face_at(pose.untransform(Linear::zero()), pose.rotation.unrotate(normal), reach)
     }
 
     pub fn separation(&self, solver: &Solver<D>, shapes: [u32; 2]) -> Option<Separation<D>> {

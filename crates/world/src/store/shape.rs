@@ -1,23 +1,26 @@
 //! Shapes' records.
 
+use super::faces::FaceMaterials;
 use super::group::check_group;
 use super::material::{Fluid, Material};
 use super::{Shapes, Store};
-use crate::base::{Cold, Dim, Error, MAX_MASS, RECYCLE_SHARE, ShapeId, Tag, Tags, check, digest_bit};
+use crate::base::{Cold, Dim, Error, MAX_FORCE, MAX_MASS, RECYCLE_SHARE, ShapeId, Tag, Tags, check, digest_bit};
 use scruff_arena::Occupied;
 use scruff_filter::{GroupId, GroupTree, Interaction, InteractionFilter, Party};
-use scruff_geom::Geometry;
-use scruff_math::Vect;
+use scruff_geom::limits::MAX_SIZE;
+use scruff_geom::{Form, Geometry, TerrainEdit};
 use scruff_math::prelude::*;
+use scruff_math::{Aabb, Pose, Vect};
 
 /// A shape's lasting properties, but for its geometry.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C)]
 pub(crate) struct ShapeSpec<D: Dim> {
     /// In its body's frame.
-    pub pose: scruff_math::Pose<D>,
+    pub pose: Pose<D>,
     pub material: Material,
     pub sensor: bool,
+    pub enabled: bool,
     pub extras: Cold<Extras<D>>,
     pub filter: InteractionFilter,
     pub density: f32,
@@ -27,11 +30,13 @@ pub(crate) struct ShapeSpec<D: Dim> {
 }
 
 /// The properties that few shapes have. Directions are in the body's frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Extras<D: Dim> {
     pub fluid: Option<Fluid<D>>,
     pub one_way: Option<Vect<D>>,
     pub surface_velocity: Vect<D>,
+    pub max_impulse: Option<f32>,
+    pub faces: Option<FaceMaterials>,
 }
 
 impl<D: Dim> ShapeSpec<D> {
@@ -52,15 +57,37 @@ impl<D: Dim> ShapeSpec<D> {
         self.extras.stated().map(|extras| extras.surface_velocity).unwrap_or_default()
     }
 
+    /// Infinite if it has no limit.
+    pub fn max_impulse(&self) -> f32 {
+        self.extras.stated().and_then(|extras| extras.max_impulse).unwrap_or(f32::INFINITY)
+    }
+
+    pub fn set_max_impulse(&mut self, impulse: f32) {
+        self.extras.change(|extras| extras.max_impulse = (impulse != f32::INFINITY).then_some(impulse));
+    }
+
+    #[inline]
+    pub fn faces(&self) -> Option<&FaceMaterials> {
+        self.extras.stated()?.faces.as_ref()
+    }
+
+    /// A face's own material, or else the shape's.
+    #[inline]
+    pub fn material_of(&self, face: u32) -> &Material {
+        self.faces().and_then(|faces| faces.of(face)).map_or(&self.material, |(material, _)| material)
+    }
+
     /// Checks a shape and normalises its directions.
     pub fn check(&mut self, geometry: &Geometry<D>, groups: &GroupTree) -> Result<(), Error> {
         self.pose = check::pose(self.pose)?;
         self.material.check()?;
         check::within("density", self.density, 0.0, MAX_MASS)?;
         check::vector("surface_velocity", self.surface_velocity())?;
+        check::strength("max_impulse", self.max_impulse())?;
+        self.faces().map_or(Ok(()), |faces| faces.check(geometry))?;
         if let Some(fluid) = self.fluid() {
             fluid.check()?;
-            if !geometry.can_be_dynamic() && !is_half_space(geometry) {
+            if matches!(geometry.form(), Form::Surface(_)) && geometry.heights().is_none() {
                 return Err(Error::CannotBeFluid { shape: geometry.name() });
             }
         }
@@ -72,8 +99,9 @@ impl<D: Dim> ShapeSpec<D> {
     }
 }
 
-fn is_half_space<D: Dim>(geometry: &Geometry<D>) -> bool {
-    matches!(geometry.form(), scruff_geom::Form::HalfSpace { .. })
+/// A contact's greatest impulse as the solver takes it: inverted, so that 0 is no limit.
+pub(crate) fn weakness(max_impulse: f32) -> f32 {
+    1.0 / max_impulse.at_least(1.0 / MAX_FORCE)
 }
 
 /// What the world keeps of a shape. The fields that the narrow phase reads most come first, to share a cache line.
@@ -90,6 +118,10 @@ pub(crate) struct ShapeRecord<D: Dim> {
     pub turning_reach: f32,
     /// How far it may shift against another shape before their manifold is made anew.
     pub recycle_limit: f32,
+    /// Whether it and its body are both enabled. Only then is it in the broad phase.
+    pub is_active: bool,
+    /// Whether it is a heightfield and a fluid, and so holds all that is under its surface.
+    pub is_sea: bool,
 
     pub spec: ShapeSpec<D>,
     pub inherited: Inherited,
@@ -117,6 +149,8 @@ impl<D: Dim> ShapeRecord<D> {
         let inherited = Inherited::default();
         Self {
             occupied: Occupied::Yes,
+            is_active: spec.enabled,
+            is_sea: is_sea(&geometry, &spec),
             geometry,
             body,
             inner_radius,
@@ -129,17 +163,35 @@ impl<D: Dim> ShapeRecord<D> {
         }
     }
 
+    /// Its tight AABB, when it is at `pose`.
+    #[inline(always)]
+    pub fn bounds(&self, pose: &Pose<D>) -> Aabb<D> {
+        let bounds = self.geometry.bounds(pose);
+        if self.is_sea { bounds.swept(pose.rotation.rotate(Linear::axis(1)) * -MAX_SIZE) } else { bounds }
+    }
+
+    /// Whether it is a sea that has `point` under its surface, when it is at `pose`.
+    #[inline]
+    pub fn floods(&self, pose: &Pose<D>, point: Vect<D>) -> bool {
+        let is_under = |local: Vect<D>| self.geometry.height_at(local).is_some_and(|height| local[1] <= height);
+        self.is_sea && is_under(pose.untransform(point))
+    }
+
     /// What the filter needs to know of it to decide a pair.
     #[inline]
     pub fn party(&self, dynamic: bool) -> Party<'_> {
         let party = Party::new(self.body, &self.spec.filter).dynamic(dynamic).group(self.inherited.group);
-        party.sensor(self.spec.sensor).fluid(self.spec.fluid().is_some())
+        party.enabled(self.is_active).sensor(self.spec.sensor).fluid(self.spec.fluid().is_some())
     }
 
     /// Whether a turn about its own centre leaves it as it was.
     pub fn is_ball(&self) -> bool {
         self.reach == self.inner_radius
     }
+}
+
+fn is_sea<D: Dim>(geometry: &Geometry<D>, spec: &ShapeSpec<D>) -> bool {
+    spec.fluid().is_some() && geometry.heights().is_some()
 }
 
 impl<D: Dim> Store<D> {
@@ -172,7 +224,21 @@ impl<D: Dim> Store<D> {
         self.shapes_born += 1;
         self.bodies[body].shapes.push(key.index);
         self.inherit(key.index);
+        self.review_shape(key.index);
         ShapeId(key)
+    }
+
+    /// It leaves [`Store::inherit`] to the caller.
+    pub fn move_shape_to_body(&mut self, shape: u32, body: u32) {
+        self.bodies[std::mem::replace(&mut self.shapes[shape].body, body)].shapes.remove(shape);
+        self.bodies[body].shapes.push(shape);
+    }
+
+    /// The edit has been checked.
+    pub fn edit_terrain(&mut self, shape: u32, edit: TerrainEdit) {
+        let record = &mut self.shapes[shape];
+        record.geometry.apply(edit);
+        record.reach = record.geometry.reach(Linear::zero());
     }
 
     /// A character goes with its shape.
@@ -187,10 +253,11 @@ impl<D: Dim> Store<D> {
         let record = &mut self.shapes[shape];
         match geometry {
             Some(geometry) => {
-                let inherited = record.inherited;
-                *record = ShapeRecord { inherited, ..ShapeRecord::new(record.body, geometry, spec, record.born) };
+                let ShapeRecord { inherited, is_active, .. } = *record;
+                *record =
+                    ShapeRecord { inherited, is_active, ..ShapeRecord::new(record.body, geometry, spec, record.born) };
             }
-            None => record.spec = spec,
+            None => (record.is_sea, record.spec) = (is_sea(&record.geometry, &spec), spec),
         }
     }
 
@@ -213,9 +280,9 @@ impl<D: Dim> Store<D> {
         Inherited { group, tag_digest }
     }
 
-    /// How two shapes would interact if their bodies were dynamic and not jointed.
+    /// How two shapes would interact if they were active, and their bodies dynamic and not jointed.
     pub fn meets(&self, shapes: [u32; 2]) -> Option<Interaction> {
-        let [own, other] = shapes.map(|shape| self.shapes[shape].party(true));
+        let [own, other] = shapes.map(|shape| self.shapes[shape].party(true).enabled(true));
         scruff_filter::decide(own, other, &self.groups, || false).interaction()
     }
 }

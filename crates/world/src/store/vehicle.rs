@@ -227,7 +227,7 @@ impl<D: Dim> Store<D> {
 
     /// The bodies that a vehicle rolls on, one for each wheel that has any.
     pub fn ground_under<'a>(&'a self, vehicle: &'a VehicleRecord<D>) -> impl Iterator<Item = u32> {
-        vehicle.state.wheels.iter().filter_map(|wheel| Some(self.shapes.get(wheel.tread?.shape.0)?.body))
+        vehicle.state.wheels.iter().filter_map(|wheel| Some(self.active_shape(wheel.tread?.shape)?.body))
     }
 
     /// The bodies that `body`'s wheels roll on, and the chassis whose wheels roll on it.

@@ -121,8 +121,10 @@ impl<D: Dim> Solve<D> {
             if let Some(patch) = patch {
                 let mut corner = Corner { wheel: index, shaft: shaft_of(wheel, index), patch, ..Corner::default() };
                 self.set_rows(view, &mut corner, hub, own.forces);
-                let friction =
-                    Material::new().friction(wheel.tyre.friction).against(&store.shape(patch.shape).spec.material).0;
+                let friction = Material::new()
+                    .friction(wheel.tyre.friction)
+                    .against(store.shape(patch.shape).spec.material_of(patch.face))
+                    .0;
                 corner.set_tyre(&wheel.tyre, friction, own.slip, store.settings().length_unit);
                 self.corners.push(corner);
             }

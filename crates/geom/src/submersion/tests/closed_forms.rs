@@ -116,7 +116,7 @@ fn a_box_flush_with_its_pool_is_whole() {
 #[test]
 fn shapes_apart_hollow_or_lost_have_no_overlap() {
     let (up, scratch, origin) = (Vec3::axis(1), &mut SubmersionScratch::default(), Pose::default());
-    let sheet = Geometry::heightfield(&[0.0; 4], 2, [1.0, 1.0]).unwrap();
+    let sheet = Geometry::mesh([[-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0], [1.0, 0.0, 0.0]], [[0, 1, 2]]).unwrap();
     let spun = Pose::new(Vec3::zero(), Quat { xyz: Vec3::splat(f32::NAN), w: 1.0 });
     for (solid, medium) in D3::samples(1.0).iter().flat_map(|a| D3::samples(1.0).into_iter().map(move |b| (a, b))) {
         for pose in [at([2.0, 2.5, 2.0]), at([f32::NAN; 3]), at([f32::INFINITY, 0.0, 0.0]), spun] {

@@ -11,24 +11,15 @@ const LID_CELLS: RangeInclusive<usize> = 6..=1024;
 /// A hit within this share of a cell from an edge is left to the general search, which settles ties.
 const RIM: f32 = 1e-3;
 
-/// A bound on the slope of every triangle.
-pub(super) fn steepest(heights: &[f32], lines: &[Vec<f32>; 2]) -> f32 {
-    let rows = || heights.chunks(lines[0].len());
-    let along_x = rows().flat_map(|row| row.windows(2)).map(|ends| (ends[1] - ends[0]).abs());
-    let along_z = heights.iter().zip(&heights[lines[0].len()..]).map(|(near, far)| (far - near).abs());
-    let narrowest = |axis: usize| lines[axis].windows(2).map(|ends| ends[1] - ends[0]).fold(f32::MAX, Real::at_most);
-    along_x.fold(0.0, Real::at_least) / narrowest(0) + along_z.fold(0.0, Real::at_least) / narrowest(1)
-}
-
 impl<S: Space> Heightfield<S> {
     /// See [`Surface::lid`](crate::Surface::lid).
     pub fn lid(&self, bounds: &Aabb<S>) -> Option<(Vect<S>, Vect<S>)> {
-        let [xs, zs] = [0, 1].map(|axis| self.covering(axis, bounds.min[2 * axis], bounds.max[2 * axis]));
+        let [xs, zs] = self.under(bounds);
         if !LID_CELLS.contains(&(xs.len() * zs.len())) {
             return None;
         }
         let ([left, right], [near, far]) = ([xs.start as usize, xs.end as usize], [zs.start as usize, zs.end as usize]);
-        let row = |z: usize| &self.heights[z * self.lines[0].len()..][left..=right];
+        let row = |z: usize| &self.heights[z * self.stride()..][left..=right];
         let (xs, zs) = (&self.lines[0][left..=right], &self.lines[1][near..=far]);
         let [[a, b], [c, d]] = [near, far].map(|z| [row(z)[0], row(z)[right - left]]);
         let along_x = 0.5 * ((b - a) + (d - c)) / (xs[right - left] - xs[0]);
@@ -42,12 +33,12 @@ impl<S: Space> Heightfield<S> {
         (normal[1] > 0.5).then_some((point::<S>(xs[0], a + excess, zs[0]), normal))
     }
 
-    /// Where a ray that is nearly upright first meets the field within `limit`: the fraction, the upward normal and
-    /// the cell. It tries the triangle under the origin, and then the one under the hit on that one's plane.
+    /// In space, where a ray that is nearly upright first meets the field within `limit`: the fraction, the upward
+    /// normal and the cell. It tries the triangle under the origin, and then the one under the hit on that one's plane.
     #[inline]
     pub fn plumb(&self, origin: Vect<S>, travel: Vect<S>, limit: f32) -> Option<(f32, Vect<S>, u32)> {
         // A ray that is steeper than all of the ground can cross it only once.
-        let crosses_once = self.steepest * (travel[0].abs() + travel[2].abs()) < 0.5 * travel[1].abs();
+        let crosses_once = self.slopes[1] * (travel[0].abs() + travel[2].abs()) < 0.5 * travel[1].abs();
         let mut fraction = 0.0;
         for _ in 0..if crosses_once { 2 } else { 1 } {
             let [x, z] = [0, 1].map(|axis| self.guess(axis, origin[2 * axis] + travel[2 * axis] * fraction) as usize);
@@ -55,8 +46,7 @@ impl<S: Space> Heightfield<S> {
             let scale = [1.0 / (self.lines[0][x + 1] - corner[0]), 1.0 / (self.lines[1][z + 1] - corner[2])];
             let mut start = [0, 1].map(|axis| (origin[2 * axis] - corner[2 * axis]) * scale[axis]);
             let mut drift = [0, 1].map(|axis| travel[2 * axis] * scale[axis]);
-            let (first, stride) = (z * self.lines[0].len() + x, self.lines[0].len());
-            let [a, b, c, d] = [0, 1, stride, stride + 1].map(|step| self.heights[first + step]);
+            let [a, b, c, d] = self.corners(x, z);
             // Each triangle is measured from its right angle.
             let (mut base, mut rises, mut sign) = (a, [b - a, c - a], 1.0);
             if (start[0] + start[1]) + (drift[0] + drift[1]) * fraction > 1.0 {

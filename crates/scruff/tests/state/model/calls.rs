@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use super::getters::describe;
-use super::{ragdolls, vehicles};
+use super::{levels, ragdolls, vehicles};
 use crate::support::*;
 use scruff::*;
 use std::fmt::Debug;
@@ -18,7 +18,7 @@ pub fn shown(value: impl Debug) -> String {
 }
 
 pub fn call<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
-    match dice.below(31) {
+    match dice.below(35) {
         0..4 if world.bodies().count() > CROWD => remove(world, dice),
         0..4 => add(world, dice),
         4 => remove(world, dice),
@@ -32,6 +32,7 @@ pub fn call<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Outcome {
         27 | 28 => vehicles::call(world, dice),
         29 => ragdolls::call(world, dice),
         30 => move_crowd(world, dice),
+        31.. => levels::call(world, dice),
         16..18 => change_character(world, dice),
         _ if dice.one_in(8) => take_several_steps(world, dice),
         _ => {

@@ -121,6 +121,7 @@ impl Dice {
     pub fn fluid<D: Space>(&mut self) -> Fluid<D> {
         let fluid = Fluid::new(self.number(0.5, 3.0), self.number(0.0, 5.0));
         let fluid = self.perhaps(3, fluid, |fluid, dice| fluid.current(dice.vector::<D>(1.0)));
+        let fluid = self.perhaps(2, fluid, |fluid, dice| fluid.form_drag(dice.number(0.0, 2.0)));
         self.perhaps(3, fluid, |fluid, dice| fluid.gravity(dice.vector::<D>(10.0)))
     }
 
@@ -134,12 +135,40 @@ impl Dice {
     }
 
     pub fn geometry<D: Space>(&mut self) -> Result<Geometry<D>, GeometryError> {
-        match self.below(4) {
+        match self.below(5) {
+            4 => self.heightfield(),
             0 => Geometry::ball(self.number(0.1, 0.8)),
             1 => Geometry::capsule(self.number(0.1, 0.8), self.number(0.1, 0.4)),
             2 => Geometry::half_space(D::vector_in(self.vector::<D>(1.0))),
             _ => Geometry::cuboid(D::vector_in(D::point([(); 3].map(|()| self.number(0.1, 0.8))))),
         }
+    }
+
+    /// Of 4 cells a side.
+    pub fn heightfield<D: Space>(&mut self) -> Result<Geometry<D>, GeometryError> {
+        let heights = Vec::from_iter((0..if D::DIM == 2 { 5 } else { 25 }).map(|_| self.number(-0.5, 0.5)));
+        Geometry::from_description(&geom::Description::Heightfield {
+            heights,
+            columns: 5,
+            size: [8.0; 2],
+            holes: vec![],
+        })
+    }
+
+    pub fn face_materials(&mut self, faces: usize) -> FaceMaterials {
+        let palette = [(); 2].map(|()| (self.material(), self.bits()));
+        FaceMaterials::new(palette, Vec::from_iter((0..faces).map(|_| self.number(0.0, 2.0) as u32)))
+    }
+
+    /// Ground or a sea, under where everything happens.
+    pub fn landscape<D: Space>(&mut self) -> Result<Body<D>, Error> {
+        let field = self.heightfield::<D>()?;
+        let mut shape = self.perhaps(2, Shape::new(field.clone()), |shape, dice| {
+            shape.face_materials(dice.face_materials(field.face_count()))
+        });
+        shape = self.perhaps(3, shape, |shape, dice| shape.scaled(D::point([dice.pick(&[-1.0, 0.7]), 1.5, 1.0])));
+        shape = self.perhaps(3, shape, |shape, dice| shape.fluid(dice.fluid()));
+        Ok(Body::new(self.pick(&[BodyType::Static, BodyType::Kinematic])).at(xy::<D>(0.0, 0.6)).shape(shape))
     }
 
     pub fn shape<D: Space>(&mut self) -> Shape<D> {
@@ -155,6 +184,8 @@ impl Dice {
         shape = self.perhaps(16, shape, |shape, dice| shape.scaled(D::point([dice.number(0.5, 2.0); 3])));
         shape = self.perhaps(24, shape, |shape, dice| shape.scaled(dice.vector::<D>(2.0)));
         shape = self.perhaps(8, shape, |shape, _| shape.sensor(true));
+        shape =
+            self.perhaps(6, shape, |shape, dice| shape.max_impulse(dice.number(0.0, 2.0))).enabled(!self.one_in(20));
         shape = self.perhaps(8, shape, |shape, dice| shape.fluid(dice.fluid()));
         shape = self.perhaps(10, shape, |shape, dice| shape.one_way(dice.vector::<D>(1.0)));
         shape = self.perhaps(10, shape, |shape, dice| shape.surface_velocity(dice.vector::<D>(1.0)));
@@ -176,7 +207,7 @@ impl Dice {
         body = self.perhaps(2, body, |body, dice| body.linear_damping(dice.number(0.0, 5.0)).angular_damping(3.0));
         body = self.perhaps(3, body, |body, dice| body.tag(dice.tag()).user_data(dice.bits()));
         body = self.perhaps(10, body, |body, dice| body.gravity_scale(dice.number(-1.0, 2.0)));
-        body.bullet(self.one_in(8)).asleep(self.one_in(8)).can_sleep(!self.one_in(20))
+        body.bullet(self.one_in(8)).asleep(self.one_in(8)).can_sleep(!self.one_in(20)).enabled(!self.one_in(20))
     }
 
     pub fn character<D: Space>(&mut self, world: &World<D>) -> Character<D> {
@@ -233,7 +264,7 @@ impl Dice {
         joint = self.perhaps(16, joint, |joint, dice| {
             joint.target_rotation(D::turn(dice.triple(2.0))).target_spin(D::spin(dice.triple(2.0)))
         });
-        joint.collide(self.one_in(3)).tag(self.tag())
+        joint.enabled(!self.one_in(12)).collide(self.one_in(3)).tag(self.tag())
     }
 
     pub fn compound<D: Space>(&mut self, world: &World<D>) -> Compound<D> {

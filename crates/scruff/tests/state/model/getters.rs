@@ -27,22 +27,24 @@ fn body<D: Dim>(body: BodyRef<D>, tag: Tag) -> String {
     let mass = (body.mass(), body.center_of_mass(), body.inertia(), body.angular_momentum());
     let given = (body.given_mass(), body.given_center_of_mass(), body.given_inertia());
     let labels = (body.character(), Vec::from_iter(body.tags()), body.has_tag(tag));
-    shown((arbiters, mass, given, labels, body.is_bullet(), body.gravity_scale(), body.state_hash()))
+    shown((arbiters, mass, given, labels, body.is_enabled(), body.is_bullet(), body.gravity_scale(), body.state_hash()))
 }
 
 fn arbiter<D: Dim>(arbiter: &Arbiter<D>) -> String {
     let collision = (arbiter.normal(), arbiter.points(), arbiter.normal_impulse(), arbiter.friction_impulse());
+    let collision = (collision, arbiter.face(), arbiter.max_impulse(), arbiter.gave_way());
     let fluid = (arbiter.overlap(), arbiter.centroid(), arbiter.buoyancy_impulse(), arbiter.drag_impulse());
     shown((arbiter.answer(), arbiter.is_asleep(), collision, fluid, arbiter.total_impulse(), arbiter.force()))
 }
 
 fn shape<D: Dim>(shape: ShapeRef<D>, tag: Tag) -> String {
-    let surface = (shape.material(), shape.one_way(), shape.surface_velocity());
+    let surface = (shape.material(), shape.one_way(), shape.surface_velocity(), shape.max_impulse());
+    let surface = (surface, shape.face_material(1), shape.face_user_data(1), shape.is_enabled(), shape.is_active());
     shown((shape.local_pose(), shape.density(), surface, shape.is_sensor(), shape.fluid(), shape.has_tag(tag)))
 }
 
 fn joint<D: Dim>(joint: JointRef<D>, tag: Tag, axis: JointAxis) -> String {
-    let strength = (joint.break_force(), joint.break_torque());
+    let strength = (joint.break_force(), joint.break_torque(), joint.is_enabled(), joint.is_active());
     let transmission = (joint.initial_length(), joint.ratio(), joint.sheaves());
     let aim = (joint.swing_limits(), joint.target_rotation(), joint.target_spin());
     shown((joint.joint_type(), joint.drive(axis), strength, transmission, aim, joint.collides(), joint.has_tag(tag)))

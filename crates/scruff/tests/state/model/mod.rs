@@ -8,6 +8,7 @@ mod calls;
 mod dice;
 mod getters;
 mod ledger;
+mod levels;
 mod ragdolls;
 mod vehicles;
 
@@ -81,7 +82,10 @@ impl<D: Space> Player<D> {
                 let terms = terms.while_asleep(dice.one_in(3)).precedence(precedence);
                 self.world.listen(terms.between(dice.selector(), dice.tag()), move |world, event| {
                     let who = (event.interactors(), event.shapes(), event.shape_user_data(), event.body_user_data());
-                    let told = format!("{:?}", (who, event.point(), event.normal(), event.speed(), event.arbiters()));
+                    let told = format!(
+                        "{:?}",
+                        (who, event.point(), event.normal(), event.speed(), event.face(), event.arbiters())
+                    );
                     react(world, told, dice_for(event.step(), event.shapes()[1].to_bits()));
                 })
             }
@@ -112,6 +116,7 @@ fn answer<D: Space>(world: &World<D>, pre: &mut Pre<D>, dice: &mut Dice) -> Opti
         2 => pre.set_overlap(dice.number(0.0, 1.0)),
         3 => pre.set_centroid(dice.place::<D>()),
         4 => read(world, dice).map(drop),
+        5 => pre.set_max_impulse(dice.number(0.0, 2.0)),
         _ => Ok(()),
     };
     (!dice.one_in(5)).then(|| dice.pick(&[Answer::Accept, Answer::Ignore, Answer::AcceptOnce, Answer::IgnoreOnce]))

@@ -15,7 +15,7 @@ use super::impact::Impacts;
 use super::island::Island;
 use super::joints::Joints;
 use super::kick::{Bulk, Kick};
-use super::manifold::Manifold;
+use super::manifold::{Manifold, keep_to_budgets};
 use super::node::{Node, Path, velocity_of};
 use super::problem::Problem;
 use super::spatial::{Bounded, Spatial, widen};
@@ -257,6 +257,7 @@ impl<S: SolverSpace> Stepper<S> {
         self.joints.aim(kick, &mut problem.rows);
         self.manifolds.iter().for_each(|manifold| manifold.aim(kick, &mut problem.rows));
         problem.solve();
+        keep_to_budgets(&self.manifolds, problem);
         let rate = 1.0 / kick.duration;
         problem.rows.iter_mut().for_each(|row| row.force = row.impulse * rate);
 
