@@ -131,7 +131,7 @@ type MakeJoint<'a, D> = &'a dyn Fn(BodyId, BodyId, Vect<D>) -> Joint<D>;
 fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
     let beam = world.add(Body::kinematic().velocity(point::<D>(0.2, 0.0, 0.1)))?;
     let (up, across) = (point::<D>(0.0, 1.0, 0.0), point::<D>(1.0, 0.0, 0.0));
-    let kinds: [MakeJoint<D>; 12] = [
+    let kinds: [MakeJoint<D>; 13] = [
         &|a, b, at| Joint::weld(a, b, at),
         &|a, b, at| Joint::weld(a, b, at).break_force(3.0),
         &|a, b, at| Joint::revolute(a, b, at).limits(-0.5, 0.5).motor(1.0, 0.2),
@@ -141,6 +141,9 @@ fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
         &|a, b, at| Joint::spherical(a, b, at).drive(JointAxis::Angle, Drive::free().limits(-0.3, 0.3)),
         &|a, b, at| Joint::wheel(a, b, at, up).motor(3.0, 1.0),
         &|a, b, at| Joint::target(a, b, at, 20.0),
+        &|a, b, at| {
+            Joint::revolute(a, b, at).drive(JointAxis::Angle, Drive::free().force(0.5).damping(0.1).armature(0.2))
+        },
         &|a, b, _| Joint::gear(a, b, 2.0),
         &|a, b, at| Joint::pulley(a, b, [at, at + across], [at + up, at + up + across], 1.5),
         &|a, b, at| {
@@ -157,6 +160,9 @@ fn add_joints<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
                 Body::dynamic().at(anchor + point::<D>(0.5, 0.1, 0.1)).shape(Shape::cuboid(point::<D>(0.4, 0.2, 0.3)));
             let body = world.add(body)?;
             world.add(kind(holder, body, anchor))?;
+            if index == 5 && link == 1 {
+                world.add(Joint::mimic(body, holder, -0.5, 0.0))?;
+            }
             holder = body;
         }
     }

@@ -28,7 +28,7 @@ fn happenings<D: Stage>() -> Result<BTreeSet<String>, Error> {
 
 fn assert_uses_everything<D: Stage>(own_solids: &[&str], surfaces: &[&str]) -> Result<(), Error> {
     let solids = [&["ball", "box", "capsule", "ellipsoid", "convex"], own_solids].concat();
-    let joints = "Weld Revolute Prismatic Distance Wheel Target Gear Pulley Generic Filter";
+    let joints = "Weld Revolute Prismatic Distance Wheel Target Gear Pulley Generic Filter Mimic";
     let mut wanted: BTreeSet<String> =
         joints.split(' ').chain(["sweep", "walk", "knock", "drive", "breach", "disabled"]).map(String::from).collect();
     wanted.extend((D::DIM == 3).then(|| "Spherical".to_owned()));

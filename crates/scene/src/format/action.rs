@@ -2,7 +2,7 @@
 
 use super::body::{self, ANGULAR_VELOCITY, BODY_TYPE, VELOCITY};
 use super::character::CHARACTER;
-use super::drive::{self, LIMITS, MAX_FORCE, MOTOR, SERVO, SPEED, TARGET, TARGET_SPEED};
+use super::drive::{self, FORCE, LIMITS, MAX_FORCE, MOTOR, SERVO, SPEED, TARGET, TARGET_SPEED};
 use super::field::Object;
 use super::geometry::{self, CELL, HEIGHTS, HOLES};
 use super::grammar::*;
@@ -162,7 +162,7 @@ pub(crate) fn change_shape<D: Dim>(mut shape: ShapeMut<D>, node: Node) -> Result
 }
 
 const JOINT_CHANGE: Form =
-    form("change of a joint", &[LIMITS, MOTOR, SERVO, TARGET_POINT, TARGET_ROTATION, TARGET_SPIN, ENABLED]);
+    form("change of a joint", &[LIMITS, MOTOR, SERVO, FORCE, TARGET_POINT, TARGET_ROTATION, TARGET_SPIN, ENABLED]);
 
 pub(crate) fn change_joint<D: Dim>(mut joint: JointMut<D>, node: Node) -> Result<(), Error> {
     enabled(node).into_iter().for_each(|enabled| joint.set_enabled(enabled));
@@ -172,6 +172,7 @@ pub(crate) fn change_joint<D: Dim>(mut joint: JointMut<D>, node: Node) -> Result
             joint.set_limits(low, high)
         }
         key if key == MOTOR.name => joint.set_motor(SPEED.number(value), MAX_FORCE.number(value)),
+        key if key == FORCE.name => joint.set_force(value.number()),
         key if key == SERVO.name => {
             joint.set_servo(TARGET.number(value), MAX_FORCE.number(value))?;
             joint.set_target_speed(TARGET_SPEED.number(value))

@@ -29,6 +29,11 @@ pub(super) const SERVO: Key = key(
     "Goes to a position, and holds it.",
 );
 
+pub(super) const FORCE: Key = key("force", NUMBER, "What it exerts whatever happens (N, or N m about an axis).");
+pub(super) const OWN_DAMPING: Key = DAMPING.meaning("Its viscous friction (N s/m or N m s/rad).");
+pub(super) const ARMATURE: Key =
+    key("armature", NOT_NEGATIVE, "The mass that moves with the axis alone (kg or kg m²).");
+
 const HERTZ: Key = key("hertz", NOT_NEGATIVE, "Its natural frequency (Hz).");
 const STIFFNESS: Key = key("stiffness", NOT_NEGATIVE, "Its stiffness (N/m or N m/rad), in place of `hertz`.");
 const DAMPING: Key = key("damping", NOT_NEGATIVE, "Its damping (N s/m or N m s/rad), in place of `damping_ratio`.");
@@ -56,6 +61,13 @@ impl Object for Drive {
                 drive.servo(TARGET.number(servo), MAX_FORCE.number(servo)).target_speed(TARGET_SPEED.number(servo))
             })
             .write(write_servo),
+        bind::<Self>(FORCE).read(|drive, value| drive.force(value.number())).write(|drive| unless_zero(drive.force)),
+        bind::<Self>(OWN_DAMPING)
+            .read(|drive, value| drive.damping(value.number()))
+            .write(|drive| unless_zero(drive.damping)),
+        bind::<Self>(ARMATURE)
+            .read(|drive, value| drive.armature(value.number()))
+            .write(|drive| unless_zero(drive.armature)),
     ];
 }
 
@@ -73,10 +85,10 @@ impl Object for Spring {
             .write(|drive| spring(drive).damping_ratio.into()),
         bind::<Self>(STIFFNESS)
             .read(|drive, value| with_spring(drive, |spring| spring.stiffness = value.number()))
-            .write(|drive| Some(spring(drive).stiffness).filter(|&stiffness| stiffness > 0.0).into()),
+            .write(|drive| unless_zero(spring(drive).stiffness)),
         bind::<Self>(DAMPING)
             .read(|drive, value| with_spring(drive, |spring| spring.damping = value.number()))
-            .write(|drive| Some(spring(drive).damping).filter(|&damping| damping > 0.0).into()),
+            .write(|drive| unless_zero(spring(drive).damping)),
         bind::<Self>(TARGET.optional().meaning("Where it rests (m or rad). Default: where it starts."))
             .read(|drive, value| drive.target(value.number()))
             .write(|drive| drive.target.into()),
@@ -108,7 +120,11 @@ fn is_servo(drive: Drive) -> bool {
 }
 
 fn write_target_speed(drive: Drive) -> Value {
-    Some(drive.target_speed).filter(|&speed| speed != 0.0).into()
+    unless_zero(drive.target_speed)
+}
+
+fn unless_zero(number: f32) -> Value {
+    (number != 0.0).then_some(number).into()
 }
 
 fn write_servo(drive: Drive) -> Value {

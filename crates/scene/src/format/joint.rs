@@ -4,7 +4,8 @@ use super::drive;
 use super::field::{Field, Members, Object, Resolver, bind, field, members, without};
 use super::grammar::*;
 use super::joint_types::{
-    self, MAX_PULL, PLACING_KEYS, RATIO, SHEAVES, SWING_LIMIT, SWING_LIMITS, TARGET_ROTATION, TARGET_SPIN, TYPES,
+    self, MAX_PULL, OFFSET, PLACING_KEYS, RATIO, SHEAVES, SWING_LIMIT, SWING_LIMITS, TARGET_ROTATION, TARGET_SPIN,
+    TYPES,
 };
 use super::values::*;
 use crate::error::Result;
@@ -124,6 +125,7 @@ pub(crate) fn write_placing<D: Dim>(joint: JointRef<D>, labels: &Labels) -> Memb
         (FRAMES, joint.frames().map(|frame| without(&identity, write_pose(frame))).into()),
         (SHEAVES, joint.sheaves().map(|sheaves| sheaves.map(write_point::<D>)).into()),
         (RATIO, joint.ratio().into()),
+        (OFFSET, joint.offset().into()),
         (SWING_LIMITS, joint.swing_limits().filter(|[about_y, about_z]| about_y != about_z).into()),
         (TARGET_ROTATION, target.map(write_rotation).into()),
         (

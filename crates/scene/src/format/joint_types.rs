@@ -1,6 +1,6 @@
 //! Each type of joint: the keys that place it, and the keys that hold its drives.
 
-use super::drive::{self, DRIVE, LIMITS, MOTOR, SERVO, SPRING};
+use super::drive::{self, ARMATURE, DRIVE, FORCE, LIMITS, MOTOR, OWN_DAMPING, SERVO, SPRING};
 use super::grammar::*;
 use super::values::{ROTATION, point, posed, rotation, spin};
 use crate::json::Node;
@@ -23,6 +23,11 @@ pub(super) const RATIO: Key =
     key("ratio", POSITIVE, "Its length is the first side's plus this times the second's.").or(1.0);
 const GEAR_RATIO: Key =
     required(RATIO.name, NUMBER, "The first body turns this many times as far as the second, the other way.");
+const MIMIC_RATIO: Key =
+    key(RATIO.name, NUMBER, "The first body's own joint is at this times the second's position, plus `offset`.")
+        .or(1.0);
+pub(super) const OFFSET: Key =
+    key("offset", NUMBER, "The first's position when the second's is zero (m or rad).").or(0.0);
 pub(super) const SWING_LIMIT: Key =
     key("swing_limit", NOT_NEGATIVE, "The half angle of the cone that the axis stays in (rad).");
 pub(super) const SWING_LIMITS: Key =
@@ -65,9 +70,9 @@ const TWIST_AXIS: Key = AXIS.meaning("What swing and twist are measured on. Defa
 const CONE_UP: Key = UP.meaning("What the first of `swing_limits` is about.");
 const AXLE: Key = AXIS.meaning("Its axle. Default z.").only_in(3);
 const FRAME_ROTATION: Key = ROTATION.meaning("Turns its axes from the world's.");
-const ONE_DRIVE: [Key; 4] = [LIMITS, MOTOR, SPRING, SERVO];
+const ONE_DRIVE: [Key; 7] = [LIMITS, MOTOR, SPRING, SERVO, FORCE, OWN_DAMPING, ARMATURE];
 
-pub(super) const TYPES: [(Form, JointType); 11] = [
+pub(super) const TYPES: [(Form, JointType); 12] = [
     (form("weld", &[ANCHOR]), JointType::Weld),
     (form("revolute", &[ANCHOR, HINGE_AXIS]).and(&ONE_DRIVE), JointType::Revolute),
     (form("prismatic", &[ANCHOR, AXIS]).and(&ONE_DRIVE), JointType::Prismatic),
@@ -82,11 +87,12 @@ pub(super) const TYPES: [(Form, JointType); 11] = [
     ),
     (form("distance", &[ANCHORS]).and(&ONE_DRIVE), JointType::Distance),
     (form("wheel", &[ANCHOR, UP, AXLE]).and(&WHEEL_DRIVES), JointType::Wheel),
-    (form("target", &[ANCHOR, TARGET_POINT, MAX_PULL, LIMITS, MOTOR, SPRING, SERVO]), JointType::Target),
+    (form("target", &[ANCHOR, TARGET_POINT, MAX_PULL]).and(&ONE_DRIVE), JointType::Target),
     (form("gear", &[GEAR_RATIO, AXES]).and(&GEAR_DRIVES), JointType::Gear),
     (form("pulley", &[ANCHORS, SHEAVES, RATIO]).and(&ONE_DRIVE), JointType::Pulley),
     (form("generic", &[ANCHOR, FRAME_ROTATION]).and(&GENERIC_DRIVES), JointType::Generic),
     (form("filter", &[] as &[Key; 0]), JointType::Filter),
+    (form("mimic", &[MIMIC_RATIO, OFFSET]), JointType::Mimic),
 ];
 
 /// A joint's axes, with the key that holds each one's drive. `None` means that the drive's keys are the joint's own.
@@ -108,7 +114,7 @@ pub(super) fn drives(joint_type: JointType) -> impl Iterator<Item = (Option<&'st
 /// The keys that a joint must have, unless it has `frames`.
 pub(super) fn needed_keys(joint_type: JointType) -> &'static [Key] {
     match joint_type {
-        JointType::Gear | JointType::Filter => &[],
+        JointType::Gear | JointType::Filter | JointType::Mimic => &[],
         JointType::Prismatic => &[ANCHOR, AXIS],
         JointType::Distance | JointType::Pulley => &[ANCHORS],
         _ => &[ANCHOR],
@@ -133,6 +139,7 @@ pub(super) fn placed<D: Dim>(joint_type: JointType, [a, b]: [BodyId; 2], node: O
         JointType::Gear => Joint::gear(a, b, ratio),
         JointType::Pulley => Joint::pulley(a, b, anchors, two(SHEAVES, [Linear::zero(); 2]), ratio),
         JointType::Filter => Joint::filter(a, b),
+        JointType::Mimic => Joint::mimic(a, b, ratio, node.map_or(0.0, |node| OFFSET.number(node))),
         _ => Joint::generic(a, b, node.into_iter().fold(Pose::at(anchor), posed)),
     };
     if let Some(axis) = get(AXIS) {

@@ -6,6 +6,7 @@ mod dimensions;
 #[path = "../common/seeds.rs"]
 mod seeds;
 
+mod actuators;
 mod bodies;
 mod drives;
 mod fast;

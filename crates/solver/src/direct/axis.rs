@@ -15,6 +15,8 @@ pub(super) enum Role {
     UpperLimit,
     Motor,
     Spring,
+    /// The axis's own force, damping and armature.
+    OwnLoad,
     /// Nothing: it only gives the axis's speed.
     Idle,
 }
@@ -29,6 +31,7 @@ impl Role {
             (Self::UpperLimit, has_range && settings.upper < NO_LIMIT),
             (Self::Motor, has_range && settings.max_motor_force > 0.0),
             (Self::Spring, has_range && settings.has_spring()),
+            (Self::OwnLoad, has_range && settings.has_own_load()),
         ];
         let is_idle = roles.iter().all(|(_, is_there)| !is_there);
         roles.into_iter().chain([(Self::Idle, is_idle)]).filter_map(|(role, is_there)| is_there.then_some(role))
@@ -47,6 +50,7 @@ impl Role {
             Self::LowerLimit | Self::UpperLimit => (self.sign() * f64::from(state.stop)).at_least(0.0),
             Self::Motor => state.motor.into(),
             Self::Spring => state.spring.into(),
+            Self::OwnLoad => state.own.into(),
             Self::Idle => 0.0,
         }
     }
@@ -73,6 +77,8 @@ pub(super) struct Axis<S: SolverSpace> {
     pub taken_in: f64,
     /// The speed at which they go on moving, against the axis.
     pub pace: f64,
+    /// How fast the value changed before this kick, if it has a load of its own.
+    pub former_speed: f64,
 }
 
 impl<S: SolverSpace> Axis<S> {
@@ -99,6 +105,7 @@ impl<S: SolverSpace> Axis<S> {
             mass: 0.0,
             taken_in: 0.0,
             pace: 0.0,
+            former_speed: 0.0,
         }
     }
 
@@ -125,8 +132,8 @@ impl<S: SolverSpace> Axis<S> {
     /// Sets a row's law for a kick.
     #[inline(always)]
     pub fn aim(&self, role: Role, kick: &Kick, row: &mut Row<S>) {
-        let drift = if kick.drift > 0.0 { self.curvature / kick.drift } else { 0.0 };
-        row.is_passive = self.pace == 0.0 && !matches!(role, Role::Motor | Role::Spring);
+        let drift = self.drift(kick.drift);
+        row.is_passive = self.pace == 0.0 && !matches!(role, Role::Motor | Role::Spring | Role::OwnLoad);
         match role {
             Role::Lock => row.hold_within(-drift - self.pace, f64::INFINITY, kick.duration),
             Role::LowerLimit | Role::UpperLimit => match kick.least_speed(self.gap(role, kick.time_left), self.unit) {
@@ -138,8 +145,27 @@ impl<S: SolverSpace> Axis<S> {
                 row.hold_within(f64::from(speed) - drift, max_motor_force.into(), kick.duration);
             }
             Role::Spring => self.aim_spring(kick, drift, row),
+            Role::OwnLoad => self.aim_own_load(kick.duration, drift, row),
             Role::Idle => row.release(),
         }
+    }
+
+    /// The speed that curvature adds to its rows', in a drift of `time`.
+    #[inline(always)]
+    pub fn drift(&self, time: f64) -> f64 {
+        if time > 0.0 { self.curvature / time } else { 0.0 }
+    }
+
+    /// Damping acts on the mean of the speeds before and after, unless it is so strong that this would turn them round.
+    fn aim_own_load(&self, duration: f64, drift: f64, row: &mut Row<S>) {
+        let [force, damping, armature] =
+            [self.settings.force, self.settings.own_damping, self.settings.armature].map(f64::from);
+        let early_drag = (0.5 * duration * damping).at_most(self.mass + armature);
+        let drag = armature + duration * damping - early_drag;
+        let give = (row.scale.rigid_weight / drag).at_most(1.0);
+        row.weight = give * drag;
+        row.offset = give * (duration * force + (armature - early_drag) * self.former_speed) - row.weight * drift;
+        (row.lower, row.upper, row.impulse) = (f64::NEG_INFINITY, f64::INFINITY, row.force * duration);
     }
 
     /// A servo is the spring's limit for an endless mass: it keeps only the ratio of stiffness to damping.
@@ -155,7 +181,7 @@ impl<S: SolverSpace> Axis<S> {
         let drag = crate::joint::spring_drag(
             Double(stiffness),
             Double(damping),
-            Double(self.mass).inverse_or_zero(),
+            Double(self.mass + f64::from(self.settings.armature)).inverse_or_zero(),
             Double(h),
         )
         .0;
@@ -198,6 +224,11 @@ impl<S: SolverSpace> Axis<S> {
         match role {
             Role::Lock => row.correct(-self.pace, f64::NEG_INFINITY),
             Role::LowerLimit | Role::UpperLimit if is_closed() => row.correct(-role.sign() * self.pace, 0.0),
+            Role::OwnLoad if self.settings.armature > 0.0 => {
+                row.correct(row.speed, f64::NEG_INFINITY);
+                row.weight = row.weight.at_most(self.settings.armature.into());
+                row.offset = row.weight * row.speed;
+            }
             _ => row.release(),
         }
     }
@@ -219,6 +250,7 @@ impl<S: SolverSpace> Axis<S> {
             let impulse = match role {
                 Role::Motor => &mut state.motor,
                 Role::Spring => &mut state.spring,
+                Role::OwnLoad => &mut state.own,
                 _ => &mut state.stop,
             };
             *impulse += (role.sign() * row.force * h) as f32;

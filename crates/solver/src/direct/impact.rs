@@ -9,6 +9,7 @@ use super::joints::Joints;
 use super::manifold::{Manifold, keep_to_budgets};
 use super::node::Node;
 use super::problem::Problem;
+use super::row::Row;
 use super::spatial::{Bounded, Spatial};
 use crate::{Settings, SolverSpace};
 
@@ -75,7 +76,8 @@ impl<S: SolverSpace> Impacts<'_, S> {
         problem.rows.iter_mut().for_each(|row| row.former_speed = row.speed - row.offset / row.weight);
         problem.solve();
         // Rigid rows give a little. Leaning on the first answer takes that out, so that an elastic ball loses nothing.
-        problem.rows.iter_mut().for_each(|row| row.offset += row.impulse);
+        let is_armature = |row: &Row<S>| row.is_equality() && row.weight < row.scale.rigid_weight;
+        problem.rows.iter_mut().filter(|row| !is_armature(row)).for_each(|row| row.offset += row.impulse);
         problem.solve();
         keep_to_budgets(manifolds, problem);
         let linear = problem.rows.iter().filter(|row| row.impulse != 0.0).map(|row| row.impulse * row.former_speed);

@@ -16,8 +16,10 @@ pub(super) struct Edge {
     pub nodes: [u32; 2],
     /// Whether it may act in this step.
     pub is_in_reach: bool,
-    /// For a gear, the node that each of its bodies turns against.
+    /// For a gear or a mimic, the node that each of its bodies moves against.
     pub housings: Option<[u32; 2]>,
+    /// For a mimic, the edges of the two joints that it ties together.
+    pub mimicked: Option<[u32; 2]>,
     rank: u64,
 }
 
@@ -61,6 +63,7 @@ impl Island {
             nodes: bodies.map(node),
             is_in_reach: kind != ConstraintKind::Contact || is_in_reach(&entry, records),
             housings: None,
+            mimicked: None,
             rank: graph.seat(kind, id).map_or(0, |seat| seat.rank),
         }));
         self.edges.sort_unstable_by_key(|edge| (edge.kind as u8, edge.nodes, edge.rank));
@@ -74,6 +77,7 @@ impl Island {
     /// Finds the gears' housings, and lists the couplings.
     pub fn couple<S: SolverSpace>(&mut self) {
         self.find_housings::<S>();
+        self.find_mimicked::<S>();
         self.couplings.clear();
         let count = self.bodies.len() as u32;
         let mut couple = |first: u32, second: u32| {
@@ -90,10 +94,32 @@ impl Island {
         }
     }
 
+    /// Each body of a mimic stands for the first hinge or slider of which it is the second body.
+    fn find_mimicked<S: SolverSpace>(&mut self) {
+        let joints = self.edges_of(ConstraintKind::Joint).len();
+        if !self.edges[..joints].iter().any(|edge| edge.layout.is_mimic()) {
+            return;
+        }
+        self.couplings.clear();
+        let own = (0..).zip(&self.edges[..joints]).filter(|(_, edge)| edge.layout.only_freedom::<S>().is_some());
+        self.couplings.extend(own.map(|(index, edge)| [edge.bodies[1], index]));
+        self.couplings.sort_unstable_by_key(|&[body, index]| (body, self.edges[index as usize].id));
+        for index in 0..joints {
+            let found = self.edges[index].bodies.map(|body| {
+                let first = self.couplings.get(self.couplings.partition_point(|&[own, _]| own < body));
+                first.filter(|&&[own, _]| own == body).map(|&[_, edge]| edge)
+            });
+            if let (true, [Some(follower), Some(leader)]) = (self.edges[index].layout.is_mimic(), found) {
+                self.edges[index].housings = Some([follower, leader].map(|edge| self.edges[edge as usize].nodes[0]));
+                self.edges[index].mimicked = Some([follower, leader]);
+            }
+        }
+    }
+
     /// A gear turns against what it is hinged to: a body that carries both gears, or else the other body of its first
     /// hinge. Without a hinge it turns against the world.
     fn find_housings<S: SolverSpace>(&mut self) {
-        let is_gear = |edge: &Edge| edge.layout.find(Coordinate::Gear).is_some();
+        let is_gear = |edge: &Edge| edge.layout.find(Coordinate::Gear).is_some() && !edge.layout.is_mimic();
         let joints = self.edges_of(ConstraintKind::Joint).len();
         if !self.edges[..joints].iter().any(is_gear) {
             return;

@@ -3,6 +3,7 @@
 use super::axis::{Axis, Role};
 use super::island::Edge;
 use super::kick::{Bulk, Kick};
+use super::mimic::Mimic;
 use super::node::{Node, Path};
 use super::problem::{Extension, Problem};
 use super::row::Row;
@@ -25,6 +26,8 @@ struct Link<S: SolverSpace> {
     transmission: Transmission<S, Double>,
     /// What a gear's two bodies turn against, and the first of their extensions.
     housings: Option<([u32; 2], usize)>,
+    /// A mimic's place among those of the island.
+    mimic: Option<usize>,
     levers: Levers<S>,
     next_levers: Levers<S>,
     /// Its force as the last solve left it, and its impulse in the step so far.
@@ -46,6 +49,8 @@ pub(super) struct Joints<S: SolverSpace> {
     axes: Vec<Axis<S>>,
     /// For each row. Joints have the problem's first ones.
     roles: Vec<Role>,
+    mimics: Vec<Mimic<S>>,
+    pub has_own_loads: bool,
 }
 
 /// `array::map` copies large items through memory.
@@ -64,25 +69,53 @@ fn widen_state<S: SolverSpace>(state: &BodyState<S>) -> BodyState<S, Double> {
     }
 }
 
+/// A joint's frames as the step begins, and its bodies' states.
+#[inline(always)]
+pub(super) fn frames_of<S: SolverSpace>(
+    edge: &Edge,
+    records: &Records<S>,
+) -> (Frames<S, Double>, [BodyState<S, Double>; 2]) {
+    let (joint, states) =
+        (records.joints.get(edge.id), both(|side| widen_state(records.states.get(edge.bodies[side]))));
+    (Frames::new(&both(|side| widen_pose(&joint.mounting.frames[side])), &states), states)
+}
+
 impl<S: SolverSpace> Joints<S> {
     pub fn clear(&mut self) {
         self.links.clear();
         self.axes.clear();
         self.roles.clear();
+        self.mimics.clear();
+        self.has_own_loads = false;
     }
 
     pub fn is_empty(&self) -> bool {
         self.links.is_empty()
     }
 
-    pub fn add(&mut self, edge: &Edge, nodes: &[Node<S>], bulk: &Bulk, records: &Records<S>, problem: &mut Problem<S>) {
+    /// `edge` is one of `edges`.
+    pub fn add(
+        &mut self,
+        edge: &Edge,
+        edges: &[Edge],
+        nodes: &[Node<S>],
+        bulk: &Bulk,
+        records: &Records<S>,
+        problem: &mut Problem<S>,
+    ) {
         let (joint, layout) = (records.joints.get(edge.id), edge.layout);
-        let states = both(|side| widen_state(records.states.get(edge.bodies[side])));
-        let frames = Frames::new(&both(|side| widen_pose(&joint.mounting.frames[side])), &states);
-        let Transmission { sheaves, ratio, aim, aim_spin } = joint.transmission;
+        let mimicked = edge.mimicked.map(|both| both.map(|index| &edges[index as usize]));
+        if layout.is_mimic() && mimicked.is_none() {
+            return;
+        }
+        let slides =
+            mimicked.is_some_and(|[follower, _]| follower.layout.only_freedom::<S>() == Some(Coordinate::Slide(0)));
+        let (frames, states) = frames_of(edge, records);
+        let Transmission { sheaves, ratio, aim, aim_spin, .. } = joint.transmission;
         let (aim, aim_spin) = (Rotation::from_parts(widen(aim.parts())), widen(aim_spin));
-        let transmission = Transmission { sheaves: sheaves.map(widen), ratio: Double::splat(ratio), aim, aim_spin }
-            .relative_to(&states);
+        let (ratio, offset) = (Double::splat(ratio), Double::zero());
+        let transmission =
+            Transmission { sheaves: sheaves.map(widen), ratio, offset, aim, aim_spin }.relative_to(&states);
         let own_nodes = edge.nodes.map(|node| nodes.get(node as usize));
         let scales = bulk.scales(own_nodes, frames.anchors.arms.map(|arm| arm.length().0));
         let (first_axis, first_row) = (self.axes.len(), problem.rows.len());
@@ -93,7 +126,7 @@ impl<S: SolverSpace> Joints<S> {
             let settings = index.checked_sub(layout.locks()).map_or_else(AxisSettings::default, |i| axis_settings[i]);
             let state = axis_states.get(index).copied().unwrap_or_default();
             let (scale, unit) =
-                if coordinate.is_angle() { (scales.angular, 1.0) } else { (scales.linear, scales.size) };
+                if coordinate.is_angle() && !slides { (scales.angular, 1.0) } else { (scales.linear, scales.size) };
             let first = problem.rows.len();
             for role in Role::all(&settings) {
                 let force = role.impulse(&state) * f64::from(records.tuning.inverse_h);
@@ -117,13 +150,17 @@ impl<S: SolverSpace> Joints<S> {
             frames,
             transmission,
             housings,
+            mimic: mimicked.map(|_| self.mimics.len()),
             levers,
             next_levers: levers,
             present: total,
             total,
         };
-        link.measure(&mut self.axes, [&Path::default(); 2]);
-        link.arrive(&mut self.axes, &self.roles, problem);
+        let axes = &mut self.axes[first_axis..];
+        self.mimics.extend(mimicked.map(|joints| Mimic::new(joints, &joint.transmission, axes, records)));
+        let start = Path::default();
+        link.measure(&mut self.axes, &mut self.mimics, |_| &start);
+        link.arrive(&mut self.axes, &self.roles, &self.mimics, problem);
 
         if layout.is_pivot::<S>() {
             let force: Vect<S, Double> = widen(joint.loads.pivot_impulse * records.tuning.inverse_h);
@@ -131,7 +168,8 @@ impl<S: SolverSpace> Joints<S> {
         }
         let axes = &mut self.axes[first_axis..];
         axes.iter_mut().zip(axis_states).for_each(|(axis, state)| axis.find_pace(state, bulk.dt));
-        if axes.iter().any(|axis| axis.settings.has_spring()) {
+        self.has_own_loads |= axes.iter().any(|axis| axis.settings.has_own_load());
+        if axes.iter().any(|axis| axis.settings.has_spring() || axis.settings.own_damping > 0.0) {
             tune_springs(axes, own_nodes);
         }
         self.links.push(link);
@@ -142,7 +180,7 @@ impl<S: SolverSpace> Joints<S> {
     pub fn look_ahead(&mut self, paths: &[Path<S>], rows: &[Row<S>], time: f64) {
         self.follow_rates(rows, time);
         for link in &mut self.links {
-            link.measure(&mut self.axes, both(|side| &paths[link.nodes[side] as usize]));
+            link.measure(&mut self.axes, &mut self.mimics, |node| &paths[node as usize]);
         }
     }
 
@@ -168,13 +206,20 @@ impl<S: SolverSpace> Joints<S> {
         worst
     }
 
+    /// Notes how fast each value changes in the drift of `time` that follows.
+    pub fn note_speeds(&mut self, rows: &[Row<S>], time: f64) {
+        for axis in &mut self.axes {
+            axis.former_speed = self.roles[axis.rows.start].sign() * rows[axis.rows.start].speed + axis.drift(time);
+        }
+    }
+
     pub fn forget_curvatures(&mut self) {
         self.axes.iter_mut().for_each(|axis| axis.curvature = 0.0);
     }
 
     /// The bodies have moved to where the last look ahead was.
     pub fn arrive(&mut self, problem: &mut Problem<S>) {
-        self.links.iter_mut().for_each(|link| link.arrive(&mut self.axes, &self.roles, problem));
+        self.links.iter_mut().for_each(|link| link.arrive(&mut self.axes, &self.roles, &self.mimics, problem));
     }
 
     /// The bodies have moved as [`Joints::follow_rates`] foresaw.
@@ -263,7 +308,12 @@ impl<S: SolverSpace> Joints<S> {
 
 impl<S: SolverSpace> Link<S> {
     #[inline(always)]
-    fn measure(&mut self, axes: &mut [Axis<S>], paths: [&Path<S>; 2]) {
+    fn measure<'a>(&mut self, axes: &mut [Axis<S>], mimics: &mut [Mimic<S>], path: impl Fn(u32) -> &'a Path<S>) {
+        if let Some(mimic) = self.mimic {
+            self.next_levers.spans = [f64::INFINITY; 2];
+            return mimics[mimic].measure(&mut axes[self.axes.clone()], path);
+        }
+        let paths = both(|side| path(self.nodes[side]));
         let frames = self.frames.moved(&[paths[0].progress, paths[1].progress]);
         let transmission = self.transmission.after([paths[0].progress.travel, paths[1].progress.travel]);
         let (arms, gap) = (frames.anchors.arms, frames.anchors.gap());
@@ -282,7 +332,7 @@ impl<S: SolverSpace> Link<S> {
     }
 
     #[inline(always)]
-    fn arrive(&mut self, axes: &mut [Axis<S>], roles: &[Role], problem: &mut Problem<S>) {
+    fn arrive(&mut self, axes: &mut [Axis<S>], roles: &[Role], mimics: &[Mimic<S>], problem: &mut Problem<S>) {
         self.levers = self.next_levers;
         for axis in &mut axes[self.axes.clone()] {
             axis.value = axis.next.0;
@@ -290,7 +340,9 @@ impl<S: SolverSpace> Link<S> {
                 problem.rows[row].jacobian = both(|side| axis.next.1[side].times(roles[row].sign()));
             }
         }
-        if let Some((_, first)) = self.housings {
+        if let (Some((_, first)), Some(mimic)) = (self.housings, self.mimic) {
+            (0..2).for_each(|side| problem.extensions[first + side].jacobian = mimics[mimic].next_housings[side]);
+        } else if let Some((_, first)) = self.housings {
             let halves = problem.rows[self.rows.clone()].iter().flat_map(|row| &row.jacobian);
             problem.extensions[first..]
                 .iter_mut()
@@ -349,7 +401,7 @@ fn tune_springs<S: SolverSpace>(axes: &mut [Axis<S>], nodes: [Option<&Node<S>>; 
             }
             _ => Some(axis.mass),
         };
-        let (stiffness, damping) = axis.settings.spring_for(load.unwrap_or(0.0) as f32);
+        let (stiffness, damping) = axis.settings.spring_for(load.unwrap_or(0.0) as f32 + axis.settings.armature);
         axis.spring = [stiffness.into(), damping.into()];
     }
 }

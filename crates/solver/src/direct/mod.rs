@@ -20,6 +20,7 @@ mod joints;
 mod kick;
 mod manifold;
 mod matrix;
+mod mimic;
 mod node;
 mod patch;
 mod pattern;

@@ -132,6 +132,20 @@ impl<S: Space, T: Real> Measure<S, T> {
     fn couple(value: T, axis: Ang<S, T>) -> Self {
         Self { value, forces: [Linear::zero(); 2], torques: [-axis, axis] }
     }
+
+    /// It acts on neither body.
+    #[inline(always)]
+    pub fn idle(value: T) -> Self {
+        Self::couple(value, Linear::zero())
+    }
+
+    /// How fast the value changes.
+    #[inline(always)]
+    pub fn speed(&self, states: &[BodyState<S, T>; 2]) -> T {
+        let power =
+            |side: usize| self.forces[side].dot(states[side].velocity) + self.torques[side].dot(states[side].spin);
+        power(0) + power(1)
+    }
 }
 
 impl Coordinate {

@@ -1,9 +1,10 @@
-//! What acts along a joint's free axis: limits, a motor and a spring. `m` is the axis's effective mass.
+//! What acts along a joint's free axis: limits, a motor, a spring and its own mechanics. `m` is the axis's effective mass.
 //!
 //! ```text
 //! limits   lower ≤ C ≤ upper
 //! motor    C' = speed                                    |λ| ≤ h max_motor_force
 //! spring   λ = -h (k (C - target + θ h u) + c u)         |λ| ≤ h max_spring_force,  u = C' - target_speed
+//! own      λ = h (force - own_damping C') - armature ΔC'
 //! ```
 //!
 //! A target that has a speed moves through the step, and is at `target` when that ends.
@@ -44,6 +45,12 @@ lanewise! {
         pub damping: T,
         /// 1 if the spring is a servo, which is tuned to all that it carries and not to its own two bodies; else 0.
         pub servo: T,
+        /// A force that it exerts whatever happens.
+        pub force: T,
+        /// Its viscous friction, beside any spring's.
+        pub own_damping: T,
+        /// The mass of what moves with the coordinate alone, such as a motor's rotor.
+        pub armature: T,
     }
 }
 
@@ -55,6 +62,12 @@ impl<T: Real> AxisSettings<T> {
     #[inline(always)]
     pub fn has_spring(&self) -> T::Mask {
         (self.hertz + self.stiffness + self.damping).above(T::zero())
+    }
+
+    /// Whether it has a force, a damping or an armature of its own.
+    #[inline(always)]
+    pub fn has_own_load(&self) -> T::Mask {
+        (self.force.abs() + self.own_damping + self.armature).above(T::zero())
     }
 
     #[inline(always)]
@@ -88,6 +101,8 @@ lanewise! {
         pub motor: T,
         /// Of the spring.
         pub spring: T,
+        /// Of its own force, damping and armature.
+        pub own: T,
         /// The value that the last step began with.
         pub former_value: T,
         /// How far the value was outside its limits when the last step ended.
@@ -109,12 +124,13 @@ pub(super) struct Drive<'a, T: Real> {
 impl<T: Real> AxisState<T> {
     #[inline(always)]
     pub(super) fn impulse(&self) -> T {
-        self.stop + self.motor + self.spring
+        self.stop + self.motor + self.spring + self.own
     }
 
     /// For substeps that are `factor` times as long.
     pub(crate) fn scale(&mut self, factor: T) {
         (self.stop, self.motor, self.spring) = (self.stop * factor, self.motor * factor, self.spring * factor);
+        self.own *= factor;
     }
 }
 
@@ -131,6 +147,16 @@ impl<T: Real> Drive<'_, T> {
         let limit = h * max_spring_force;
         self.state.spring = impulse.clamped(-limit, limit);
         self.speed = free_speed + self.state.spring * self.inverse_mass;
+    }
+
+    /// `former_speed` is that of the last substep.
+    #[inline(always)]
+    pub fn own_load(&mut self, former_speed: T, h: T) {
+        let AxisSettings { force, own_damping, armature, .. } = *self.settings;
+        let (drag, free_speed) = (h * own_damping + armature, self.speed - self.state.own * self.inverse_mass);
+        self.state.own =
+            (h * force + armature * former_speed - drag * free_speed) / (T::one() + drag * self.inverse_mass);
+        self.speed = free_speed + self.state.own * self.inverse_mass;
     }
 
     #[inline(always)]

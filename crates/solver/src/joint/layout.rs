@@ -38,6 +38,26 @@ impl JointLayout {
         Self(self.0 | OVAL)
     }
 
+    /// That of a mimic, which ties two other joints together. It has its slip, and then the positions of the follower and
+    /// the leader, to count their turns. No gear is oval, so that flag tells it from one.
+    pub fn mimic() -> Self {
+        Self::default().with(Coordinate::Gear, true).with(Coordinate::Roll, false).with(Coordinate::Roll, false).oval()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_mimic(self) -> bool {
+        self.0 & OVAL != 0 && self == Self::mimic()
+    }
+
+    /// What a hinge or a slider leaves free.
+    pub(crate) fn only_freedom<S: Space>(self) -> Option<Coordinate> {
+        let is_free = |&coordinate: &Coordinate| self.find(coordinate).is_none_or(|index| index >= self.locks());
+        [Coordinate::Slide(0), Coordinate::Turn(0)]
+            .into_iter()
+            .find(is_free)
+            .filter(|_| self.locks() + 1 == S::DIM + S::SPINS)
+    }
+
     /// The coordinate at `index`, and whether it is locked.
     #[inline(always)]
     pub fn get(self, index: usize) -> (Coordinate, bool) {

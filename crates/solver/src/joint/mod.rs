@@ -55,12 +55,14 @@ lanewise! {
 }
 
 lanewise! {
-    /// What gears, pulleys and some ball joints add.
+    /// What gears, mimics, pulleys and some ball joints add.
     pub struct Transmission<S: Space, T> {
         /// A pulley's two fixed points.
         pub sheaves: [Vect<S, T>; 2],
         /// The weight of the second body's share in the coordinate, or of a swing's second part; 0 for a round swing.
         pub ratio: T,
+        /// A mimic's follower's position when its leader's is zero.
+        pub offset: T,
         /// The rotation that a ball joint's second frame is driven to, seen from its first.
         pub aim: Rot<S, T>,
         /// How fast that turns, in the first frame's axes.

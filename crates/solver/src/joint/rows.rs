@@ -5,7 +5,7 @@
 //! Solving them in turn then solves the joint as a whole. That is what lets a limit or a motor hold a small body on
 //! a long arm, whose own inertia is a sliver of its inertia about the hinge.
 
-use super::coordinate::{Coordinate, Frames};
+use super::coordinate::{Coordinate, Frames, Measure};
 use super::drive::Drive;
 use super::{
     AxisSettings, AxisState, CORRECTION, JointLayout, Reaction, Transmission, prefetch_ahead, read_mountings, report,
@@ -53,6 +53,8 @@ pub(crate) struct DriveRow<W: Wide> {
     inverse_mass: W,
     /// The mass for which a spring's frequency holds.
     load: W,
+    /// The speed that an armature had after the last substep.
+    former_speed: W,
 }
 
 /// The rows of a batch of joints.
@@ -122,10 +124,31 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         }
         let frames = self.joint.frames;
         self.measure(&frames, None, [Linear::zero(); 2], lanes, context);
+        if self.drives.iter().any(|drive| W::any(drive.settings.armature.above(W::zero()))) {
+            self.find_former_speeds(lanes, context);
+        }
 
         let mut velocities = self.joint.pair.velocities(context);
         add_responses(&mut velocities, &self.joint.pair, &self.impulses());
         self.joint.pair.set_velocities(&velocities, context);
+    }
+
+    /// By the bodies' records, since the solver's velocities may have been warm started already.
+    #[cold]
+    #[inline(never)]
+    fn find_former_speeds(&mut self, lanes: Lanes, context: &Context<S>) {
+        W::enable(
+            #[inline(always)]
+            || {
+                let (layout, locks) = (JointLayout(lanes.entries[0].layout), self.locks());
+                let (states, transmission) =
+                    (lanes.states(context), read_transmissions([Linear::zero(); 2], lanes, context));
+                for (index, drive) in (locks..).zip(&mut *self.drives) {
+                    let measure = layout.get(index).0.measure(false, &self.joint.frames, &transmission, W::zero());
+                    drive.former_speed = measure.speed(&states);
+                }
+            },
+        );
     }
 
     /// Rebuilds the rows for where the bodies now are.
@@ -158,7 +181,10 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         for index in 0..self.axes.len() {
             let (earlier, rest) = self.axes.split_at_mut(index);
             let (row, (coordinate, locked)) = (&mut rest[0], layout.get(index));
-            let measure = coordinate.measure(locked, frames, &transmission, row.value);
+            let measure = match layout.is_mimic() {
+                true => Measure::idle(row.value),
+                false => coordinate.measure(locked, frames, &transmission, row.value),
+            };
             let mut jacobian = [
                 Motion::new(measure.forces[0], scales[0].apply(measure.torques[0])),
                 Motion::new(measure.forces[1], scales[1].apply(measure.torques[1])),
@@ -219,10 +245,18 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
             let (speed, before) = (dot(&row.jacobian, velocities), row.impulse);
             row.impulse = match self.drives.get_mut(index.wrapping_sub(locks)) {
                 None => before - row.mass * speed,
-                Some(DriveRow { settings, state, inverse_mass, load }) => {
+                Some(DriveRow { settings, state, inverse_mass, load, former_speed }) => {
                     let mut drive = Drive { settings, state, mass: row.mass, inverse_mass: *inverse_mass, speed };
                     if BIASED && W::any(drive.settings.has_spring()) {
-                        drive.spring(*load * (W::one() + drive.settings.servo * W::splat(tuning.servo_stiffening)), h);
+                        drive.spring(
+                            (*load + drive.settings.armature)
+                                * (W::one() + drive.settings.servo * W::splat(tuning.servo_stiffening)),
+                            h,
+                        );
+                    }
+                    if W::any(drive.settings.has_own_load()) {
+                        drive.own_load(*former_speed, h);
+                        *former_speed = if BIASED { *former_speed } else { drive.speed };
                     }
                     drive.motor(h);
                     drive.limits(W::splat(tuning.inverse_h));

@@ -39,6 +39,12 @@ impl<S: SolverSpace> Joint<S> {
         let frames = Frames::new(&self.mounting.frames, states);
         coordinate.measure(false, &frames, &self.transmission.relative_to(states), near).value
     }
+
+    /// How fast `coordinate` changes, as far as that is its own two bodies' doing.
+    pub fn speed(&self, coordinate: Coordinate, states: &[BodyState<S>; 2]) -> f32 {
+        let frames = Frames::new(&self.mounting.frames, states);
+        coordinate.measure(false, &frames, &self.transmission.relative_to(states), 0.0).speed(states)
+    }
 }
 
 clone_in_place! {
@@ -102,11 +108,11 @@ impl<S: SolverSpace> Joints<S> {
         }
     }
 
-    /// Whether one of a joint's motors aims for some speed.
+    /// Whether one of a joint's motors aims for some speed, or it exerts a set force.
     pub fn has_running_motor(&self, id: u32) -> bool {
         let joint = &self.records[id as usize];
         let settings = &self.settings.items[joint.first_settings as usize..][..joint.layout().drives()];
-        settings.iter().any(|axis| axis.speed != 0.0 && axis.max_motor_force > 0.0)
+        settings.iter().any(|axis| axis.force != 0.0 || (axis.speed != 0.0 && axis.max_motor_force > 0.0))
     }
 
     /// Forgets the impulses that a joint would start the next step with, and any value that has overflowed.

@@ -81,7 +81,8 @@ impl Choice {
         let is_direct = census.requested == Method::DIRECT
             || (is_mechanism || is_soft)
                 && outline.joint_loops <= MAX_JOINT_LOOPS
-                && contacts().count() <= affordable_contacts;
+                // A mimic acts on four bodies, which only the direct solver can do.
+                && (contacts().count() <= affordable_contacts || joints().any(|it| JointLayout(it.layout).is_mimic()));
         Self {
             budget: is_direct.then_some(WORK_PER_BODY * outline.bodies as usize + SPARE_WORK),
             iterative: iterative.max(census.requested.min(Method::FINE)),
@@ -163,6 +164,6 @@ fn is_limp<S: SolverSpace>(entry: &Entry, records: &Records<S>) -> bool {
         && axes.iter().all(|axis| {
             let is_weak =
                 axis.max_motor_force == 0.0 || (axis.speed == 0.0 && axis.max_motor_force < 0.25 * own_torque);
-            axis.lower < axis.upper && !axis.has_spring() && is_weak
+            axis.lower < axis.upper && !axis.has_spring() && !axis.has_own_load() && is_weak
         })
 }

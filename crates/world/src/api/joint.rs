@@ -69,6 +69,22 @@ impl<'a, D: Dim> JointRef<'a, D> {
         self.position(JointAxis::Travel).unwrap_or_default()
     }
 
+    /// How fast an axis moves (m/s or rad/s). A gear's slip is measured in the world, and [`JointAxis::Rotation`] has
+    /// the size of the bodies' relative spin.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchAxis`].
+    #[doc(alias = "velocity")]
+    pub fn speed(&self, axis: JointAxis) -> Result<f32, Error> {
+        let states = self.record().bodies.map(|body| *self.parts.solver.body(body));
+        Ok(match self.joint_type().coordinate::<D>(axis)? {
+            _ if self.joint_type() == JointType::Target => self.solved().speed(Coordinate::Distance, &states),
+            Coordinate::Miss(_) => (states[1].spin - states[0].spin).length(),
+            coordinate => self.solved().speed(coordinate, &states),
+        })
+    }
+
     /// Its mean force on the second body (N), over the last step in which it was awake.
     pub fn force(&self) -> D::Point {
         self.solved().loads.reaction.force.into()
@@ -113,9 +129,15 @@ impl<'a, D: Dim> JointRef<'a, D> {
         self.record().is_active
     }
 
-    /// A gear's or a pulley's ratio.
+    /// The ratio of a gear, a pulley or a mimic.
     pub fn ratio(&self) -> Option<f32> {
-        matches!(self.joint_type(), JointType::Gear | JointType::Pulley).then_some(self.solved().transmission.ratio)
+        let has_one = matches!(self.joint_type(), JointType::Gear | JointType::Pulley | JointType::Mimic);
+        has_one.then_some(self.solved().transmission.ratio)
+    }
+
+    /// A mimic's offset.
+    pub fn offset(&self) -> Option<f32> {
+        (self.joint_type() == JointType::Mimic).then_some(self.solved().transmission.offset)
     }
 
     /// A pulley's fixed points.
@@ -230,6 +252,19 @@ impl<D: Dim> JointMut<'_, D> {
         self.change(|JointPlan { spec, .. }| {
             spec.change_drive(spec.joint_type.main_axis(), |drive| drive.target_speed(speed))
         })
+    }
+
+    /// Sets the [force](Drive::force) that its main axis exerts.
+    pub fn set_force(&mut self, force: f32) -> Result<(), Error> {
+        self.change(|JointPlan { spec, .. }| spec.change_drive(spec.joint_type.main_axis(), |drive| drive.force(force)))
+    }
+
+    /// Gives an angle the whole turns that bring it nearest to `angle`, and moves nothing. Call it after teleporting a body
+    /// by over half a turn, since the joint cannot tell which way that went.
+    pub fn set_winding(&mut self, axis: JointAxis, angle: f32) -> Result<(), Error> {
+        let (coordinate, angle) = (self.get().joint_type().coordinate::<D>(axis)?, check::number("angle", angle)?);
+        self.parts.editor().wind_joint(self.index, coordinate, angle);
+        Ok(())
     }
 
     /// Moves its anchor on the first body to `point` in the world. For a target joint, that is where it drags to.

@@ -16,6 +16,7 @@ pub enum JointType {
     Pulley,
     Generic,
     Filter,
+    Mimic,
 }
 
 /// One of the ways in which a joint's second body can move against its first.
@@ -64,6 +65,7 @@ impl JointType {
             Self::Pulley => "pulley",
             Self::Generic => "generic",
             Self::Filter => "filter",
+            Self::Mimic => "mimic",
         }
     }
 }

@@ -21,7 +21,7 @@ impl<D: Dim> Editor<'_, D> {
         let Joint { mut plan, target: (rotation, spin), .. } = joint;
         for (frame, body) in plan.mounting.frames.iter_mut().zip(bodies) {
             let state = self.solver.body(body);
-            if matches!(plan.spec.joint_type, JointType::Gear | JointType::Filter) {
+            if matches!(plan.spec.joint_type, JointType::Gear | JointType::Filter | JointType::Mimic) {
                 frame.position = state.center_from(Linear::zero());
             }
             *frame = state.pose.localize(frame);
@@ -126,9 +126,27 @@ impl<D: Dim> Editor<'_, D> {
             if !settings.has_spring() {
                 state.spring = 0.0;
             }
+            if !settings.has_own_load() {
+                state.own = 0.0;
+            }
             solved.set_settings(joint, coordinate, settings);
         }
         solved.set_settings(joint, Coordinate::Orbit, Drive::free().motor(0.0, spec.swing_friction()).for_solver(0.0));
+    }
+
+    /// Gives an angle the whole turns that bring it nearest to `near`.
+    pub fn wind_joint(&mut self, joint: u32, coordinate: Coordinate, near: f32) {
+        let states = self.store.joint(joint).bodies.map(|body| *self.solver.body(body));
+        let value = self.solver.joint(joint).measure(coordinate, near, &states);
+        if value == measure_joint(self.view(), joint, coordinate) {
+            return;
+        }
+        self.solver.joints_mut().state_mut(joint, coordinate).into_iter().for_each(|state| state.value = value);
+        if D::DIM == 2 && coordinate == Coordinate::Turn(0) {
+            let winding = self.bounds.trackers().relative_winding(self.store.joint(joint).bodies);
+            self.store.set_first_winding(joint, winding - f64::from(value));
+        }
+        self.store.joint(joint).bodies.into_iter().for_each(|body| self.wake_dynamic(body));
     }
 
     /// Gives a joint other rows. Its axes keep their values, whole turns included.

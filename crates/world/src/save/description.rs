@@ -5,7 +5,7 @@ use super::characters::{self, SavedCharacter, SavedMotion};
 use super::compounds::{self, SavedCompound};
 use super::events::SavedEvents;
 use super::extras::SavedExtras;
-use super::joints::{self, SavedJoint, SavedTargets};
+use super::joints::{self, SavedJoint, SavedJointExtras};
 use super::pairs::{self, SavedPair};
 use super::plain::{Slots, Triple, padded, point};
 use super::shapes::{self, Catalogue, SavedShape};
@@ -42,7 +42,7 @@ pub(super) struct Description {
 /// What follows the description from version 2 on.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Additions {
-    targets: Vec<SavedTargets>,
+    targets: Vec<SavedJointExtras>,
     motions: Vec<SavedMotion>,
     vehicles: Slots<SavedVehicle>,
     pub extras: SavedExtras,
@@ -52,7 +52,12 @@ impl Additions {
     pub fn of<D: Dim>(parts: &Parts<D>, pairs: &[u32]) -> Self {
         Self {
             extras: SavedExtras::of(parts, pairs),
-            targets: parts.store.joints().iter().filter_map(|(key, _)| SavedTargets::of(parts, key.index)).collect(),
+            targets: parts
+                .store
+                .joints()
+                .iter()
+                .filter_map(|(key, _)| SavedJointExtras::of(parts, key.index))
+                .collect(),
             motions: parts.store.characters().iter().map(|(_, character)| SavedMotion::of(&character.motion)).collect(),
             vehicles: parts.store.vehicles().map(|vehicle| Box::new(SavedVehicle::of(vehicle))),
         }

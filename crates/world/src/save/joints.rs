@@ -11,7 +11,7 @@ use scruff_solver::{Mounting, Transmission};
 use serde::{Deserialize, Serialize};
 
 saved_enum! {
-    SavedJointType for JointType: Weld Revolute Prismatic Distance Spherical Wheel Target Gear Pulley Generic Filter
+    SavedJointType for JointType: Weld Revolute Prismatic Distance Spherical Wheel Target Gear Pulley Generic Filter Mimic
 }
 saved_enum!(SavedAxis for JointAxis: Angle Travel Swing Steering X Y Z TurnX TurnY TurnZ Rotation);
 
@@ -80,35 +80,55 @@ impl SavedSpring {
     }
 }
 
-/// What a joint whose targets move, or that has a target rotation, adds to its [`SavedJoint`].
+/// What version 2 adds to a [`SavedJoint`], for those that have any of it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedTargets {
+pub(super) struct SavedJointExtras {
     joint: u32,
     /// Between its frames.
     rotation: [f32; 4],
     spin: Triple,
-    speeds: Vec<(SavedAxis, f32)>,
+    offset: f32,
+    /// The speed of the target, and the axis's own force, damping and armature.
+    drives: Vec<(SavedAxis, [f32; 4])>,
+    /// The positions that a mimic last saw.
+    mimicked: Vec<f32>,
 }
 
-impl SavedTargets {
+impl SavedJointExtras {
     pub fn of<D: Dim>(parts: &Parts<D>, joint: u32) -> Option<Self> {
-        let Transmission { aim, aim_spin, .. } = parts.solver.joint(joint).transmission;
-        let moving = parts.store.joint(joint).spec.drives().iter().filter(|(_, drive)| drive.target_speed != 0.0);
-        let speeds: Vec<_> = moving.map(|&(axis, drive)| (SavedAxis::of(axis), drive.target_speed)).collect();
-        let is_plain = speeds.is_empty() && (aim, aim_spin) == Default::default();
-        (!is_plain).then(|| Self { joint, rotation: padded(aim.parts()), spin: padded(aim_spin), speeds })
+        let Transmission { aim, aim_spin, offset, .. } = parts.solver.joint(joint).transmission;
+        let spec = &parts.store.joint(joint).spec;
+        let drives = spec.drives().iter().map(|&(axis, Drive { target_speed, force, damping, armature, .. })| {
+            (SavedAxis::of(axis), [target_speed, force, damping, armature])
+        });
+        let drives: Vec<_> = drives.filter(|(_, numbers)| *numbers != [0.0; 4]).collect();
+        let states = parts.solver.joints().states(joint).iter().filter(|_| spec.joint_type == JointType::Mimic);
+        let mimicked: Vec<_> = states.map(|state| state.value).collect();
+        let is_plain = drives.is_empty() && mimicked.is_empty() && (aim, aim_spin) == Default::default();
+        (!is_plain).then(|| Self {
+            joint,
+            rotation: padded(aim.parts()),
+            spin: padded(aim_spin),
+            offset,
+            drives,
+            mimicked,
+        })
     }
 
     /// Once the joints are mounted.
     pub fn apply<D: Dim>(&self, parts: &mut Parts<D>) -> Checked {
         let mut plan = parts.store.joint_plan(&parts.solver, existing(parts.store.joints(), self.joint)?);
         (plan.transmission.aim, plan.transmission.aim_spin) = (rotation::<D>(self.rotation)?, vector(self.spin)?);
-        for &(axis, speed) in &self.speeds {
-            plan.spec.change_drive(axis.read(), |drive| drive.target_speed(speed));
+        plan.transmission.offset = self.offset;
+        for &(axis, [target_speed, force, damping, armature]) in &self.drives {
+            plan.spec.change_drive(axis.read(), |drive| Drive { target_speed, force, damping, armature, ..drive });
         }
+        finite(&self.mimicked)?;
         plan.check()?;
         parts.store.set_joint_spec(self.joint, plan.spec);
         parts.editor().mount_joint(self.joint, plan.mounting, plan.transmission);
+        let states = parts.solver.joints_mut().states_mut(self.joint);
+        states.iter_mut().zip(&self.mimicked).for_each(|(state, &value)| state.value = value);
         Ok(())
     }
 }

@@ -23,6 +23,12 @@ pub struct Drive {
     pub target_speed: f32,
     /// The most that the spring can exert, if that is limited.
     pub max_spring_force: Option<f32>,
+    /// The force that it exerts whatever happens.
+    pub force: f32,
+    /// Its viscous friction.
+    pub damping: f32,
+    /// The mass that moves with the axis alone.
+    pub armature: f32,
 }
 
 /// A [`Drive`]'s motor.
@@ -128,6 +134,24 @@ impl Drive {
         Self { spring: Some(Spring::SERVO), ..self }.target(target).max_spring_force(max_force)
     }
 
+    /// Exerts this force or torque along the axis until it is changed, as a robot's controller does.
+    #[doc(alias("torque", "effort"))]
+    pub fn force(self, force: f32) -> Self {
+        Self { force, ..self }
+    }
+
+    /// Viscous friction (N s/m or N m s/rad). It acts beside any spring or servo, and is not limited with it.
+    pub fn damping(self, damping: f32) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// The mass (kg) or inertia (kg m²) of what moves with the axis alone. For a motor's rotor, that is its inertia times
+    /// the square of the gear ratio.
+    #[doc(alias("rotor", "reflected inertia"))]
+    pub fn armature(self, armature: f32) -> Self {
+        Self { armature, ..self }
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         let [lower, upper] = self.limits.unwrap_or_default();
         check::within("limits", lower, f32::NEG_INFINITY, MAX_VALUE)?;
@@ -143,6 +167,9 @@ impl Drive {
         check::within("damping_ratio", damping_ratio, 0.0, 1e6)?;
         check::within("stiffness", stiffness, 0.0, MAX_FORCE)?;
         check::within("damping", damping, 0.0, MAX_FORCE)?;
+        check::within("force", self.force, -MAX_FORCE, MAX_FORCE)?;
+        check::within("damping", self.damping, 0.0, MAX_FORCE)?;
+        check::within("armature", self.armature, 0.0, MAX_FORCE)?;
         check::number("target", self.target.unwrap_or_default())?;
         check::number("target_speed", self.target_speed)?;
         check::strength("max_spring_force", self.max_spring_force.unwrap_or_default()).map(drop)
@@ -162,6 +189,9 @@ impl Drive {
             stiffness,
             damping,
             servo: if spring.is_servo() { 1.0 } else { 0.0 },
+            force: self.force,
+            own_damping: self.damping,
+            armature: self.armature,
             damping_ratio,
             target: self.target.unwrap_or(default_target),
             target_speed: self.target_speed,

@@ -62,6 +62,7 @@ impl<D: Dim> JointPlan<D> {
         check::rotation::<D>(self.transmission.aim)?;
         check::vector("target_spin", self.transmission.aim_spin)?;
         check::within("ratio", self.transmission.ratio, least_ratio, MAX_VALUE)?;
+        check::number("offset", self.transmission.offset)?;
         self.transmission.sheaves.iter().try_for_each(|&sheave| check::vector("sheaves", sheave).map(drop))?;
         check::strength("break_force", self.mounting.break_force)?;
         check::strength("break_torque", self.mounting.break_torque).map(drop)
@@ -189,6 +190,10 @@ impl<D: Dim> Store<D> {
 
     pub fn set_joint_spec(&mut self, joint: u32, spec: JointSpec) {
         self.joints[joint].spec = spec;
+    }
+
+    pub fn set_first_winding(&mut self, joint: u32, winding: f64) {
+        self.joints[joint].first_winding = winding;
     }
 
     /// Notes a new distance joint's or pulley's length, which is also its limit unless it was given one.

@@ -35,7 +35,7 @@ impl JointType {
     pub(crate) fn axes<D: Dim>(self) -> &'static [(JointAxis, Coordinate)] {
         use JointAxis::{Angle, Rotation, Steering, Travel, TurnX, TurnY, TurnZ, X, Y, Z};
         match (self, D::DIM) {
-            (Self::Weld | Self::Filter, _) => &[],
+            (Self::Weld | Self::Filter | Self::Mimic, _) => &[],
             (Self::Revolute, _) | (Self::Spherical, 2) => &[(Angle, Turn(0))],
             (Self::Spherical, _) => &[
                 (JointAxis::Swing, Swing),
@@ -73,6 +73,9 @@ impl JointSpec {
 
     /// The rows that the solver needs. An axis with nothing on it gets none, unless its turns must be counted.
     pub fn layout<D: Dim>(&self, ratio: f32) -> JointLayout {
+        if self.joint_type == JointType::Mimic {
+            return JointLayout::mimic();
+        }
         let axes = self.joint_type.axes::<D>().iter().map(|&(axis, coordinate)| (coordinate, self.drive(axis)));
         let is_locked = |&(coordinate, drive): &(Coordinate, Drive)| {
             drive == Drive::locked() && !matches!(coordinate, Swing | Distance | Pulley | Miss(_))

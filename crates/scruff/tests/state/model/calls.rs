@@ -201,6 +201,8 @@ fn change_joint<D: Space>(world: &mut World<D>, dice: &mut Dice) -> Result<(), E
         8 => joint.set_compound(compound)?,
         9 => joint.set_tag(dice.tag(), dice.one_in(2)),
         10 => joint.set_spring_damper(100.0 * positive, signed + 1.0)?,
+        11 if dice.one_in(3) => joint.set_force(signed)?,
+        11 if dice.one_in(2) => joint.set_winding(dice.axis(), 9.0 * signed)?,
         11 => joint.set_target_speed(signed)?,
         12 => joint.set_swing_limits(signed + 1.0, 0.1 * positive)?,
         13 => joint.set_target_rotation(D::turn(dice.triple(2.0)))?,

@@ -235,12 +235,17 @@ impl Dice {
             self.perhaps(6, drive, |drive, dice| drive.spring_damper(dice.number(0.0, 900.0), dice.number(0.0, 9.0)));
         drive = self.perhaps(8, drive, |drive, dice| drive.max_spring_force(dice.number(0.0, 50.0)));
         drive = self.perhaps(6, drive, |drive, dice| drive.target_speed(dice.number(-3.0, 3.0)));
+        drive = self.perhaps(5, drive, |drive, dice| drive.force(dice.number(-20.0, 20.0)));
+        drive =
+            self.perhaps(5, drive, |drive, dice| drive.damping(dice.number(0.0, 5.0)).armature(dice.number(0.0, 2.0)));
         self.perhaps(6, drive, |drive, dice| drive.servo(dice.number(-1.0, 1.0), dice.number(0.0, 50.0)))
     }
 
     pub fn joint<D: Space>(&mut self, a: BodyId, b: BodyId) -> Joint<D> {
         let ([here, there], axis) = ([(); 2].map(|()| self.place::<D>()), self.vector::<D>(1.0));
-        let mut joint = match self.below(12) {
+        let mut joint = match self.below(16) {
+            12 => Joint::revolute(a, b, here),
+            13 | 14 => Joint::mimic(a, b, self.number(-3.0, 3.0), self.number(-0.5, 0.5)),
             0 => Joint::weld(a, b, here),
             1 => Joint::revolute(a, b, here),
             2 => Joint::prismatic(a, b, here, axis),

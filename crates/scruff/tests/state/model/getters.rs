@@ -45,7 +45,7 @@ fn shape<D: Dim>(shape: ShapeRef<D>, tag: Tag) -> String {
 
 fn joint<D: Dim>(joint: JointRef<D>, tag: Tag, axis: JointAxis) -> String {
     let strength = (joint.break_force(), joint.break_torque(), joint.is_enabled(), joint.is_active());
-    let transmission = (joint.initial_length(), joint.ratio(), joint.sheaves());
+    let transmission = (joint.initial_length(), joint.ratio(), joint.offset(), joint.sheaves(), joint.speed(axis));
     let aim = (joint.swing_limits(), joint.target_rotation(), joint.target_spin());
     shown((joint.joint_type(), joint.drive(axis), strength, transmission, aim, joint.collides(), joint.has_tag(tag)))
 }

@@ -131,7 +131,7 @@ impl<S: SolverSpace> Stepper<S> {
         self.fluids.clear();
         for edge in &island.edges {
             match edge.kind {
-                ConstraintKind::Joint => self.joints.add(edge, nodes, &self.bulk, records, problem),
+                ConstraintKind::Joint => self.joints.add(edge, &island.edges, nodes, &self.bulk, records, problem),
                 ConstraintKind::Contact => {
                     let scales = self.bulk.scales(edge.nodes.map(|node| nodes.get(node as usize)), [0.0; 2]);
                     self.manifolds.push(Manifold::new(edge, &scales, span, records, problem));
@@ -189,6 +189,10 @@ impl<S: SolverSpace> Stepper<S> {
     fn take_substeps(&mut self, length: f64, substeps: u32, time_after: f64, is_cautious: bool, records: &Records<S>) {
         let h = length / f64::from(substeps);
         self.adopt_loads(h, true);
+        if self.joints.has_own_loads {
+            self.problem.measure_speeds();
+            self.joints.note_speeds(&self.problem.rows, 0.0);
+        }
         for index in 0..=substeps {
             let (is_first, is_last) = (index == 0, index == substeps);
             let (duration, drift) = (if is_first || is_last { 0.5 * h } else { h }, if is_last { 0.0 } else { h });
@@ -241,6 +245,9 @@ impl<S: SolverSpace> Stepper<S> {
             former_error = if has_stiffened { f64::INFINITY } else { error };
         }
         self.joints.tally(kick.duration);
+        if self.joints.has_own_loads {
+            self.joints.note_speeds(&self.problem.rows, kick.drift);
+        }
         self.manifolds.iter_mut().for_each(|manifold| manifold.tally(&self.problem.rows));
     }
 
