@@ -1,5 +1,6 @@
 //! The binary encoding of a recording, in which every number is a LEB128 varint. `viewer/reader.js` reads it.
 
+use crate::framing::View;
 use integer_encoding::VarInt;
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +26,21 @@ impl Bytes {
     pub fn block(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u64);
         self.0.extend_from_slice(bytes);
+    }
+
+    pub fn block_of(&mut self, write: impl FnOnce(&mut Self)) {
+        let mut inner = Self::default();
+        write(&mut inner);
+        self.block(&inner.0);
+    }
+
+    pub fn view(&mut self, view: Option<View>) {
+        self.list(view.into_iter(), |out, View { bounds, subject }| {
+            [bounds.min, bounds.max, subject.min, subject.max]
+                .iter()
+                .flat_map(|corner| corner.0)
+                .for_each(|end| out.float(end));
+        });
     }
 
     pub fn list<T>(&mut self, items: impl ExactSizeIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {

@@ -1,10 +1,11 @@
 //! The triangles and lines of each geometry, made once and shared by all the shapes that look alike.
 
 use crate::bytes::{Bytes, zigzag};
-use crate::moment::{lifted, lifted_rotation};
+use crate::framing::Bounds;
+use crate::moment::{Pose, lifted, lifted_rotation};
 use scruff_geom::{self as geom, Convex, Core, Geometry};
 use scruff_math::prelude::*;
-use scruff_math::{Quat, Vec3, Vect, Vector, cos, sin};
+use scruff_math::{Aabb, Quat, Vec3, Vect, Vector, cos, sin};
 use scruff_world::Dim;
 use std::any::Any;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -40,21 +41,38 @@ pub(crate) struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// In 2D they follow each other around the outline.
     pub lines: Vec<[u32; 2]>,
+    /// What its kind of geometry is called.
+    name: &'static str,
+    /// The bits of the least and the greatest corner of its bounds.
+    corners: [[u32; 3]; 2],
 }
 
 impl Mesh {
+    fn new(form: Form, vertices: Vec<[u32; 3]>, triangles: Vec<[u32; 3]>, lines: Vec<[u32; 2]>) -> Self {
+        let Aabb { min, max } = Bounds::of_points(vertices.iter().map(point));
+        Self { form, vertices, triangles, lines, name: "", corners: [min, max].map(bits) }
+    }
+
+    /// When it is stretched and placed.
+    pub fn bounds(&self, scale: Vec3, pose: &Pose) -> Bounds {
+        let [min, max] = self.corners.each_ref().map(|corner| point(corner).times(scale));
+        let bounds = Aabb::new(min, max);
+        if self.form == Form::Ball { bounds.shifted(pose.position) } else { bounds.transformed(pose) }
+    }
+
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.vertices.iter().map(|bits| Vector(bits.map(f32::from_bits)))
+        self.vertices.iter().map(point)
     }
 
     /// No fewer than the bytes that it takes when written.
     pub fn size(&self) -> usize {
         let index = (2 * self.vertices.len() + 1).ilog2() as usize / 7 + 1;
-        32 + 15 * self.vertices.len() + index * (3 * self.triangles.len() + 2 * self.lines.len())
+        32 + self.name.len() + 15 * self.vertices.len() + index * (3 * self.triangles.len() + 2 * self.lines.len())
     }
 
     fn write(&self, out: &mut Bytes) {
         out.number(self.form as u64);
+        out.block(self.name.as_bytes());
         out.list(self.vertices.as_flattened().iter(), |out, &bits| out.number(bits.into()));
         for indices in [self.triangles.as_flattened(), self.lines.as_flattened()] {
             let mut last = 0;
@@ -75,7 +93,7 @@ impl Mesh {
         };
         geometry.triangles(|corners| triangles.push(corners.map(&mut number)));
         geometry.outline(|from, to| lines.push([from, to].map(&mut number)));
-        Self { form, vertices, triangles, lines }
+        Self::new(form, vertices, triangles, lines)
     }
 
     /// With a spoke, so that its rotation can be seen.
@@ -83,25 +101,26 @@ impl Mesh {
         let angles = (0..DISC_SIDES).map(|side| TAU * side as f32 / DISC_SIDES as f32);
         let rim = angles.map(|angle| Vec3::new(cos(angle), sin(angle), 0.0));
         let sides = (0..DISC_SIDES).map(|side| [side, (side + 1) % DISC_SIDES]);
-        Self {
-            form: Form::Ball,
-            vertices: rim.chain([Vec3::zero()]).map(bits).collect(),
-            triangles: sides.clone().map(|[from, to]| [DISC_SIDES, from, to]).collect(),
-            lines: sides.chain([[0, DISC_SIDES]]).collect(),
-        }
+        let triangles = sides.clone().map(|[from, to]| [DISC_SIDES, from, to]).collect();
+        let lines = sides.chain([[0, DISC_SIDES]]).collect();
+        Self::new(Form::Ball, rim.chain([Vec3::zero()]).map(bits).collect(), triangles, lines)
     }
 
     fn plane(dimensions: usize) -> Self {
         let corner = |[x, far]: [f32; 2]| if dimensions == 2 { [x, far - 1.0, 0.0] } else { [x, 0.0, -far] };
         let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(|place| bits(Vector(corner(place))));
         let lines = if dimensions == 2 { vec![[0, 1], [1, 2], [2, 3], [3, 0]] } else { Vec::new() };
-        Self { form: Form::Plane, vertices: corners.into(), triangles: vec![[0, 1, 2], [0, 2, 3]], lines }
+        Self::new(Form::Plane, corners.into(), vec![[0, 1, 2], [0, 2, 3]], lines)
     }
 }
 
 /// Adding zero turns -0 into 0, so that equal vertices have equal bits.
 fn bits(point: Vec3) -> [u32; 3] {
     point.0.map(|coordinate| (coordinate + 0.0).to_bits())
+}
+
+fn point(bits: &[u32; 3]) -> Vec3 {
+    Vector(bits.map(f32::from_bits))
 }
 
 /// How to show a geometry: a mesh, stretched and then turned.
@@ -178,12 +197,13 @@ impl Meshes {
         if let Some(&(number, _)) = self.by_key.get(&key) {
             return number;
         }
-        let number = *self.by_content.entry(Arc::new(make())).or_insert_with_key(|mesh| {
-            self.made += 1;
-            self.size += mesh.size();
-            self.by_number.insert(self.made, Arc::clone(mesh));
-            self.made
-        });
+        let number =
+            *self.by_content.entry(Arc::new(Mesh { name: geometry.name(), ..make() })).or_insert_with_key(|mesh| {
+                self.made += 1;
+                self.size += mesh.size();
+                self.by_number.insert(self.made, Arc::clone(mesh));
+                self.made
+            });
         self.by_key.insert(key, (number, Box::new(geometry.clone())));
         number
     }

@@ -12,6 +12,11 @@ use std::hash::Hash;
 pub(crate) struct Table<const WIDTH: usize>(pub Vec<[i64; WIDTH]>);
 
 impl<const WIDTH: usize> Table<WIDTH> {
+    /// Those that are in use.
+    pub fn rows(&self) -> impl Iterator<Item = &[i64; WIDTH]> {
+        self.0.iter().filter(|row| row[0] != 0)
+    }
+
     pub fn write_delta(&self, before: &Self, out: &mut Bytes) {
         out.number(self.0.len() as u64);
         let mut unchanged = 0;
@@ -50,7 +55,7 @@ impl<const WIDTH: usize> Table<WIDTH> {
 }
 
 /// Keeps each thing in the same row for as long as it lasts, and gives newcomers the rows that are free.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rows<K>(HashMap<K, usize>);
 
 impl<K> Default for Rows<K> {

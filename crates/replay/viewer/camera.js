@@ -1,25 +1,59 @@
-// @ts-check
 // The eye: it circles a target in 3D, and looks straight at the plane in 2D.
+
+/** @import { Box, Quat, Vec } from "./math.js" */
+/** @import { Recording, View } from "./reader.js" */
+import {
+  about,
+  add,
+  centerOf,
+  clamp,
+  compose,
+  cornersOf,
+  mixedBox,
+  norm,
+  rotate,
+  subtract,
+  unit,
+  unrotate,
+} from "./math.js";
 
 /** The tangent of half the vertical field of view. */
 const LENS = 0.3;
 /** The share of the view that is filled by what it is fitted to. */
 const FILL = 0.88;
+/** The share of the view within which what is followed moves freely. */
+const LEASH = 0.7;
+/** On a screen narrower than this (px), a view closes in on its subject, by at most that share. */
+const ROOMY = 750;
+const CLOSEST = 0.55;
+const STEEPEST = 1.55;
 
-class Camera {
+export class Camera {
   /** @param {Recording} recording */
-  constructor({ isFlat, up, metre }) {
+  constructor({ isFlat, upright, angles, metre }) {
     this.isFlat = isFlat;
     this.metre = metre;
-    this.up = up;
-    /** Turns y to `up`, which is y or else along z. */
-    this.upright = about([1, 0, 0], (up[2] * Math.PI) / 2);
+    this.upright = upright;
+    this.up = rotate(upright, [0, 1, 0]);
     this.target = [0, 0, 0];
     this.distance = 10 * metre;
-    this.turn = isFlat ? 0 : 0.56;
-    this.elevation = isFlat ? 0 : 0.42;
+    this.turn = isFlat ? 0 : angles[0];
+    this.elevation = isFlat ? 0 : angles[1];
     /** In CSS pixels. */
     this.width = this.height = 1;
+  }
+
+  /** @returns {number[]} The target, the distance and the two angles, to within a fraction of a pixel. */
+  get numbers() {
+    const decimals = clamp(Math.ceil(-Math.log10(this.distance)) + 4, 0, 20);
+    const lengths = [...this.target, this.distance].map((length) => length.toFixed(decimals));
+    return [...lengths, this.turn.toFixed(4), this.elevation.toFixed(4)].map(Number);
+  }
+
+  set numbers([x, y, z, distance, turn, elevation]) {
+    this.target = [x, y, this.isFlat ? 0 : z].map((place) => clamp(place, -1e12, 1e12));
+    this.distance = clamp(distance, 1e-3 * this.metre, 1e8 * this.metre);
+    if (!this.isFlat) [this.turn, this.elevation] = [turn, clamp(elevation, -STEEPEST, STEEPEST)];
   }
 
   /** @returns {Quat} From the eye's frame, which looks along -z, to the world's. */
@@ -47,9 +81,15 @@ class Camera {
     return this.metre * 10 ** Math.ceil(Math.log10((18 * this.pixel) / this.metre));
   }
 
+  /** @type {(view: View) => Box} As much of it as suits the screen. */
+  boxOf({ bounds, subject }) {
+    return mixedBox(bounds, subject, clamp(1 - Math.min(this.width, 1.6 * this.height) / ROOMY, 0, CLOSEST));
+  }
+
   /** @type {(box: Box) => void} */
   fit(box) {
-    this.target = scaled(add(box.min, box.max), 0.5);
+    if (this.isFlat) box = { min: [box.min[0], box.min[1], 0], max: [box.max[0], box.max[1], 0] };
+    this.target = centerOf(box);
     const corners = cornersOf(box).map((corner) => unrotate(this.rotation, subtract(corner, this.target)));
     // Along each axis of the screen, slide the two sides of the view in until each touches a corner.
     const [across, upward] = [this.width / this.height, 1].map((aspect, axis) => {
@@ -69,7 +109,30 @@ class Camera {
   /** @type {(x: number, y: number) => [Vec, Vec]} The origin and unit direction of the ray through a pixel. */
   ray(x, y) {
     const point = add(this.target, this.offsetAt(x, y));
-    return this.isFlat ? [add(point, [0, 0, 1]), [0, 0, -1]] : [this.eye, unit(subtract(point, this.eye))];
+    const ahead = rotate(this.rotation, [0, 0, -1]);
+    return this.isFlat ? [subtract(point, ahead), ahead] : [this.eye, unit(subtract(point, this.eye))];
+  }
+
+  /** @type {(point: Vec) => Vec | undefined} Its pixel, unless it is behind the eye. */
+  project(point) {
+    const [x, y, z] = unrotate(this.rotation, subtract(point, this.target));
+    const pixel = this.pixel * (this.isFlat ? 1 : 1 - z / this.distance);
+    return pixel > this.pixel / 50 ? [this.width / 2 + x / pixel, this.height / 2 - y / pixel, 0] : undefined;
+  }
+
+  /** @type {(point: Vec) => boolean} */
+  shows(point) {
+    const pixel = this.project(point);
+    return !!pixel && pixel[0] >= 0 && pixel[0] <= this.width && pixel[1] >= 0 && pixel[1] <= this.height;
+  }
+
+  /** @type {(point: Vec) => boolean} Pans as little as it must, or to the point if it is lost. Gives whether it did. */
+  keepInView(point) {
+    const offset = unrotate(this.rotation, subtract(point, this.target));
+    const room = [this.width * this.pixel, this.height * this.pixel, this.distance].map((size) => (LEASH * size) / 2);
+    const excess = this.shows(point) ? offset.map((far, axis) => far - clamp(far, -room[axis], room[axis])) : offset;
+    this.target = add(this.target, rotate(this.rotation, excess));
+    return norm(excess) > 0;
   }
 
   /** @type {(right: number, down: number) => void} */
@@ -80,7 +143,7 @@ class Camera {
   /** @type {(right: number, down: number) => void} */
   orbit(right, down) {
     this.turn -= right * 0.007;
-    this.elevation = clamp(this.elevation + down * 0.007, -1.55, 1.55);
+    this.elevation = clamp(this.elevation + down * 0.007, -STEEPEST, STEEPEST);
   }
 
   /** @type {(factor: number, x: number, y: number) => void} What is at this pixel stays there. */
@@ -112,7 +175,7 @@ class Camera {
  * Each of those two is given as a slope and an offset.
  * @type {(rotation: Quat, zoom: number[], depth: number[], w: number[]) => number[]}
  */
-function projectionOf(rotation, zoom, depth, w) {
+export function projectionOf(rotation, zoom, depth, w) {
   const columns = [
     [1, 0, 0],
     [0, 1, 0],

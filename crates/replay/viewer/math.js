@@ -1,4 +1,3 @@
-// @ts-check
 // Vectors and quaternions as plain arrays.
 
 /** @typedef {number[]} Vec x, y and z */
@@ -6,26 +5,26 @@
 /** @typedef {{min: Vec, max: Vec}} Box */
 
 /** @type {(a: Vec, b: Vec, times?: number) => Vec} */
-const add = (a, b, times = 1) => [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
+export const add = (a, b, times = 1) => [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
 /** @type {(a: Vec, b: Vec) => Vec} */
-const subtract = (a, b) => add(a, b, -1);
+export const subtract = (a, b) => add(a, b, -1);
 /** @type {(a: Vec, by: number) => Vec} */
-const scaled = (a, by) => [a[0] * by, a[1] * by, a[2] * by];
+export const scaled = (a, by) => [a[0] * by, a[1] * by, a[2] * by];
 /** @type {(a: Vec, b: Vec) => Vec} */
-const stretched = (a, b) => [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
+export const stretched = (a, b) => [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
 /** @type {(a: Vec, b: Vec) => number} */
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 /** @type {(a: Vec, b: Vec) => Vec} */
-const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 /** @type {(a: Vec) => number} */
-const norm = (a) => Math.sqrt(dot(a, a));
+export const norm = (a) => Math.sqrt(dot(a, a));
 /** @type {(a: Vec) => Vec} */
-const unit = (a) => scaled(a, 1 / (norm(a) || 1));
+export const unit = (a) => scaled(a, 1 / (norm(a) || 1));
 /** @type {(value: number, least: number, most: number) => number} */
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /** @type {(q: Quat, v: Vec) => Vec} */
-function rotate(q, v) {
+export function rotate(q, v) {
   const x = 2 * (q[1] * v[2] - q[2] * v[1]),
     y = 2 * (q[2] * v[0] - q[0] * v[2]),
     z = 2 * (q[0] * v[1] - q[1] * v[0]);
@@ -37,10 +36,10 @@ function rotate(q, v) {
 }
 
 /** @type {(q: Quat, v: Vec) => Vec} */
-const unrotate = (q, v) => rotate([q[0], q[1], q[2], -q[3]], v);
+export const unrotate = (q, v) => rotate([q[0], q[1], q[2], -q[3]], v);
 
 /** @type {(a: Quat, b: Quat) => Quat} `b` and then `a` */
-const compose = (a, b) => [
+export const compose = (a, b) => [
   a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
   a[3] * b[1] + a[1] * b[3] + a[2] * b[0] - a[0] * b[2],
   a[3] * b[2] + a[2] * b[3] + a[0] * b[1] - a[1] * b[0],
@@ -48,10 +47,10 @@ const compose = (a, b) => [
 ];
 
 /** @type {(axis: Vec, angle: number) => Quat} */
-const about = (axis, angle) => [...scaled(axis, Math.sin(angle / 2)), Math.cos(angle / 2)];
+export const about = (axis, angle) => [...scaled(axis, Math.sin(angle / 2)), Math.cos(angle / 2)];
 
 /** @type {(a: Quat, b: Quat, share: number) => Quat} The shorter way round, and of unit length. */
-function blend(a, b, share) {
+export function blend(a, b, share) {
   const p = 1 - share,
     q = dot(a, b) + a[3] * b[3] < 0 ? -share : share;
   const x = a[0] * p + b[0] * q,
@@ -63,26 +62,32 @@ function blend(a, b, share) {
 }
 
 /** @type {(a: Box, b: Box) => Box} */
-const union = (a, b) => ({
+export const union = (a, b) => ({
   min: a.min.map((value, axis) => Math.min(value, b.min[axis])),
   max: a.max.map((value, axis) => Math.max(value, b.max[axis])),
 });
 
-/** @type {(a: Box, b: Box) => Box} It is inside out if they do not overlap. */
-const intersection = (a, b) => ({
-  min: a.min.map((value, axis) => Math.max(value, b.min[axis])),
-  max: a.max.map((value, axis) => Math.min(value, b.max[axis])),
-});
+/** @type {(a: Vec, b: Vec, share: number) => Vec} */
+export const mixed = (a, b, share) => add(scaled(a, 1 - share), b, share);
+
+/** @type {(a: Box, b: Box, share: number) => Box} */
+export const mixedBox = (a, b, share) => ({ min: mixed(a.min, b.min, share), max: mixed(a.max, b.max, share) });
+
+/** @type {(box: Box) => Vec} */
+export const centerOf = (box) => scaled(add(box.min, box.max), 0.5);
+
+/** @type {(pose: {position: Vec, rotation: Quat}, point: Vec) => Vec} A point of the world, in a pose's frame. */
+export const localized = (pose, point) => unrotate(pose.rotation, subtract(point, pose.position));
 
 /** @type {(box: Box, by: number) => Box} */
-const grown = (box, by) => ({ min: add(box.min, [1, 1, 1], -by), max: add(box.max, [1, 1, 1], by) });
+export const grown = (box, by) => ({ min: add(box.min, [1, 1, 1], -by), max: add(box.max, [1, 1, 1], by) });
 
 /** @type {(box: Box) => Vec[]} */
-const cornersOf = (box) =>
+export const cornersOf = (box) =>
   [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => [0, 1, 2].map((axis) => ((bits >> axis) & 1 ? box.max : box.min)[axis]));
 
 /** @type {(origin: Vec, direction: Vec, box: Box) => boolean} Whether it does within one length of `direction`. */
-function entersBox(origin, direction, box) {
+export function entersBox(origin, direction, box) {
   let entry = 0,
     exit = 1;
   for (let axis = 0; axis < 3; axis++) {
@@ -95,7 +100,7 @@ function entersBox(origin, direction, box) {
 }
 
 /** @type {(origin: Vec, direction: Vec, corners: Vec[]) => number} In lengths of `direction`; infinite for a miss. */
-function distanceToTriangle(origin, direction, [a, b, c]) {
+export function distanceToTriangle(origin, direction, [a, b, c]) {
   const normal = cross(subtract(b, a), subtract(c, a));
   const distance = dot(subtract(a, origin), normal) / dot(direction, normal);
   const point = add(origin, direction, distance);
@@ -105,8 +110,8 @@ function distanceToTriangle(origin, direction, [a, b, c]) {
 }
 
 /** @type {(point: Vec, from: Vec, to: Vec) => number} */
-function distanceToLine(point, from, to) {
+export function distanceToLine(point, from, to) {
   const along = subtract(to, from),
     offset = subtract(point, from);
-  return norm(add(offset, along, -clamp(dot(offset, along) / dot(along, along), 0, 1)));
+  return norm(add(offset, along, -clamp(dot(offset, along) / (dot(along, along) || 1), 0, 1)));
 }

@@ -1,10 +1,17 @@
-// @ts-check
 // Meshes on the GPU, with normals, and coarse copies for shapes that are small on the screen.
+
+/** @import { Vec } from "./math.js" */
+/** @import { Mesh } from "./reader.js" */
+import { add, centerOf, cross, dot, norm, scaled, subtract, unit } from "./math.js";
+import { Form, vertexOf } from "./reader.js";
+import { ATTRIBUTES } from "./shaders.js";
 
 /** On a curved shape, faces that meet at a cosine above this are shaded as one. */
 const CREASE = 0.8;
 /** The most vertices in the copies that make up one instance. */
 const BUNDLE_VERTICES = 8192;
+/** How many meshes stay on the GPU though they are not on show. A shape may have a new one at every step. */
+const MOST_SPARE = 64;
 
 /** @type {(mesh: Mesh) => boolean} */
 const isCurved = ({ form }) => form === Form.CURVED || form === Form.BALL;
@@ -49,7 +56,7 @@ function withNormals(mesh) {
 
 /** @type {(mesh: Mesh, cells: number) => Mesh} Merges the vertices in each cell of a grid into the outermost. */
 function coarsened(mesh, cells) {
-  const center = scaled(add(mesh.box.min, mesh.box.max), 0.5),
+  const center = centerOf(mesh.box),
     size = subtract(mesh.box.max, mesh.box.min);
   /** @type {Map<string, {index: number, miss: number}>} */
   const best = new Map();
@@ -72,7 +79,7 @@ function coarsened(mesh, cells) {
 }
 
 /** An instance is a bundle of copies, since software and some GPUs pay dearly for each instance of a small mesh. */
-class GpuMesh {
+export class GpuMesh {
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {Mesh} mesh
@@ -140,14 +147,28 @@ class GpuMesh {
     });
     this.copies = copies;
   }
+
+  /** @returns {void} */
+  free() {
+    this.gl.deleteVertexArray(this.array);
+    for (const buffer of this.buffers) this.gl.deleteBuffer(buffer);
+  }
 }
 
-class MeshShelf {
+export class MeshShelf {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
     /** @type {Map<Mesh, GpuMesh[]>} By how coarse they are. */
     this.meshes = new Map();
+  }
+
+  /** @type {(shown: Set<Mesh>) => void} */
+  tidy(shown) {
+    for (const [mesh, levels] of this.meshes) {
+      if (this.meshes.size <= shown.size + MOST_SPARE) return;
+      if (!shown.has(mesh) && this.meshes.delete(mesh)) levels.forEach((level) => level.free());
+    }
   }
 
   /** @type {(mesh: Mesh, radius: number) => GpuMesh} Fine enough for a shape of this radius in pixels. */

@@ -1,7 +1,20 @@
-// @ts-check
 // Which frame is on show, and the passing of time.
 
-class Player {
+/** @import { Frame, View } from "./reader.js" */
+import { clamp, mixedBox } from "./math.js";
+
+/** @type {(frames: {step: number}[], step: number) => number} They are in order of their steps. */
+export function nearestIndex(frames, step) {
+  let [low, high] = [0, frames.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (frames[middle].step <= step) low = middle;
+    else high = middle;
+  }
+  return high > low && frames[high].step - step <= step - frames[low].step ? high : low;
+}
+
+export class Player {
   /** @param {Frame[]} frames */
   constructor(frames) {
     this.frames = frames;
@@ -21,6 +34,12 @@ class Player {
     return next && this.isPlaying ? (this.time - this.frame.time) / (next.time - this.frame.time) || 0 : 0;
   }
 
+  /** @returns {View} What to show of this moment. */
+  get view() {
+    const [{ share }, now, next] = [this, this.frame.view, (this.frames[this.index + 1] ?? this.frame).view];
+    return { bounds: mixedBox(now.bounds, next.bounds, share), subject: mixedBox(now.subject, next.subject, share) };
+  }
+
   /** @type {(index: number) => void} Pauses there. */
   goTo(index) {
     this.index = clamp(index, 0, this.frames.length - 1);
@@ -30,14 +49,7 @@ class Player {
 
   /** @type {(step: number) => number} The index of the nearest frame. */
   indexOf(step) {
-    let low = 0,
-      high = this.frames.length - 1;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (this.frames[middle].step <= step) low = middle;
-      else high = middle;
-    }
-    return step - this.frames[low].step < this.frames[high].step - step ? low : high;
+    return nearestIndex(this.frames, step);
   }
 
   /** @returns {void} */

@@ -1,33 +1,28 @@
-// @ts-check
 // Draws the stage with WebGL 2: all the shapes that share a mesh together.
 
-const BACKGROUND = [0x16 / 255, 0x1c / 255, 0x28 / 255];
-const SLEEP = [0.29, 0.33, 0.41],
-  FAILURE = [1, 0.3, 0.37],
-  SHADE = [0.08, 0.09, 0.2],
-  WHITE = [1, 1, 1];
-/** By role. */
-const OPACITY = [1, 0.2, 0.42],
-  GLASS_OPACITY = 0.1;
+/** @import { Camera } from "./camera.js" */
+/** @import { Markers } from "./markers.js" */
+/** @import { Quat, Vec } from "./math.js" */
+/** @import { GpuMesh } from "./meshes.js" */
+/** @import { Look, Theme } from "./paint.js" */
+/** @import { Shape, Stage } from "./stage.js" */
+import { projectionOf } from "./camera.js";
+import { contactMarkers, gridMarkers, jointMarkers } from "./markers.js";
+import { about, add, compose, localized, norm, rotate, subtract } from "./math.js";
+import { MeshShelf } from "./meshes.js";
+import { paintOf } from "./paint.js";
+import { Form } from "./reader.js";
+import { ATTRIBUTES, LIT, MARKER, PLAIN, Program, SHAPES_IN_ROW, SHAPES_UNIT, SHAPE_FLOATS } from "./shaders.js";
+
+const SHADE = [0.08, 0.09, 0.2];
+const GHOST_OPACITY = 0.16;
 const SHADOW_MAP_SIZE = 2048;
 /** In 3D, a shape whose radius is fewer pixels than this has no edges drawn. */
 const LEAST_EDGED = 7;
-const MOST_RINGS = 32;
 
 /** @typedef {{mesh: GpuMesh, shapes: Shape[], first: number, isEdged: boolean}} Batch */
-/**
- * @typedef {object} Look
- * @property {number | undefined} selected a body's row
- * @property {Set<number | undefined>} failed bodies' rows
- * @property {boolean} contacts
- * @property {boolean} joints
- * @property {boolean} isDraft speed matters more than detail
- */
 
-/** @type {(a: Vec, b: Vec, share: number) => Vec} */
-const mixed = (a, b, share) => add(scaled(a, 1 - share), b, share);
-
-class Renderer {
+export class Renderer {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
@@ -44,45 +39,49 @@ class Renderer {
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
     gl.enable(gl.BLEND);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
-    gl.clearColor(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2], 1);
     gl.polygonOffset(1, 2);
   }
 
   /** @type {(stage: Stage, camera: Camera, look: Look) => void} */
   draw(stage, camera, look) {
     const { gl } = this,
+      { theme } = look,
       projection = camera.projection();
     const layers = this.sort(stage, camera, look);
-    this.upload(Object.values(layers).flat(), stage, camera, look);
+    this.upload(layers, stage, camera, look);
     const shadows = camera.isFlat || look.isDraft ? { shadowTexel: 0 } : this.castShadows(layers.solid, camera);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.clearColor(theme.background[0], theme.background[1], theme.background[2], 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     this.marker.use({ projection });
     this.plain.use({ projection, nudge: [0, 0] });
     if (camera.isFlat) {
-      this.drawMarkers(gridMarkers(camera, camera.spacing, 0.045));
-      this.drawMarkers(gridMarkers(camera, 10 * camera.spacing, 0.07));
-      this.drawPlane(layers);
+      this.drawMarkers(gridMarkers(camera, camera.spacing, [...theme.ink, 0.04]));
+      this.drawMarkers(gridMarkers(camera, 10 * camera.spacing, [...theme.ink, 0.06]));
+      this.drawPlane(layers, theme);
     } else {
       const sun = rotate(sunRotation(camera), [0, 0, 1]),
         eye = subtract(camera.eye, camera.target);
-      this.lit.use({ projection, eye, sun, up: camera.up, background: BACKGROUND, ...shadows });
-      this.drawSpace(layers, camera);
+      this.lit.use({ projection, eye, sun, up: camera.up, background: theme.background, ...shadows });
+      this.drawSpace(layers, camera, theme);
     }
+    this.plain.use({ tint: [0, 0, 0, 0], firmness: 0 });
+    this.drawFaces(layers.ghosts, false);
     this.drawEdges(
-      layers.selected.filter((batch) => batch.isEdged),
-      [...WHITE, 1],
+      layers.ghosts.filter((batch) => batch.isEdged),
+      [0, 0, 0, 0],
       1,
       camera.isFlat,
     );
-    if (look.joints) this.drawMarkers(jointMarkers(stage, camera));
-    if (look.contacts || look.selected !== undefined) {
-      this.drawMarkers(contactMarkers(stage, camera, contactsOf(stage, look.contacts ? undefined : look.selected)));
-    }
-    for (const body of [look.selected, ...look.failed].slice(0, MOST_RINGS)) {
-      if (body !== undefined)
-        this.drawMarkers(ringMarkers(stage, camera, body, look.failed.has(body) ? FAILURE : WHITE));
-    }
+    this.drawEdges(
+      layers.selected.filter((batch) => batch.isEdged),
+      [...theme.ink, 1],
+      1,
+      camera.isFlat,
+    );
+    this.drawMarkers(jointMarkers(stage, camera, look.joints, theme.ink));
+    this.drawMarkers(contactMarkers(stage, camera, look.contacts, theme.contact));
+    this.shelf.tidy(new Set([...stage.shapes, ...look.ghosts].map((shape) => shape.mesh)));
   }
 
   /** @type {(stage: Stage, camera: Camera, look: Look) => Record<string, Batch[]>} */
@@ -111,8 +110,7 @@ class Renderer {
     const clear = stage.shapes.filter((shape) => shape.role || shape.isGlass);
     const opaque = stage.shapes.filter((shape) => !shape.role && !shape.isGlass);
     /** @type {(shape: Shape) => boolean} */
-    const isGround = (shape) =>
-      isFlat ? stage.typeOf(shape.body) === BodyType.STATIC : shape.mesh.form === Form.PLANE;
+    const isGround = (shape) => (isFlat ? shape.isStatic : shape.mesh.form === Form.PLANE);
     return {
       ground: batches(opaque.filter(isGround)),
       solid: batches(opaque.filter((shape) => !isGround(shape))),
@@ -120,13 +118,14 @@ class Renderer {
         clear.sort((a, b) => depthOf(b) - depthOf(a)),
         true,
       ),
-      selected: batches(stage.shapes.filter((shape) => shape.body === look.selected)),
+      selected: batches(stage.shapes.filter((shape) => look.isSelected(shape.row))),
+      ghosts: batches(look.ghosts),
     };
   }
 
-  /** @type {(batches: Batch[], stage: Stage, camera: Camera, look: Look) => void} */
-  upload(batches, stage, camera, look) {
-    const { gl } = this;
+  /** @type {(layers: Record<string, Batch[]>, stage: Stage, camera: Camera, look: Look) => void} */
+  upload(layers, stage, camera, look) {
+    const [{ gl }, batches, ghosts] = [this, Object.values(layers).flat(), new Set(layers.ghosts)];
     const rows = Math.floor(batches.reduce((count, batch) => count + batch.shapes.length, 0) / SHAPES_IN_ROW) + 1;
     const size = rows * SHAPES_IN_ROW * SHAPE_FLOATS;
     if (this.texels.length < size) this.texels = new Float32Array(size);
@@ -143,7 +142,8 @@ class Renderer {
         write(subtract(position, camera.target), 0);
         write(shape.rotation, shape.rotation[3]);
         write(scale, 0);
-        write(colorOf(shape, stage, look), shape.isGlass ? GLASS_OPACITY : OPACITY[shape.role]);
+        const paint = ghosts.has(batch) ? [...look.theme.other, GHOST_OPACITY] : paintOf(shape, stage, look);
+        write(paint, paint[3]);
       }
     }
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 4 * SHAPES_IN_ROW, rows, 0, gl.RGBA, gl.FLOAT, this.texels);
@@ -164,17 +164,18 @@ class Renderer {
     return { sunProjection: projection, shadowTexel: (2 * reach) / SHADOW_MAP_SIZE };
   }
 
-  /** @type {(layers: Record<string, Batch[]>) => void} */
-  drawPlane({ ground, solid, clear }) {
+  /** @type {(layers: Record<string, Batch[]>, theme: Theme) => void} */
+  drawPlane({ ground, solid, clear }, { background, ink }) {
     /** @type {[Batch[], number[], number[]][]} With the tints of their faces and edges. */
     const layers = [
-      [ground, [...BACKGROUND, 0.7], [...WHITE, 0.1]],
+      [ground, [...background, 0.62], [...ink, 0.1]],
       [solid, [...SHADE, 0], [...SHADE, 0.55]],
-      [clear, [...WHITE, 0], [...WHITE, 0]],
+      [clear, [...ink, 0], [...ink, 0.1]],
     ];
     for (const [batches, faces, edges] of layers) {
       this.plain.use({ tint: faces, firmness: 0 });
-      this.drawFaces(batches);
+      // A world whose y points down is seen from behind.
+      this.drawFaces(batches, false);
       this.drawEdges(
         batches.filter((batch) => batch.isEdged && batch.mesh.corners.length),
         edges,
@@ -183,15 +184,15 @@ class Renderer {
       );
       this.drawEdges(
         batches.filter((batch) => !batch.mesh.corners.length),
-        [...WHITE, 0.1],
+        [...ink, 0.1],
         1,
         true,
       );
     }
   }
 
-  /** @type {(layers: Record<string, Batch[]>, camera: Camera) => void} */
-  drawSpace({ ground, solid, clear }, camera) {
+  /** @type {(layers: Record<string, Batch[]>, camera: Camera, theme: Theme) => void} */
+  drawSpace({ ground, solid, clear }, camera, { ink }) {
     const { gl } = this;
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.POLYGON_OFFSET_FILL);
@@ -211,19 +212,17 @@ class Renderer {
     gl.polygonOffset(2, 8);
     this.drawFaces(clear);
     gl.polygonOffset(1, 2);
-    this.drawEdges(clear, [...WHITE, 0.2], 0.3, false);
+    this.drawEdges(clear, [...ink, 0.2], 0.3, false);
     gl.depthMask(true);
     gl.disable(gl.DEPTH_TEST);
   }
 
-  /** @type {(batches: Batch[]) => void} */
-  drawFaces(batches) {
+  /** @type {(batches: Batch[], culls?: boolean) => void} */
+  drawFaces(batches, culls = true) {
     const { gl } = this;
-    gl.enable(gl.CULL_FACE);
     for (const { mesh, first, shapes } of batches) {
-      if (mesh.form === Form.SURFACE) gl.disable(gl.CULL_FACE);
+      gl[culls && mesh.form !== Form.SURFACE ? "enable" : "disable"](gl.CULL_FACE);
       mesh.draw(gl.TRIANGLES, first, shapes.length);
-      if (mesh.form === Form.SURFACE) gl.enable(gl.CULL_FACE);
     }
   }
 
@@ -260,15 +259,6 @@ class Renderer {
     this.marker.use({ size: dotSize * devicePixelRatio });
     gl.drawArrays(gl.POINTS, lines.length / 3, dots.length / 3);
   }
-}
-
-/** @type {(shape: Shape, stage: Stage, look: Look) => Vec} */
-function colorOf({ body, color, role, mesh }, stage, look) {
-  if (look.failed.has(body)) return FAILURE;
-  if (body === look.selected) return mixed(color, WHITE, 0.15);
-  if (stage.bodies.get(body, BODY.asleep)) return mixed(color, SLEEP, 0.55);
-  if (role || stage.recording.isFlat || stage.typeOf(body) !== BodyType.STATIC) return color;
-  return mixed(color, BACKGROUND, mesh.form === Form.PLANE ? 0.66 : 0.36);
 }
 
 /** @type {(shape: Shape, camera: Camera) => {position: Vec, scale: Vec}} Moved by whole squares of the grid. */

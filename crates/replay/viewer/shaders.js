@@ -1,12 +1,11 @@
-// @ts-check
 // The GPU's programs. Every position that they see is an offset from the camera's target, so far worlds stay sharp.
 
 /** The attributes' locations. `batch` is constant in a call: its first shape, and the copies in one instance. */
-const ATTRIBUTES = { vertex: 0, normal: 1, copy: 2, batch: 3 };
+export const ATTRIBUTES = { vertex: 0, normal: 1, copy: 2, batch: 3 };
 /** Each shape on show has four texels in a texture: its place, rotation, scale and colour. */
-const SHAPE_FLOATS = 16;
-const SHAPES_IN_ROW = 512;
-const SHAPES_UNIT = 1;
+export const SHAPE_FLOATS = 16;
+export const SHAPES_IN_ROW = 512;
+export const SHAPES_UNIT = 1;
 
 const INSTANCE = `
 in vec3 vertex, normal;
@@ -29,7 +28,7 @@ vec3 placed() {
 }`;
 
 /** One colour to a shape, which may be moved towards `tint` by its alpha. */
-const PLAIN = [
+export const PLAIN = [
   `${INSTANCE}
 uniform vec2 nudge;
 uniform vec4 tint;
@@ -46,7 +45,7 @@ void main() { pixel = paint; }`,
 ];
 
 /** Lit by the sky and a sun. A plane has a grid, and fades into the distance. */
-const LIT = [
+export const LIT = [
   `${INSTANCE}
 out vec3 position, facing;
 out vec2 ground;
@@ -99,7 +98,7 @@ void main() {
 ];
 
 /** Loose lines and dots. */
-const MARKER = [
+export const MARKER = [
   `in vec3 vertex;
 uniform mat4 projection;
 uniform float size;
@@ -116,7 +115,7 @@ void main() {
 }`,
 ];
 
-class Program {
+export class Program {
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {string[]} sources of its vertex and its fragment shader

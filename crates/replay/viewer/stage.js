@@ -1,17 +1,28 @@
-// @ts-check
-// Where everything is at the moment on show, and which body lies under a ray.
+// Where everything of one run is at the moment on show.
+
+/** @import { Box, Quat, Vec } from "./math.js" */
+/** @import { Mesh, Recording, Thing } from "./reader.js" */
+/** @import { Table } from "./tables.js" */
+import { Catalog } from "./catalog.js";
+import { DeltaStream } from "./delta_stream.js";
+import { History, quantitiesOf } from "./history.js";
+import { about, add, blend, centerOf, compose, norm, rotate, scaled, stretched, subtract, union } from "./math.js";
+import { Form, colorOf } from "./reader.js";
+import { BODY, BodyType, CONTACT, DECIMALS, JOINT, JointFlag, OFFSET_UNIT, PAIR, SHAPE, ShapeFlag } from "./tables.js";
+import { rowOf, shapeTest, sortOf } from "./tables.js";
 
 /** Frames that are more steps apart than this are not blended, since the path between them is unknown. */
 const LONGEST_BLEND = 16;
-/** Larger meshes are too slow to test for whether they are in the way. */
-const MOST_GLASS_TRIANGLES = 600;
+const KEPT_HISTORIES = 8;
 
 /** @typedef {{position: Vec, rotation: Quat}} Pose */
 /**
  * @typedef {object} Shape
+ * @property {number} row
  * @property {Mesh} mesh
  * @property {number} body its row
- * @property {number} role
+ * @property {boolean} isStatic
+ * @property {number} role 0 if it is solid
  * @property {Vec} color
  * @property {Vec} scale
  * @property {Box} box in its own frame
@@ -22,40 +33,44 @@ const MOST_GLASS_TRIANGLES = 600;
  * @property {boolean} isGlass it would hide the dynamic bodies, and so is seen through
  */
 
-class Stage {
+export class Stage {
   /** @param {Recording} recording */
   constructor(recording) {
     this.recording = recording;
+    this.catalog = new Catalog(recording);
+    this.quantities = quantitiesOf(recording);
     this.stream = new DeltaStream(recording.frames);
-    const [bodies, shapes, joints, contacts] = emptyTables(-2);
-    this.bodies = bodies;
-    this.shapeTable = shapes;
-    this.joints = joints;
-    this.contacts = contacts;
+    this.index = 0;
+    this.tables = this.stream.tables(0);
+    /** The length of a position's quantum, and of an offset's. */
+    this.unit = 10 ** (recording.decade - DECIMALS.position);
+    this.offsetUnit = 10 ** recording.decade * OFFSET_UNIT;
     /** @type {Pose[]} By row. */
     this.poses = [];
-    /** @type {Shape[]} Static ones first, and those with one mesh together. */
-    this.shapes = [];
+    /** Static ones first, and those with one mesh together. */
+    this.shapes = this.readShapes();
+    /** @type {Map<string, History>} */
+    this.histories = new Map();
+    /** @type {Map<Thing, {since: number, box?: Box}>} Where things that have gone were last seen. */
+    this.lastSeen = new Map();
+    this.show(0, 0);
   }
 
   /** @type {(index: number, share: number) => void} Shows a frame, and `share` of the way to the next. */
   show(index, share) {
-    const [bodies, shapes, joints, contacts] = this.stream.frame(index).tables,
-      { frames, metre } = this.recording;
-    const isBlended = share > 0 && frames[index + 1].step - frames[index].step <= LONGEST_BLEND;
-    const next = isBlended ? this.stream.frame(index + 1).tables[0] : bodies;
-    const hasNewShapes = shapes.version !== this.shapeTable.version;
-    [this.bodies, this.shapeTable, this.joints, this.contacts] = [bodies, shapes, joints, contacts];
+    const [tables, { frames }] = [this.stream.tables(index), this.recording];
+    const isBlended = share > 0 && frames[index + 1]?.step - frames[index].step <= LONGEST_BLEND;
+    const [bodies, next] = [tables.body, isBlended ? this.stream.tables(index + 1).body : tables.body];
+    const hasNewShapes = tables.shape.version !== this.tables.shape.version;
+    [this.index, this.tables] = [index, tables];
     if (hasNewShapes) this.shapes = this.readShapes();
 
     for (const row of bodies.rows()) {
-      const lasts = next.get(row, 0) && [BODY.id, BODY.id + 1].every((id) => next.get(row, id) === bodies.get(row, id));
-      const later = lasts ? next : bodies,
-        unit = UNITS.position * metre;
-      const position = bodies.vector(row, BODY.position, unit * (1 - share));
+      const later = next !== bodies && next.get(row, 0) && next.idOf(row) === bodies.idOf(row) ? next : bodies;
+      const position = bodies.vector(row, BODY.position, this.unit * (1 - share));
       this.poses[row] = {
-        position: add(position, later.vector(row, BODY.position, unit * share)),
-        rotation: blend(bodies.rotation(row, BODY.rotation), later.rotation(row, BODY.rotation), share),
+        position: add(position, later.vector(row, BODY.position, this.unit * share)),
+        rotation: blend(this.rotationOf(bodies, row), this.rotationOf(later, row), share),
       };
     }
     for (const shape of this.shapes) {
@@ -64,152 +79,144 @@ class Stage {
     }
   }
 
-  /** @returns {Shape[]} */
-  readShapes() {
-    const table = this.shapeTable;
-    /** @type {(row: number) => number} */
-    const rank = (row) =>
-      table.get(row, SHAPE.mesh) - (this.typeOf(table.get(row, SHAPE.body)) === BodyType.STATIC ? 2 ** 32 : 0);
-    return table
-      .rows()
-      .sort((a, b) => rank(a) - rank(b))
-      .map((row) => {
-        const mesh = /** @type {Mesh} */ (this.recording.meshes.get(table.get(row, SHAPE.mesh)));
-        const scale = table.floats(row, SHAPE.scale, 3),
-          bits = table.get(row, SHAPE.color);
-        const box = { min: stretched(mesh.box.min, scale), max: stretched(mesh.box.max, scale) };
-        const local = {
-          position: table.floats(row, SHAPE.position, 3),
-          rotation: table.floats(row, SHAPE.rotation, 4),
-        };
-        const radius = norm(box.max.map((most, axis) => Math.max(most, -box.min[axis])));
-        const color = [bits >> 16, (bits >> 8) & 255, bits & 255].map((channel) => channel / 255);
-        const body = table.get(row, SHAPE.body),
-          role = table.get(row, SHAPE.role),
-          { position, rotation } = local;
-        return { mesh, body, role, color, scale, box, radius, local, position, rotation, isGlass: false };
-      });
+  /** @type {(bodies: Table, row: number) => Quat} Of any length. */
+  rotationOf(bodies, row) {
+    if (this.recording.isFlat) return about([0, 0, 1], bodies.get(row, BODY.rotation) / 10 ** DECIMALS.rotation);
+    return [...bodies.vector(row, BODY.rotation, 1), bodies.get(row, BODY.rotation + 3)];
   }
 
-  /** @type {(row: number, point: Vec) => Vec} A point of a body, in the world. */
+  /** @returns {Shape[]} */
+  readShapes() {
+    const table = this.tables.shape;
+    const shapes = table.rows().map((row) => {
+      const mesh = /** @type {Mesh} */ (this.recording.meshes.get(table.get(row, SHAPE.mesh)));
+      const [scale, body] = [table.floats(row, SHAPE.scale, 3), this.bodyOfShape(row)];
+      const box = { min: stretched(mesh.box.min, scale), max: stretched(mesh.box.max, scale) };
+      const local = { position: table.floats(row, SHAPE.position, 3), rotation: table.floats(row, SHAPE.rotation, 4) };
+      const radius = norm(box.max.map((most, axis) => Math.max(most, -box.min[axis])));
+      const [role, color] = [table.get(row, SHAPE.role), colorOf(table.get(row, SHAPE.color))];
+      const isStatic = this.typeOf(body) === BodyType.STATIC;
+      return { row, mesh, body, isStatic, role, color, scale, box, radius, local, ...local, isGlass: false };
+    });
+    /** @type {(shape: Shape) => number} */
+    const rank = ({ row, isStatic }) => table.get(row, SHAPE.mesh) - (isStatic ? 2 ** 32 : 0);
+    return shapes.sort((a, b) => rank(a) - rank(b));
+  }
+
+  /** @type {(body: number, point: Vec) => Vec} A point of a body, in the world. */
   place(row, point) {
     return add(this.poses[row].position, rotate(this.poses[row].rotation, point));
   }
 
-  /** @type {(row: number) => number} */
+  /** @type {(body: number) => number} */
   typeOf(row) {
-    return this.bodies.get(row, BODY.type);
+    return this.tables.body.get(row, BODY.type);
   }
 
-  /** @type {(row: number) => string} */
-  idOf(row) {
-    return bodyId(this.bodies.get(row, BODY.id), this.bodies.get(row, BODY.id + 1));
+  /** @type {(sort: string, row: number) => Thing} */
+  thingAt(sort, row) {
+    return `${sort} ${this.tables[sort].idOf(row)}`;
   }
 
-  /** @type {(id: string | undefined) => number | undefined} */
-  rowOf(id) {
-    if (!id) return undefined;
-    const [index, generation] = id.split(/[ v]/).slice(1).map(Number),
-      { bodies } = this;
-    return bodies
-      .rows()
-      .find((row) => bodies.get(row, BODY.id) === index && bodies.get(row, BODY.id + 1) === generation);
+  /** @returns {number[]} The rows of the shapes that are not a vehicle's wheels. */
+  ownShapes() {
+    const { shape } = this.tables;
+    return shape.rows().filter((row) => !(shape.get(row, SHAPE.flags) & ShapeFlag.WHEEL));
   }
 
-  /** @returns {Box} Around what can move and the static shapes near that, or the nearest part of a vast one. */
-  subject() {
-    const { metre } = this.recording,
-      bounded = this.shapes.filter((shape) => shape.mesh.form !== Form.PLANE);
-    const boxes = bounded.map(boundsOf),
-      moving = boxes.filter((_, at) => this.typeOf(bounded[at].body) !== BodyType.STATIC);
-    if (!moving.length) return boxes.reduce(union, boxes[0] ?? grown({ min: [0, 0, 0], max: [0, 0, 0] }, metre));
-    const core = moving.reduce(union),
-      size = Math.max(...subtract(core.max, core.min)) / 2;
-    const near = grown(core, size + 12 * metre),
-      close = grown(core, 0.2 * size + metre);
-    /** @type {(box: Box) => boolean} */
-    const isNear = ({ min, max }) => min.every((least, axis) => least >= near.min[axis] && max[axis] <= near.max[axis]);
-    const parts = boxes.map((box) => (isNear(box) ? box : intersection(box, close)));
-    return parts.filter(({ min, max }) => min.every((least, axis) => least <= max[axis])).reduce(union, core);
+  /** @type {(shape: number) => number} */
+  bodyOfShape(row) {
+    return this.tables.shape.get(row, SHAPE.body);
   }
 
-  /** @type {(eye: Vec | undefined) => void} Makes glass of each wall that hides many of the dynamic bodies. */
-  findGlass(eye) {
-    const dynamic = this.bodies.rows().filter((row) => this.typeOf(row) === BodyType.DYNAMIC);
-    const stride = Math.ceil(dynamic.length / 40);
-    const samples = dynamic.filter((_, at) => at % stride === 0).map((row) => this.poses[row].position);
-    for (const shape of this.shapes) {
-      const isWall = this.typeOf(shape.body) !== BodyType.DYNAMIC && !shape.role && shape.mesh.form !== Form.PLANE;
-      shape.isGlass = false;
-      if (!eye || !isWall || shape.mesh.triangles.length > 3 * MOST_GLASS_TRIANGLES) continue;
-      const from = localized(shape, eye);
-      /** @type {(sample: Vec) => boolean} */
-      const isHidden = (sample) => {
-        const ray = subtract(sample, eye),
-          along = dot(subtract(shape.position, eye), ray) / dot(ray, ray);
-        if (norm(subtract(add(eye, ray, along), shape.position)) > shape.radius) return false;
-        const path = unrotate(shape.rotation, ray);
-        return entersBox(from, path, shape.box) && distanceToShape(shape, from, path) < 1;
-      };
-      shape.isGlass = samples.filter(isHidden).length > samples.length * (shape.mesh.form === Form.SURFACE ? 0.6 : 0.2);
+  /** @type {(shape: number) => string} */
+  nameOfShape(row) {
+    return this.catalog.nameOnBody(this.thingAt("shape", row), this.thingAt("body", this.bodyOfShape(row)));
+  }
+
+  /** @type {(joint: number) => number[]} */
+  bodiesOfJoint(row) {
+    return [0, 1].map((side) => this.tables.joint.get(row, JOINT.bodies + side));
+  }
+
+  /** @type {(joint: number) => Vec[]} From its first anchor to its second, by way of a pulley's sheaves. */
+  pathOf(row) {
+    const { joint } = this.tables;
+    /** @type {(column: number) => Vec} */
+    const point = (column) => joint.vector(row, column, this.unit);
+    const [first, second] = this.bodiesOfJoint(row).map((body, side) =>
+      this.place(body, point(JOINT.anchors + 3 * side)),
+    );
+    const isPulley = joint.get(row, JOINT.flags) & JointFlag.PULLEY;
+    return isPulley ? [first, point(JOINT.sheaves), point(JOINT.sheaves + 3), second] : [first, second];
+  }
+
+  /** @type {(pair: number, offset: Vec) => Vec} A point that is given by its offset from a pair's first body. */
+  placeOnPair(row, offset) {
+    return add(this.poses[this.bodyOfShape(this.tables.pair.get(row, PAIR.shapes))].position, offset, this.offsetUnit);
+  }
+
+  /** @type {(contact: number) => Vec} */
+  pointOf(row) {
+    const { contact } = this.tables;
+    return this.placeOnPair(contact.get(row, CONTACT.pair) - 1, contact.vector(row, CONTACT.offset, 1));
+  }
+
+  /** @type {(thing: Thing) => Box | undefined} It has none if it is absent, or only a half-space. */
+  boundsOf(thing) {
+    const row = rowOf(this.tables, thing);
+    if (row === undefined) return undefined;
+    if (sortOf(thing) === "joint")
+      return this.pathOf(row)
+        .map((at) => ({ min: at, max: at }))
+        .reduce(union);
+    const isOwn = shapeTest(this.tables, [thing]);
+    const shapes = this.shapes.filter((shape) => isOwn(shape.row));
+    if (!shapes.length) return { min: this.poses[row].position, max: this.poses[row].position };
+    const boxes = shapes.filter((shape) => shape.mesh.form !== Form.PLANE).map(boundsOfShape);
+    return boxes.length ? boxes.reduce(union) : undefined;
+  }
+
+  /** @type {(thing: Thing) => Box | undefined} Where something that has gone was last seen. */
+  lastBoundsOf(thing) {
+    if (rowOf(this.tables, thing) !== undefined) return undefined;
+    const since = this.historyOf([thing]).exists.lastIndexOf(true, this.index);
+    if (since >= 0 && this.lastSeen.get(thing)?.since !== since) {
+      const { index } = this;
+      this.show(since, 0);
+      this.lastSeen.set(thing, { since, box: this.boundsOf(thing) });
+      this.show(index, 0);
     }
+    return since < 0 ? undefined : this.lastSeen.get(thing)?.box;
   }
 
-  /**
-   * The row of the body that is seen on a ray. A fluid or a sensor yields to any but a static one behind it.
-   * @type {(origin: Vec, direction: Vec, tolerance: number) => number | undefined}
-   */
-  pick(origin, direction, tolerance) {
-    const hits = this.shapes.flatMap((shape, order) => {
-      const distance = this.distanceTo(shape, localized(shape, origin), unrotate(shape.rotation, direction), tolerance);
-      const layer = shape.role ? -Infinity : -order;
-      return distance < Infinity ? [{ shape, distance: this.recording.isFlat ? layer : distance }] : [];
-    });
-    const shapes = hits.sort((a, b) => a.distance - b.distance).map((hit) => hit.shape);
-    const opaque = shapes.find((shape) => !shape.role && !shape.isGlass);
-    if (opaque && this.typeOf(opaque.body) !== BodyType.STATIC) return opaque.body;
-    return (shapes.find((shape) => !shape.isGlass) ?? shapes[0])?.body;
+  /** @type {(thing: Thing) => boolean} */
+  isStatic(thing) {
+    const [sort, row] = [sortOf(thing), rowOf(this.tables, thing)];
+    if (row === undefined || sort === "joint") return false;
+    return this.typeOf(sort === "body" ? row : this.bodyOfShape(row)) === BodyType.STATIC;
   }
 
-  /** @type {(shape: Shape, origin: Vec, direction: Vec, tolerance: number) => number} In the shape's frame. */
-  distanceTo(shape, origin, direction, tolerance) {
-    const { mesh } = shape,
-      { isFlat } = this.recording;
-    if (mesh.form === Form.PLANE) {
-      const isHit = isFlat ? origin[1] < 0 : origin[1] > 0 && direction[1] < 0;
-      return isHit ? (isFlat ? 0 : -origin[1] / direction[1]) : Infinity;
-    }
-    if (norm(cross(origin, direction)) > shape.radius + tolerance) return Infinity;
-    for (let at = 0; isFlat && at < mesh.lines.length; at += 2) {
-      const [from, to] = [0, 1].map((end) => stretched(vertexOf(mesh, mesh.lines[at + end]), shape.scale));
-      if (!mesh.triangles.length && distanceToLine([origin[0], origin[1], 0], from, to) < tolerance) return 0;
-    }
-    return distanceToShape(shape, origin, direction);
+  /** @type {(things: Thing[]) => History} */
+  historyOf(things) {
+    const history = this.histories.get(String(things)) ?? new History(this.recording, things);
+    this.histories.delete(String(things));
+    this.histories.set(String(things), history);
+    for (const oldest of [...this.histories.keys()].slice(0, -KEPT_HISTORIES)) this.histories.delete(oldest);
+    return history;
   }
 }
-
-/** @type {(pose: Pose, point: Vec) => Vec} */
-const localized = (pose, point) => unrotate(pose.rotation, subtract(point, pose.position));
 
 /** @type {(shape: Shape) => Box} */
-function boundsOf({ box, position, rotation, mesh }) {
-  const center = add(position, rotate(rotation, scaled(add(box.min, box.max), 0.5)));
+function boundsOfShape({ box, position, rotation, mesh }) {
+  const center = add(position, rotate(rotation, centerOf(box)));
   const half = scaled(subtract(box.max, box.min), 0.5);
-  const arms = [
-    [half[0], 0, 0],
-    [0, half[1], 0],
-    [0, 0, half[2]],
-  ].map((arm) => rotate(rotation, arm).map(Math.abs));
+  const arms = [0, 1, 2].map((axis) =>
+    rotate(
+      rotation,
+      half.map((size, at) => (at === axis ? size : 0)),
+    ).map(Math.abs),
+  );
   const reach = mesh.form === Form.BALL ? half : add(add(arms[0], arms[1]), arms[2]);
   return { min: subtract(center, reach), max: add(center, reach) };
-}
-
-/** @type {(shape: Shape, origin: Vec, direction: Vec) => number} In the shape's frame. */
-function distanceToShape({ mesh, scale }, origin, direction) {
-  let nearest = Infinity;
-  for (let at = 0; at < mesh.triangles.length; at += 3) {
-    const corners = [0, 1, 2].map((corner) => stretched(vertexOf(mesh, mesh.triangles[at + corner]), scale));
-    nearest = Math.min(nearest, distanceToTriangle(origin, direction, corners));
-  }
-  return nearest;
 }

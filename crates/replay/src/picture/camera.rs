@@ -2,7 +2,9 @@
 
 use super::Picture;
 use super::solids::Solid;
+use crate::framing::{Framing, upright};
 use crate::meshes::Form;
+use crate::moment::Pose;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D3, Quat, Vec3};
 use scruff_world::BodyType;
@@ -25,10 +27,13 @@ impl Camera {
     pub fn framing(picture: &Picture, solids: &mut [Solid<'_>], size: [f32; 2]) -> Self {
         let (moment, [turn, elevation]) = (&picture.moment, picture.angles);
         let about = |axis, angle| Quat::from_scaled_axis(Vec3::axis(axis) * angle);
-        let in_space = Quat::between(Vec3::axis(1), moment.up) * about(1, turn) * about(0, -elevation);
-        let rotation = if moment.dimensions == 2 { Quat::identity() } else { in_space };
+        let oblique = if moment.dimensions == 2 { Quat::identity() } else { about(1, turn) * about(0, -elevation) };
+        let rotation = upright(moment.up) * oblique;
 
-        let subject = subject(solids, moment.length_unit);
+        let framing = Framing::of(moment, &picture.meshes);
+        let failed = solids.iter().filter(|solid| solid.is_highlighted && solid.mesh.form != Form::Plane);
+        let close_up = framing.close_up(failed.map(|solid| (solid.bounds(), solid.body_type == BodyType::Static)));
+        let subject = close_up.unwrap_or(framing.view(framing.action)).bounds;
         let planes = |solid: &&mut Solid<'_>| solid.mesh.form == Form::Plane;
         for plane in solids.iter_mut().filter(planes) {
             let local = subject.transformed(&plane.pose.inverse());
@@ -42,6 +47,15 @@ impl Camera {
         let in_view =
             |point: Vec3, bounds: Aabb<D3>| rotation.unrotate(point.max(bounds.min).min(bounds.max) - subject.center());
         let points = solids.iter().flat_map(|solid| solid.points().map(move |point| in_view(point, within(solid))));
+        let anchors = moment.joints.iter().flat_map(|joint| joint.path).map(|point| in_view(point, subject));
+        let points = points.chain(anchors).chain(close_up.into_iter().flat_map(|view| {
+            // Room for the rings.
+            let (center, reach) =
+                (rotation.unrotate(view.subject.center() - subject.center()), view.subject.half_extents());
+            let margin = Vec3::splat(reach.length().at_most(0.1 * subject.half_extents().greatest()));
+            let reach = Aabb::<D3>::around(Vec3::zero(), reach).transformed(&Pose::new(center, rotation.inverse()));
+            [reach.min - margin, reach.max + margin]
+        }));
         let seen = Aabb::<D3>::of_points(points.chain([Vec3::zero()]));
         let half = seen.half_extents().max(Vec3::splat(1e-3 * moment.length_unit));
         let scale = 0.5 * FILL * (size[0] / half[0]).at_most(size[1] / half[1]);
@@ -69,21 +83,4 @@ impl Camera {
         let bounds = Aabb::<D3>::of_points(points.iter().copied());
         (0..2).all(|axis| bounds.max[axis] >= 0.0 && bounds.min[axis] <= self.size[axis])
     }
-}
-
-/// The bounds of what can move, and of the static shapes near that. Of a vast one, only the nearest part counts.
-fn subject(solids: &[Solid<'_>], metre: f32) -> Aabb<D3> {
-    let bounded = || solids.iter().filter(|solid| solid.mesh.form != Form::Plane);
-    let union = |all: Aabb<D3>, one: Aabb<D3>| all.union(&one);
-    let moving = bounded().filter(|solid| solid.body_type != BodyType::Static).map(Solid::bounds).reduce(union);
-    let Some(moving) = moving else {
-        return bounded().map(Solid::bounds).reduce(union).unwrap_or(Aabb::around(Vec3::zero(), Vec3::splat(metre)));
-    };
-    let size = moving.half_extents().greatest();
-    let (near, close) = (moving.grown(size + 12.0 * metre), moving.grown(0.2 * size + metre));
-    let part = |bounds: Aabb<D3>| {
-        let limit = if near.contains(&bounds) { near } else { close };
-        bounds.overlaps(&limit).then(|| Aabb::new(bounds.min.max(limit.min), bounds.max.min(limit.max)))
-    };
-    bounded().map(Solid::bounds).filter_map(part).fold(moving, union)
 }

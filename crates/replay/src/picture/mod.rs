@@ -1,30 +1,30 @@
 //! One moment as SVG.
 
 mod camera;
+mod caption;
 mod order;
 mod plane;
-mod polygon;
 mod solids;
 mod space;
 mod svg;
 
 use crate::meshes::Meshes;
 use crate::moment::Moment;
+use crate::{Thing, framing, palette};
 use camera::Camera;
+use caption::Caption;
 use scruff_math::prelude::*;
-use scruff_world::{BodyId, BodyType, Dim, World};
+use scruff_world::{BodyId, BodyType, Dim, JointType, World};
 use solids::Solid;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use svg::{Color, Path, Pixels, Text};
 
 const BACKGROUND: Color = Color::from_bits(0x161C28);
-const JOINT: Color = Color::from_bits(0xE9EEF7);
-const HIGHLIGHT: Color = Color::from_bits(0xFF4D5E);
-/// The height of a line of the caption (px).
-const LINE_HEIGHT: f32 = 20.0;
-/// A little more than the mean width of a letter in it (px).
-const LETTER_WIDTH: f32 = 7.4;
+const INK: Color = Color::from_bits(0xE9EEF7);
+const HIGHLIGHT: Color = Color::from_bits(palette::FAILURE);
+/// What is larger than this radius needs no ring to be found (px).
+const LARGEST_RING: f32 = 70.0;
 
 /// A drawing of a world as it is now. `Display` writes it as SVG.
 ///
@@ -46,16 +46,16 @@ pub struct Picture {
     angles: [f32; 2],
     caption: String,
     names: BTreeMap<BodyId, String>,
-    highlights: BTreeSet<BodyId>,
+    highlights: BTreeSet<Thing>,
 }
 
 impl Picture {
-    /// Frames what can move in `world`, and the static shapes near that.
+    /// Frames what can move in `world`, and the static shapes near that. Up is against gravity.
     pub fn new<D: Dim>(world: &World<D>) -> Self {
         let mut meshes = Meshes::default();
         let moment = Moment::of(world, &mut meshes);
         let (caption, names, highlights) = Default::default();
-        Self { moment, meshes, size: [960.0, 540.0], angles: [0.56, 0.42], caption, names, highlights }
+        Self { moment, meshes, size: [960.0, 540.0], angles: framing::ANGLES, caption, names, highlights }
     }
 
     /// Its width and height (px), each kept between 64 and 4,096; 960 by 540 by default.
@@ -69,7 +69,7 @@ impl Picture {
         Self { angles: [turn, elevation].map(|angle| if angle.is_finite() { angle } else { 0.0 }), ..self }
     }
 
-    /// Text for its lower edge; none by default.
+    /// Text for its lower edge; none by default. Its lines are wrapped, and those that do not fit are counted.
     pub fn caption(self, caption: impl Into<String>) -> Self {
         Self { caption: caption.into(), ..self }
     }
@@ -80,28 +80,10 @@ impl Picture {
         self
     }
 
-    /// Draws a body in red, with its contacts and a ring around it.
-    pub fn highlight(mut self, body: BodyId) -> Self {
-        self.highlights.insert(body);
+    /// Draws a body, shape or joint in red, and frames it. A body also gets its contacts, and a ring if it is small.
+    pub fn highlight(mut self, thing: impl Into<Thing>) -> Self {
+        self.highlights.insert(thing.into());
         self
-    }
-
-    /// The caption's lines, broken between words where they can be, as many as fit in a third of the height.
-    fn caption_lines(&self) -> Vec<String> {
-        let width = (self.size[0] / LETTER_WIDTH) as usize - 4;
-        let mut lines = Vec::new();
-        for paragraph in self.caption.lines() {
-            let letters: Vec<char> = paragraph.chars().collect();
-            let mut rest = &letters[..];
-            while !rest.is_empty() {
-                let space = rest.get(..width).map(|line| line.iter().rposition(|&letter| letter == ' '));
-                let (line, after) = rest.split_at(space.map_or(rest.len(), |space| space.map_or(width, |at| at + 1)));
-                lines.push(line.iter().collect());
-                rest = after;
-            }
-        }
-        lines.truncate((self.size[1] / 3.0 / LINE_HEIGHT) as usize);
-        lines
     }
 
     /// Starts the group of one body's elements.
@@ -114,8 +96,9 @@ impl Picture {
     fn draw_joints(&self, out: &mut fmt::Formatter<'_>, camera: &Camera) -> fmt::Result {
         let dynamic = self.moment.bodies.iter().filter(|body| body.body_type == BodyType::Dynamic);
         let origins: BTreeMap<_, _> = dynamic.map(|body| (body.id, body.pose.position)).collect();
-        let (mut lines, mut dots) = (Path::default(), Path::default());
-        for joint in &self.moment.joints {
+        let mut paths = <[(Path, Path); 2]>::default();
+        for joint in self.moment.joints.iter().filter(|joint| joint.joint_type != JointType::Filter) {
+            let (lines, dots) = &mut paths[usize::from(self.highlights.contains(&joint.id.into()))];
             let path = joint.path.map(|point| camera.project(point));
             lines.line(&path);
             for (body, anchor) in joint.bodies.iter().zip([path[0], path[3]]) {
@@ -126,17 +109,22 @@ impl Picture {
             }
         }
         let weight = (camera.scale * self.moment.length_unit / 30.0).clamped(0.3, 1.2);
-        lines.stroke(out, JOINT, weight)?;
-        dots.stroke(out, JOINT, 3.5 * weight)
+        paths.iter().zip([(INK, weight), (HIGHLIGHT, 2.5)]).try_for_each(|((lines, dots), (color, weight))| {
+            lines.stroke(out, color, weight)?;
+            dots.stroke(out, color, 3.5 * weight)
+        })
     }
 
     /// A ring finds a body that is small or hidden.
     fn draw_rings(&self, out: &mut fmt::Formatter<'_>, solids: &[Solid<'_>], camera: &Camera) -> fmt::Result {
-        for &body in &self.highlights {
-            let own = solids.iter().filter(|solid| self.moment.bodies[solid.body].id == body);
+        for body in solids.chunk_by(|a, b| a.body == b.body) {
+            let own = body.iter().filter(|solid| solid.is_highlighted);
             let Some(bounds) = own.map(Solid::bounds).reduce(|all, one| all.union(&one)) else { continue };
             let (center, reach) = (camera.project(bounds.center()), bounds.half_extents().length() * camera.scale);
-            let [x, y, radius] = [center[0], center[1], reach + 14.0].map(Pixels::of);
+            if reach > LARGEST_RING {
+                continue;
+            }
+            let [x, y, radius] = [center[0], center[1], reach + 8.0].map(Pixels::of);
             writeln!(
                 out,
                 r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="none" stroke="{HIGHLIGHT}" stroke-width="2"/>"#
@@ -149,7 +137,7 @@ impl Picture {
         let length = (0.25 * self.moment.length_unit * camera.scale).clamped(2.0, 14.0);
         let (mut normals, mut dots) = (Path::default(), Path::default());
         for contact in &self.moment.contacts {
-            if contact.bodies.iter().any(|body| self.highlights.contains(body)) {
+            if self.moment.pairs[contact.pair].bodies.iter().any(|&body| self.highlights.contains(&body.into())) {
                 let ends = [contact.point, contact.point + contact.normal * (length / camera.scale)];
                 let ends = ends.map(|point| camera.project(point));
                 normals.line(&ends);
@@ -163,10 +151,9 @@ impl Picture {
 
 impl fmt::Display for Picture {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([width, height], lines) = (self.size, self.caption_lines());
-        let foot = if lines.is_empty() { 0.0 } else { (lines.len() as f32 + 0.8) * LINE_HEIGHT };
+        let ([width, height], caption) = (self.size, Caption::new(&self.caption, self.size));
         let mut solids = solids::place(self);
-        let camera = Camera::framing(self, &mut solids, [width, height - foot]);
+        let camera = Camera::framing(self, &mut solids, [width, height - caption.height()]);
         write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
         writeln!(out, r#"viewBox="0 0 {width} {height}" stroke-linejoin="round" stroke-linecap="round">"#)?;
         writeln!(out, r#"<clipPath id="card"><rect width="{width}" height="{height}" rx="12"/></clipPath>"#)?;
@@ -179,14 +166,7 @@ impl fmt::Display for Picture {
         self.draw_joints(out, &camera)?;
         self.draw_contacts(out, &camera)?;
         self.draw_rings(out, &solids, &camera)?;
-        if !lines.is_empty() {
-            writeln!(out, r##"<rect y="{}" width="{width}" height="{foot}" fill="#0f131c"/>"##, height - foot)?;
-        }
-        for (index, line) in lines.iter().enumerate() {
-            let y = height - foot + (index as f32 + 1.15) * LINE_HEIGHT;
-            write!(out, r#"<text x="16" y="{y}" font-family="system-ui,sans-serif" font-size="13" "#)?;
-            writeln!(out, r#"fill="{JOINT}">{}</text>"#, Text(line))?;
-        }
+        caption.draw(out, self.size)?;
         writeln!(out, "</g></svg>")
     }
 }

@@ -3,13 +3,17 @@
 //! Sorting by one depth each goes wrong beside anything large, such as a floor. So a depth buffer finds what is
 //! foremost at each pixel, and whatever else covers that pixel votes on being painted before or after it.
 
-use super::polygon::turn;
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, D3, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Depths that differ by less than this count as equal (px).
 const LEVEL: f32 = 0.05;
+
+/// Twice the signed area of a triangle's x and y.
+pub(super) fn turn(a: Vec3, b: Vec3, c: Vec3) -> f32 {
+    (b - a).cross(c - a)[2]
+}
 
 /// Projected convex polygons that do not overlap each other, and so are painted together.
 pub(super) struct Layer {

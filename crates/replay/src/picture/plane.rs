@@ -39,7 +39,7 @@ fn open_group(out: &mut fmt::Formatter<'_>, picture: &Picture, solid: &Solid<'_>
         _ => (color, color.mixed(Color::SHADE, 0.5)),
     };
     let opacity =
-        if solid.role == Role::Solid { String::new() } else { format!(r#" fill-opacity="{}""#, 0.7 * solid.opacity()) };
+        if solid.role == Role::Solid { String::new() } else { format!(r#" fill-opacity="{}""#, solid.opacity()) };
     picture.open_group(
         out,
         solid.body,

@@ -2,22 +2,22 @@
 
 use super::Picture;
 use super::camera::Camera;
-use super::order::{Layer, painting_order};
-use super::polygon::{clipped, outline, sides, turn};
+use super::order::{Layer, painting_order, turn};
 use super::solids::Solid;
 use super::svg::{Color, Path, Pixels};
 use crate::meshes::Form;
-use crate::moment::Role;
+use crate::moment::{Role, lifted};
+use crate::palette::GLASS;
+use scruff_geom::Geometry;
+use scruff_geom::face::{self, Plane};
 use scruff_math::prelude::*;
-use scruff_math::{Aabb, D3, Vec3};
+use scruff_math::{Aabb, D2, D3, Vec3};
 use scruff_world::BodyType;
 use std::collections::BTreeMap;
 use std::fmt;
 
 /// Toward the light, in the eye's frame.
 const LIGHT: [f32; 3] = [-0.42, 0.76, 0.496];
-/// The opacity of a wall that would hide the dynamic bodies.
-const GLASS: f32 = 0.14;
 /// The least area that is worth casting shadows on (px²).
 const LEAST_GROUND: f32 = 2500.0;
 
@@ -145,7 +145,8 @@ fn cut_at_surface(parts: &mut Vec<Part<'_>>, fluid: &Solid<'_>, up: Vec3, margin
         let reaches = |side: f32| corners().any(|corner| side * height(corner) > margin);
         if reaches(1.0) && reaches(-1.0) && bounds.overlaps(&Aabb::of_points(corners())) {
             let [upper, lower] = [1.0, -1.0].map(|side| {
-                let cut = |face: &Face| Face { corners: clipped(&face.corners, |at| side * height(at)), ..*face };
+                let half = [Plane::new(top.normal * -side, -side * top.normal.dot(top.corners[0]))];
+                let cut = |face: &Face| Face { corners: clipped(&face.corners, &half), ..*face };
                 part.faces.iter().map(cut).filter(|face| face.corners.len() > 2).collect()
             });
             (part.faces, part.is_cut) = (lower, true);
@@ -204,7 +205,7 @@ fn draw_shadows(
     camera: &Camera,
     light: Vec3,
 ) -> fmt::Result {
-    let ground = outline(face.corners.iter().map(|&corner| camera.project(corner)).collect());
+    let ground = outline(face.corners.iter().map(|&corner| camera.project(corner)));
     let area = 0.5 * sides(&ground).map(|(from, to)| turn(ground[0], from, to)).sum::<f32>();
     let slope = face.normal.dot(light);
     if area < LEAST_GROUND || slope < 0.5 {
@@ -212,16 +213,37 @@ fn draw_shadows(
     }
     let height = |point: Vec3| face.normal.dot(point - face.corners[0]);
     let cast = |point: Vec3| camera.project(point - light * (height(point).at_least(0.0) / slope));
-    let mut path = Path::default();
+    let edge = |(from, to): (Vec3, Vec3)| {
+        let outward = (to - from).cross(Vec3::axis(2));
+        Plane::new(outward, outward.dot(from))
+    };
+    let (edges, mut path) = (sides(&ground).map(edge).collect::<Vec<_>>(), Path::default());
     for solid in solids.iter().filter(|solid| solid.role == Role::Solid && solid.is_convex()) {
         let distance = height(solid.pose.position) / slope;
         let (center, reach) =
             (camera.project(solid.pose.position - light * distance), solid.reach * camera.scale / slope);
         let may_reach = sides(&ground).all(|(from, to)| turn(from, to, center) >= -reach * (to - from).length());
         if may_reach && solid.mesh.form != Form::Plane && distance > 0.0 {
-            let shadow = outline(solid.points().map(cast).collect());
-            path.ring(&sides(&ground).fold(shadow, |shadow, (from, to)| clipped(&shadow, |at| turn(from, to, at))));
+            path.ring(&clipped(&outline(solid.points().map(cast)), &edges));
         }
     }
     if path.is_empty() { Ok(()) } else { write!(out, r#"<path d="{path}" fill="{}" opacity=".3"/>"#, Color::SHADE) }
+}
+
+fn sides(corners: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
+    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+}
+
+/// What is left of a convex polygon within `planes`.
+fn clipped(corners: &[Vec3], planes: &[Plane]) -> Vec<Vec3> {
+    face::convex(planes, corners).and_then(|left| left.pieces().next().map(Vec::from)).unwrap_or_default()
+}
+
+/// The convex hull of the points' x and y, anticlockwise. It is empty if they lie in a line.
+fn outline(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
+    let mut corners = Vec::new();
+    if let Ok(hull) = Geometry::<D2>::convex(points.map(|point| [point[0], point[1]])) {
+        hull.outline(|from, _| corners.push(lifted(from)));
+    }
+    corners
 }

@@ -30,14 +30,19 @@ impl fmt::Display for Color {
     }
 }
 
-/// Someone's text, which stays text. Characters that XML cannot hold become U+FFFD.
+/// With U+FFFD for the characters that XML cannot hold.
+pub(super) fn legible(text: &str) -> String {
+    let is_barred = |letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}');
+    text.replace(|letter| is_barred(letter) && !matches!(letter, '\t' | '\n'), "\u{FFFD}")
+}
+
+/// Someone's text, which stays text.
 pub(super) struct Text<'a>(pub &'a str);
 
 impl fmt::Display for Text<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter {
+        legible(self.0).chars().try_for_each(|letter| match letter {
             '<' | '>' | '&' | '"' | '\'' | '\t' | '\n' => write!(out, "&#{};", u32::from(letter)),
-            _ if letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}') => out.write_char('\u{FFFD}'),
             _ => out.write_char(letter),
         })
     }

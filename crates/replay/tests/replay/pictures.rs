@@ -2,8 +2,9 @@
 
 use crate::{HOSTILE, rain};
 use roxmltree::Document;
+use scruff_math::Vect;
 use scruff_replay::Picture;
-use scruff_world::{Body, D2, D3, Fluid, Shape, Vehicle, Wheel, World};
+use scruff_world::{Body, D2, D3, Dim, Fluid, Shape, Vehicle, Wheel, World};
 
 /// The names of the bodies that show, in the order of painting.
 fn painted(bodies: Vec<(&str, Body<D3>)>) -> Vec<String> {
@@ -109,4 +110,49 @@ fn odd_worlds_and_settings_still_give_a_picture() {
         let svg = Picture::new(&world).size(0, 100).view(f32::NAN, 9.0).caption("long ".repeat(500)).to_string();
         assert!(Document::parse(&svg).is_ok() && !svg.contains("NaN") && !svg.contains("inf"), "{svg}");
     }
+}
+
+/// A small ball and a large one that is 4 m farther along `down`, as circles.
+fn stacked<D: Dim>(down: Vect<D>) -> [[f32; 3]; 2] {
+    let mut world = World::<D>::new();
+    world.set_gravity(down * 9.0).unwrap();
+    world.add(Body::dynamic().shape(Shape::ball(0.5))).unwrap();
+    world.add(Body::dynamic().at(down * 4.0).shape(Shape::ball(1.0))).unwrap();
+    let mut circles = circles(&Picture::new(&world).to_string());
+    circles.sort_by(|a, b| a[2].total_cmp(&b[2]));
+    [circles[0], circles[circles.len() - 1]]
+}
+
+#[test]
+fn up_is_against_gravity() {
+    let flat = [[0.0, -1.0], [0.0, 1.0], [1.0, 0.0], [-0.6, 0.8]].map(|down| stacked::<D2>(down.into()));
+    let solid =
+        [[0.0, 1.0, 0.0], [0.0, 0.0, -1.0], [-1.0, 0.0, 0.0], [0.6, 0.8, 0.0]].map(|down| stacked::<D3>(down.into()));
+    for [[x, y, _], [lower_x, lower_y, metre]] in flat.into_iter().chain(solid) {
+        assert!((lower_x - x).abs() < 0.5 && lower_y - y > 3.0 * metre);
+    }
+}
+
+#[test]
+fn where_y_points_down_x_still_points_right() {
+    let mut world = World::<D2>::new();
+    world.set_gravity([0.0, 9.0]).unwrap();
+    for x in [0.0, 3.0] {
+        world.add(Body::dynamic().at([x, 0.0]).shape(Shape::ball(1.0))).unwrap();
+    }
+    let circles = circles(&Picture::new(&world).to_string());
+    assert!(circles[0][0] < circles[1][0]);
+}
+
+#[test]
+fn a_body_that_has_fallen_away_does_not_shrink_the_rest_unless_it_is_the_one_that_failed() {
+    let mut world = World::<D2>::new();
+    world.add(Body::fixed().shape(Shape::cuboid([4.0, 0.2]))).unwrap();
+    world.add(Body::dynamic().at([0.0, 0.7]).shape(Shape::ball(0.5))).unwrap();
+    let fallen = world.add(Body::dynamic().at([9.0, -30.0]).shape(Shape::ball(0.25))).unwrap();
+    let [[_, _, radius]] = circles(&Picture::new(&world).to_string())[..] else { panic!() };
+    assert!(radius > 40.0);
+    let svg = Picture::new(&world).highlight(fallen).to_string();
+    let [[x, y, radius], _ring] = circles(&svg)[..] else { panic!("{svg}") };
+    assert!(radius > 15.0 && (0.0..960.0).contains(&x) && (0.0..540.0).contains(&y));
 }

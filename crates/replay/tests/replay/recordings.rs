@@ -2,7 +2,7 @@
 
 use crate::{DT, HOSTILE, rain};
 use base64::Engine;
-use scruff_replay::{Mark, Recorder};
+use scruff_replay::{Mark, Plot, Recorder};
 use scruff_world::{Body, D2, D3, Dim, Shape, World};
 
 fn page(recorder: &Recorder) -> String {
@@ -144,4 +144,26 @@ fn a_failed_write_is_an_error() {
     for room in [10, page(&recorder).len() - 1] {
         assert!(recorder.write_html(&mut vec![0; room][..]).is_err());
     }
+}
+
+#[test]
+fn a_flood_of_events_and_plots_stays_in_budget() {
+    const BUDGET: usize = 300_000;
+    let ((mut world, _), mut recorder) = (rain(40), Recorder::new().budget(BUDGET));
+    let gate = Body::fixed().shape(Shape::cuboid([1e3, 1e6]).sensor(true));
+    let mut dice = fastrand::Rng::with_seed(4);
+    for _ in 0..200 {
+        let gate = world.add(gate.clone()).unwrap();
+        run(&mut world, &mut recorder, 1);
+        world.remove(gate);
+        let mut plot = Plot::new("noise");
+        (0..2_000).for_each(|step| plot.push(step, Some(dice.f32())));
+        recorder.mark(Mark::note("a note").plot(plot));
+    }
+    assert!(page(&recorder).len() <= BUDGET);
+}
+
+#[test]
+fn a_page_credits_its_plotting_library() {
+    assert!(parts(&Recorder::new()).0.contains("Leon Sorokin\n\nPermission is hereby granted"));
 }
