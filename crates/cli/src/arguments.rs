@@ -6,6 +6,10 @@ use scruff::scene::limits::MAX_STEPS;
 use std::path::{Path, PathBuf};
 
 const MAX_THREADS: i64 = 256;
+const DEFAULT_REPLAY_MEGABYTES: u16 = 32;
+pub const MEGABYTE: usize = 1_000_000;
+/// In an output's file name, this stands for the name of the run.
+pub const PLACEHOLDER: &str = "{}";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -13,6 +17,7 @@ Examples:
   scruff run raft.json --replay raft.html  watch it in a browser
   scruff run scenes/ --junit report.xml    run a folder of them in CI
   scruff explain raft.json raft pool       say why two things do or do not collide
+  scruff diff old.jsonl new.jsonl          find where two traces part
   scruff schema > scene.schema.json        let an editor complete scene files
 
 Exit status: 0 if every expectation holds, 1 if one does not, 2 for bad input or a failed write.";
@@ -29,6 +34,13 @@ SCRUFF_SIMD=baseline uses only the instructions that the command was compiled fo
 
 Exit status: 0 if every expectation holds, 1 if one does not, 2 for bad input or a failed write.";
 
+const DIFF_EXAMPLES: &str = "\
+Examples:
+  scruff run raft.json --set substeps=4,8 --trace '{}.jsonl'
+  scruff diff raft-1.jsonl raft-2.jsonl --within 0.01 --replay both.html
+
+Exit status: 0 if the runs agree, 1 if they differ, 2 for bad input or a failed write.";
+
 /// Runs 2D and 3D physics scenes without a window, and checks what they expect.
 #[derive(Debug, Parser)]
 #[command(name = "scruff", version, after_help = EXAMPLES)]
@@ -42,6 +54,9 @@ pub enum Command {
     /// Step scenes and check their expectations
     #[command(after_help = RUN_EXAMPLES)]
     Run(Box<Run>),
+    /// Name the first step and body in which two traces differ
+    #[command(after_help = DIFF_EXAMPLES)]
+    Diff(Diff),
     /// Read scenes and build their worlds, without stepping them
     Check {
         /// Scene files, or folders to search for them
@@ -106,10 +121,10 @@ pub struct Run {
     /// Write the run as one web page, which opens at the first failure
     #[arg(long, value_name = "FILE.html", help_heading = "For each run")]
     pub replay: Option<PathBuf>,
-    /// Keep the page under this many megabytes, by leaving out steps [default: 32]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u16).range(1..=500))]
+    /// Keep the page under this many megabytes, by leaving out steps
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_REPLAY_MEGABYTES, value_parser = megabytes())]
     #[arg(requires = "replay", help_heading = "For each run")]
-    pub replay_budget: Option<u16>,
+    pub replay_budget: u16,
     /// Draw one step: that of the first failure, or else the last
     #[arg(long, value_name = "FILE.svg", help_heading = "For each run")]
     pub picture: Option<PathBuf>,
@@ -131,6 +146,29 @@ pub struct Run {
     pub csv: Option<PathBuf>,
 }
 
+#[derive(Debug, Args)]
+pub struct Diff {
+    /// A file that `scruff run --trace` wrote
+    #[arg(value_name = "A.jsonl")]
+    pub first: PathBuf,
+    /// Another
+    #[arg(value_name = "B.jsonl")]
+    pub second: PathBuf,
+    /// Take positions, rotations, velocities and masses that are this near for equal
+    #[arg(long, value_name = "X", default_value_t = 0.0, value_parser = tolerance)]
+    pub within: f64,
+    /// Write both runs as one web page, which opens at the first difference
+    #[arg(long, value_name = "FILE.html")]
+    pub replay: Option<PathBuf>,
+    /// Keep the page under this many megabytes, by leaving out steps
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_REPLAY_MEGABYTES, value_parser = megabytes())]
+    #[arg(requires = "replay")]
+    pub replay_budget: u16,
+    /// Take the page's shapes from this scene; twice, one for each trace [default: those that the traces name]
+    #[arg(long, value_name = "SCENE", requires = "replay")]
+    pub scene: Vec<PathBuf>,
+}
+
 impl Run {
     /// What each run is to write: the option, its meaning and its file.
     pub fn outputs(&self) -> impl Iterator<Item = (&'static str, Output, &Path)> {
@@ -146,12 +184,24 @@ impl Run {
         .filter_map(|(option, output, path)| Some((option, output, path.as_deref()?)))
     }
 
+    /// What all the runs are to write together: the option and its file.
+    pub fn reports(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let reports = [("--junit", &self.junit), ("--csv", &self.csv)];
+        reports.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)))
+    }
+
     /// Every option that names a file to write, and the file.
     pub fn destinations(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let reports = [("--junit", &self.junit), ("--csv", &self.csv)];
-        let reports = reports.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?)));
-        self.outputs().map(|(option, _, path)| (option, path)).chain(reports)
+        self.outputs().map(|(option, _, path)| (option, path)).chain(self.reports())
     }
+}
+
+fn megabytes() -> impl clap::builder::TypedValueParser<Value = u16> {
+    value_parser!(u16).range(1..=500)
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&number| number >= 0.0).ok_or("expected a number, 0 or more")
 }
 
 fn step_number() -> impl clap::builder::TypedValueParser<Value = u32> {

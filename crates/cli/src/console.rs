@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, Status};
 use crate::jobs::Outcome;
+use crate::text::printable;
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use scruff::scene::{Report, Verdict};
@@ -34,19 +35,23 @@ impl Console {
         self.bar.set_position(done);
     }
 
+    pub fn end_progress(&self) {
+        self.bar.finish_and_clear();
+    }
+
     pub fn checked(&self, path: &Path, error: Option<&Error>) -> Result<()> {
         self.line(error.map_or(Status::Passed, |_| Status::Error), &path.display().to_string(), error)
     }
 
     pub fn outcome(&self, outcome: &Outcome, profile: bool) -> Result<()> {
         let mut text = outcome.label();
-        if let Ok(report) = &outcome.report {
+        if let Some(report) = &outcome.report {
             let (steps, time, hash) = (report.steps(), report.step_time(), report.state_hash());
             text += &format!(": {}, {steps} steps in {time:.1?}, hash {hash:016x}", tally(report));
             text.extend(report.failures().map(|failure| format!("\n      {failure}")));
             text.extend(profile.then(|| phases(report)));
         }
-        self.line(outcome.status(), &text, outcome.report.as_ref().err())
+        self.line(outcome.status(), &text, outcome.error.as_ref())
     }
 
     pub fn summary(&self, [passed, failed, errors]: [u64; 3], time: Duration) -> Result<()> {
@@ -61,12 +66,12 @@ impl Console {
             Status::Error => ("ERROR", AnsiColor::Red),
         };
         let style = color.on_default().bold();
-        self.say(&format!("{style}{word}{style:#} {text}"))?;
+        self.say(&format!("{style}{word}{style:#} {}", printable(text)))?;
         error.inspect(|error| self.bar.suspend(|| complain(error)));
         Ok(())
     }
 
-    fn say(&self, text: &str) -> Result<()> {
+    pub fn say(&self, text: &str) -> Result<()> {
         self.bar.suspend(|| {
             if self.stdout_is_taken {
                 tell_stderr(text);
@@ -81,8 +86,12 @@ pub fn complain(error: &Error) {
     let style = AnsiColor::BrightRed.on_default().bold();
     tell_stderr(&match error {
         Error::Scene(error) => error.render(true),
-        _ => format!("{style}error{style:#}: {error}"),
+        _ => format!("{style}error{style:#}: {}", printable(&error.to_string())),
     });
+}
+
+pub fn note(text: &str) {
+    tell_stderr(&format!("note: {text}"));
 }
 
 /// If even this fails, the exit status is all that is left to tell it.

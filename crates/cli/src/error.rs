@@ -19,6 +19,10 @@ pub enum Error {
     Scene(#[from] SceneError),
     #[error("cannot write {file}: {cause}")]
     Write { file: String, cause: std::io::Error },
+    #[error("interrupted: {finished} of {runs} runs finished")]
+    Interrupted { finished: u64, runs: u64 },
+    #[error("cannot catch signals: {0}")]
+    Signals(std::io::Error),
     #[error("{0}")]
     Usage(String),
 }

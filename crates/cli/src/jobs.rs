@@ -1,59 +1,70 @@
-//! The runs that a command asks for, and doing them side by side.
+//! The runs that a command asks for, and what comes of each.
 
-use crate::error::{Result, Status};
-use scruff::scene::{Report, Scene, SceneError, Sweep};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::arguments::PLACEHOLDER;
+use crate::error::{Error, Result, Status};
+use scruff::scene::{ErrorKind, Report, Scene, SceneError, Sweep};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, mpsc};
+use std::sync::{Arc, OnceLock};
+
+type Loaded = std::result::Result<Scene, SceneError>;
+
+/// A scene is read once to learn which files it needs, and again when its turn comes.
+pub struct SceneFile {
+    path: PathBuf,
+    /// Read just once, since it is the only one or may be a pipe.
+    kept: Option<Loaded>,
+}
+
+impl SceneFile {
+    pub fn all(paths: Vec<PathBuf>) -> Vec<Self> {
+        let is_alone = paths.len() == 1;
+        let file = |path: PathBuf| Self { kept: (is_alone || !path.is_file()).then(|| Scene::load(&path)), path };
+        paths.into_iter().map(file).collect()
+    }
+}
 
 /// One scene with one combination of the sweep's values.
 pub struct Job<'a> {
-    pub path: &'a Path,
+    file: &'a SceneFile,
     pub changes: Vec<(&'a str, &'a str)>,
     /// Unique among the jobs, and fit for a file's name.
-    pub name: String,
+    name: String,
     /// Read once for all the combinations, and dropped after the last.
-    original: Arc<OnceLock<std::result::Result<Scene, SceneError>>>,
+    original: Arc<OnceLock<Loaded>>,
 }
 
-/// What came of a job.
-pub struct Outcome<'a> {
-    pub path: &'a Path,
-    pub changes: Vec<(&'a str, &'a str)>,
-    pub report: Result<Report>,
-}
+impl<'a> Job<'a> {
+    pub fn path(&self) -> &'a Path {
+        &self.file.path
+    }
 
-impl Job<'_> {
+    /// The scene without the changes.
+    pub fn original(&self) -> Result<Scene> {
+        let load = || self.file.kept.clone().unwrap_or_else(|| Scene::load(self.path()));
+        Ok(self.original.get_or_init(load).clone()?)
+    }
+
     pub fn scene(&self) -> Result<Scene> {
-        let original = self.original.get_or_init(|| Scene::load(self.path)).clone()?;
-        Ok(original.with(self.changes.iter().copied())?)
+        Ok(self.original()?.with(self.changes.iter().copied())?)
+    }
+
+    /// What `pattern`, from the command line, stands for in this run.
+    pub fn file(&self, pattern: &Path) -> PathBuf {
+        pattern.to_str().map_or(pattern.into(), |text| text.replace(PLACEHOLDER, &self.name).into())
     }
 }
 
-impl Outcome<'_> {
-    pub fn status(&self) -> Status {
-        self.report
-            .as_ref()
-            .map_or(Status::Error, |report| if report.passed() { Status::Passed } else { Status::Failed })
-    }
-
-    /// The scene's path and the values that were set.
-    pub fn label(&self) -> String {
-        let changes = self.changes.iter().map(|(path, value)| format!(" {path}={value}"));
-        std::iter::once(self.path.display().to_string()).chain(changes).collect()
-    }
-}
-
-pub fn list<'a>(scenes: &'a [PathBuf], sweep: &'a Sweep) -> impl Iterator<Item = Job<'a>> + Send {
+pub fn list<'a>(scenes: &'a [SceneFile], sweep: &'a Sweep) -> impl Iterator<Item = Job<'a>> + Send {
     let mut stems = BTreeSet::new();
-    scenes.iter().flat_map(move |path| {
-        let mut stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    scenes.iter().flat_map(move |file| {
+        let mut stem = file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         while !stems.insert(stem.to_lowercase()) {
             stem = format!("{stem}~{}", stems.len() + 1);
         }
         let original = Arc::default();
         (0..sweep.runs()).map(move |run| Job {
-            path,
+            file,
             changes: sweep.changes(run).collect(),
             name: if sweep.runs() == 1 { stem.clone() } else { format!("{stem}-{}", run + 1) },
             original: Arc::clone(&original),
@@ -61,33 +72,34 @@ pub fn list<'a>(scenes: &'a [PathBuf], sweep: &'a Sweep) -> impl Iterator<Item =
     })
 }
 
-/// Does the jobs on `workers` threads, and hands on their outcomes in the jobs' order. An error from `take` stops it.
-pub fn perform<'a>(
-    jobs: impl Iterator<Item = Job<'a>> + Send,
-    workers: usize,
-    run: impl Fn(&Job) -> Result<Report> + Sync,
-    mut take: impl FnMut(Outcome<'a>) -> Result<()>,
-) -> Result<()> {
-    let outcome = |job: Job<'a>| Outcome { report: run(&job), path: job.path, changes: job.changes };
-    if workers <= 1 {
-        return jobs.map(outcome).try_for_each(take);
+/// What came of a job. One that broke off, or whose output could not be written, has both a report and an error.
+pub struct Outcome<'a> {
+    pub path: &'a Path,
+    pub changes: Vec<(&'a str, &'a str)>,
+    pub report: Option<Report>,
+    pub error: Option<Error>,
+}
+
+impl Outcome<'_> {
+    pub fn status(&self) -> Status {
+        match (&self.report, &self.error) {
+            (Some(report), None) if report.passed() => Status::Passed,
+            (Some(_), None) => Status::Failed,
+            _ => Status::Error,
+        }
     }
-    let queue = Mutex::new(jobs.enumerate());
-    let next = || queue.lock().ok()?.next();
-    std::thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        for sender in std::iter::repeat_n(sender, workers) {
-            let mut finished = std::iter::from_fn(&next).map(|(index, job)| (index, outcome(job)));
-            scope.spawn(move || finished.all(|finished| sender.send(finished).is_ok()));
-        }
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (index, outcome) in receiver {
-            early.insert(index, outcome);
-            while let Some(outcome) = early.remove(&due) {
-                take(outcome)?;
-                due += 1;
-            }
-        }
-        Ok(())
-    })
+
+    pub fn is_interrupted(&self) -> bool {
+        matches!(&self.error, Some(Error::Scene(error)) if error.kind() == ErrorKind::Interrupted)
+    }
+
+    /// The scene's path and the values that were set.
+    pub fn label(&self) -> String {
+        format!("{}{}", self.path.display(), self.settings())
+    }
+
+    /// Each value that was set, after a space.
+    pub fn settings(&self) -> String {
+        self.changes.iter().map(|(path, value)| format!(" {path}={value}")).collect()
+    }
 }

@@ -4,18 +4,26 @@
 //!
 //! 1. `arguments`: the commands and their options.
 //! 2. `search` finds the scene files, and `jobs` makes a run of each scene and each combination of a sweep.
-//! 3. `run` does those runs, and sends their outputs to an `output_file`.
-//! 4. `console`, `table` and `junit` report the outcomes, and `error` has the exit status.
+//! 3. `guard` refuses outputs that would destroy something, by each path's real `destination`.
+//! 4. `run` has `workers` do the runs, which `signals` may stop, and sends their outputs to an `output_file`.
+//! 5. `console`, `table` and `junit` report the outcomes as `text`, and `error` has the exit status.
+//! 6. `diff` compares two traces.
 
 mod arguments;
 mod console;
+mod destination;
+mod diff;
 mod error;
+mod guard;
 mod jobs;
 mod junit;
 mod output_file;
 mod run;
 mod search;
+mod signals;
 mod table;
+mod text;
+mod workers;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
@@ -43,8 +51,11 @@ fn main() -> ExitCode {
 fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
         Command::Check { scenes } => check(&scenes),
-        Command::Explain { scene, a, b, step } => print(Scene::load(scene)?.explain(&a, &b, step)?.as_bytes()),
+        Command::Explain { scene, a, b, step } => {
+            print(text::printable(&Scene::load(scene)?.explain(&a, &b, step)?).as_bytes())
+        }
         Command::Schema => print(scruff::scene::schema().as_bytes()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,53 +1,91 @@
 //! `scruff run`.
 
-use crate::arguments::Run;
-use crate::console::Console;
+use crate::arguments::{MEGABYTE, Run};
+use crate::console::{self, Console};
+use crate::destination::Destination;
 use crate::error::{Error, Result, Status};
-use crate::jobs::{self, Job};
+use crate::jobs::{self, Job, Outcome, SceneFile};
+use crate::junit::Junit;
 use crate::output_file::OutputFile;
-use crate::{junit, search, table};
-use scruff::scene::{Output, Report, Sweep};
-use std::path::{Path, PathBuf};
+use crate::table::Table;
+use crate::{guard, search, signals, workers};
+use scruff::scene::{Output, Report, Runner, Scene, Sweep};
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-/// In an output's file name, this stands for the name of the run.
-const PLACEHOLDER: &str = "{}";
-
 pub fn run(arguments: &Run) -> Result<Status> {
-    let start = Instant::now();
-    let (scenes, sweep) = (search::scenes(&arguments.scenes)?, Sweep::parse(&arguments.set)?);
+    let (start, baseline) = (Instant::now(), wants_baseline()?);
+    let (paths, sweep) = (search::scenes(&arguments.scenes)?, Sweep::parse(&arguments.set)?);
+    let scenes = SceneFile::all(paths);
     let count = scenes.len().saturating_mul(sweep.runs());
-    check_destinations(arguments, &scenes, count)?;
-    let open = |path: &Option<PathBuf>| path.as_deref().map(OutputFile::atomic).transpose();
-    let (junit_file, csv_file) = (open(&arguments.junit)?, open(&arguments.csv)?);
+    guard::check_runs(arguments, &scenes, &sweep)?;
+    let junit = arguments.junit.as_deref().map(Junit::open).transpose()?;
+    let table = arguments.csv.as_deref().map(|path| Table::open(path, &sweep)).transpose()?;
+    signals::catch().map_err(Error::Signals)?;
 
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = arguments.threads.map_or(if count == 1 { cores } else { 1 }, usize::from);
-    let workers = arguments.jobs.map_or(cores / threads, usize::from).min(count);
-    let console = Console::new(arguments.destinations().any(|(_, path)| path == "-"));
-    let shared = Shared { arguments, threads, baseline: wants_baseline()?, alone: count == 1, console: &console };
+    let workers = arguments.jobs.map_or(cores / threads, usize::from).clamp(1, count);
+    let is_stdout = |path| Destination::of(path).is_ok_and(|destination| destination == Destination::Stdout);
+    let console = Console::new(arguments.destinations().any(|(_, path)| is_stdout(path)));
+    let shared = Shared { arguments, threads, baseline, alone: count == 1, console: &console };
+    let reports = Reports { console: &console, profile: arguments.profile, junit, table, runs: count as u64, start };
 
-    let (mut kept, mut counts, mut status) = (Vec::new(), [0; 3], Status::Passed);
-    console.progress(0, count as u64);
-    jobs::perform(
-        jobs::list(&scenes, &sweep),
-        workers,
-        |job| shared.run(job),
-        |outcome| {
-            counts[outcome.status() as usize] += 1;
+    let jobs = jobs::list(&scenes, &sweep);
+    Ok(if shared.alone {
+        reports.write(&mut jobs.map(|job| shared.outcome(job)))
+    } else {
+        workers::perform(jobs, workers, |job| shared.outcome(job), |outcomes| reports.write(outcomes))
+    })
+}
+
+/// Where the outcomes go.
+struct Reports<'a> {
+    console: &'a Console,
+    profile: bool,
+    junit: Option<Junit>,
+    table: Option<Table>,
+    runs: u64,
+    start: Instant,
+}
+
+impl Reports<'_> {
+    /// If one of them cannot be written the runs stop, and the others keep what is finished.
+    fn write(mut self, outcomes: &mut dyn Iterator<Item = Outcome>) -> Status {
+        let (mut counts, mut status) = ([0; 3], Status::Passed);
+        let (mut said, mut reported, mut tabled) = (Ok(()), Ok(()), Ok(()));
+        self.console.progress(0, self.runs);
+        for outcome in outcomes {
             status = status.max(outcome.status());
-            console.progress(counts.iter().sum(), count as u64);
-            console.outcome(&outcome, arguments.profile)?;
-            kept.extend((junit_file.is_some() || csv_file.is_some()).then_some(outcome));
-            Ok(())
-        },
-    )?;
-    junit_file.map(|file| file.fill(&junit::report(&kept)?)).transpose()?;
-    csv_file.map(|file| file.fill(&table::csv(&sweep, &kept)?)).transpose()?;
-    if count > 1 {
-        console.summary(counts, start.elapsed())?;
+            said = said.and_then(|()| self.console.outcome(&outcome, self.profile));
+            reported = reported.and_then(|()| self.junit.iter_mut().try_for_each(|junit| junit.add(&outcome)));
+            if !outcome.is_interrupted() {
+                counts[outcome.status() as usize] += 1;
+                tabled = tabled.and_then(|()| self.table.iter_mut().try_for_each(|table| table.add(&outcome)));
+            }
+            self.console.progress(counts.iter().sum(), self.runs);
+            if said.is_err() || reported.is_err() || tabled.is_err() {
+                signals::stop().store(true, Ordering::Relaxed);
+            }
+        }
+
+        let finished = counts.iter().sum();
+        let cut = (finished < self.runs).then_some(Error::Interrupted { finished, runs: self.runs });
+        let reported = reported.and_then(|()| self.junit.map_or(Ok(()), |junit| junit.finish(cut.as_ref())));
+        // A table of no rows is not worth an old one.
+        let tabled = tabled.and_then(|()| self.table.filter(|_| finished > 0).map_or(Ok(()), Table::finish));
+        if self.runs > 1 {
+            said = said.and_then(|()| self.console.summary(counts, self.start.elapsed()));
+        }
+        self.console.end_progress();
+        for error in [said, reported, tabled].into_iter().filter_map(Result::err).chain(cut) {
+            console::complain(&error);
+            status = Status::Error;
+        }
+        // Here, and not after the workers are joined: one of them may be stuck.
+        signals::obey();
+        status
     }
-    Ok(status)
 }
 
 /// What all the runs have in common.
@@ -61,17 +99,35 @@ struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    fn run(&self, job: &Job) -> Result<Report> {
-        let (arguments, scene) = (self.arguments, job.scene()?);
-        let named =
-            |path: &Path| path.to_str().map_or(path.into(), |text| PathBuf::from(text.replace(PLACEHOLDER, &job.name)));
-        let mut files = Vec::new();
-        for (_, output, path) in arguments.outputs() {
-            let open = if output == Output::Trace { OutputFile::streamed } else { OutputFile::atomic };
-            files.push((output, open(&named(path))?));
-        }
+    fn outcome<'a>(&self, job: Job<'a>) -> Outcome<'a> {
+        let (report, error) = self.run(&job).unwrap_or_else(|error| (None, Some(error)));
+        Outcome { path: job.path(), changes: job.changes, report, error }
+    }
 
-        let mut runner = scene.runner().threads(self.threads).baseline_simd(self.baseline);
+    /// It fails only if the run cannot be set up.
+    fn run(&self, job: &Job) -> Result<(Option<Report>, Option<Error>)> {
+        let (scene, mut files) = (job.scene()?, Vec::new());
+        for (_, output, path) in self.arguments.outputs() {
+            let open = if output == Output::Trace { OutputFile::streamed } else { OutputFile::atomic };
+            files.push((output, open(&job.file(path))?));
+        }
+        let ran =
+            files.iter_mut().fold(self.runner(&scene, job), |runner, (output, to)| runner.write(*output, to)).run();
+        // After an error too, whatever was written whole is kept: it shows how the run came to that.
+        let whole = files.into_iter().filter(|(_, file)| file.is_whole());
+        let unfinished = whole.map(|(_, file)| file.finish()).fold(Ok(()), Result::and).err();
+        Ok(match ran {
+            Ok(report) => (Some(report), unfinished),
+            Err(error) => {
+                unfinished.inspect(console::complain);
+                (error.report().cloned(), Some(error.into()))
+            }
+        })
+    }
+
+    fn runner(&self, scene: &Scene, job: &Job) -> Runner<'_> {
+        let arguments = self.arguments;
+        let mut runner = scene.runner().threads(self.threads).baseline_simd(self.baseline).stop_when(signals::stop());
         runner = runner.trace_every(arguments.every.try_into().unwrap_or(u32::MAX));
         runner = match arguments.steps {
             // A run that is saved on the way is not over, so what is expected at the end is not yet due.
@@ -80,25 +136,15 @@ impl Shared<'_> {
             None => runner,
         };
         if let Some(saved) = &arguments.resume {
-            runner = runner.resume(named(saved));
+            runner = runner.resume(job.file(saved));
         }
         if let Some(step) = arguments.picture_step {
             runner = runner.picture_step(step);
         }
-        if let Some(megabytes) = arguments.replay_budget {
-            runner = runner.replay_budget(usize::from(megabytes) * 1_000_000);
-        }
         if self.alone {
             runner = runner.on_step(|step, last| self.console.progress(step.into(), last.into()));
         }
-        let report = files.iter_mut().fold(runner, |runner, (output, file)| runner.write(*output, file)).run();
-        // Outputs that show how a run came to its error are kept.
-        files.retain(|(output, file)| {
-            report.is_ok() || (matches!(output, Output::Picture | Output::Replay) && file.is_flushed())
-        });
-        let finished = files.into_iter().try_for_each(|(_, file)| file.finish());
-        let report = report?;
-        finished.map(|()| report)
+        runner.replay_budget(usize::from(arguments.replay_budget) * MEGABYTE)
     }
 }
 
@@ -108,27 +154,4 @@ fn wants_baseline() -> Result<bool> {
         "baseline" => Ok(true),
         other => Err(Error::Usage(format!("SCRUFF_SIMD must be `baseline` or empty, but is `{other}`"))),
     }
-}
-
-/// Refuses outputs that would overwrite each other or a scene.
-fn check_destinations(arguments: &Run, scenes: &[PathBuf], runs: usize) -> Result<()> {
-    let is_shared = |path: &Path| runs > 1 && !path.to_string_lossy().contains(PLACEHOLDER);
-    if let Some((option, ..)) = arguments.outputs().find(|(.., path)| is_shared(path)) {
-        return Err(Error::Usage(format!(
-            "{runs} runs cannot share one file for {option}: put {PLACEHOLDER} in its name"
-        )));
-    }
-    let same = |a: &Path, b: &Path| a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
-    for (index, (option, path)) in arguments.destinations().enumerate() {
-        if let Some((other, _)) = arguments.destinations().take(index).find(|(_, earlier)| same(path, earlier)) {
-            return Err(Error::Usage(format!("{other} and {option} both write to {}", path.display())));
-        }
-        for scene in scenes {
-            let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
-            if same(Path::new(&path.to_string_lossy().replace(PLACEHOLDER, &stem)), scene) {
-                return Err(Error::Usage(format!("{option} would overwrite the scene {}", scene.display())));
-            }
-        }
-    }
-    Ok(())
 }

@@ -1,54 +1,80 @@
 //! The table of results: a row for each run, and a column for each value set and each expectation.
+//!
+//! Any run may bring a new column, so the heading is known only at the end. The rows wait for it on disk.
 
 use crate::error::{Error, Result};
 use crate::jobs::Outcome;
+use crate::output_file::OutputFile;
+use crate::text::cell;
 use scruff::scene::{Report, Sweep};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::Path;
 
-/// An expectation's name, and a count that tells it from earlier ones of that name in its scene.
-type Column<'a> = (&'a str, usize);
-
-pub fn csv(sweep: &Sweep, outcomes: &[Outcome]) -> Result<Vec<u8>> {
-    let (mut columns, mut places) = (Vec::new(), HashMap::new());
-    for (column, _) in outcomes.iter().flat_map(|outcome| &outcome.report).flat_map(cells) {
-        places.entry(column).or_insert_with(|| {
-            columns.push(column);
-            columns.len() - 1
-        });
-    }
-    let titles = columns.iter().map(|&(name, nth)| if nth == 1 { name.to_owned() } else { format!("{name} ({nth})") });
-    let fixed = ["scene"].into_iter().chain(sweep.paths()).chain(["result", "steps", "step_seconds", "hash"]);
-    let header = fixed.map(str::to_owned).chain(titles).collect();
-
-    let rows = outcomes.iter().map(|outcome| row(outcome, &places));
-
-    let mut bytes = Vec::new();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
-    let written = std::iter::once(header).chain(rows).try_for_each(|row| writer.write_record(row));
-    drop(writer);
-    written.map(|()| bytes).map_err(|error| Error::Usage(format!("cannot make the table: {error}")))
+pub struct Table {
+    file: OutputFile,
+    rows: csv::Writer<File>,
+    heading: Vec<String>,
+    titles: HashSet<String>,
+    /// By an expectation's name, and a count that tells it from earlier ones of that name in its scene.
+    columns: HashMap<(String, usize), usize>,
 }
 
-fn row(outcome: &Outcome, places: &HashMap<Column, usize>) -> Vec<String> {
-    let mut seen = vec![String::new(); places.len()];
-    for (column, value) in outcome.report.iter().flat_map(cells) {
-        value.clone_into(&mut seen[places[&column]]);
+impl Table {
+    pub fn open(path: &Path, sweep: &Sweep) -> Result<Self> {
+        let file = OutputFile::atomic(path)?;
+        let rows = csv::WriterBuilder::new().flexible(true).from_writer(file.scratch()?);
+        let fixed = ["scene"].into_iter().chain(sweep.paths()).chain(["result", "steps", "step_seconds", "hash"]);
+        let heading: Vec<_> = fixed.map(cell).collect();
+        Ok(Self { file, rows, titles: heading.iter().cloned().collect(), heading, columns: HashMap::new() })
     }
-    let figures = outcome.report.as_ref().map_or(Default::default(), |report| {
-        let seconds = report.step_time().as_secs_f64();
-        [report.steps().to_string(), seconds.to_string(), format!("{:016x}", report.state_hash())]
-    });
-    let mut row = vec![outcome.path.display().to_string()];
-    row.extend(outcome.changes.iter().map(|&(_, value)| value.to_owned()));
-    row.push(["passed", "failed", "error"][outcome.status() as usize].to_owned());
-    row.extend(figures.into_iter().chain(seen));
-    row
+
+    pub fn add(&mut self, outcome: &Outcome) -> Result<()> {
+        let mut row = vec![cell(&outcome.path.display().to_string())];
+        row.extend(outcome.changes.iter().map(|&(_, value)| cell(value)));
+        row.push(["passed", "failed", "error"][outcome.status() as usize].to_owned());
+        row.extend(outcome.report.iter().flat_map(|report| {
+            let seconds = report.step_time().as_secs_f64();
+            [report.steps().to_string(), seconds.to_string(), format!("{:016x}", report.state_hash())]
+        }));
+        let mut counts = HashMap::new();
+        for check in outcome.report.iter().flat_map(Report::checks) {
+            let nth = *counts.entry(check.name()).and_modify(|count| *count += 1).or_insert(1);
+            let column = self.column(check.name(), nth);
+            row.resize(row.len().max(column + 1), String::new());
+            row[column] = cell(check.seen().unwrap_or_default());
+        }
+        self.rows.write_record(row).map_err(|error| failure(error.into()))
+    }
+
+    /// A new column gets a title that no other has.
+    fn column(&mut self, name: &str, nth: usize) -> usize {
+        *self.columns.entry((name.to_owned(), nth)).or_insert_with(|| {
+            let mut titles =
+                (nth..).map(|count| if count == 1 { cell(name) } else { cell(&format!("{name} ({count})")) });
+            self.heading.extend(titles.find(|title| self.titles.insert(title.clone())));
+            self.heading.len() - 1
+        })
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let Self { mut file, rows, heading, .. } = self;
+        let write = || -> io::Result<()> {
+            let mut rows = rows.into_inner().map_err(csv::IntoInnerError::into_error)?;
+            rows.rewind()?;
+            let mut out = csv::Writer::from_writer(&mut file);
+            out.write_record(&heading)?;
+            for row in csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(rows).records() {
+                out.write_record(row?.iter().chain(std::iter::repeat("")).take(heading.len()))?;
+            }
+            out.flush()
+        };
+        write().map_err(failure)?;
+        file.finish()
+    }
 }
 
-fn cells(report: &Report) -> impl Iterator<Item = (Column<'_>, &str)> {
-    let mut counts = HashMap::new();
-    report.checks().iter().map(move |check| {
-        let count = counts.entry(check.name()).and_modify(|count| *count += 1).or_insert(1);
-        ((check.name(), *count), check.seen().unwrap_or_default())
-    })
+fn failure(cause: io::Error) -> Error {
+    Error::Write { file: "the table".to_owned(), cause }
 }

@@ -1,5 +1,6 @@
 //! What went wrong with a scene, and where.
 
+use crate::Report;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
@@ -30,6 +31,8 @@ pub enum ErrorKind {
     Refused,
     /// The scene ran, and an expectation did not hold.
     Unmet,
+    /// The run was [told to stop](crate::Runner::stop_when).
+    Interrupted,
 }
 
 #[derive(Clone)]
@@ -38,6 +41,7 @@ struct Details {
     message: String,
     help: Option<String>,
     place: Option<Place>,
+    report: Option<Report>,
 }
 
 /// A spot in a scene file.
@@ -96,7 +100,7 @@ impl fmt::Display for Place {
 
 impl SceneError {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), help: None, place: None }))
+        Self(Box::new(Details { kind, message: message.into(), help: None, place: None, report: None }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -116,6 +120,21 @@ impl SceneError {
     pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
         self.0.help = help.into();
         self
+    }
+
+    pub(crate) fn with_message(mut self, message: String) -> Self {
+        self.0.message = message;
+        self
+    }
+
+    pub(crate) fn with_report(mut self, report: Report) -> Self {
+        self.0.report = Some(report);
+        self
+    }
+
+    /// What had come of the run by then, if it had begun. Expectations may have failed before the error.
+    pub fn report(&self) -> Option<&Report> {
+        self.0.report.as_ref()
     }
 
     /// The broad cause.

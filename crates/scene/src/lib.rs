@@ -24,15 +24,18 @@
 //! 2. `format` defines every key once, and checks the document.
 //! 3. `names` numbers its things, and `scene` holds the result. `edit` and `sweep` make variants of it.
 //! 4. `builder` makes a world of it, `ids` ties the two together, and `simulation` steps that with the actions.
-//! 5. `runner` drives a whole run: `expect` judges what `state` shows, and gives a `report`.
-//! 6. `trace`, `timings`, `show`, `export` and `save` write its outputs.
+//! 5. `runner` drives a whole run from its `start`: `expect` judges what `state` shows, and gives a `report`.
+//! 6. `trace`, `timings`, `export` and `save` write its outputs, and `show` its replay and picture with each `failure`.
+//! 7. `diff` reads two traces back, and compares them.
 
 mod builder;
+mod diff;
 mod edit;
 mod error;
 mod expect;
 mod explain;
 mod export;
+mod failure;
 mod files;
 mod format;
 mod ids;
@@ -47,6 +50,7 @@ mod scene;
 mod show;
 mod simulation;
 mod spelling;
+mod start;
 mod state;
 mod stopwatch;
 mod sweep;
@@ -54,6 +58,7 @@ mod timings;
 mod trace;
 mod walkers;
 
+pub use diff::TraceDiff;
 pub use error::{ErrorKind, Place, SceneError};
 pub use expect::{Check, Verdict};
 pub use format::schema;

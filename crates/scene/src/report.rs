@@ -33,13 +33,14 @@ impl Report {
     ///
     /// Of the kind [`Unmet`](crate::ErrorKind::Unmet), which lists the failures.
     pub fn ensure(self) -> Result<Self> {
-        if self.passed() {
-            return Ok(self);
-        }
+        self.unmet().map_or(Ok(self), |message| Err(SceneError::new(ErrorKind::Unmet, message)))
+    }
+
+    /// The failures in words, if there are any.
+    pub(crate) fn unmet(&self) -> Option<String> {
         let failures: Vec<String> = self.failures().map(Check::to_string).collect();
-        let message =
-            format!("{} of {} expectations failed:\n{}", failures.len(), self.checks.len(), failures.join("\n"));
-        Err(SceneError::new(ErrorKind::Unmet, message))
+        let (failed, all) = (failures.len(), self.checks.len());
+        (failed > 0).then(|| format!("{failed} of {all} expectations failed:\n{}", failures.join("\n")))
     }
 
     /// Every expectation's outcome, in file order.

@@ -2,17 +2,21 @@
 
 use crate::error::Result;
 use crate::expect::Watch;
+use crate::failure::Failure;
 use crate::ids::Sort;
 use crate::limits::MAX_STEPS;
 use crate::memory::MemoryGauge;
+use crate::save::SavedRun;
+use crate::start::Start;
 use crate::timings::Timings;
 use crate::trace::Trace;
-use crate::{Check, Report, Scene, SceneError, Simulation, export, save, show};
+use crate::{Check, ErrorKind, Report, Scene, SceneError, Simulation, export, save, show};
 use scruff_replay::Recorder;
 use scruff_world::{D2, D3, Dim, StepPhase};
 use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// Something that a run can write.
@@ -42,6 +46,7 @@ pub struct Runner<'a> {
     resume: Option<PathBuf>,
     threads: Option<usize>,
     baseline_simd: bool,
+    stop: Option<&'a AtomicBool>,
     trace_every: u32,
     picture_step: Option<u32>,
     replay_budget: Option<usize>,
@@ -59,6 +64,7 @@ impl<'a> Runner<'a> {
             resume,
             threads,
             baseline_simd,
+            stop: None,
             trace_every: 1,
             picture_step: None,
             replay_budget: None,
@@ -105,8 +111,8 @@ impl<'a> Runner<'a> {
         Self { picture_step: Some(step), ..self }
     }
 
-    /// The most bytes that [`Output::Replay`] may take; see [`Recorder::budget`]. A run that fails and does not fit is
-    /// repeated, to keep the steps around its failures.
+    /// The most bytes that [`Output::Replay`] may take; see [`Recorder::budget`]. A run that fails is repeated, to
+    /// plot what failed and to keep the steps around it.
     pub fn replay_budget(self, bytes: usize) -> Self {
         Self { replay_budget: Some(bytes), ..self }
     }
@@ -123,11 +129,18 @@ impl<'a> Runner<'a> {
         Self { on_step: Box::new(progress), ..self }
     }
 
+    /// Ends the run between two steps once `flag` is set, with an error of the kind [`ErrorKind::Interrupted`]. Of the
+    /// outputs, only the trace and the timings are then written.
+    pub fn stop_when(self, flag: &'a AtomicBool) -> Self {
+        Self { stop: Some(flag), ..self }
+    }
+
     /// Runs it. A failed expectation is no error here: see [`Report::passed`].
     ///
     /// # Errors
     ///
     /// If the scene cannot be built, an action is refused, a saved run does not fit it, or an output cannot be written.
+    /// If the run had begun, [`SceneError::report`] tells how it went until then.
     pub fn run(self) -> Result<Report> {
         if self.scene.dimensions() == 2 { self.run_in::<D2>() } else { self.run_in::<D3>() }
     }
@@ -140,37 +153,38 @@ impl<'a> Runner<'a> {
         }
         scene.check_times(end.max(scene.steps()))?;
         let mut trace = self.take(Output::Trace).map(|writer| Trace::new(writer, &scene.0.names));
+        let saved = self.resume.as_deref().map(SavedRun::read).transpose()?;
+        let Self { threads, baseline_simd, stop, .. } = self;
+        let start = Start { scene: scene.clone(), saved, threads, baseline_simd, stop };
         let memory = trace.is_some().then(MemoryGauge::start);
-        let mut simulation = self.start::<D>()?;
+        let mut simulation = start.simulation::<D>()?;
         self.check_span(simulation.steps(), self.last_step(end))?;
 
-        let mut recorder = self.wants(Output::Replay).then(|| self.recorder());
-        let report = self.step_through(&mut simulation, end, trace.as_mut(), recorder.as_mut());
-        let mut traced = Ok(());
+        let recorder = self.replay_budget.into_iter().fold(Recorder::new(), Recorder::budget);
+        let mut recorder = self.wants(Output::Replay).then_some(recorder);
+        let (report, stepped) = self.step_through(&start, &mut simulation, end, trace.as_mut(), recorder.as_mut());
+
+        // Every output is tried, so that one that fails costs no other.
+        let mut written = Vec::new();
         if let Some(trace) = &mut trace {
             let growth = memory.and_then(|gauge| gauge.peak_growth());
             let memory_bytes = growth.map(|bytes| bytes.saturating_sub(simulation.bookkeeping_bytes()));
-            traced = report.as_ref().map_or(Ok(()), |report| trace.summary(report, memory_bytes));
-            // The steps that led up to an error are worth having.
-            traced = traced.and(trace.flush());
+            written.extend(stepped.is_ok().then(|| trace.summary(&scene, &report, memory_bytes)));
+            written.push(trace.flush());
         }
-        let shown = self.show(&simulation, &report, recorder);
-        let report = traced.and(report)?;
-        shown?;
-        self.deliver(Output::Scene, "the scene", || Ok(export::simulation(&simulation).into()))?;
-        self.deliver(Output::Save, "the saved run", || save::write(&simulation))?;
-        Ok(report)
-    }
-
-    /// The simulation before the first step of this run.
-    fn start<D: Dim>(&self) -> Result<Simulation<D>> {
-        let mut simulation = self.scene.build::<D>()?;
-        if let Some(path) = &self.resume {
-            save::resume(&mut simulation, path)?;
+        if stepped.is_ok() {
+            written.push(self.deliver(Output::Scene, "the scene", || Ok(export::simulation(&simulation).into())));
+            written.push(self.deliver(Output::Save, "the saved run", || save::write(&simulation)));
         }
-        self.threads.inspect(|&threads| simulation.world.set_threads(threads));
-        simulation.world.set_baseline_simd(self.baseline_simd);
-        Ok(simulation)
+        let error = stepped.as_ref().err();
+        let is_shown = recorder.is_some() || self.wants(Output::Picture);
+        if is_shown && error.is_none_or(|error| error.kind() != ErrorKind::Interrupted) {
+            written.push(self.show(&start, &simulation, Failure::all(&simulation, &report, error, end), recorder));
+        }
+        match written.into_iter().fold(stepped, Result::and) {
+            Ok(()) => Ok(report),
+            Err(error) => Err(error.with_report(report)),
+        }
     }
 
     fn check_span(&self, first: u32, last: u32) -> Result<()> {
@@ -186,89 +200,60 @@ impl<'a> Runner<'a> {
         Err(SceneError::invalid(message))
     }
 
-    /// Writes the replay and the picture. Which step failed may be known only at the end, and by then be lost; a
-    /// second run gets back to it, since every run is the same.
+    /// Writes the replay and the picture.
     fn show<D: Dim>(
         &mut self,
+        start: &Start,
         ended: &Simulation<D>,
-        outcome: &Result<Report>,
+        failures: Vec<Failure>,
         recorder: Option<Recorder>,
     ) -> Result<()> {
-        if recorder.is_none() && !self.wants(Output::Picture) {
-            return Ok(());
-        }
-        let failures = show::failures(ended, outcome);
-        let first_failure = failures.first().map(|failure| failure.step);
-        let is_past = |step: &u32| *step < ended.steps();
-        if let Some(recorder) = recorder {
-            let recorder = if first_failure.as_ref().is_some_and(is_past) && show::has_gaps(&recorder) {
-                drop(recorder);
-                self.record_again::<D>(show::annotated(self.recorder(), ended, &failures), ended.steps())?
-            } else {
-                show::annotated(recorder, ended, &failures)
-            };
-            self.stream(Output::Replay, "the replay", |writer| recorder.write_html(writer))?;
-        }
-        let mut earlier = None;
-        if let Some(step) =
-            self.picture_step.or(first_failure).filter(|step| self.wants(Output::Picture) && is_past(step))
-        {
-            earlier.insert(self.start::<D>()?).step_to(step)?;
-        }
-        let shown = earlier.as_ref().unwrap_or(ended);
-        self.deliver(Output::Picture, "the picture", || Ok(show::picture(shown, &failures).to_string().into()))
+        let step = self.picture_step.or(failures.first().map(|failure| failure.step)).unwrap_or(ended.steps());
+        let step = self.wants(Output::Picture).then_some(step);
+        let (recorder, picture) = show::show(start, ended, failures, recorder, step)?;
+        let replayed = recorder.map(|recorder| self.stream(Output::Replay, "the replay", |to| recorder.write_html(to)));
+        let drawn = picture.map(|svg| self.deliver(Output::Picture, "the picture", || Ok(svg.to_string().into())));
+        replayed.into_iter().chain(drawn).collect()
     }
 
-    fn recorder(&self) -> Recorder {
-        self.replay_budget.into_iter().fold(Recorder::new(), Recorder::budget)
-    }
-
-    fn record_again<D: Dim>(&self, mut recorder: Recorder, last: u32) -> Result<Recorder> {
-        let mut simulation = self.start::<D>()?;
-        for step in simulation.steps()..=last {
-            simulation.step_to(step)?;
-            recorder.record(simulation.world());
-        }
-        Ok(recorder)
-    }
-
+    /// Gives the report of the steps that were taken, and the error if that was not all of them.
     fn step_through<D: Dim>(
         &mut self,
+        start: &Start,
         simulation: &mut Simulation<D>,
         end: u32,
         mut trace: Option<&mut Trace>,
         mut recorder: Option<&mut Recorder>,
-    ) -> Result<Report> {
-        let (scene, first, last) = (self.scene.clone(), simulation.steps(), self.last_step(end));
+    ) -> (Report, Result<()>) {
+        let (scene, first, last) = (&start.scene, simulation.steps(), self.last_step(end));
         let watched_from = first + u32::from(self.resume.is_some());
         let mut watch = Watch::new(&scene.0.expectations, &scene.0.names, watched_from, end, scene.steps());
         let mut phases: Vec<_> = StepPhase::ALL.iter().map(|&phase| (phase, Duration::ZERO)).collect();
-        let mut timings = self.take(Output::Timings).map(Timings::new).transpose()?;
+        let mut timings = self.take(Output::Timings).map(Timings::new);
         let (mut serial, mut lost) = (Duration::ZERO, Vec::new());
-        for step in first..=last {
-            if step > first {
-                let report = simulation.step()?;
+        let stepped = (first..=last).try_for_each(|step| {
+            start.check_stop(simulation.steps())?;
+            let report = (step > first).then(|| simulation.step()).transpose()?;
+            watch.observe(simulation);
+            recorder.iter_mut().for_each(|recorder| recorder.record(&simulation.world));
+            if let Some(report) = report {
                 phases.iter_mut().for_each(|(phase, time)| *time += report.time(*phase));
                 serial += report.serial_time();
-                timings.iter_mut().try_for_each(|timings| timings.row(step, simulation.stepping.latest, &report))?;
                 let bodies = report.set_aside.iter().filter_map(|&id| simulation.ids.number(id));
                 lost.extend(bodies.map(|body| Check::not_finite(scene.0.names.name(Sort::Body, body).into(), step)));
                 (self.on_step)(step, last);
+                timings.iter_mut().try_for_each(|timings| timings.row(step, simulation.stepping.latest, &report))?;
             }
-            watch.observe(simulation);
-            if let Some(recorder) = &mut recorder {
-                recorder.record(&simulation.world);
+            match &mut trace {
+                // A trace that cannot be written should not wait for a full buffer to say so.
+                Some(trace) if step == first => trace.line(simulation).and_then(|()| trace.flush()),
+                Some(trace) if step == last || step % self.trace_every == 0 => trace.line(simulation),
+                _ => Ok(()),
             }
-            if let Some(trace) =
-                trace.as_mut().filter(|_| step == first || step == last || step % self.trace_every == 0)
-            {
-                trace.line(simulation)?;
-            }
-        }
-        timings.iter_mut().try_for_each(Timings::flush)?;
+        });
         let Simulation { world, building, stepping, .. } = &*simulation;
-        Ok(Report {
-            steps: last,
+        let report = Report {
+            steps: simulation.steps(),
             building: *building,
             stepping: *stepping,
             serial,
@@ -276,8 +261,9 @@ impl<'a> Runner<'a> {
             threads: world.threads(),
             simd: world.simd(),
             hash: world.state_hash(),
-            checks: [watch.checks(last), lost].concat(),
-        })
+            checks: [watch.checks(simulation.steps()), lost].concat(),
+        };
+        (report, stepped.and(timings.iter_mut().try_for_each(Timings::flush)))
     }
 
     fn last_step(&self, end: u32) -> u32 {

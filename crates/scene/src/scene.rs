@@ -1,6 +1,6 @@
 //! A scene that has been read and checked.
 
-use crate::builder::Meshes;
+use crate::builder::{Meshes, mesh_files};
 use crate::error::Result;
 use crate::expect::Expectation;
 use crate::format::check_scene;
@@ -12,7 +12,7 @@ use crate::names::Names;
 use crate::{Report, Runner, SceneError, Simulation, edit, explain, export, files};
 use scruff_world::{D2, D3, Dim, World};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -27,6 +27,8 @@ pub(crate) struct Contents {
     pub names: Names,
     pub expectations: Vec<Expectation>,
     pub meshes: Arc<Meshes>,
+    /// The paths and values by which it differs from its file.
+    pub changes: Vec<(String, String)>,
     dimensions: usize,
 }
 
@@ -52,15 +54,15 @@ impl Scene {
     pub fn from_bytes(bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let meshes = Meshes::new(path.parent().unwrap_or(path));
-        Self::new(Document::from_bytes(path.display().to_string(), bytes.into())?, Arc::new(meshes))
+        Self::new(Document::from_bytes(path.display().to_string(), bytes.into())?, Arc::new(meshes), Vec::new())
     }
 
-    fn new(document: Document, meshes: Arc<Meshes>) -> Result<Self> {
+    fn new(document: Document, meshes: Arc<Meshes>, changes: Vec<(String, String)>) -> Result<Self> {
         let dimensions = check_scene(document.root())?;
         let names = Names::new(document)?;
         let expectations = names.document.root().list(EXPECT).map(|node| Expectation::read(node, &names, dimensions));
         let expectations = expectations.collect::<Result<_>>()?;
-        Ok(Self(Arc::new(Contents { names, expectations, meshes, dimensions })))
+        Ok(Self(Arc::new(Contents { names, expectations, meshes, changes, dimensions })))
     }
 
     /// This scene with a value put at each path, such as `("bodies.ball.shapes.0.friction", 0.2)`.
@@ -72,12 +74,13 @@ impl Scene {
     ///
     /// Of the kind [`Invalid`](crate::ErrorKind::Invalid) if a path leads nowhere, or the result is not a scene.
     pub fn with(&self, changes: impl IntoIterator<Item = (impl AsRef<str>, impl fmt::Display)>) -> Result<Self> {
-        let mut edited = None;
+        let (mut edited, mut made) = (None, self.0.changes.clone());
         for (path, value) in changes {
             let document = edited.as_ref().unwrap_or(&self.0.names.document);
             edited = Some(edit::set(document, path.as_ref(), &value.to_string())?);
+            made.push((path.as_ref().to_owned(), value.to_string()));
         }
-        edited.map_or(Ok(self.clone()), |document| Self::new(document, Arc::clone(&self.0.meshes)))
+        edited.map_or(Ok(self.clone()), |document| Self::new(document, Arc::clone(&self.0.meshes), made))
     }
 
     /// Makes its world, as it is before the first step.
@@ -99,7 +102,14 @@ impl Scene {
     ///
     /// As [`Runner::run`], or of the kind [`Unmet`](crate::ErrorKind::Unmet) if an expectation fails.
     pub fn run(&self) -> Result<Report> {
-        self.runner().run()?.ensure()
+        let with_failures = |error: SceneError| match error.report().and_then(Report::unmet) {
+            Some(unmet) => {
+                let message = format!("{}\nbefore that, {unmet}", error.message());
+                error.with_message(message)
+            }
+            None => error,
+        };
+        self.runner().run().map_err(with_failures)?.ensure()
     }
 
     /// A run with options, whose failed expectations are not an error.
@@ -164,6 +174,16 @@ impl Scene {
         DT.number(self.root())
     }
 
+    /// The path that it was read from.
+    pub fn path(&self) -> &Path {
+        Path::new(&self.0.names.document.name)
+    }
+
+    /// The mesh files that it names, as they would be opened.
+    pub fn mesh_files(&self) -> impl Iterator<Item = PathBuf> {
+        mesh_files(self.root()).into_iter().map(|file| self.0.meshes.path(file))
+    }
+
     /// Its JSON.
     #[doc(alias("to_json", "save"))]
     pub fn text(&self) -> &str {
@@ -172,7 +192,7 @@ impl Scene {
 
     /// Its file's name, without the folders.
     pub(crate) fn title(&self) -> std::borrow::Cow<'_, str> {
-        Path::new(&self.0.names.document.name).file_name().unwrap_or_default().to_string_lossy()
+        self.path().file_name().unwrap_or_default().to_string_lossy()
     }
 
     pub(crate) fn root(&self) -> Node<'_> {

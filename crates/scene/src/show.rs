@@ -1,62 +1,103 @@
 //! Shows a run: its names and what went wrong, in a picture or a replay.
 
+use crate::Simulation;
 use crate::error::Result;
+use crate::failure::Failure;
 use crate::ids::Sort;
-use crate::{Report, Simulation};
-use scruff_replay::{Mark, Picture, Recorder};
-use scruff_world::{BodyId, Dim};
-use std::borrow::Cow;
+use crate::start::Start;
+use scruff_replay::{Mark, Picture, Recorder, Thing};
+use scruff_world::{BodyId, Dim, GroupId, JointId, ShapeId};
 
-/// A failed expectation, or the error that ended a run.
-pub(crate) struct Failure {
-    pub step: u32,
-    text: String,
-    body: Option<BodyId>,
+/// Finishes the replay, if there is one, and draws the picture of a step, if there is one to draw.
+///
+/// What failed is known only at the end, when its values, and perhaps its steps, are lost. A second run gets them back.
+pub(crate) fn show<D: Dim>(
+    start: &Start,
+    ended: &Simulation<D>,
+    mut failures: Vec<Failure>,
+    mut recorder: Option<Recorder>,
+    picture_step: Option<u32>,
+) -> Result<(Option<Recorder>, Option<Picture>)> {
+    let is_past = |step: u32| step < ended.steps();
+    let is_recorded_again =
+        failures.iter().any(|failure| is_past(failure.step)) && recorder.as_ref().is_some_and(Recorder::has_gaps);
+    if let Some(recorder) = recorder.as_mut().filter(|_| is_recorded_again) {
+        recorder.start_again(failures.iter().map(|failure| failure.step.into()));
+    }
+    let is_plotted = recorder.is_some() && failures.iter().any(|failure| failure.history.is_some());
+    let last =
+        if is_plotted || is_recorded_again { Some(ended.steps()) } else { picture_step.filter(|&at| is_past(at)) };
+
+    let mut drawn = None;
+    if let Some(last) = last {
+        let mut simulation = start.simulation::<D>()?;
+        for step in simulation.steps()..=last {
+            start.check_stop(ended.steps())?;
+            simulation.step_to(step)?;
+            recorder.iter_mut().filter(|_| is_recorded_again).for_each(|recorder| recorder.record(simulation.world()));
+            for failure in &mut failures {
+                failure.find_other_bodies(&simulation);
+                failure.history.iter_mut().filter(|_| is_plotted).for_each(|history| history.observe(&simulation));
+            }
+            if picture_step == Some(step) {
+                drawn = Some(picture(&simulation, &failures));
+            }
+        }
+    } else {
+        failures.iter_mut().for_each(|failure| failure.find_other_bodies(ended));
+    }
+    let drawn = drawn.or_else(|| picture_step.map(|_| picture(ended, &failures)));
+    Ok((recorder.map(|recorder| annotated(recorder, ended, failures)), drawn))
 }
 
-/// What went wrong in a run that has ended, earliest first.
-pub(crate) fn failures<D: Dim>(simulation: &Simulation<D>, outcome: &Result<Report>) -> Vec<Failure> {
-    let id = |name: &str| simulation.ids.get(simulation.names().find(Sort::Body, name)?);
-    let mut failures: Vec<_> = match outcome {
-        Ok(report) => report
-            .failures()
-            .map(|check| Failure { step: check.step(), text: check.to_string(), body: check.body().and_then(id) })
-            .collect(),
-        Err(error) => vec![Failure { step: simulation.steps(), text: error.to_string(), body: None }],
-    };
-    failures.sort_by_key(|failure| failure.step);
-    failures
+/// `None` until it has been added, and for a compound, which a replay does not show.
+fn thing<D: Dim>(simulation: &Simulation<D>, (sort, number): (Sort, usize)) -> Option<Thing> {
+    let ids = &simulation.ids;
+    match sort {
+        Sort::Body => ids.get::<BodyId>(number).map(Thing::from),
+        Sort::Shape => ids.get::<ShapeId>(number).map(Thing::from),
+        Sort::Joint => ids.get::<JointId>(number).map(Thing::from),
+        Sort::Group => ids.get::<GroupId>(number).map(Thing::from),
+        Sort::Compound => None,
+    }
 }
 
-/// Every body that has been added so far.
-fn named_bodies<D: Dim>(simulation: &Simulation<D>) -> impl Iterator<Item = (BodyId, Cow<'_, str>)> {
-    let names = simulation.names().all(Sort::Body).enumerate();
-    names.filter_map(|(number, name)| Some((simulation.ids.get(number)?, name)))
+/// Gives `recorder` the name of everything that has been added so far.
+pub(crate) fn name_all<D: Dim>(recorder: &mut Recorder, simulation: &Simulation<D>) {
+    for sort in Sort::ALL {
+        for (number, name) in simulation.names().all(sort).enumerate() {
+            thing(simulation, (sort, number)).into_iter().for_each(|thing| recorder.name(thing, &*name));
+        }
+    }
 }
 
-/// Gives `recorder` a run's title, its names and its failures.
-pub(crate) fn annotated<D: Dim>(recorder: Recorder, ended: &Simulation<D>, failures: &[Failure]) -> Recorder {
+fn annotated<D: Dim>(recorder: Recorder, ended: &Simulation<D>, failures: Vec<Failure>) -> Recorder {
     let mut recorder = recorder.title(ended.scene.title());
-    named_bodies(ended).for_each(|(body, name)| recorder.name(body, name));
-    for Failure { step, text, body } in failures {
-        recorder.mark(body.iter().copied().fold(Mark::failure(text).step((*step).into()), Mark::body));
+    name_all(&mut recorder, ended);
+    for Failure { step, text, things, history, .. } in failures {
+        let mark = Mark::failure(text).step(step.into());
+        let mark = things.into_iter().filter_map(|number| thing(ended, number)).fold(mark, Mark::about);
+        recorder.mark(history.into_iter().map(|history| history.plot).fold(mark, Mark::plot));
     }
     recorder
 }
 
-/// Whether `recorder` has lost steps, some of which may have been near a failure.
-pub(crate) fn has_gaps(recorder: &Recorder) -> bool {
-    recorder.steps().zip(recorder.steps().skip(1)).any(|(step, next)| next > step + 1)
-}
-
-/// The world as it is, with the failures of this step.
-pub(crate) fn picture<D: Dim>(simulation: &Simulation<D>, failures: &[Failure]) -> Picture {
+/// The world as it is, with what fails at this step in red. The caption lists every failure that there is room for.
+fn picture<D: Dim>(simulation: &Simulation<D>, failures: &[Failure]) -> Picture {
     let step = simulation.steps();
-    let mut caption = format!("{}, step {step}", simulation.scene.title());
-    let mut picture = Picture::new(simulation.world());
-    for failure in failures.iter().filter(|failure| failure.step == step) {
-        caption.extend(["\n", &failure.text]);
-        picture = failure.body.into_iter().fold(picture, Picture::highlight);
+    let mut listed: Vec<_> = failures.iter().collect();
+    listed.sort_by_key(|failure| (failure.step != step, !failure.is_error));
+    // However many fail at this step, the error must not be crowded out.
+    if let Some(error) = listed.iter().position(|failure| failure.is_error).filter(|&index| index > 1) {
+        listed[1..=error].rotate_right(1);
     }
-    named_bodies(simulation).fold(picture.caption(caption), |picture, (body, name)| picture.name(body, name))
+    let title = format!("{}, step {step}", simulation.scene.title());
+    let caption: Vec<&str> = std::iter::once(&*title).chain(listed.iter().map(|failure| &*failure.text)).collect();
+
+    let failing = failures.iter().filter(|failure| failure.step == step).flat_map(|failure| &failure.things);
+    let picture = Picture::new(simulation.world()).caption(caption.join("\n"));
+    let picture = failing.filter_map(|&number| thing(simulation, number)).fold(picture, Picture::highlight);
+    let names = simulation.names().all(Sort::Body).enumerate();
+    let named = names.filter_map(|(number, name)| Some((simulation.ids.get(number)?, name)));
+    named.fold(picture, |picture, (body, name)| picture.name(body, name))
 }

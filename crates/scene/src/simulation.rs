@@ -35,6 +35,8 @@ pub struct Simulation<D: Dim> {
     /// Where each body stood when it was first seen: at the start, or after the step that added it.
     pub(crate) first_placements: Vec<Placement>,
     pub(crate) walkers: Walkers<D>,
+    /// What the action that was refused last was to act on.
+    pub(crate) refused: Option<(Sort, usize)>,
     newcomers: Vec<usize>,
     dt: f32,
     pub(crate) building: Stopwatch,
@@ -54,6 +56,7 @@ impl<D: Dim> Simulation<D> {
             actions: builder.actions(bodies)?.into(),
             ids: builder.ids,
             first_placements: vec![Placement::default(); names[Sort::Body].len()],
+            refused: None,
             newcomers: (0..bodies).collect(),
             dt: scene.dt(),
             building: builder.clock,
@@ -171,7 +174,8 @@ impl<D: Dim> Simulation<D> {
     /// Applies the actions of every step up to `step`.
     pub(crate) fn act_until(&mut self, step: u32) -> Result<()> {
         while let Some(action) = self.actions.pop_front_if(|action| action.step <= step) {
-            self.act(action)?;
+            let subject = (action.sort, action.number);
+            self.act(action).inspect_err(|_| self.refused = Some(subject))?;
         }
         Ok(())
     }

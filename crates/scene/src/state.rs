@@ -1,6 +1,7 @@
 //! What traces and expectations see of a world, alike in 2D and 3D.
 
 use crate::Simulation;
+use crate::ids::Sort;
 use arrayvec::ArrayVec;
 use scruff_math::prelude::*;
 use scruff_world::{Dim, Interaction, JointAxis, Phase};
@@ -34,13 +35,21 @@ pub(crate) struct JointState {
     pub torque: Numbers,
 }
 
-/// Two shapes began or ceased to interact. Shapes and bodies are given by their numbers in the scene.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Two shapes began or ceased to interact, or hit. Shapes and bodies are given by their numbers in the scene.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct PairEvent {
-    pub begins: bool,
+    pub phase: Phase,
     pub interaction: Interaction,
     pub shapes: [usize; 2],
     pub bodies: [usize; 2],
+    pub speed: f32,
+}
+
+impl PairEvent {
+    /// Whether it is between these two shapes or bodies, in either order.
+    pub fn is_between(&self, (sort, [a, b]): (Sort, [usize; 2])) -> bool {
+        [[a, b], [b, a]].contains(if sort == Sort::Shape { &self.shapes } else { &self.bodies })
+    }
 }
 
 /// A world as it stands after a step.
@@ -89,11 +98,11 @@ impl<D: Dim> StepView for Simulation<D> {
     }
 
     fn events(&self) -> Box<dyn Iterator<Item = PairEvent> + '_> {
-        Box::new(self.world.events().into_iter().filter(|event| event.phase() != Phase::Hit).filter_map(|event| {
+        Box::new(self.world.events().into_iter().filter_map(|event| {
             let [a, b] = event.shapes().map(|id| self.ids.number(id));
             let [of_a, of_b] = event.bodies().map(|id| self.ids.number(id));
-            let (begins, interaction) = (event.phase() == Phase::Begin, event.interaction());
-            Some(PairEvent { begins, interaction, shapes: [a?, b?], bodies: [of_a?, of_b?] })
+            let (phase, interaction, speed) = (event.phase(), event.interaction(), event.speed());
+            Some(PairEvent { phase, interaction, shapes: [a?, b?], bodies: [of_a?, of_b?], speed })
         }))
     }
 }

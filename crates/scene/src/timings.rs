@@ -10,12 +10,13 @@ pub(crate) struct Timings<'a>(csv::Writer<&'a mut (dyn Write + Send)>);
 
 impl<'a> Timings<'a> {
     /// Starts with the heading.
-    pub fn new(out: &'a mut (dyn Write + Send)) -> Result<Self> {
+    pub fn new(out: &'a mut (dyn Write + Send)) -> Self {
         let phases = StepPhase::ALL.iter().map(|phase| phase.name().replace(' ', "_") + "_seconds");
         let times = ["step", "seconds", "serial_seconds"].map(String::from).into_iter().chain(phases);
         let mut timings = Self(csv::Writer::from_writer(out));
-        timings.write(times.chain(["awake_bodies", "pairs", "contacts", "joints"].map(String::from)))?;
-        Ok(timings)
+        let heading = times.chain(["awake_bodies", "pairs", "contacts", "joints"].map(String::from));
+        timings.write(heading).expect("the heading fits the writer's buffer");
+        timings
     }
 
     pub fn row(&mut self, step: u32, time: Duration, report: &StepReport) -> Result<()> {

@@ -1,13 +1,14 @@
 //! Writes a run as JSON Lines.
 
 use crate::error::Result;
-use crate::format::expectation::{BEGIN, END, INTERACTIONS};
+use crate::format::expectation::{INTERACTIONS, PHASES};
 use crate::format::values::word;
 use crate::ids::Sort;
 use crate::json::write_line;
 use crate::names::Names;
-use crate::state::{Numbers, StepView};
-use crate::{Report, SceneError};
+use crate::state::{Numbers, PairEvent, StepView};
+use crate::{Report, Scene, SceneError};
+use scruff_world::Phase;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use std::borrow::Cow;
@@ -27,10 +28,11 @@ impl<'a> Trace<'a> {
 
     pub fn line(&mut self, view: &dyn StepView) -> Result<()> {
         let source = Source { view, names: self.names };
-        write_line(&mut self.out, &Line { step: view.step(), bodies: source, events: source }).map_err(failure)
+        write_line(&mut self.out, &Line { step: view.step(), bodies: source, events: source, hits: source })
+            .map_err(failure)
     }
 
-    pub fn summary(&mut self, report: &Report, memory_bytes: Option<u64>) -> Result<()> {
+    pub fn summary(&mut self, scene: &Scene, report: &Report, memory_bytes: Option<u64>) -> Result<()> {
         let summary = json!({
             "steps": report.steps(),
             "build_seconds": report.build_time().as_secs_f64(),
@@ -41,6 +43,8 @@ impl<'a> Trace<'a> {
             "threads": report.threads(),
             "simd": report.simd(),
             "hash": format!("{:016x}", report.state_hash()),
+            "scene": scene.0.names.document.name,
+            "set": scene.0.changes,
         });
         write_line(&mut self.out, &json!({"summary": summary})).map_err(failure)
     }
@@ -62,6 +66,9 @@ struct Line<'a> {
     bodies: Source<'a>,
     #[serde(serialize_with = "events")]
     events: Source<'a>,
+    /// Apart from the events, whose readers may count on a begin and an end taking turns.
+    #[serde(serialize_with = "hits", skip_serializing_if = "has_no_hits")]
+    hits: Source<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -87,10 +94,12 @@ struct BodyEntry<'a> {
 
 #[derive(Serialize)]
 struct EventEntry<'a> {
-    event: &'static str,
+    event: Option<&'static str>,
     interaction: Option<&'static str>,
     shapes: [Cow<'a, str>; 2],
     bodies: [Cow<'a, str>; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed: Option<f32>,
 }
 
 type Written<S> = std::result::Result<<S as Serializer>::Ok, <S as Serializer>::Error>;
@@ -110,12 +119,29 @@ fn bodies<S: Serializer>(&Source { view, names }: &Source, serializer: S) -> Wri
 }
 
 fn events<S: Serializer>(&Source { view, names }: &Source, serializer: S) -> Written<S> {
-    serializer.collect_seq(view.events().map(|event| EventEntry {
-        event: if event.begins { BEGIN } else { END },
+    serializer.collect_seq(view.events().filter(|event| !is_hit(event)).map(|event| event_entry(&event, names)))
+}
+
+fn hits<S: Serializer>(&Source { view, names }: &Source, serializer: S) -> Written<S> {
+    serializer.collect_seq(view.events().filter(is_hit).map(|event| event_entry(&event, names)))
+}
+
+fn has_no_hits(source: &Source) -> bool {
+    !source.view.events().any(|event| is_hit(&event))
+}
+
+fn is_hit(event: &PairEvent) -> bool {
+    event.phase == Phase::Hit
+}
+
+fn event_entry<'a>(event: &PairEvent, names: &'a Names) -> EventEntry<'a> {
+    EventEntry {
+        event: word(&PHASES, event.phase),
         interaction: word(&INTERACTIONS, event.interaction),
         shapes: event.shapes.map(|shape| names.name(Sort::Shape, shape)),
         bodies: event.bodies.map(|body| names.name(Sort::Body, body)),
-    }))
+        speed: is_hit(event).then_some(event.speed),
+    }
 }
 
 /// A list, or a lone number for an angle or a spin in 2D.

@@ -1,11 +1,20 @@
 //! The command's exit statuses and what it writes, seen from outside.
 
 mod batches;
+mod diff;
 mod files;
+#[cfg(unix)]
+mod interrupts;
+#[cfg(unix)]
+mod overwrites;
+mod reports;
+mod resuming;
 mod shows;
 mod single;
 
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -25,6 +34,28 @@ fn drop_scene(expected_height: f64) -> Value {
     ], "expect": [{"name": "height", "body": "ball", "of": "position.y", "equals": expected_height, "within": 0.02}]})
 }
 
+/// A ball falls on the floor in `floor.obj`.
+fn mesh_scene() -> Value {
+    json!({"dimensions": 3, "steps": 90, "bodies": [
+        {"name": "floor", "type": "static", "shapes": [{"type": "mesh", "file": "floor.obj"}]},
+        {"name": "ball", "position": [0, 2, 0], "shapes": [{"type": "ball", "radius": 0.5}]},
+    ]})
+}
+
+const FLOOR: &str = "v -5 0 -5\nv -5 0 5\nv 5 0 5\nv 5 0 -5\nf 1 2 3 4\n";
+
+/// The text of each element of an XML file that has this tag.
+fn texts(xml: &str, tag: &str) -> Vec<String> {
+    let document = roxmltree::Document::parse(xml).unwrap();
+    document.descendants().filter(|node| node.has_tag_name(tag)).map(|node| node.text().unwrap().into()).collect()
+}
+
+/// Those of a table, which must all be of one length.
+fn rows(table: &str) -> Vec<Vec<String>> {
+    let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(table.as_bytes());
+    reader.into_records().map(|row| row.unwrap().iter().map(String::from).collect()).collect()
+}
+
 impl Folder {
     fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
@@ -40,6 +71,28 @@ impl Folder {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The name and the contents of everything in it, hidden or not.
+    fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths =
+            walkdir::WalkDir::new(self.0.path()).min_depth(1).into_iter().map(|entry| entry.unwrap().into_path());
+        paths
+            .map(|path| (path.clone(), if path.is_file() { std::fs::read(path).unwrap() } else { Vec::new() }))
+            .collect()
+    }
+
+    /// Expects an error that has these words, and that nothing is written.
+    #[track_caller]
+    fn refuses(&self, arguments: &str, words: &str) {
+        let before = self.contents();
+        let err = self.expect(2, arguments).err;
+        assert!(err.contains(words), "{arguments}: {err}");
+        assert!(self.contents() == before, "{arguments}");
     }
 
     fn command(&self, arguments: &str) -> Command {

@@ -6,7 +6,7 @@ use crate::format::geometry::{self, FACES, FILE, MESH, SOLID, VERTICES};
 use crate::format::grammar::TYPE;
 use crate::format::shape::SCALE;
 use crate::format::values::vector;
-use crate::json::Node;
+use crate::json::{Node, Type};
 use crate::stopwatch::Stopwatch;
 use scruff_geom::limits::MAX_FILE_BYTES;
 use scruff_geom::{Geometry, ShapeSpace};
@@ -22,6 +22,8 @@ pub(crate) struct Meshes {
     /// Files are named relative to it.
     folder: PathBuf,
     made: Mutex<HashMap<Recipe, Geometry<D3>>>,
+    /// Of each file that has been loaded, by its name in the scene.
+    digests: Mutex<HashMap<String, u64>>,
 }
 
 /// The text that gives a mesh, and whether it is solid.
@@ -30,7 +32,7 @@ type Recipe = (Vec<String>, bool);
 impl Meshes {
     /// The geometry of the shape in `node`. `clock` runs while it is computed, but not while it is read.
     pub fn geometry<S: ShapeSpace>(&self, node: Node, dynamic: bool, clock: &mut Stopwatch) -> Result<Geometry<S>> {
-        let geometry = if node.get(TYPE).is_some_and(|stated| stated.word() == MESH) {
+        let geometry = if is_mesh(node) {
             let mesh = self.mesh(node, node.get(SOLID).map_or(dynamic, Node::is_true), clock)?;
             let in_this_space = (&mesh as &dyn Any).downcast_ref::<Geometry<S>>();
             in_this_space.cloned().ok_or_else(|| node.invalid("there is no `mesh` shape in 2D"))?
@@ -43,7 +45,17 @@ impl Meshes {
     }
 
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), made: Mutex::default() }
+        Self { folder: folder.to_owned(), made: Mutex::default(), digests: Mutex::default() }
+    }
+
+    pub fn path(&self, file: Node) -> PathBuf {
+        // A scene that was written on Windows should run anywhere.
+        self.folder.join(file.text().replace('\\', "/"))
+    }
+
+    /// A digest of the mesh that was loaded from this file.
+    pub fn digest(&self, file: Node) -> u64 {
+        self.digests.lock().unwrap_or_else(PoisonError::into_inner).get(&*file.text()).copied().unwrap_or_default()
     }
 
     fn mesh(&self, node: Node, solid: bool, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
@@ -69,8 +81,7 @@ impl Meshes {
     }
 
     fn load(&self, file: Node, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
-        // A scene that was written on Windows should run anywhere.
-        let path = self.folder.join(file.text().replace('\\', "/"));
+        let path = self.path(file);
         let parse = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "obj" => Geometry::from_obj,
             Some(extension) if extension == "stl" => Geometry::from_stl,
@@ -78,8 +89,37 @@ impl Meshes {
         };
         let bytes = files::read(&path, MAX_FILE_BYTES)
             .map_err(|error| error.at(file.place()).with_help(files::similar_to(&path)))?;
-        clock.time(|| parse(&bytes)).map_err(|error| file.refused(format_args!("{}: {error}", path.display())))
+        let mesh = clock.time(|| parse(&bytes));
+        let mesh = mesh.map_err(|error| file.refused(format_args!("{}: {error}", path.display())))?;
+        self.digests.lock().unwrap_or_else(PoisonError::into_inner).insert(file.text().into(), digest(&mesh));
+        Ok(mesh)
     }
+}
+
+/// Of its triangles, so that a file's comments and line ends do not count. It is a sum, since they come in the order
+/// of a BVH, which may differ between releases.
+fn digest(mesh: &Geometry<D3>) -> u64 {
+    let mut sum = 0u64;
+    mesh.triangles(|corners| {
+        let bytes = corners.map(|corner| corner.0.map(f32::to_le_bytes));
+        sum = sum.wrapping_add(crc32fast::hash(bytes.as_flattened().as_flattened()).into());
+    });
+    sum
+}
+
+fn is_mesh(shape: Node) -> bool {
+    shape.get(TYPE).is_some_and(|stated| stated.word() == MESH)
+}
+
+/// Whether it is a mesh that leaves it to its body whether it is a solid or a surface.
+pub(crate) fn is_solid_if_dynamic(shape: Node) -> bool {
+    is_mesh(shape) && !shape.has(SOLID)
+}
+
+/// The value of every `file` within `node`.
+pub(crate) fn mesh_files(node: Node<'_>) -> Vec<Node<'_>> {
+    let inner = node.items().filter(|item| matches!(item.json_type(), Type::Object | Type::List));
+    node.get(FILE).into_iter().chain(inner.flat_map(mesh_files)).collect()
 }
 
 fn described<S: ShapeSpace>(node: Node, clock: &mut Stopwatch) -> Result<Geometry<S>> {

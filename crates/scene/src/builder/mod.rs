@@ -7,7 +7,7 @@ mod refusal;
 
 pub(crate) use action::{Action, Effect};
 pub(crate) use arrival::Arrival;
-pub(crate) use meshes::Meshes;
+pub(crate) use meshes::{Meshes, is_solid_if_dynamic, mesh_files};
 pub(crate) use refusal::refusal;
 
 use crate::error::Result;
@@ -22,6 +22,7 @@ use crate::names::Names;
 use crate::stopwatch::Stopwatch;
 use crate::walkers::Walkers;
 use scruff_world::{Addable, BodyId, BodyType, Compound, Dim, Group, Settings, World};
+use std::collections::BTreeSet;
 
 pub(crate) struct Builder<'a> {
     names: &'a Names,
@@ -29,18 +30,13 @@ pub(crate) struct Builder<'a> {
     pub ids: Ids,
     /// Runs while the world is worked on, and not while the document is read.
     pub clock: Stopwatch,
-    /// The bodies that an action makes dynamic, in order.
-    later_dynamic: Vec<usize>,
+    /// The bodies that an action makes dynamic.
+    later_dynamic: BTreeSet<usize>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(names: &'a Names, meshes: &'a Meshes) -> Self {
-        let made_dynamic = |action: Node| {
-            body::stated_type(action.get(SET)?).filter(|&stated| stated == BodyType::Dynamic)?;
-            names.find(Sort::Body, &action.get(BODY)?.text())
-        };
-        let mut later_dynamic: Vec<usize> = names.document.root().list(ACTIONS).filter_map(made_dynamic).collect();
-        later_dynamic.sort_unstable();
+        let later_dynamic = made_dynamic(names);
         Self { names, meshes, ids: Ids::new(|sort| names[sort].len()), clock: Stopwatch::default(), later_dynamic }
     }
 
@@ -75,8 +71,7 @@ impl<'a> Builder<'a> {
 
     fn body<D: Dim>(&mut self, number: usize) -> Result<Arrival<D>> {
         let node = self.names.node(Sort::Body, number);
-        let is_ever_dynamic =
-            body::type_of(node) == BodyType::Dynamic || self.later_dynamic.binary_search(&number).is_ok();
+        let is_ever_dynamic = body::type_of(node) == BodyType::Dynamic || self.later_dynamic.contains(&number);
         let mut body = self.read(|resolver| body::read(node, resolver))?;
         for node in node.list(body::SHAPES) {
             let geometry = self.meshes.geometry(node, is_ever_dynamic, &mut self.clock)?;
@@ -100,6 +95,15 @@ impl<'a> Builder<'a> {
         self.ids.insert(number, id);
         Ok(id)
     }
+}
+
+/// The bodies that an action makes dynamic.
+pub(crate) fn made_dynamic(names: &Names) -> BTreeSet<usize> {
+    let body = |action: Node| {
+        body::stated_type(action.get(SET)?).filter(|&stated| stated == BodyType::Dynamic)?;
+        names.find(Sort::Body, &action.get(BODY)?.text())
+    };
+    names.document.root().list(ACTIONS).filter_map(body).collect()
 }
 
 /// Records the ids of a body that has just been added, and of its shapes.

@@ -9,7 +9,7 @@ use std::fmt;
 
 #[derive(Clone, Debug)]
 pub(super) struct Bound {
-    value_type: ValueType,
+    pub value_type: ValueType,
     equals: Option<Value>,
     within: f64,
     min: Option<f64>,
@@ -55,6 +55,30 @@ impl Bound {
             self.max.map(|max| max - value[0]),
         ];
         margins.into_iter().flatten().fold(f64::INFINITY, f64::min)
+    }
+
+    /// The least and the most that it allows of what is [`plotted`](Self::plotted). Either may be infinite.
+    pub fn range(&self) -> [f64; 2] {
+        let [least, most] = match (&self.equals, self.value_type) {
+            (Some(_), ValueType::Vector) => [f64::NEG_INFINITY, self.within],
+            (Some(equals), _) => [equals[0] - self.within, equals[0] + self.within],
+            (None, _) => [f64::NEG_INFINITY, f64::INFINITY],
+        };
+        [self.min.map_or(least, |min| min.max(least)), self.max.map_or(most, |max| max.min(most))]
+    }
+
+    /// A value as one number. For a vector, that is its distance from what it should equal.
+    pub fn plotted(&self, value: &Value) -> f64 {
+        self.target().map_or(value[0], |target| distance(value, target))
+    }
+
+    /// What that number is, given words for the value.
+    pub fn plotted_words(&self, value: String) -> String {
+        self.target().map(|target| format!("the distance of {value} from {}", self.show(target))).unwrap_or(value)
+    }
+
+    fn target(&self) -> Option<&Value> {
+        self.equals.as_ref().filter(|_| self.value_type == ValueType::Vector)
     }
 
     /// A measured value as text, with the digits that an `f32` has.

@@ -1,6 +1,7 @@
 //! How an expectation fared.
 
 use crate::Place;
+use crate::spelling::quoted;
 use std::fmt;
 
 /// Whether an expectation held.
@@ -15,10 +16,12 @@ pub enum Verdict {
     Skipped,
 }
 
-/// One expectation's outcome. `Display` says what was expected, what was seen, and at which step.
+/// One expectation's outcome. `Display` gives its `name`, what was expected, what was seen, and at which step.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Check {
     pub(super) name: String,
+    /// Whether the file gives that name.
+    pub(super) is_named: bool,
     pub(super) expected: String,
     pub(super) verdict: Verdict,
     pub(super) seen: Option<String>,
@@ -33,6 +36,7 @@ impl Check {
         let (name, expected) = ("finite".to_owned(), "every body to stay finite".to_owned());
         Self {
             name,
+            is_named: false,
             expected,
             verdict: Verdict::Failed,
             seen: Some("NaN".to_owned()),
@@ -84,8 +88,11 @@ impl fmt::Display for Check {
         if let Some(place) = &self.place {
             write!(formatter, "{place}: ")?;
         }
+        if self.is_named {
+            write!(formatter, "{}: ", quoted(&self.name))?;
+        }
         write!(formatter, "expected {}", self.expected)?;
-        let (body, step) = (self.body().map(crate::spelling::quoted), self.step);
+        let (body, step) = (self.body().map(quoted), self.step);
         match (self.verdict, &self.seen, body) {
             (Verdict::Skipped, ..) => write!(formatter, "; skipped"),
             (_, Some(seen), Some(body)) => write!(formatter, "; saw {seen} for {body} at step {step}"),

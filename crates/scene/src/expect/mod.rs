@@ -2,22 +2,26 @@
 
 mod bound;
 mod check;
+mod history;
 mod quantity;
 mod watch;
 
 pub use check::{Check, Verdict};
+pub(crate) use history::History;
+pub(crate) use quantity::{distance, shown, turn};
 pub(crate) use watch::Watch;
 
 use crate::error::Result;
 use crate::format::expectation::*;
-use crate::format::values::meaning;
+use crate::format::values::{meaning, word};
 use crate::ids::Sort;
 use crate::json::{Node, NodeId};
 use crate::names::Names;
 use crate::spelling::quoted;
+use crate::state::{PairEvent, StepView};
 use bound::Bound;
-use quantity::ValueType;
-use scruff_world::Interaction;
+use quantity::{Value, ValueType, scalar};
+use scruff_world::{Interaction, Phase};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
@@ -47,8 +51,14 @@ fn pair(sort: Sort, [a, b]: [usize; 2]) -> CountedPair {
 
 #[derive(Clone, Copy, Debug)]
 struct EventFilter {
-    begins: bool,
+    phase: Phase,
     interaction: Option<Interaction>,
+}
+
+impl EventFilter {
+    fn admits(self, event: &PairEvent) -> bool {
+        self.phase == event.phase && self.interaction.is_none_or(|interaction| interaction == event.interaction)
+    }
 }
 
 impl Expectation {
@@ -65,7 +75,7 @@ impl Expectation {
 
     /// Its first and last step in a run that ends at `end`. A range that passes both that and the scene's own
     /// end means "from then on".
-    fn window(&self, end: u32, scene_end: u32) -> [u32; 2] {
+    pub fn window(&self, end: u32, scene_end: u32) -> [u32; 2] {
         match self.steps {
             Some([first, last]) => [first, last.min(end.max(scene_end))],
             None if matches!(self.subject, Subject::Events(..)) => [0, end],
@@ -98,16 +108,29 @@ impl Expectation {
             Subject::Joint(joint, JointQuantity::Exists) => format!("whether {} exists", name(Sort::Joint, joint)),
             Subject::Joint(joint, _) => format!("{over}{of} of {}", name(Sort::Joint, joint)),
             Subject::Distance([a, b]) => format!("{over}{of} from {} to {}", name(Sort::Body, a), name(Sort::Body, b)),
-            Subject::Events((sort, [a, b]), EventFilter { begins, interaction }) => {
+            Subject::Events((sort, [a, b]), EventFilter { phase, interaction }) => {
                 let kind = interaction.map(|interaction| format!("{interaction} ")).unwrap_or_default();
-                let event = if begins { "begins" } else { "ends" };
-                format!("the count of {kind}{event} between {} and {}", name(sort, a), name(sort, b))
+                let event = word(&PHASES, phase).unwrap_or_default();
+                format!("the count of {kind}{event}s between {} and {}", name(sort, a), name(sort, b))
             }
         }
     }
 }
 
 impl Subject {
+    /// `None` if what it is about does not exist, and for subjects that are more than one value at one step.
+    fn measure(self, view: &dyn StepView) -> Option<Value> {
+        match self {
+            Self::Body(body, quantity) => Some(quantity.measure(&view.body(body)?, view.first_placement(body))),
+            Self::Joint(joint, quantity) => quantity.measure(view.joint(joint)),
+            Self::Distance(bodies) => {
+                let [a, b] = bodies.map(|body| view.body(body).map(|body| shown(&body.placement.position)));
+                Some(scalar(distance(&a?, &b?)))
+            }
+            Self::EveryBody(_) | Self::Events(..) => None,
+        }
+    }
+
     fn read(node: Node, names: &Names) -> Result<Self> {
         if let Some(event) = node.get(EVENT) {
             let (sort, both) = match (node.get(SHAPES), node.get(BODIES)) {
@@ -116,7 +139,10 @@ impl Subject {
                 _ => return Err(node.invalid("events are counted between either `shapes` or `bodies`")),
             };
             let interaction = node.get(INTERACTION).and_then(|stated| meaning(&INTERACTIONS, stated));
-            let filter = EventFilter { begins: event.word() == BEGIN, interaction };
+            let filter = EventFilter { phase: meaning(&PHASES, event).unwrap_or(Phase::Begin), interaction };
+            if filter.phase == Phase::Hit && interaction.is_some_and(|kind| kind != Interaction::Collision) {
+                return Err(event.invalid("only a `collision` has hits"));
+            }
             // A body may be named twice, to expect that its own shapes never meet.
             let both = names.resolve_both(sort, both)?;
             return Ok(Self::Events(pair(sort, both), filter));

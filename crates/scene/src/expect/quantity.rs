@@ -8,7 +8,7 @@ use scruff_math::libm;
 use std::f64::consts::TAU;
 
 /// A number, a vector, or 0 or 1 for a flag.
-pub(super) type Value = Numbers<f64>;
+pub(crate) type Value = Numbers<f64>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ValueType {
@@ -75,7 +75,7 @@ pub(super) fn scalar(value: f64) -> Value {
     [value].into_iter().collect()
 }
 
-pub(super) fn shown(numbers: &[f32]) -> Value {
+pub(crate) fn shown(numbers: &[f32]) -> Value {
     numbers.iter().copied().map(decimal).collect()
 }
 
@@ -83,12 +83,12 @@ fn length(vector: &[f64]) -> f64 {
     vector.iter().map(|value| value * value).sum::<f64>().sqrt()
 }
 
-pub(super) fn distance(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn distance(a: &[f64], b: &[f64]) -> f64 {
     length(&a.iter().zip(b).map(|(a, b)| a - b).collect::<Value>())
 }
 
 /// The angle between two rotations, from 0 to π.
-fn turn(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn turn(a: &[f64], b: &[f64]) -> f64 {
     if let ([a], [b]) = (a, b) {
         return libm::remainder(a - b, TAU).abs();
     }

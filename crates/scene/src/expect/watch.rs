@@ -1,8 +1,8 @@
 //! Checks expectations as a run goes. A step that none of them names costs two comparisons.
 
-use super::quantity::{Value, distance, scalar, shown};
+use super::quantity::{Value, scalar};
 use super::{Check, CountedPair, Expectation, Subject, Verdict, pair};
-use crate::format::expectation::{Extreme, Quantity};
+use crate::format::expectation::Extreme;
 use crate::format::values::NAME;
 use crate::ids::Sort;
 use crate::names::Names;
@@ -101,8 +101,7 @@ impl<'a> Watch<'a> {
                 let tally = &mut self.tallies[index];
                 if let Subject::Events(_, filter) = tally.expectation.subject
                     && view.step() <= tally.window[1]
-                    && filter.begins == event.begins
-                    && filter.interaction.is_none_or(|interaction| interaction == event.interaction)
+                    && filter.admits(&event)
                 {
                     tally.count(view.step());
                 }
@@ -118,25 +117,20 @@ impl<'a> Watch<'a> {
 
 impl Tally<'_> {
     fn measure(&mut self, view: &dyn StepView, dynamic_bodies: &[usize]) {
-        let step = view.step();
-        let measure = |index, quantity: Quantity| {
-            view.body(index).map(|body| quantity.measure(&body, view.first_placement(index)))
-        };
-        match self.expectation.subject {
-            Subject::Body(index, quantity) => self.take(measure(index, quantity), Some(index), step),
+        let (step, subject) = (view.step(), self.expectation.subject);
+        match subject {
+            Subject::Body(body, _) => self.take(subject.measure(view), Some(body), step),
             Subject::EveryBody(quantity) => {
-                for (index, value) in
-                    dynamic_bodies.iter().filter_map(|&index| Some((index, measure(index, quantity)?)))
-                {
-                    self.take(Some(value), Some(index), step);
+                for &body in dynamic_bodies {
+                    if let Some(value) = Subject::Body(body, quantity).measure(view) {
+                        self.take(Some(value), Some(body), step);
+                    }
                 }
             }
-            Subject::Joint(index, quantity) => self.take(quantity.measure(view.joint(index)), None, step),
+            Subject::Joint(..) => self.take(subject.measure(view), None, step),
             Subject::Distance(bodies) => {
-                match bodies.map(|index| view.body(index).map(|body| shown(&body.placement.position))) {
-                    [Some(a), Some(b)] => self.take(Some(scalar(distance(&a, &b))), None, step),
-                    [first, _] => self.take(None, Some(bodies[usize::from(first.is_some())]), step),
-                }
+                let absent = bodies.into_iter().find(|&body| view.body(body).is_none());
+                self.take(subject.measure(view), absent, step);
             }
             Subject::Events(..) => {}
         }
@@ -181,9 +175,23 @@ impl Tally<'_> {
         }
     }
 
+    /// Whether no later step could bring `value` back within the bound: a count or a greatest value only rises, and a
+    /// least one only falls.
+    fn is_beyond_recall(&self, value: &Value) -> bool {
+        let Expectation { subject, over, bound, .. } = self.expectation;
+        let [least, most] = bound.range();
+        bound.margin(value) < 0.0
+            && match (subject, over) {
+                (Subject::Events(..), _) | (_, Some(Extreme::Greatest)) => value[0] > most,
+                (_, Some(Extreme::Least)) => value[0] < least,
+                _ => false,
+            }
+    }
+
     fn verdict(&self, reached: u32) -> Verdict {
         match self.value() {
             _ if self.failed => Verdict::Failed,
+            Some(value) if self.started && self.is_beyond_recall(&value) => Verdict::Failed,
             _ if !self.started || reached < self.window[1] => Verdict::Skipped,
             Some(value) if self.expectation.bound.margin(&value) < 0.0 => Verdict::Failed,
             _ => Verdict::Held,
@@ -193,12 +201,13 @@ impl Tally<'_> {
     fn check(&self, names: &Names, reached: u32) -> Check {
         let (expectation, [first, last]) = (self.expectation, self.window);
         let (value, verdict) = (self.value(), self.verdict(reached));
-        let step = self.deciding.as_ref().map_or(last, |sample| sample.step);
+        let step = self.deciding.as_ref().map_or(last.min(reached), |sample| sample.step);
         let (node, subject) = (names.document.node(expectation.node), expectation.subject_words(names));
         let when = if first == last { format!("at step {last}") } else { format!("in steps {first} to {last}") };
         Check {
             expected: format!("{subject} to be {} {when}", expectation.bound),
             name: node.get(NAME).map_or(subject, |name| name.text().into()),
+            is_named: node.has(NAME),
             verdict,
             seen: value.filter(|_| verdict != Verdict::Skipped).map(|value| expectation.bound.show(&value)),
             body: self.deciding.as_ref().and_then(|sample| sample.body).map(|body| names.name(Sort::Body, body).into()),

@@ -5,7 +5,7 @@ use super::grammar::*;
 use super::values::NAME;
 use crate::ids::Sort;
 use crate::limits::MAX_STEPS;
-use scruff_world::Interaction;
+use scruff_world::{Interaction, Phase};
 
 pub(super) const EXPECTATION: ValueKind = ValueKind::Keyed(
     "expectation",
@@ -24,7 +24,7 @@ const fn about(subject: Key, keys: &'static dyn KeySet) -> Form {
 const TIME_AND_BOUND: [Key; 7] =
     [NAME.meaning("What reports and the columns of a sweep call it."), STEP, STEPS, EQUALS, WITHIN, MIN, MAX];
 
-pub(crate) const EVENT: Key = required("event", ValueKind::Word(&[BEGIN, END]), "The events to count.");
+pub(crate) const EVENT: Key = required("event", ValueKind::Word(&firsts(&PHASES)), "The events to count.");
 pub(crate) const INTERACTION: Key =
     key("interaction", ValueKind::Word(&firsts(&INTERACTIONS)), "Their kind. Default: any.");
 pub(crate) const SHAPES: Key = key("shapes", TWO_NAMES, "The two shapes that they are between.");
@@ -50,8 +50,7 @@ pub(crate) const WITHIN: Key = key("within", NOT_NEGATIVE, "How far it may be fr
 pub(crate) const MIN: Key = key("min", NUMBER, "The least that it may be.");
 pub(crate) const MAX: Key = key("max", NUMBER, "The most that it may be.");
 
-pub(crate) const BEGIN: &str = "begin";
-pub(crate) const END: &str = "end";
+pub(crate) const PHASES: [(&str, Phase); 3] = [("begin", Phase::Begin), ("end", Phase::End), ("hit", Phase::Hit)];
 
 pub(crate) const INTERACTIONS: [(&str, Interaction); 3] =
     [("sensor", Interaction::Sensor), ("fluid", Interaction::Fluid), ("collision", Interaction::Collision)];

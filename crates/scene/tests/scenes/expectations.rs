@@ -141,3 +141,26 @@ fn a_joint_that_breaks_ceases_to_exist() {
     assert!(holds(&weak, json!({"joint": "rod", "of": "exists", "equals": false})));
     assert!(!holds(&weak, json!({"joint": "rod", "of": "force", "min": 0})));
 }
+
+#[test]
+fn what_no_later_step_could_mend_fails_in_a_run_that_stops_early() {
+    let expectations = json!([
+        {"event": "begin", "bodies": ["ball", "floor"], "max": 0},
+        {"event": "begin", "bodies": ["ball", "floor"], "min": 2},
+        {"body": "ball", "of": "speed", "steps": [0, 90], "over": "max", "max": 1},
+        {"body": "ball", "of": "speed", "steps": [0, 90], "over": "max", "min": 99},
+        {"body": "ball", "of": "position.y", "steps": [0, 90], "over": "min", "min": 1.5},
+    ]);
+    let report = parse(&with(drop_scene(), "expect", expectations)).runner().pause_at(40).run().unwrap();
+    let verdicts: Vec<_> = report.checks().iter().map(|check| check.verdict()).collect();
+    assert_eq!(verdicts, [Verdict::Failed, Verdict::Skipped, Verdict::Failed, Verdict::Skipped, Verdict::Failed]);
+}
+
+#[test]
+fn an_error_tells_of_the_failures_before_it() {
+    let scene = with(drift(2), "expect", json!([{"name": "slow", "body": "a", "of": "speed", "step": 3, "max": 1}]));
+    let actions = json!([{"step": 5, "body": "b", "remove": true}, {"step": 6, "body": "b", "impulse": [0, 1]}]);
+    let error = parse(&with(scene, "actions", actions)).run().unwrap_err();
+    assert_eq!((error.kind(), error.report().unwrap().steps()), (ErrorKind::Refused, 5));
+    assert!(error.to_string().contains("`b` does not exist") && error.to_string().contains("`slow`: expected"));
+}

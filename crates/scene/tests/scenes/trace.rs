@@ -57,3 +57,22 @@ fn a_writer_that_fills_up_is_an_error() {
         assert_eq!(error.kind(), ErrorKind::Io(std::io::ErrorKind::WriteZero));
     }
 }
+
+#[test]
+fn a_later_impact_is_a_hit_and_no_event() {
+    // A puck slides along the floor of a tray at 4 m/s, and strikes its wall, which is part of the same shape.
+    let tray = json!({"type": "chain", "points": [[-9, 0], [2, 0], [2, 3]], "friction": 0});
+    let scene = json!({"dimensions": 2, "steps": 40, "bodies": [
+        {"name": "tray", "type": "static", "shapes": [tray]},
+        {"name": "puck", "position": [0, 0.5], "velocity": [4, 0], "shapes": [{"type": "ball", "radius": 0.5}]},
+    ], "expect": [
+        {"event": "begin", "bodies": ["tray", "puck"], "equals": 1},
+        {"event": "end", "bodies": ["tray", "puck"], "equals": 0},
+        {"event": "hit", "bodies": ["tray", "puck"], "steps": [22, 24], "equals": 1},
+    ]});
+    parse(&scene).run().map(drop).unwrap();
+    let lines = trace(&scene, 1);
+    let [line] = lines.iter().filter(|line| line.get("hits").is_some()).collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!((&line["events"], &line["hits"][0]["bodies"]), (&json!([]), &json!(["tray", "puck"])));
+    assert!((line["hits"][0]["speed"].as_f64().unwrap() - 4.0).abs() < 0.01);
+}
