@@ -32,6 +32,10 @@ mod fluids {}
 mod destruction {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/models.md")]
+mod models {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/frame-loop.md")]
 mod frame_loop {}
 

@@ -1,6 +1,7 @@
 //! The command line, and its help.
 
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
+use scruff::models::{Base, Control, Options};
 use scruff::scene::Output;
 use scruff::scene::limits::MAX_STEPS;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   scruff run raft.json                     run a scene and check what it expects
   scruff run raft.json --replay raft.html  watch it in a browser
+  scruff run arm.urdf --replay arm.html    run a URDF, MJCF or glTF model
   scruff run scenes/ --junit report.xml    run a folder of them in CI
   scruff explain raft.json raft pool       say why two things do or do not collide
   scruff diff old.jsonl new.jsonl          find where two traces part
@@ -59,9 +61,11 @@ pub enum Command {
     Diff(Diff),
     /// Read scenes and build their worlds, without stepping them
     Check {
-        /// Scene files, or folders to search for them
+        /// Scene files or models, or folders to search for scenes
         #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::AnyPath)]
         scenes: Vec<PathBuf>,
+        #[command(flatten)]
+        models: Models,
     },
     /// Say how two shapes or bodies interact, and which rule decides it
     Explain {
@@ -86,7 +90,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Run {
-    /// Scene files, or folders to search for them
+    /// Scene files or models, or folders to search for scenes
     #[arg(required = true, value_name = "SCENE", value_hint = ValueHint::AnyPath)]
     pub scenes: Vec<PathBuf>,
     /// Run to this step, in place of the scene's `steps`
@@ -104,6 +108,8 @@ pub struct Run {
     /// Go on from a world that --save wrote
     #[arg(long, value_name = "FILE")]
     pub resume: Option<PathBuf>,
+    #[command(flatten)]
+    pub models: Models,
 
     /// Write every body's state and the events, step by step, as JSON Lines
     #[arg(long, value_name = "FILE", help_heading = "For each run")]
@@ -144,6 +150,41 @@ pub struct Run {
     /// Write a table with a row for each run, and the value that each expectation saw
     #[arg(long, value_name = "FILE.csv", help_heading = "For all runs")]
     pub csv: Option<PathBuf>,
+}
+
+/// How a model's file is read when it is given in place of a scene.
+#[derive(Debug, Args)]
+pub struct Models {
+    /// Fix a URDF robot's root, or let it float [default: fixed if it is `world` or has a mass of 0]
+    #[arg(long, value_parser = ["fixed", "floating"], help_heading = "For a model")]
+    base: Option<String>,
+    /// Have a URDF robot's servos hold its first pose
+    #[arg(long, help_heading = "For a model")]
+    hold: bool,
+    /// Let a URDF robot's links collide with each other
+    #[arg(long, help_heading = "For a model")]
+    self_collision: bool,
+    /// Also look in this folder for `package://` paths
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath, help_heading = "For a model")]
+    packages: Vec<PathBuf>,
+    /// Go on without what is not supported
+    #[arg(long, help_heading = "For a model")]
+    skip_unsupported: bool,
+}
+
+impl Models {
+    pub fn options(&self) -> Options {
+        let options = Options::new()
+            .base(
+                self.base
+                    .as_ref()
+                    .map_or(Base::Auto, |base| if base == "fixed" { Base::Fixed } else { Base::Floating }),
+            )
+            .control(if self.hold { Control::Position } else { Control::Effort })
+            .self_collision(self.self_collision)
+            .skip_unsupported(self.skip_unsupported);
+        self.packages.iter().fold(options, Options::package)
+    }
 }
 
 #[derive(Debug, Args)]

@@ -1,7 +1,10 @@
 //! The runs that a command asks for, and what comes of each.
 
 use crate::arguments::PLACEHOLDER;
+use crate::console;
 use crate::error::{Error, Result, Status};
+use crate::text::printable;
+use scruff::models::Options;
 use scruff::scene::{ErrorKind, Report, Scene, SceneError, Sweep};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,16 +15,28 @@ type Loaded = std::result::Result<Scene, SceneError>;
 /// A scene is read once to learn which files it needs, and again when its turn comes.
 pub struct SceneFile {
     path: PathBuf,
+    options: Options,
     /// Read just once, since it is the only one or may be a pipe.
     kept: Option<Loaded>,
 }
 
 impl SceneFile {
-    pub fn all(paths: Vec<PathBuf>) -> Vec<Self> {
+    pub fn all(paths: Vec<PathBuf>, options: &Options) -> Vec<Self> {
         let is_alone = paths.len() == 1;
-        let file = |path: PathBuf| Self { kept: (is_alone || !path.is_file()).then(|| Scene::load(&path)), path };
+        let file = |path: PathBuf| Self {
+            kept: (is_alone || !path.is_file()).then(|| load(&path, options)),
+            path,
+            options: options.clone(),
+        };
         paths.into_iter().map(file).collect()
     }
+}
+
+/// Reads a scene, and tells what was repaired or left out in its models.
+pub fn load(path: &Path, options: &Options) -> Loaded {
+    let scene = Scene::load_with(path, options)?;
+    scene.notes().for_each(|note| console::note(&printable(note)));
+    Ok(scene)
 }
 
 /// One scene with one combination of the sweep's values.
@@ -41,7 +56,7 @@ impl<'a> Job<'a> {
 
     /// The scene without the changes.
     pub fn original(&self) -> Result<Scene> {
-        let load = || self.file.kept.clone().unwrap_or_else(|| Scene::load(self.path()));
+        let load = || self.file.kept.clone().unwrap_or_else(|| Scene::load_with(self.path(), &self.file.options));
         Ok(self.original.get_or_init(load).clone()?)
     }
 

@@ -29,6 +29,7 @@ use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use console::Console;
 use error::{Error, Result, Status};
+use scruff::models::Options;
 use scruff::scene::Scene;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -52,7 +53,7 @@ fn execute(command: Command) -> Result<Status> {
     match command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
-        Command::Check { scenes } => check(&scenes),
+        Command::Check { scenes, models } => check(&scenes, &models.options()),
         Command::Explain { scene, a, b, step } => {
             print(text::printable(&Scene::load(scene)?.explain(&a, &b, step)?).as_bytes())
         }
@@ -65,10 +66,10 @@ fn execute(command: Command) -> Result<Status> {
     }
 }
 
-fn check(paths: &[PathBuf]) -> Result<Status> {
+fn check(paths: &[PathBuf], options: &Options) -> Result<Status> {
     let (console, mut status) = (Console::new(false), Status::Passed);
     for path in search::scenes(paths)? {
-        let outcome = Scene::load(&path).and_then(|scene| scene.check()).map_err(Error::from);
+        let outcome = jobs::load(&path, options).and_then(|scene| scene.check()).map_err(Error::from);
         console.checked(&path, outcome.as_ref().err())?;
         status = status.max(outcome.map_or(Status::Error, |()| Status::Passed));
     }

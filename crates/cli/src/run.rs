@@ -16,7 +16,7 @@ use std::time::Instant;
 pub fn run(arguments: &Run) -> Result<Status> {
     let (start, baseline) = (Instant::now(), wants_baseline()?);
     let (paths, sweep) = (search::scenes(&arguments.scenes)?, Sweep::parse(&arguments.set)?);
-    let scenes = SceneFile::all(paths);
+    let scenes = SceneFile::all(paths, &arguments.models.options());
     let count = scenes.len().saturating_mul(sweep.runs());
     guard::check_runs(arguments, &scenes, &sweep)?;
     let junit = arguments.junit.as_deref().map(Junit::open).transpose()?;

@@ -173,7 +173,8 @@ impl Meshes {
     pub fn look<D: Dim>(&mut self, geometry: &Geometry<D>) -> Look {
         if let Some((original, factors)) = geometry.as_scaled() {
             // A mirror image has a mesh of its own, so that no scale is negative.
-            let (signs, (form, (name, address, ..))) = (Vect::<D>::from_fn(|axis| factors[axis].signum()), classify(&original));
+            let (signs, (form, (name, address, ..))) =
+                (Vect::<D>::from_fn(|axis| factors[axis].signum()), classify(&original));
             let image = || Mesh::of(form, original.scaled(signs).as_ref().unwrap_or(&original));
             let mesh = self.number((name, address, bits(lifted(signs)), 0), &original, image);
             let scale = Vec3::from_fn(|axis| if axis < D::DIM { factors[axis].abs() } else { 1.0 });

@@ -42,6 +42,7 @@ mod ids;
 mod json;
 pub mod limits;
 mod memory;
+mod models;
 mod names;
 mod report;
 mod runner;

@@ -7,22 +7,34 @@ use crate::format::scene::{ACTIONS, BODIES, COMPOUNDS, GROUPS, JOINTS};
 use crate::format::values::{NAME, PARENT};
 use crate::ids::Sort;
 use crate::json::{Document, Node, NodeId};
+use crate::models::Included;
 use crate::spelling::{advice, quoted};
 use scruff_world::BodyType;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::{Index, Range};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(crate) struct Item {
+    /// For a part of a model, the whole model's.
     pub node: NodeId,
-    name: Option<NodeId>,
+    name: Option<Name>,
 }
 
-/// A checked document and its index. The bodies that actions add or split off come after those that it starts with.
+#[derive(Debug)]
+enum Name {
+    Written(NodeId),
+    OfModel(Box<str>),
+}
+
+/// A checked document and its index. Its own bodies and joints come first, then its models', and then the bodies that
+/// actions add or split off.
 #[derive(Debug)]
 pub(crate) struct Names {
     pub document: Document,
+    pub models: Vec<Included>,
+    /// How many bodies there are at the start.
+    pub first_added_body: usize,
     items: [Vec<Item>; 5],
     /// Only the names that are written out.
     given: [HashMap<Box<str>, usize>; 5],
@@ -39,25 +51,35 @@ impl Index<Sort> for Names {
 }
 
 impl Names {
-    pub fn new(document: Document) -> Result<Self> {
+    pub fn new(document: Document, models: Vec<Included>) -> Result<Self> {
         let root = document.root();
-        let mut items = <[Vec<Item>; 5]>::default();
-        let mut first_shapes = vec![0];
-        let mut add = |sort: Sort, node: Node| {
-            items[sort as usize].push(Item { node: node.id(), name: node.get(NAME).map(Node::id) });
-            items[sort as usize].len()
+        let written = |node: Node| Item { node: node.id(), name: node.get(NAME).map(|name| Name::Written(name.id())) };
+        let part = |model: &Included, own: Option<&str>| Item {
+            node: model.node,
+            name: own.map(|own| Name::OfModel(model.name(own))),
         };
-        for body in root.list(BODIES).chain(root.list(ACTIONS).filter_map(newcomer)) {
-            let end = body.list(SHAPES).map(|shape| add(Sort::Shape, shape)).last();
-            let index = add(Sort::Body, body) - 1;
-            first_shapes.push(end.unwrap_or(first_shapes[index]));
-        }
-        for (sort, key) in [(Sort::Joint, JOINTS), (Sort::Group, GROUPS), (Sort::Compound, COMPOUNDS)] {
-            for node in root.list(key) {
-                add(sort, node);
+        let (mut items, mut first_shapes) = (<[Vec<Item>; 5]>::default(), vec![0]);
+        let mut add_body = |body: Item, shapes: &mut dyn Iterator<Item = Item>| {
+            items[Sort::Body as usize].push(body);
+            items[Sort::Shape as usize].extend(shapes);
+            first_shapes.push(items[Sort::Shape as usize].len());
+        };
+        root.list(BODIES).for_each(|body| add_body(written(body), &mut body.list(SHAPES).map(written)));
+        for included in &models {
+            for (name, shapes) in included.model.body_names().zip(included.model.shape_names()) {
+                add_body(part(included, Some(name)), &mut shapes.map(|name| part(included, name)));
             }
         }
-        let mut names = Self { document, items, given: Default::default(), first_shapes };
+        let newcomers = || root.list(ACTIONS).filter_map(newcomer);
+        newcomers().for_each(|body| add_body(written(body), &mut body.list(SHAPES).map(written)));
+        for (sort, key) in [(Sort::Joint, JOINTS), (Sort::Group, GROUPS), (Sort::Compound, COMPOUNDS)] {
+            items[sort as usize].extend(root.list(key).map(written));
+        }
+        for included in &models {
+            items[Sort::Joint as usize].extend(included.model.joint_names().map(|name| part(included, Some(name))));
+        }
+        let first_added_body = items[Sort::Body as usize].len() - newcomers().count();
+        let mut names = Self { document, models, first_added_body, items, given: Default::default(), first_shapes };
         for sort in Sort::ALL {
             names.given[sort as usize] = names.index_of(sort)?;
         }
@@ -67,8 +89,12 @@ impl Names {
     fn index_of(&self, sort: Sort) -> Result<HashMap<Box<str>, usize>> {
         let mut given = HashMap::with_capacity(self[sort].iter().filter(|item| item.name.is_some()).count());
         for (index, item) in self[sort].iter().enumerate() {
-            let Some(node) = item.name.map(|name| self.document.node(name)) else { continue };
-            let name = node.text();
+            let node = match item.name {
+                None => continue,
+                Some(Name::Written(name)) => self.document.node(name),
+                Some(Name::OfModel(_)) => self.document.node(item.node),
+            };
+            let name = self.name(sort, index);
             if sort == Sort::Body && name == "*" {
                 return Err(node.invalid("no body may be called `*`, which means every dynamic body"));
             }
@@ -89,8 +115,9 @@ impl Names {
 
     /// The bodies that the scene starts with and that are dynamic then.
     pub fn dynamic_bodies(&self) -> impl Iterator<Item = usize> {
-        let is_dynamic = |node: Node| body::type_of(node) == BodyType::Dynamic;
-        self.document.root().list(BODIES).enumerate().filter_map(move |(index, body)| is_dynamic(body).then_some(index))
+        let types = self.document.root().list(BODIES).map(body::type_of);
+        let types = types.chain(self.models.iter().flat_map(|included| included.model.body_types()));
+        types.enumerate().filter_map(|(index, body_type)| (body_type == BodyType::Dynamic).then_some(index))
     }
 
     pub fn shapes_of(&self, body: usize) -> Range<usize> {
@@ -103,8 +130,9 @@ impl Names {
 
     /// Its own name, or else `#N`, or for a shape `BODY/N`.
     pub fn name(&self, sort: Sort, index: usize) -> Cow<'_, str> {
-        match self[sort][index].name {
-            Some(name) => self.document.node(name).text(),
+        match &self[sort][index].name {
+            Some(Name::Written(name)) => self.document.node(*name).text(),
+            Some(Name::OfModel(name)) => (&**name).into(),
             None if sort == Sort::Shape => {
                 let body = self.body_of(index);
                 format!("{}/{}", self.name(Sort::Body, body), index - self.first_shapes[body]).into()
@@ -142,6 +170,20 @@ impl Names {
     /// What the name in `node` refers to.
     pub fn resolve(&self, sort: Sort, node: Node) -> Result<usize> {
         self.require(sort, &node.text()).map_err(|error| error.at(node.place()))
+    }
+
+    /// The model whose actuator `node` names, and that one's place among its controls.
+    pub fn resolve_actuator(&self, node: Node) -> Result<[usize; 2]> {
+        let all = || {
+            self.models.iter().enumerate().flat_map(|(model, included)| {
+                included.model.actuator_names().enumerate().map(move |(own, name)| ([model, own], included.name(name)))
+            })
+        };
+        all().find(|(_, name)| **name == node.text()).map(|(found, _)| found).ok_or_else(|| {
+            let names = Vec::from_iter(all().map(|(_, name)| name));
+            node.invalid(format!("there is no actuator called {}", quoted(&node.text())))
+                .with_help(advice(&node.text(), names.iter()))
+        })
     }
 
     /// What the two names in `node` refer to.

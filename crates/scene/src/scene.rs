@@ -8,8 +8,10 @@ use crate::format::scene::{DEFAULT_STEPS, DIMENSIONS, DT, EXPECT, STEPS};
 use crate::ids::Labels;
 use crate::json::{Document, Node};
 use crate::limits::MAX_FILE_BYTES;
+use crate::models::Included;
 use crate::names::Names;
-use crate::{Report, Runner, SceneError, Simulation, edit, explain, export, files};
+use crate::{Report, Runner, SceneError, Simulation, edit, explain, export, files, models};
+use scruff_models::{Model, Options};
 use scruff_world::{D2, D3, Dim, World};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -39,7 +41,24 @@ impl Scene {
     ///
     /// Of the kind [`Io`](crate::ErrorKind::Io) if it cannot be read, and otherwise as [`Scene::from_bytes`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &Options::new())
+    }
+
+    /// As [`Scene::load`], with the options for a model's file.
+    pub fn load_with(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
+        if Model::is_model_file(path) {
+            let meshes = Meshes::new(path.parent().unwrap_or(path));
+            let text = models::scene_of(path, options, &meshes).map_err(|error| {
+                let help = files::similar_to(path).or(error.help().map(str::to_owned));
+                error.with_help(help)
+            })?;
+            return Self::new(
+                Document::from_bytes(path.display().to_string(), text.into())?,
+                Arc::new(meshes),
+                Vec::new(),
+            );
+        }
         let bytes = files::read(path, MAX_FILE_BYTES).map_err(|error| error.with_help(files::similar_to(path)))?;
         Self::from_bytes(bytes, path)
     }
@@ -57,9 +76,15 @@ impl Scene {
         Self::new(Document::from_bytes(path.display().to_string(), bytes.into())?, Arc::new(meshes), Vec::new())
     }
 
+    /// A scene that a saved run holds. Its models are those of `today`, which may have been edited since.
+    pub(crate) fn saved(text: Vec<u8>, today: &Self) -> Result<Self> {
+        Self::new(Document::from_bytes("the saved scene".to_owned(), text)?, Arc::clone(&today.0.meshes), Vec::new())
+    }
+
     fn new(document: Document, meshes: Arc<Meshes>, changes: Vec<(String, String)>) -> Result<Self> {
         let dimensions = check_scene(document.root())?;
-        let names = Names::new(document)?;
+        let models = Included::all(document.root(), &meshes)?;
+        let names = Names::new(document, models)?;
         let expectations = names.document.root().list(EXPECT).map(|node| Expectation::read(node, &names, dimensions));
         let expectations = expectations.collect::<Result<_>>()?;
         Ok(Self(Arc::new(Contents { names, expectations, meshes, changes, dimensions })))
@@ -181,7 +206,14 @@ impl Scene {
 
     /// The mesh files that it names, as they would be opened.
     pub fn mesh_files(&self) -> impl Iterator<Item = PathBuf> {
-        mesh_files(self.root()).into_iter().map(|file| self.0.meshes.path(file))
+        let of_models =
+            self.0.names.models.iter().flat_map(|included| included.model.files().map(|(path, _)| path.into()));
+        mesh_files(self.root()).into_iter().map(|file| self.0.meshes.path(file)).chain(of_models)
+    }
+
+    /// What was repaired or left out in reading its models, a sentence for each.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.0.names.models.iter().flat_map(|included| included.model.notes()).map(String::as_str)
     }
 
     /// Its JSON.

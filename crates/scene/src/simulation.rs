@@ -3,15 +3,17 @@
 use crate::builder::{Action, Builder, Effect, change, record_ids, refusal};
 use crate::error::Result;
 use crate::format::action::{EXPLODE, SPLIT, TAKE, explode, newcomer};
-use crate::format::scene::BODIES;
+use crate::format::model::NEW_CONTROL;
 use crate::ids::{Id, Ids, Sort};
 use crate::json::Node;
+use crate::models::in_space;
 use crate::names::Names;
 use crate::spelling::quoted;
 use crate::state::{Placement, StepView};
 use crate::stopwatch::Stopwatch;
 use crate::walkers::{Walkers, walk};
 use crate::{Scene, SceneError, export};
+use scruff_models::Instance;
 use scruff_world::{
     BodyId, BodyMut, BodyRef, CompoundId, CompoundRef, Dim, Error, GroupId, GroupRef, JointId, JointRef, ShapeId,
     ShapeRef, StepReport, World,
@@ -38,6 +40,7 @@ pub struct Simulation<D: Dim> {
     pub(crate) walkers: Walkers<D>,
     /// What the action that was refused last was to act on.
     pub(crate) refused: Option<(Sort, usize)>,
+    instances: Vec<Instance>,
     newcomers: Vec<usize>,
     dt: f32,
     pub(crate) building: Stopwatch,
@@ -46,7 +49,7 @@ pub struct Simulation<D: Dim> {
 
 impl<D: Dim> Simulation<D> {
     pub(crate) fn new(scene: &Scene) -> Result<Self> {
-        let (names, bodies) = (&scene.0.names, scene.root().list(BODIES).count());
+        let (names, bodies) = (&scene.0.names, scene.0.names.first_added_body);
         let mut builder = Builder::new(names, &scene.0.meshes);
         let mut walkers = Walkers::new();
         let world = builder.world(&mut walkers)?;
@@ -56,6 +59,7 @@ impl<D: Dim> Simulation<D> {
             walkers,
             actions: builder.actions(bodies)?.into(),
             ids: builder.ids,
+            instances: builder.instances,
             first_placements: vec![Placement::default(); names[Sort::Body].len()],
             refused: None,
             newcomers: (0..bodies).collect(),
@@ -75,6 +79,11 @@ impl<D: Dim> Simulation<D> {
     /// The world alone, without the actions that were still to come.
     pub fn into_world(self) -> World<D> {
         self.world
+    }
+
+    /// Those of the scene's `models`, in order.
+    pub fn instances(&self) -> &[Instance] {
+        &self.instances
     }
 
     /// The body with this name.
@@ -182,6 +191,12 @@ impl<D: Dim> Simulation<D> {
     fn act(&mut self, Action { step, node, subject, effect }: Action<D>) -> Result<()> {
         let scene = self.scene.clone();
         let (names, node) = (&scene.0.names, scene.0.names.document.node(node));
+        if let Effect::Control([model, actuator]) = effect {
+            let world = in_space(&mut self.world, node)?;
+            return self.instances[model]
+                .set_control(world, actuator, NEW_CONTROL.number(node))
+                .map_err(|error| node.refused(error));
+        }
         let Some((sort, number)) = subject else {
             let explosion = node.get(EXPLODE).unwrap_or(node);
             return explode(&mut self.world, explosion).map_err(|error| refusal(explosion, &error));

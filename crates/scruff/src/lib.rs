@@ -59,6 +59,8 @@ pub mod d2;
 pub mod d3;
 
 pub use nalgebra;
+#[cfg(feature = "models")]
+pub use scruff_models as models;
 #[cfg(feature = "replay")]
 pub use scruff_replay as replay;
 #[cfg(feature = "scene")]

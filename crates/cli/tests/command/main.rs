@@ -5,6 +5,7 @@ mod diff;
 mod files;
 #[cfg(unix)]
 mod interrupts;
+mod models;
 #[cfg(unix)]
 mod overwrites;
 mod reports;

@@ -52,7 +52,7 @@ fn an_edit_of_the_past_is_refused_by_name() {
 fn an_edit_of_a_mesh_is_refused_but_not_one_of_its_layout() {
     let folder = saved_at_60(&mesh_scene());
     folder.write("floor.obj", FLOOR.replace(" 0 ", " -1 "));
-    folder.refuses("run s.json --resume half.bin", "the mesh `floor.obj` was different");
+    folder.refuses("run s.json --resume half.bin", "the file `floor.obj` was different");
     folder.write("floor.obj", format!("# a remark\r\n{}", FLOOR.replace('\n', "\r\n")));
     folder.expect(0, "run s.json --resume half.bin");
 }

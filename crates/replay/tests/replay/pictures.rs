@@ -156,3 +156,33 @@ fn a_body_that_has_fallen_away_does_not_shrink_the_rest_unless_it_is_the_one_tha
     let [[x, y, radius], _ring] = circles(&svg)[..] else { panic!("{svg}") };
     assert!(radius > 15.0 && (0.0..960.0).contains(&x) && (0.0..540.0).contains(&y));
 }
+
+#[test]
+fn what_is_disabled_does_not_show() {
+    let bare = Body::dynamic().at([6.0, 0.0, 0.0]).shape(Shape::ball(1.0).enabled(false));
+    let bodies = vec![
+        ("on", block([0.0; 3], [1.0; 3])),
+        ("off", block([3.0, 0.0, 0.0], [1.0; 3]).enabled(false)),
+        ("bare", bare),
+    ];
+    assert_eq!(painted(bodies), ["on"]);
+}
+
+#[test]
+fn a_scaled_or_edited_surface_shows_as_one_that_was_built_so() {
+    let drawn = |shape: Shape<D2>, heights: Option<&[f32]>| {
+        let mut world = World::new();
+        let land = world.add(Body::fixed()).unwrap();
+        let shape = world.add_shape(land, shape).unwrap();
+        heights
+            .into_iter()
+            .for_each(|heights| world.shape_mut(shape).unwrap().set_heights([0, 0], 3, heights).unwrap());
+        Picture::new(&world).to_string()
+    };
+    let changed = drawn(Shape::height_profile(&[0.0; 3], 2.0).scaled([4.0, -2.0]), Some(&[1.0, 0.0, 0.5]));
+    let built = drawn(Shape::height_profile(&[-2.0, 0.0, -1.0], 8.0), None);
+    let numbers = |svg: &str| {
+        std::collections::BTreeSet::from_iter(svg.split(|c: char| !c.is_ascii_digit() && c != '.').map(str::to_owned))
+    };
+    assert_eq!(numbers(&changed), numbers(&built));
+}

@@ -167,3 +167,21 @@ fn a_flood_of_events_and_plots_stays_in_budget() {
 fn a_page_credits_its_plotting_library() {
     assert!(parts(&Recorder::new()).0.contains("Leon Sorokin\n\nPermission is hereby granted"));
 }
+
+#[test]
+fn the_sizes_of_one_surface_share_a_mesh_and_an_edit_adds_one() {
+    let heights = Vec::from_iter((0..2500u16).map(|index| f32::from(index % 7)));
+    let rock = Shape::heightfield(&heights, 50, [1.0; 2]);
+    let bytes = |copies: u8, is_edited: bool| {
+        let (mut world, mut recorder) = (World::<D3>::new(), Recorder::new());
+        let land = world.add(Body::fixed()).unwrap();
+        let sizes =
+            (0..copies).map(|copy| world.add_shape(land, rock.clone().scaled([2.0 + f32::from(copy); 3])).unwrap());
+        let first = Vec::from_iter(sizes)[0];
+        run(&mut world, &mut recorder, 2);
+        world.shape_mut(first).unwrap().set_heights([0, 0], 1, &[if is_edited { 9.0 } else { 0.0 }]).unwrap();
+        run(&mut world, &mut recorder, 2);
+        parts(&recorder).1.len() as f32
+    };
+    assert!(bytes(50, false) < 1.2 * bytes(1, false) && bytes(1, true) > 1.8 * bytes(1, false));
+}

@@ -3,6 +3,7 @@
 use super::{Arrival, Builder};
 use crate::error::Result;
 use crate::format::action::{self, AT, EXPLODE, IMPULSE, REMOVE, SET, SPLIT, STEP, TAKE};
+use crate::format::model::ACTUATOR;
 use crate::format::scene::ACTIONS;
 use crate::ids::Sort;
 use crate::json::{Node, NodeId};
@@ -13,7 +14,7 @@ use scruff_world::{BodyId, CompoundId, Dim, Error, GroupId, JointId, ShapeId, Wo
 pub(crate) struct Action<D: Dim> {
     pub step: u32,
     pub node: NodeId,
-    /// The sort and number of what it acts on. An explosion has none.
+    /// The sort and number of what it acts on. An explosion and a control have none.
     pub subject: Option<(Sort, usize)>,
     pub effect: Effect<D>,
 }
@@ -27,6 +28,8 @@ pub(crate) enum Effect<D: Dim> {
     /// The numbers of the new body, and of its shapes.
     Split(usize, Vec<usize>),
     Explode,
+    /// A model, and one of its actuators.
+    Control([usize; 2]),
 }
 
 impl Builder<'_> {
@@ -40,6 +43,9 @@ impl Builder<'_> {
                     (Some(subject), self.effect(node, subject, newcomer)?)
                 }
                 None if node.has(EXPLODE) => (None, Effect::Explode),
+                None if node.has(ACTUATOR) => {
+                    (None, Effect::Control(self.names.resolve_actuator(node.get(ACTUATOR).unwrap_or(node))?))
+                }
                 None => (Some((Sort::Body, newcomer)), Effect::Add(Box::new(self.body(newcomer)?))),
             };
             newcomer += usize::from(action::newcomer(node).is_some());

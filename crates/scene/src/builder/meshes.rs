@@ -11,12 +11,13 @@ use crate::stopwatch::Stopwatch;
 use scruff_geom::limits::MAX_FILE_BYTES;
 use scruff_geom::{Geometry, ShapeSpace};
 use scruff_math::{D3, Vect};
+use scruff_models::{Model, Options};
 use std::any::Any;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-/// The meshes that were costly to make, by what they were made from. A scene shares them with its variants.
+/// The meshes and models that were costly to make, by what they were made from. A scene shares them with its variants.
 #[derive(Debug)]
 pub(crate) struct Meshes {
     /// Files are named relative to it.
@@ -24,6 +25,7 @@ pub(crate) struct Meshes {
     made: Mutex<HashMap<Recipe, Geometry<D3>>>,
     /// Of each file that has been loaded, by its name in the scene.
     digests: Mutex<HashMap<String, u64>>,
+    models: Mutex<HashMap<(PathBuf, Options), Model>>,
 }
 
 /// The text that gives a mesh, and whether it is solid.
@@ -45,7 +47,7 @@ impl Meshes {
     }
 
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), made: Mutex::default(), digests: Mutex::default() }
+        Self { folder: folder.to_owned(), made: Mutex::default(), digests: Mutex::default(), models: Mutex::default() }
     }
 
     pub fn path(&self, file: Node) -> PathBuf {
@@ -56,6 +58,20 @@ impl Meshes {
     /// A digest of the mesh that was loaded from this file.
     pub fn digest(&self, file: Node) -> u64 {
         self.digests.lock().unwrap_or_else(PoisonError::into_inner).get(&*file.text()).copied().unwrap_or_default()
+    }
+
+    pub fn note_digest(&self, file: Node, digest: u64) {
+        self.digests.lock().unwrap_or_else(PoisonError::into_inner).insert(file.text().into(), digest);
+    }
+
+    pub fn model(&self, path: &Path, options: &Options) -> Result<Model> {
+        let (key, loaded) =
+            ((path.to_owned(), options.clone()), || self.models.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(model) = loaded().get(&key) {
+            return Ok(model.clone());
+        }
+        let model = Model::load_with(path, options).map_err(crate::models::refusal)?;
+        Ok(loaded().entry(key).or_insert(model).clone())
     }
 
     fn mesh(&self, node: Node, solid: bool, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
@@ -91,7 +107,7 @@ impl Meshes {
             .map_err(|error| error.at(file.place()).with_help(files::similar_to(&path)))?;
         let mesh = clock.time(|| parse(&bytes));
         let mesh = mesh.map_err(|error| file.refused(format_args!("{}: {error}", path.display())))?;
-        self.digests.lock().unwrap_or_else(PoisonError::into_inner).insert(file.text().into(), digest(&mesh));
+        self.note_digest(file, digest(&mesh));
         Ok(mesh)
     }
 }

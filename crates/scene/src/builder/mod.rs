@@ -21,6 +21,7 @@ use crate::json::Node;
 use crate::names::Names;
 use crate::stopwatch::Stopwatch;
 use crate::walkers::Walkers;
+use scruff_models::Instance;
 use scruff_world::{Addable, BodyId, BodyType, Compound, Dim, Group, Settings, World};
 use std::collections::BTreeSet;
 
@@ -28,6 +29,7 @@ pub(crate) struct Builder<'a> {
     names: &'a Names,
     meshes: &'a Meshes,
     pub ids: Ids,
+    pub instances: Vec<Instance>,
     /// Runs while the world is worked on, and not while the document is read.
     pub clock: Stopwatch,
     /// The bodies that an action makes dynamic.
@@ -37,7 +39,14 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(names: &'a Names, meshes: &'a Meshes) -> Self {
         let later_dynamic = made_dynamic(names);
-        Self { names, meshes, ids: Ids::new(|sort| names[sort].len()), clock: Stopwatch::default(), later_dynamic }
+        Self {
+            names,
+            meshes,
+            ids: Ids::new(|sort| names[sort].len()),
+            instances: Vec::new(),
+            clock: Stopwatch::default(),
+            later_dynamic,
+        }
     }
 
     /// The world before the first step. Each sort of thing is added after the sorts that it can name.
@@ -60,6 +69,17 @@ impl<'a> Builder<'a> {
             let added = self.clock.time(|| body.add_to(&mut world, walkers));
             let id = added.map_err(|error| refusal(names.node(Sort::Body, number), &error))?;
             record_ids(&mut self.ids, names, number, id, &world);
+        }
+        let (mut bodies, mut joints) = (root.list(BODIES).count().., root.list(JOINTS).count()..);
+        for included in &names.models {
+            let instance = self.clock.time(|| included.add_to(&mut world, names.document.node(included.node)))?;
+            instance
+                .bodies()
+                .iter()
+                .zip(&mut bodies)
+                .for_each(|(&id, number)| record_ids(&mut self.ids, names, number, id, &world));
+            instance.joints().iter().zip(&mut joints).for_each(|(&id, number)| self.ids.insert(number, id));
+            self.instances.push(instance);
         }
         for (number, node) in root.list(JOINTS).enumerate() {
             names.resolve_pair(Sort::Body, node.get(joint::BODIES).unwrap_or(node))?;

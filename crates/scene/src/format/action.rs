@@ -8,6 +8,7 @@ use super::geometry::{self, CELL, HEIGHTS, HOLES};
 use super::grammar::*;
 use super::group::IGNORE;
 use super::joint_types::{TARGET_POINT, TARGET_ROTATION, TARGET_SPIN};
+use super::model::{ACTUATOR, NEW_CONTROL};
 use super::shape::{self, FILTER, MASK, SENSOR};
 use super::values::{ENABLED, NAME, POSITION, ROTATION, point, posed, rotation, spin};
 use super::vehicle::{self, CONTROLS};
@@ -23,6 +24,7 @@ pub(super) const ACTION: ValueKind = ValueKind::Keyed(
     &[
         form(ADD.name, &[ADD, STEP]),
         form(EXPLODE.name, &[EXPLODE, STEP]),
+        form(ACTUATOR.name, &[ACTUATOR, NEW_CONTROL, STEP]),
         form(Sort::Body.noun(), &[BODY, REMOVE, SET, IMPULSE, AT, SPLIT, STEP]),
         form(Sort::Shape.noun(), &[subject(Sort::Shape), REMOVE, SET.of_kind(ValueKind::Object(&SHAPE_CHANGE)), STEP]),
         form(Sort::Joint.noun(), &[subject(Sort::Joint), REMOVE, SET.of_kind(ValueKind::Object(&JOINT_CHANGE)), STEP]),

@@ -21,6 +21,7 @@ pub(crate) mod grammar;
 pub(crate) mod group;
 pub(crate) mod joint;
 mod joint_types;
+pub(crate) mod model;
 pub(crate) mod scene;
 mod schema;
 pub(crate) mod shape;

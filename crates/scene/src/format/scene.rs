@@ -1,9 +1,9 @@
 //! The keys at the top level.
 
-use super::field::{Field, Object, field};
+use super::field::{Field, Object, bind, field};
 use super::grammar::*;
 use super::values::{point, write_point};
-use super::{action, body, compound, expectation, group, joint};
+use super::{action, body, compound, expectation, group, joint, model};
 use crate::limits::{MAX_STEPS, MAX_SUBSTEPS};
 use scruff_world::{D3, Dim, Settings};
 
@@ -13,13 +13,14 @@ pub(crate) const DEFAULT_STEPS: u32 = 60;
 
 pub(super) const SCENE: Form = form("scene", &[SCHEMA, VERSION, DIMENSIONS, DT, STEPS])
     .and(&Settings::<D3>::FIELDS)
-    .and(&[GROUPS, COMPOUNDS, BODIES, JOINTS, ACTIONS, EXPECT]);
+    .and(&[GROUPS, COMPOUNDS, BODIES, MODELS, JOINTS, ACTIONS, EXPECT]);
 
 pub(crate) const SCHEMA: Key = key("$schema", TEXT, "Where an editor finds this schema.");
 pub(crate) const VERSION: Key =
     key("version", ValueKind::Whole(1, NEWEST_VERSION), "The version of the format.").or(1.0);
 pub(crate) const DIMENSIONS: Key = required("dimensions", ValueKind::Whole(2, 3), "2 or 3.");
 pub(crate) const DT: Key = key("dt", POSITIVE, "The length of a step (s).").or(DEFAULT_DT);
+pub(crate) const GRAVITY: Key = key("gravity", VECTOR, "The acceleration of free fall (m/s²).");
 pub(crate) const STEPS: Key =
     key("steps", ValueKind::Whole(0, MAX_STEPS), "How many steps to run.").or(DEFAULT_STEPS as f32);
 
@@ -29,6 +30,8 @@ pub(crate) const COMPOUNDS: Key =
     key("compounds", ValueKind::List(&ValueKind::Object(&compound::FORM)), "Nested sets of bodies and joints.");
 pub(crate) const BODIES: Key =
     key("bodies", ValueKind::List(&ValueKind::Object(&body::FORM)), "The bodies at the start.");
+pub(crate) const MODELS: Key =
+    key("models", ValueKind::List(&ValueKind::Object(&model::FORM)), "Robots and levels from other files.").only_in(3);
 pub(crate) const JOINTS: Key =
     key("joints", ValueKind::List(&joint::JOINT), "The joints. Anchors and axes are in world space at the start.");
 pub(crate) const ACTIONS: Key =
@@ -43,7 +46,7 @@ impl<D: Dim> Object for Settings<D> {
         field::<Self>("length_unit", POSITIVE, "How many of the scene's units make a metre. It scales defaults.")
             .read(|settings, value| settings.length_unit(value.number()))
             .write(|settings| settings.length_unit.into()),
-        field::<Self>("gravity", VECTOR, "The acceleration of free fall (m/s²).")
+        bind::<Self>(GRAVITY)
             .read(|settings, value| settings.gravity(point::<D>(value)))
             .write(|settings| settings.gravity.map(write_point::<D>).into()),
         field::<Self>("substeps", ValueKind::Whole(1, MAX_SUBSTEPS), "The solver's substeps in a step.")

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::format::action::{STEP, newcomer};
 use crate::format::body;
 use crate::format::grammar::{ABOUT, Key};
-use crate::format::scene::{ACTIONS, BODIES, DT, EXPECT, SCHEMA, STEPS, VERSION};
+use crate::format::scene::{ACTIONS, BODIES, DT, EXPECT, MODELS, SCHEMA, STEPS, VERSION};
 use crate::ids::Sort;
 use crate::json::{Node, Type};
 use crate::spelling::quoted;
@@ -36,21 +36,26 @@ pub(super) fn check_past(
     are.into_iter().try_for_each(|action| comparison.subjects(action, &numbers))?;
     comparison.solids(&numbers)?;
     match meshes(scene, step).find(|(file, digest)| digests.get(&*file.text()) != Some(digest)) {
-        Some((file, _)) => Err(refusal(format!("the mesh {} was different", quoted(&file.text()))).at(file.place())),
+        Some((file, _)) => Err(refusal(format!("the file {} was different", quoted(&file.text()))).at(file.place())),
         None => Ok(numbers.into_values().collect()),
     }
 }
 
 /// Each mention of a mesh file that has had a part in the run by `step`, with a digest of that mesh.
 pub(super) fn meshes(scene: &Scene, step: u32) -> impl Iterator<Item = (Node<'_>, u64)> {
-    let files = scene.root().list(BODIES).chain(past_actions(scene, step)).flat_map(mesh_files);
+    let files = scene
+        .root()
+        .list(BODIES)
+        .chain(scene.root().list(MODELS))
+        .chain(past_actions(scene, step))
+        .flat_map(mesh_files);
     files.map(|file| (file, scene.0.meshes.digest(file)))
 }
 
 /// The bodies that there have been by `step`, in the order in which they came.
 pub(super) fn arrivals(scene: &Scene, step: u32) -> Vec<usize> {
     let added = scene.root().list(ACTIONS).filter(|&action| newcomer(action).is_some()).map(step_of);
-    let steps = scene.root().list(BODIES).map(|_| 0).chain(added);
+    let steps = std::iter::repeat_n(0, scene.0.names.first_added_body).chain(added);
     let mut bodies: Vec<(u32, usize)> = steps.zip(0..).filter(|&(added, _)| added <= step).collect();
     bodies.sort_unstable();
     bodies.into_iter().map(|(_, body)| body).collect()

@@ -94,7 +94,7 @@ fn restore<D: Dim>(simulation: &mut Simulation<D>, bytes: &[u8]) -> Result<()> {
     let ((text, meshes), state, walkers): (Source, State, SavedWalkers) =
         postcard::from_bytes(payload).map_err(|_| damaged())?;
     let text = inflate::decompress_to_vec_with_limit(text, MAX_FILE_BYTES).map_err(|_| damaged())?;
-    let saved = Scene::from_bytes(text, "the saved scene")?;
+    let saved = Scene::saved(text, &scene)?;
     changes::check_start(&saved, &scene)?;
     load_world(simulation, state.2)?;
     let bodies = changes::check_past(&saved, &meshes, &scene, simulation.steps())?;

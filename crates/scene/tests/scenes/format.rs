@@ -8,6 +8,11 @@ use std::collections::BTreeSet;
 
 pub const EVERYTHING: [&str; 2] = [include_str!("everything-2d.json"), include_str!("everything-3d.json")];
 
+/// A model is not written back as one, so it has a scene of its own.
+const EVERY_KEY_OF_A_MODEL: &str = r#"{"dimensions": 3, "actions": [{"step": 1, "actuator": "waist", "control": 1}],
+    "models": [{"file": "../../examples/models/arm.urdf", "positions": [0, 0, 0, 0, 0], "base": "floating", "ground": true,
+                "self_collision": true, "packages": ["."], "skip_unsupported": true}]}"#;
+
 /// Calls `visit` with every key in `value`, at any depth, and what is under it.
 fn walk<'a>(value: &'a Value, visit: &mut impl FnMut(&'a str, &'a Value)) {
     for (key, member) in value.as_object().into_iter().flatten() {
@@ -47,7 +52,7 @@ fn is_within(part: &Value, whole: &Value) -> bool {
 #[test]
 fn the_reader_takes_exactly_the_schemas_keys() {
     let mut used = BTreeSet::new();
-    for text in EVERYTHING {
+    for text in EVERYTHING.into_iter().chain([EVERY_KEY_OF_A_MODEL]) {
         assert!(text.parse::<Scene>().unwrap().run().unwrap().passed());
         walk(&text.parse().unwrap(), &mut |key, value| {
             used.insert(key.to_owned());

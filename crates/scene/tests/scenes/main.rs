@@ -9,6 +9,7 @@ mod levels;
 mod limits;
 mod meshes;
 mod mistakes;
+mod models;
 mod released;
 mod saving;
 mod spellings;
