@@ -61,13 +61,25 @@ impl Actuator {
     }
 }
 
-/// A joint has room for one force and one spring. Each actuator beyond that gets a joint beside it.
+/// A joint has room for one force and one spring. Its own spring adds up with an actuator's that has no limit, and each
+/// actuator beyond that gets a joint beside it.
 pub(crate) fn find_room(plan: &mut Plan) {
-    let has_spring = |link: &crate::plan::Link| link.mount.as_ref().is_some_and(|mount| mount.drive.spring.is_some());
-    let mut is_taken = Vec::from_iter(plan.links.iter().map(|link| [has_spring(link), false]));
+    let mut is_taken = vec![[false; 2]; plan.links.len()];
     for actuator in &mut plan.actuators {
-        let was_taken = std::mem::replace(&mut is_taken[actuator.link][usize::from(actuator.is_force())], true);
-        if let Some(mount) = plan.links[actuator.link].mount.as_ref().filter(|_| was_taken) {
+        let Some(mount) = &plan.links[actuator.link].mount else { continue };
+        let is_taken = &mut is_taken[actuator.link][usize::from(actuator.is_force())];
+        let has_room = match (&mut actuator.law, mount.drive.spring) {
+            _ if *is_taken => false,
+            (Law::Force { .. }, _) | (_, None) => true,
+            (Law::Spring { bias, stiffness, .. }, Some(own)) if actuator.force_range == UNLIMITED => {
+                *stiffness += f64::from(own.stiffness);
+                *bias += f64::from(own.stiffness) * f64::from(mount.drive.target.unwrap_or_default());
+                true
+            }
+            _ => false,
+        };
+        *is_taken |= has_room;
+        if !has_room {
             actuator.tie = Some(plan.ties.len());
             let name = format!("{}.{}", mount.name, actuator.name);
             plan.ties.push(Tie { name, links: [mount.parent, actuator.link], kind: TieKind::Beside });

@@ -1,10 +1,11 @@
 //! A model in a world.
 
 use crate::error::Result;
+use crate::motion::Motion;
 use crate::plan::{Freedom, Mount, Plan, TieKind};
-use crate::pose::{Frame, Vector, narrowed, widened};
+use crate::pose::narrowed;
 use crate::{Model, ModelError};
-use scruff_world::{BodyId, BodyRef, CompoundId, D3, Drive, GroupId, JointAxis, JointId, World};
+use scruff_world::{BodyId, CompoundId, D3, Drive, GroupId, JointAxis, JointId, World};
 
 /// The greatest position, speed or control.
 const MAX_VALUE: f32 = 1e9;
@@ -26,57 +27,6 @@ pub struct Instance {
     joints: Vec<JointId>,
     /// For each link, its joint.
     mountings: Vec<Option<JointId>>,
-}
-
-/// A link's pose, and the velocity of its origin and its spin.
-#[derive(Clone, Copy)]
-struct Motion {
-    pose: Frame,
-    velocity: Vector,
-    spin: Vector,
-}
-
-impl Motion {
-    fn of(body: BodyRef<'_, D3>) -> Self {
-        let velocity = body.velocity_at(body.position()).cast();
-        Self { pose: widened(body.pose()), velocity, spin: body.angular_velocity().cast() }
-    }
-
-    fn velocity_at(&self, point: Vector) -> Vector {
-        self.velocity + self.spin.cross(&(point - self.pose.translation.vector))
-    }
-
-    /// As `parent` sees it.
-    fn against(&self, parent: &Self) -> Self {
-        let (turn, carried) = (parent.pose.rotation.inverse(), parent.velocity_at(self.pose.translation.vector));
-        Self {
-            pose: parent.pose.inv_mul(&self.pose),
-            velocity: turn * (self.velocity - carried),
-            spin: turn * (self.spin - parent.spin),
-        }
-    }
-
-    /// Undoes [`Motion::against`].
-    fn on(&self, parent: &Self) -> Self {
-        let (pose, turn) = (parent.pose * self.pose, parent.pose.rotation);
-        Self {
-            pose,
-            velocity: parent.velocity_at(pose.translation.vector) + turn * self.velocity,
-            spin: parent.spin + turn * self.spin,
-        }
-    }
-
-    /// Against the parent, for a joint at this position and speed.
-    fn through(mount: &Mount, [position, speed]: [f64; 2]) -> Self {
-        let (pose, joint) = (mount.placement(position), mount.frames[0]);
-        let rate = joint.rotation * Vector::x() * speed;
-        match mount.freedom {
-            Freedom::Hinge => {
-                Self { pose, velocity: rate.cross(&(pose.translation.vector - joint.translation.vector)), spin: rate }
-            }
-            _ => Self { pose, velocity: rate, spin: Vector::zeros() },
-        }
-    }
 }
 
 impl Instance {

@@ -16,6 +16,7 @@ mod loader;
 mod mass;
 mod mjcf;
 mod model;
+mod motion;
 mod options;
 mod plan;
 mod pose;

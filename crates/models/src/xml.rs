@@ -71,6 +71,11 @@ fn first_too_deep(text: &str) -> Option<usize> {
     Some(offset)
 }
 
+/// Files that were typed by hand have `0.07, 0, 1` and `-1.57.`.
+fn without_stray_mark(word: &str) -> &str {
+    word.strip_suffix([',', '.']).unwrap_or(word)
+}
+
 impl Element {
     fn of(node: roxmltree::Node<'_, '_>, file: &Rc<Path>, line: &dyn Fn(usize) -> usize) -> Self {
         let is_macro = node.tag_name().namespace().is_some_and(|space| space.contains("xacro"));
@@ -126,15 +131,17 @@ impl Element {
     /// Puts the attribute's numbers, of which there may be as few as `least`, at the start of `numbers`.
     pub fn read_numbers(&self, name: &str, least: usize, numbers: &mut [f64]) -> Result<()> {
         let Some(text) = self.get(name) else { return Ok(()) };
-        let count = text.split_whitespace().count();
-        for (word, number) in text.split_whitespace().zip(&mut *numbers) {
+        let words = || text.split_whitespace().map(without_stray_mark);
+        for (word, number) in words().zip(&mut *numbers) {
             *number = word.parse().ok().filter(|number: &f64| !number.is_nan()).ok_or_else(|| {
-                let hint = if text.contains("${") { ": expand the xacro first" } else { "" };
+                let hint = if text.contains('$') { ": expand the xacro first" } else { "" };
                 self.invalid(format!("`{name}` has {}, which is no number{hint}", quoted(word)))
             })?;
             *number = crate::actuator::within(*number, [-MAX_NUMBER, MAX_NUMBER]);
         }
-        match (least..=numbers.len()).contains(&count) {
+        // One number too many leaves no doubt if they are all the same.
+        let count = words().count();
+        match count >= least && (count <= numbers.len() || words().all(|word| Some(word) == words().next())) {
             true => Ok(()),
             false => Err(self.invalid(format!("`{name}` should have {} numbers, but has {count}", numbers.len()))),
         }

@@ -50,7 +50,8 @@
 //! | `serde` | Saved worlds, and serde's traits for ids and filters |
 //! | `decompose` | Convex decomposition of meshes |
 //! | `replay` | The module `replay`: replays for a browser, and SVG pictures |
-//! | `scene` | The module `scene`: scene files, with all three of the above |
+//! | `models` | The module `models`: URDF and MJCF robots, and glTF levels |
+//! | `scene` | The module `scene`: scene files, with all four of the above |
 //! | `glam033`, `mint` | Conversions between those crates' types and nalgebra's |
 //!
 //! No feature changes a result. Items hidden from this documentation are no part of the API.

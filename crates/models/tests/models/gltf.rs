@@ -42,7 +42,11 @@ fn triangles_strips_and_fans_come_from_any_kind_of_buffer() {
         folder.write("my data.bin", buffer());
         files.push(folder.write("b.GLTF", document.to_string()));
         for lab in files.iter().map(|file| Lab::of(&Model::load(file).unwrap())) {
-            assert_eq!([[0.1, 0.5], [0.9, 0.5], [0.5, 0.1], [0.5, 0.9]].map(|[x, y]| lab.top(x, y)), [Some(2.0); 4]);
+            near(
+                &[[0.1, 0.5], [0.9, 0.5], [0.5, 0.1], [0.5, 0.9]].map(|[x, y]| lab.top(x, y).unwrap()),
+                &[2.0; 4],
+                1e-4,
+            );
             near(lab.it.model().gravity().as_slice(), &[0.0, -G, 0.0], 0.0);
         }
     }

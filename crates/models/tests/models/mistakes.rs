@@ -61,6 +61,14 @@ fn a_file_as_editors_save_it_reads_like_a_clean_one() {
 }
 
 #[test]
+fn stray_marks_in_numbers_are_passed_over_and_a_number_too_many_is_not() {
+    let at =
+        |xyz: &str| WORLD.to_owned() + &hung("a", "fixed", "world", &format!("<origin xyz='{xyz}' rpy='0 0 0 0'/>"));
+    near(Lab::urdf(&at("0.5, 1. -1.5."), &Options::new()).body("a").position().as_slice(), &[0.5, 1.0, -1.5], 0.0);
+    refused("a.urdf", format!("<robot>{}</robot>", at("1 2 3 0")), "`xyz` should have 3 numbers, but has 4");
+}
+
+#[test]
 fn what_would_change_the_physics_is_refused_by_name_or_noted() {
     let body = "<worldbody><light/><body><joint name='j'/><geom size='1'/><site name='s'/></body></worldbody>";
     let mut draco = document(json!([{"mesh": 0}]));

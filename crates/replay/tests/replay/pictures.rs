@@ -179,10 +179,8 @@ fn a_scaled_or_edited_surface_shows_as_one_that_was_built_so() {
             .for_each(|heights| world.shape_mut(shape).unwrap().set_heights([0, 0], 3, heights).unwrap());
         Picture::new(&world).to_string()
     };
-    let changed = drawn(Shape::height_profile(&[0.0; 3], 2.0).scaled([4.0, -2.0]), Some(&[1.0, 0.0, 0.5]));
-    let built = drawn(Shape::height_profile(&[-2.0, 0.0, -1.0], 8.0), None);
-    let numbers = |svg: &str| {
-        std::collections::BTreeSet::from_iter(svg.split(|c: char| !c.is_ascii_digit() && c != '.').map(str::to_owned))
-    };
-    assert_eq!(numbers(&changed), numbers(&built));
+    let changed =
+        |factors: [f32; 2]| drawn(Shape::height_profile(&[0.0; 3], 2.0).scaled(factors), Some(&[1.0, 0.0, 0.5]));
+    assert_eq!(changed([4.0, 2.0]), drawn(Shape::height_profile(&[2.0, 0.0, 1.0], 8.0), None));
+    assert_ne!(changed([4.0, 2.0]), changed([-4.0, 2.0]));
 }
