@@ -30,7 +30,7 @@ fn pooling() -> Result<(), Error> {
         set(false).and_then(|()| set(true))
     })?;
     let renew = least(|_| {
-        pool.iter().try_for_each(|&id| world.remove(id).map(drop))?;
+        pool.iter().for_each(|&id| _ = world.remove(id));
         pool.iter_mut().enumerate().try_for_each(|(index, id)| world.add(resting(index)).map(|new| *id = new))
     })?;
     let [toggle, renew] = [toggle, renew].map(|time| time / POOL as u32);

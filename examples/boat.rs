@@ -2,7 +2,7 @@
 //! the harbour, a callback drops its anchor. It writes the replay `boat.html`.
 
 use scruff::d3::*;
-use scruff::math::sin;
+use scruff::math::{Real, sin};
 use scruff::replay::Recorder;
 use std::f32::consts::TAU;
 use std::fs::File;
@@ -66,7 +66,7 @@ fn film() -> Result<Recorder, Error> {
         world.shape_mut(sea)?.set_heights([0, 0], GRID[0], &heights(time))?;
         // The helmsman holds the bow a little to windward, against the leeway.
         let bow = world.body(boat)?.rotation() * Vector::x();
-        world.joint_mut(tiller)?.set_servo((-3.0 * (bow.z + 0.12)).clamp(-0.6, 0.6), 2000.0)?;
+        world.joint_mut(tiller)?.set_servo((-3.0 * (bow.z + 0.12)).clamped(-0.6, 0.6), 2000.0)?;
         world.step(DT)?;
         recorder.record(&world);
 

@@ -2,6 +2,7 @@
 //! It writes the replay `vehicle.html`.
 
 use scruff::d3::*;
+use scruff::math::Real;
 use scruff::replay::Recorder;
 use std::fs::File;
 
@@ -23,7 +24,7 @@ fn driver(car: VehicleRef, chassis: BodyRef) -> Controls {
         return Controls::new().brake(1.0);
     }
     let steering = if chassis.position().x > 52.0 { 0.3 } else { 0.0 };
-    Controls::new().throttle((12.0 - car.speed()).clamp(0.0, 1.0)).steering(steering)
+    Controls::new().throttle((12.0 - car.speed()).clamped(0.0, 1.0)).steering(steering)
 }
 
 fn film() -> Result<Recorder, Error> {

@@ -54,7 +54,8 @@ fn an_edit_wakes_only_what_is_near_it<D: Dim>() -> Outcome {
 }
 
 fn what_the_ground_rises_under_ends_on_top<D: Dim>() -> Outcome {
-    let ways: [(Geometry<D>, &dyn Fn(ShapeMut<D>, f32) -> Outcome); 4] = [
+    type Raise<'a, D> = &'a dyn Fn(ShapeMut<D>, f32) -> Outcome;
+    let ways: [(Geometry<D>, Raise<D>); 4] = [
         (GRID.field(|_, _| 0.0), &|mut shape, y| shape.set_heights([0, 0], GRID.columns, &GRID.heights::<D>(|_, _| y))),
         (GRID.field(|_, _| 0.0), &|mut shape, y| shape.set_geometry(GRID.field(|_, _| y))),
         (GRID.field(|_, _| 0.0), &|mut shape, y| shape.set_geometry(Grid { columns: 9, ..GRID }.field(|_, _| y))),

@@ -1,6 +1,7 @@
 //! What robots need of a joint: set forces, damping, armature and mimics.
 
 use crate::kit::*;
+use scruff_math::libm::{cosf, expf, sinf};
 
 in_both_dimensions!(
     a_force_moves_the_mass_and_the_armature,
@@ -37,17 +38,17 @@ fn damping_gives_a_terminal_speed_beside_a_limited_spring<D: Kit>() {
         let cart = sim.put(D::cube(0.0, 0.0).mass(2.0));
         let rail = slider(&mut sim, cart, Drive::free().servo(1e3, damping).damping(damping));
         sim.run(30);
-        near(sim.link(rail).speed(JointAxis::Travel).unwrap(), 1.0 - (-0.25 * damping).exp(), 2e-3);
+        near(sim.link(rail).speed(JointAxis::Travel).unwrap(), 1.0 - expf(-0.25 * damping), 2e-3);
     }
 }
 
 fn an_armature_slows_a_pendulum_and_takes_no_energy<D: Kit>() {
     let mut sim = Sim::<D>::new();
-    let bob = sim.put(Body::dynamic().at(D::xy(0.1f32.sin(), -0.1f32.cos())).shape(Shape::ball(0.01)).mass(1.0));
+    let bob = sim.put(Body::dynamic().at(D::xy(sinf(0.1), -cosf(0.1))).shape(Shape::ball(0.01)).mass(1.0));
     let hinge = Joint::revolute(sim.ground, bob, D::xy(0.0, 0.0)).drive(JointAxis::Angle, Drive::free().armature(3.0));
     sim.put(hinge);
     near(sim.period(1200, |sim| sim.position(bob)[0]), std::f32::consts::TAU * (4.0 / G).sqrt(), 0.01);
-    near(sim.range(300, |sim| sim.position(bob)[0])[1], 0.1f32.sin(), 1e-3);
+    near(sim.range(300, |sim| sim.position(bob)[0])[1], sinf(0.1), 1e-3);
 }
 
 fn an_armature_passes_momentum_to_a_free_housing<D: Kit>() {
@@ -80,7 +81,7 @@ fn an_armature_holds_in_a_heap<D: Kit>() {
     }
     let rail = slider(&mut sim, tray, Drive::free().force(3000.0).armature(2000.0).damping(3000.0));
     sim.run(60);
-    near(sim.link(rail).speed(JointAxis::Travel).unwrap(), 1.0 - (-1f32).exp(), 0.01);
+    near(sim.link(rail).speed(JointAxis::Travel).unwrap(), 1.0 - expf(-1.0), 0.01);
 }
 
 fn a_rack_follows_its_pinion_through_many_turns<D: Kit>() {
@@ -103,7 +104,7 @@ fn fingers_stay_opposed_on_a_spinning_hand<D: Kit>() {
     let leader = sim.put(Joint::prismatic(hand, right, D::xy(2.0, 1.0), D::xy(1.0, 0.0)).servo(0.5, 500.0));
     sim.put(Joint::mimic(left, right, 1.0, 0.0));
     let [least, most] = sim.range(600, |sim| sim.link(follower).travel() - sim.link(leader).travel());
-    near(least.abs().max(most), 0.0, 1e-3);
+    [least, most].into_iter().for_each(|slip| near(slip, 0.0, 1e-3));
     near(sim.link(follower).travel(), 0.5, 2e-3);
     near_xy(D::lift(sim.momentum()), [0.0, 0.0], 0.01);
 }

@@ -14,6 +14,9 @@ fn within_kinematic_range<V: Linear<f32>>(rate: V) -> V {
     rate.min(V::splat(MAX_KINEMATIC_SPEED)).max(V::splat(-MAX_KINEMATIC_SPEED))
 }
 
+/// Linear and angular.
+type Velocities<D> = (Vect<D>, Ang<D>);
+
 impl<D: Dim> Editor<'_, D> {
     /// Sets a body's velocities as far as its type and locks allow. It wakes nothing.
     pub fn set_velocities(&mut self, body: u32, velocity: Vect<D>, spin: Ang<D>) {
@@ -30,7 +33,7 @@ impl<D: Dim> Editor<'_, D> {
 
     /// The velocity and the spin that impulses at its centre of mass would leave a body with; for a character, its
     /// knockback. `None` if it does not answer them.
-    pub fn kicked(&self, body: u32, impulse: Vect<D>, angular: Ang<D>) -> Result<Option<(Vect<D>, Ang<D>)>, Error> {
+    pub fn kicked(&self, body: u32, impulse: Vect<D>, angular: Ang<D>) -> Result<Option<Velocities<D>>, Error> {
         let (motion, params) = (self.solver.body(body), self.solver.params(body));
         if params.dynamic == 0.0 {
             return Ok(None);

@@ -14,12 +14,14 @@ use std::collections::BTreeMap;
 
 saved_enum!(SavedBreach for Breach: None New Old);
 
+/// A palette, and each face's place in that.
+type SavedFaceMaterials = (Vec<(SavedMaterial, u64)>, Vec<u32>);
+
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct SavedExtras {
     /// The slots of bodies, of shapes and of joints.
     disabled: [Vec<u32>; 3],
-    /// Each with its palette, and each face's place in that.
-    face_materials: Vec<(Vec<(SavedMaterial, u64)>, Vec<u32>)>,
+    face_materials: Vec<SavedFaceMaterials>,
     shapes: Vec<ShapeExtras>,
     pairs: Vec<PairExtras>,
     /// The place of a notice, with its face and whether it gave way.
@@ -90,7 +92,7 @@ impl SavedExtras {
 
     /// Before the shapes are on their bodies.
     pub fn complete_shapes<D: Dim>(&self, contents: &mut Contents<D>) -> Checked {
-        let table = |(palette, entries): &(Vec<(SavedMaterial, u64)>, Vec<u32>)| {
+        let table = |(palette, entries): &SavedFaceMaterials| {
             FaceMaterials::new(palette.iter().map(|(material, data)| (material.read(), *data)), entries.iter().copied())
         };
         let tables: Vec<_> = self.face_materials.iter().map(table).collect();

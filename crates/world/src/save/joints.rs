@@ -247,7 +247,11 @@ pub(super) fn mount<D: Dim>(parts: &mut Parts<D>, joints: &Slots<SavedJoint>) ->
     for (key, joint) in joints.iter() {
         let trackers = parts.bounds.trackers();
         let is_torn = trackers.moves_any(joint.bodies) && joint.bodies.iter().any(|&body| trackers.is_asleep(body));
-        ensure(!is_torn, "a joint holds an awake body and a sleeping one")?;
+        let record = parts.store.joint(key.index);
+        ensure(
+            !(is_torn && record.is_active && record.spec.holds()),
+            "a joint holds an awake body and a sleeping one",
+        )?;
         let JointPlan { spec, mounting, transmission } = joint.plan()?;
         parts.editor().mount_joint(key.index, mounting, transmission);
         parts.islands.add_joint(key.index, joint.asleep);
