@@ -1,5 +1,6 @@
 //! A shape as plain data, for saving.
 
+use crate::bulk::Bulk;
 use crate::convex::{Convex, Core};
 use crate::error::{GeometryError, Result, check_count};
 use crate::geometry::{Form, Storage};
@@ -104,7 +105,7 @@ pub enum Description {
         /// The `[row, column]` of each missing cell.
         holes: Vec<[u32; 2]>,
     },
-    /// A solid of convex pieces in 3D, as a decomposition gives.
+    /// A solid of convex pieces in 3D, which weighs what they do together.
     Pieces {
         /// The points of each piece's hull.
         hulls: Vec<Vec<[f32; 3]>>,
@@ -121,6 +122,17 @@ pub enum Description {
         holes: Vec<[u32; 2]>,
         /// The factor along each axis.
         factors: [f32; 3],
+    },
+    /// A decomposed mesh: convex pieces in 3D, with the mass of the solid that they stand for.
+    Solid {
+        /// The points of each piece's hull.
+        hulls: Vec<Vec<[f32; 3]>>,
+        /// Its volume (m³).
+        volume: f32,
+        /// Its centre of mass.
+        center: [f32; 3],
+        /// The mean of `x xᵀ` over it, for `x` from `center` (m²). Its inertia is `mass * (trace(spread) - spread)`.
+        spread: [[f32; 3]; 3],
     },
 }
 
@@ -155,14 +167,17 @@ impl<S: ShapeSpace> Geometry<S> {
     /// # Ok::<(), scruff_geom::GeometryError>(())
     /// ```
     pub fn describe(&self) -> Description {
-        match self.form() {
+        match if let Storage::Pieces(pieces) = &self.0 { Form::Pieces(pieces) } else { self.form() } {
             Form::Convex(convex) => describe_convex(&convex),
             Form::HalfSpace { normal } => Description::HalfSpace { normal: padded(&normal) },
             Form::Pieces(pieces) if S::DIM == 2 => Description::Polygon { points: all_padded(&pieces.outline) },
             Form::Pieces(pieces) => {
                 let mut hulls = vec![Vec::new(); pieces.pieces.len()];
                 pieces.pieces.iter().for_each(|piece| hulls[piece.source as usize] = all_padded(&piece.hull.vertices));
-                Description::Pieces { hulls }
+                match pieces.bulk {
+                    Some(Bulk { volume, center, spread }) => Description::Solid { hulls, volume, center, spread },
+                    None => Description::Pieces { hulls },
+                }
             }
             Form::Surface(surface) => describe_surface(&surface.0),
         }
@@ -237,7 +252,8 @@ fn describe_scaled<S: ShapeSpace>(scaled: &Scaled<S>) -> Description {
             vertices.iter_mut().for_each(stretch);
             let mut rest = corners.as_mut_slice();
             let faces = face_sizes.iter().filter_map(|&size| rest.split_off_mut(..size as usize));
-            faces.filter(|_| scaled.is_mirrored()).for_each(<[u32]>::reverse);
+            // The first corner stays first, since a warped quad is cut from it.
+            faces.filter(|_| scaled.is_mirrored()).filter_map(|face| face.get_mut(1..)).for_each(<[u32]>::reverse);
         }
         Description::Heightfield { heights, columns, size, holes } if scaled.factors.least() < 0.0 => {
             let (heights, holes) = (std::mem::take(heights), std::mem::take(holes));
@@ -260,6 +276,13 @@ fn heightfield<S: ShapeSpace>(
 ) -> Result<Geometry<S>> {
     let field = Geometry::from_heights(heights, columns as usize, size)?;
     if holes.is_empty() { Ok(field) } else { field.with_holes(holes.iter().map(|cell| cell.map(|i| i as usize))) }
+}
+
+fn pieces(hulls: &[Vec<[f32; 3]>], bulk: Option<Bulk>) -> Result<Geometry<D3>> {
+    check_count("pieces", hulls.len(), 1, MAX_PIECES)?;
+    let hulls = hulls.iter().map(|points| Hull::new(vectors(points)?)).collect::<Result<Vec<_>>>()?;
+    bulk.map_or(Ok(()), |bulk| bulk.check(&hulls))?;
+    Ok(Geometry(Storage::Pieces(Arc::new(Pieces::from_hulls(hulls)?.weighing(bulk)))))
 }
 
 /// The shapes that exist only in the plane.
@@ -286,10 +309,9 @@ pub(crate) fn spatial_shape(description: &Description) -> Result<Geometry<D3>> {
                 face_sizes.iter().filter_map(|&size| rest.split_off(..size as usize)),
             )
         }
-        Description::Pieces { hulls } => {
-            check_count("pieces", hulls.len(), 1, MAX_PIECES)?;
-            let hulls = hulls.iter().map(|points| Hull::new(vectors(points)?)).collect::<Result<_>>()?;
-            Ok(Geometry(Storage::Pieces(Arc::new(Pieces::from_hulls(hulls)?))))
+        Description::Pieces { hulls } => pieces(hulls, None),
+        &Description::Solid { ref hulls, volume, center, spread } => {
+            pieces(hulls, Some(Bulk { volume, center, spread }))
         }
         _ => Err(GeometryError::Unsupported { shape: "2D shape", operation: "used in 3D" }),
     }

@@ -32,6 +32,9 @@ pub enum GeometryError {
     /// A half-space's normal is zero or not finite.
     #[error("normal must be finite and not zero")]
     BadNormal,
+    /// A solid's `spread` is that of no solid.
+    #[error("spread must be symmetric and positive definite, and give an inertia that an f32 can hold")]
+    BadSpread,
     /// A list is too short.
     #[error("too few {what}: at least {least} needed")]
     #[non_exhaustive]

@@ -65,7 +65,10 @@ impl<S: ShapeSpace> Geometry<S> {
             Storage::Primitive(convex) => Form::Convex(convex),
             Storage::Hull { ref hull, radius } => Form::Convex(Convex { core: Core::Hull(hull), radius }),
             Storage::HalfSpace { normal } => Form::HalfSpace { normal },
-            Storage::Pieces(ref pieces) => Form::Pieces(pieces),
+            Storage::Pieces(ref pieces) => match pieces.lone_hull() {
+                Some(hull) => Form::Convex(Convex::sharp(Core::Hull(hull))),
+                None => Form::Pieces(pieces),
+            },
             Storage::Surface(ref surface) => Form::Surface(surface),
         }
     }
@@ -81,6 +84,7 @@ impl<S: ShapeSpace> Geometry<S> {
     /// `polygon`, `chain`, `mesh`, `heightfield` or `decomposed mesh`.
     pub fn name(&self) -> &'static str {
         match self.form() {
+            Form::Convex(_) if matches!(self.0, Storage::Pieces(_)) => "decomposed mesh",
             Form::Convex(convex) => match convex.core {
                 Core::Point => "ball",
                 Core::Cuboid { .. } => "box",
@@ -110,10 +114,10 @@ impl<S: ShapeSpace> Geometry<S> {
 
     /// Its mass, centre and inertia at `density` (kg/m³, or kg/m² in 2D). Zero for a half-space or a surface.
     pub fn mass_properties(&self, density: f32) -> MassProperties<S> {
-        match self.form() {
-            Form::Convex(convex) => mass::of_convex(&convex, density),
-            Form::Pieces(pieces) => pieces.mass.times(density),
-            Form::HalfSpace { .. } | Form::Surface(_) => MassProperties::default(),
+        match (&self.0, self.form()) {
+            (Storage::Pieces(pieces), _) => pieces.mass.times(density),
+            (_, Form::Convex(convex)) => mass::of_convex(&convex, density),
+            _ => MassProperties::default(),
         }
     }
 
@@ -136,7 +140,7 @@ impl<S: ShapeSpace> Geometry<S> {
     /// Whether it is one convex solid. A half-space is.
     #[inline]
     pub fn is_convex(&self) -> bool {
-        !matches!(self.0, Storage::Pieces(_) | Storage::Surface(_))
+        !matches!(self.form(), Form::Pieces(_) | Form::Surface(_))
     }
 
     /// The radius (m) of a ball about the centroid that fits inside, or the least among its pieces. 0 for a surface.

@@ -1,7 +1,7 @@
 //! Shapes for scruff, in two and three dimensions: their mass, their bounds, and queries between them.
 //!
 //! Nothing here has state, and all of it is usable without a world. The same calls give the same bits on every
-//! platform, except for convex decomposition.
+//! platform.
 //!
 //! | To | Use |
 //! | --- | --- |
@@ -35,13 +35,14 @@
 //! | `limits`, `error`, `precise`, `sums`, `face_list`, `outline` | checks, `f64` vectors, and the splitting of polygons |
 //! | `bvh`, `hull`, `pieces`, `surface` | the data of shapes that have many parts |
 //! | `constructors`, `scale`, `terrain`, `description`, `files`, `decompose` | ways to make, change and save a shape |
-//! | `mass`, `tessellate`, `draw`, `silhouette` | what one shape weighs and looks like |
+//! | `mass`, `bulk`, `tessellate`, `draw`, `silhouette` | what one shape weighs and looks like |
 //! | `face` | the six face tests |
 //! | `distance` | GJK, EPA and linear casts, for two convex shapes |
 //! | `query` | rays, distances, faces and the time of impact (TOI), for any two shapes |
 //! | `submersion` | overlap volumes and wetted surfaces, for buoyancy and drag |
 //! | `space` | the table through which heavy calls are compiled in this crate |
 
+mod bulk;
 mod bvh;
 mod constructors;
 mod convex;

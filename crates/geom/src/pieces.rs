@@ -1,5 +1,6 @@
 //! A concave solid as convex pieces.
 
+use crate::bulk::Bulk;
 use crate::bvh::Bvh;
 use crate::error::{GeometryError, Result, check_count, check_points};
 use crate::geometry::Storage;
@@ -34,6 +35,10 @@ pub struct Pieces<S: Space> {
     pub(crate) bvh: Bvh<S>,
     /// At a density of 1.
     pub(crate) mass: MassProperties<S>,
+    /// What `mass` comes from, if not from the pieces.
+    pub(crate) bulk: Option<Bulk>,
+    /// The volume and the centroid of the pieces themselves.
+    pub(crate) filled: (f32, Vect<S>),
     pub(crate) inner_radius: f32,
     /// The distance from the centre of mass to the farthest vertex.
     pub(crate) reach: f32,
@@ -44,14 +49,25 @@ impl<S: Space> Pieces<S> {
         let (bvh, order) = Bvh::new(&pieces.iter().map(|piece| piece.hull.bounds).collect::<Vec<_>>());
         let hulls = || pieces.iter().map(|piece| &piece.hull);
         let mass = Moments::of_hulls(bvh.bounds.center(), hulls()).properties(1.0);
-        let distances = hulls().flat_map(|hull| &hull.vertices).map(|&vertex| (vertex - mass.center).length());
         let inner_radius = hulls().map(|hull| hull.inner_radius).fold(f32::MAX, Real::at_most);
-        let (reach, mut places) = (distances.fold(0.0, Real::at_least), vec![0; order.len()]);
+        let (reach, mut places) = (reach(&pieces, mass.center), vec![0; order.len()]);
         for (place, &source) in order.iter().enumerate() {
             (places[source as usize], pieces[source as usize].source) = (place, source);
         }
         pieces.sort_by_cached_key(|piece| places[piece.source as usize]);
-        Self { pieces, outline, bvh, mass, inner_radius, reach }
+        Self { pieces, outline, bvh, mass, bulk: None, filled: (mass.mass, mass.center), inner_radius, reach }
+    }
+
+    /// With the mass of `bulk`, if there is one.
+    pub(crate) fn weighing(self, bulk: Option<Bulk>) -> Self {
+        let mass = bulk.map_or(self.mass, |bulk| bulk.properties());
+        Self { mass, bulk, reach: reach(&self.pieces, mass.center), ..self }
+    }
+
+    /// The hull of a solid that is one piece with a mass of its own. It collides as any hull does.
+    #[inline]
+    pub(crate) fn lone_hull(&self) -> Option<&Hull<S>> {
+        if let ([piece], Some(_)) = (&self.pieces[..], &self.bulk) { Some(&piece.hull) } else { None }
     }
 
     pub(crate) fn from_hulls(hulls: Vec<Hull<S>>) -> Result<Self> {
@@ -74,6 +90,11 @@ impl<S: Space> Pieces<S> {
     pub fn pieces_in(&self, bounds: &Aabb<S>, visit: &mut dyn FnMut(u32) -> bool) {
         self.bvh.overlapping(bounds, visit);
     }
+}
+
+fn reach<S: Space>(pieces: &[Piece<S>], from: Vect<S>) -> f32 {
+    let vertices = pieces.iter().flat_map(|piece| &piece.hull.vertices);
+    vertices.map(|&vertex| (vertex - from).length()).fold(0.0, Real::at_least)
 }
 
 impl<S: Space> std::fmt::Debug for Pieces<S> {

@@ -90,6 +90,11 @@ impl<S: ShapeSpace> Geometry<S> {
             Description::HalfSpace { normal } => (0..S::DIM).for_each(|i| normal[i] /= factors[i]),
             Description::Polygon { points } => points.iter_mut().for_each(|point| stretch(point, factors)),
             Description::Pieces { hulls } => hulls.iter_mut().flatten().for_each(|point| stretch(point, factors)),
+            Description::Solid { hulls, volume, center, spread } => {
+                hulls.iter_mut().flatten().chain([center]).for_each(|point| stretch(point, factors));
+                *volume *= x * y * z;
+                (0..3).for_each(|i| (0..3).for_each(|j| spread[i][j] *= factors[i] * factors[j]));
+            }
             _ => return self.scaled_hull(factors),
         }
         Self::from_description(&description)

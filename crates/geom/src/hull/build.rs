@@ -4,7 +4,7 @@ use super::shell::{Cell, REACH};
 use super::{Hull, merge, planar, quickhull};
 use crate::error::{GeometryError, Result, check_points};
 use crate::face_list::FaceList;
-use crate::limits::{MAX_POINTS, MIN_SIZE};
+use crate::limits::{MAX_HULL_VERTICES, MAX_POINTS, MIN_SIZE};
 use crate::precise::{Precise, at_least, best_of, sort_key};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
@@ -53,7 +53,10 @@ fn faces<S: Space>(points: &[Vect<S>], seed: &Seed) -> FaceList {
         [offset[0] as i32, offset[1] as i32, offset[2] as i32]
     };
     let tolerance = seed.tolerance * scale;
-    merge::faces(&quickhull::shell(points.iter().map(cell).collect(), seed.corners, tolerance), tolerance)
+    merge::faces(
+        &quickhull::shell(points.iter().map(cell).collect(), seed.corners, tolerance, MAX_HULL_VERTICES),
+        tolerance,
+    )
 }
 
 /// Keeps the points where three faces or more meet. The others lie inside, within a face or along an edge.
@@ -64,7 +67,7 @@ fn keep_corners<V>(points: &mut Vec<V>, faces: &FaceList) {
     points.retain(|_| uses.next() >= Some(3));
 }
 
-/// A large simplex among some points.
+/// What a hull is grown from.
 struct Seed {
     corners: [u32; 4],
     /// The distance from the first corner to the farthest point.
@@ -81,18 +84,37 @@ impl Seed {
         let point = |i: usize| Precise::<S>::of(points[i]);
         let (first, magnitude) = best_of(points.len(), |i| point(i).length_squared());
         let rounding = 2.0 * f64::from(f32::EPSILON) * magnitude.sqrt();
-        let (mut corners, mut axes, mut widths) = ([first as u32; 4], [Precise::<S>::ZERO; 3], [0.0; 3]);
-        for found in 0..S::DIM {
-            let across = |i: usize| {
-                axes[..found].iter().fold(point(i) - point(first), |offset, &axis| offset - axis * offset.dot(axis))
-            };
-            let (farthest, square) = best_of(points.len(), |i| across(i).length_squared());
-            widths[found] = square.sqrt();
-            if widths[found] <= at_least(8.0 * rounding, f64::from(MIN_SIZE)) {
-                return Err(GeometryError::Flat);
-            }
-            (corners[found + 1], axes[found]) = (farthest as u32, across(farthest) * (1.0 / widths[found]));
+        let Simplex { corners, widths, .. } = Simplex::find(points.len(), point, first);
+        if widths[..S::DIM].iter().any(|&width| width <= at_least(8.0 * rounding, f64::from(MIN_SIZE))) {
+            return Err(GeometryError::Flat);
         }
         Ok(Self { corners, length: widths[0], tolerance: at_least(Self::FLATNESS * widths[S::DIM - 1], rounding) })
+    }
+}
+
+/// Points that each lie farthest from the line or plane through those before them.
+pub(super) struct Simplex<S: Space> {
+    pub corners: [u32; 4],
+    /// The direction in which each corner but the first stands out, and how far.
+    pub axes: [Precise<S>; 3],
+    pub widths: [f64; 3],
+}
+
+impl<S: Space> Simplex<S> {
+    /// It stops at the first width of zero.
+    pub fn find(count: usize, point: impl Fn(usize) -> Precise<S>, first: usize) -> Self {
+        let mut simplex = Self { corners: [first as u32; 4], axes: [Precise::ZERO; 3], widths: [0.0; 3] };
+        for found in 0..S::DIM {
+            let axes = &simplex.axes[..found];
+            let across =
+                |i: usize| axes.iter().fold(point(i) - point(first), |offset, &axis| offset - axis * offset.dot(axis));
+            let (farthest, square) = best_of(count, |i| across(i).length_squared());
+            if square == 0.0 {
+                break;
+            }
+            simplex.axes[found] = across(farthest) * (1.0 / square.sqrt());
+            (simplex.corners[found + 1], simplex.widths[found]) = (farthest as u32, square.sqrt());
+        }
+        simplex
     }
 }

@@ -6,7 +6,12 @@ mod layout;
 mod merge;
 mod planar;
 mod quickhull;
+#[cfg(feature = "decompose")]
+mod rough;
 mod shell;
+
+#[cfg(feature = "decompose")]
+pub(crate) use rough::{PrecisePlane, RoughHull, Roughness, bounds_of};
 
 use crate::mass::MassProperties;
 use scruff_math::prelude::*;

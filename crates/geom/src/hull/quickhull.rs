@@ -35,13 +35,14 @@ struct Builder {
     fresh: Vec<usize>,
 }
 
-/// The shell about `cells`, grown from the tetrahedron `seed` until no point stands out by more than `tolerance`.
-pub(super) fn shell(cells: Vec<Cell>, seed: [u32; 4], tolerance: f64) -> Shell {
+/// The shell about `cells`, grown from the tetrahedron `seed` until no point stands out by more than `tolerance`,
+/// or it has `max_corners`.
+pub(super) fn shell(cells: Vec<Cell>, seed: [u32; 4], tolerance: f64, max_corners: usize) -> Shell {
     let mut builder = Builder::new(cells, seed);
     builder.assign(0.0);
     // A point can bury earlier ones, so more may be added than are kept.
-    for _ in 0..8 * MAX_HULL_VERTICES {
-        if builder.vertex_count() >= MAX_HULL_VERTICES {
+    for _ in 0..8 * max_corners {
+        if builder.vertex_count() >= max_corners {
             break;
         }
         let Some(triangle) = builder.most_outgrown(tolerance) else { break };

@@ -29,7 +29,7 @@ pub use wetted::Wetted;
 
 use crate::ShapeSpace;
 use crate::convex::{Convex, Core};
-use crate::geometry::{Form, Geometry};
+use crate::geometry::{Form, Geometry, Storage};
 use pair::Medium;
 use scruff_math::prelude::*;
 use scruff_math::{Matrix, Pose, Vect};
@@ -69,7 +69,7 @@ pub struct SubmersionScratch<S: Space> {
 /// It is exact between polygons, polyhedra, half-spaces, balls and ellipsoids (but for an ellipsoid and another round
 /// shape), and when one shape lies wholly in the other. Otherwise it is within 1% of the immersed shape's volume.
 /// It is always continuous. Where the pieces of a decomposed medium overlap each other they count twice, up to the
-/// immersed shape's volume.
+/// immersed shape's volume. An immersed decomposed mesh has the same share of its own volume under as its pieces do.
 ///
 /// ```
 /// use scruff_geom::{Geometry, SubmersionScratch, submersion};
@@ -101,8 +101,21 @@ pub fn submersion<S: ShapeSpace>(
         }
         (solid, medium) => solid_in(solid, &relative, medium, up, scratch),
     }?;
-    let wet = wet.placed(pose);
+    let wet = own_share(wet, immersed).placed(pose);
     (wet.volume > 0.0 && wet.centroid.is_finite()).then_some(wet)
+}
+
+/// A decomposed mesh displaces its own volume, and when wholly under is lifted at its own centre.
+#[inline]
+fn own_share<S: ShapeSpace>(wet: Submersion<S>, immersed: &Geometry<S>) -> Submersion<S> {
+    match &immersed.0 {
+        Storage::Pieces(solid) if solid.bulk.is_some() => {
+            let (volume, center) = solid.filled;
+            let centroid = wet.centroid + (solid.mass.center - center) * (wet.volume / volume);
+            Submersion { centroid, ..wet }.weighted(solid.mass.mass / volume)
+        }
+        _ => wet,
+    }
 }
 
 /// The overlap in the frame of `solid`, which lies at `pose` in the medium's frame.

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::files;
-use crate::format::geometry::{self, FACES, FILE, MESH, SOLID, VERTICES};
+use crate::format::geometry::{self, FACES, FILE, MESH, SOLID, TOLERANCE, VERTICES};
 use crate::format::grammar::TYPE;
 use crate::format::shape::SCALE;
 use crate::format::values::vector;
@@ -53,7 +53,8 @@ impl Meshes {
             [None, Some(vertices), Some(faces)] => vec![vertices, faces],
             _ => return Err(node.invalid("a mesh needs either `file`, or both `vertices` and `faces`")),
         };
-        let key = (sources.into_iter().map(|source| source.source().to_owned()).collect(), solid);
+        let sources = sources.into_iter().chain(node.get(TOLERANCE));
+        let key = (sources.map(|source| source.source().to_owned()).collect(), solid);
         // The lock is not held while making one: that may wait for pool threads that are themselves waiting here.
         let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(mesh) = made().get(&key) {
@@ -65,7 +66,11 @@ impl Meshes {
 
     fn make(&self, node: Node, solid: bool, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
         let surface = if let Some(file) = node.get(FILE) { self.load(file, clock)? } else { described(node, clock)? };
-        if solid { clock.time(|| surface.decomposed()).map_err(|error| node.refused(error)) } else { Ok(surface) }
+        if !solid {
+            return Ok(surface);
+        }
+        let tolerance = node.get(TOLERANCE).map_or(Geometry::DECOMPOSITION_TOLERANCE, Node::number);
+        clock.time(|| surface.decomposed_within(tolerance)).map_err(|error| geometry::refusal(node, &error))
     }
 
     fn load(&self, file: Node, clock: &mut Stopwatch) -> Result<Geometry<D3>> {

@@ -35,8 +35,8 @@ pub(super) const FORMS: [Form; 13] = [
     form(CHAIN, &[POINTS.meaning("The solid side is on the right, walking along them."), CLOSED]).only_in(2),
     form(CYLINDER, &[HALF_HEIGHT, RADIUS]).only_in(3),
     form(CONE, &[HALF_HEIGHT, RADIUS]).only_in(3),
-    form(MESH, &[VERTICES, FACES, FILE, SOLID]).only_in(3),
-    form(PIECES, &[HULLS]).only_in(3),
+    form(MESH, &[VERTICES, FACES, FILE, SOLID, TOLERANCE]).only_in(3),
+    form(PIECES, &[HULLS, VOLUME, CENTER, SPREAD]).only_in(3),
     form(HEIGHTFIELD, &[HEIGHTS, SIZE, HOLES]),
 ];
 
@@ -51,6 +51,10 @@ const NORMAL: Key = required("normal", ValueKind::Direction, "Points out of it."
 const POINTS: Key = required("points", ValueKind::List(&VECTOR), "It is their hull.");
 const CLOSED: Key = key("closed", BOOL, "Whether the last point joins the first. By default it does not.");
 const HULLS: Key = required("hulls", ValueKind::List(&POINTS.kind), "The points of each convex piece.");
+const VOLUME: Key = key("volume", POSITIVE, "Its own volume (m³), with `center` and `spread`. Default: its pieces'.");
+const CENTER: Key = key("center", VECTOR, "The centre of that volume (m).");
+const SPREAD: Key =
+    key("spread", ValueKind::Tuple(&VECTOR, 3), "The mean of x xᵀ over that volume, from its centre (m²).");
 const ROW: ValueKind = ValueKind::List(&NUMBER);
 pub(super) const HEIGHTS: Key = required(
     "heights",
@@ -72,6 +76,8 @@ pub(crate) const FILE: Key =
     key("file", TEXT, "An OBJ or STL file, relative to the scene, in place of vertices and faces.");
 pub(crate) const SOLID: Key =
     key("solid", BOOL, "Whether to split it into convex pieces. Default: if its body is ever dynamic.");
+pub(crate) const TOLERANCE: Key =
+    key("tolerance", POSITIVE, "How far a solid's pieces may stand out from it, as a share of its longest side.");
 
 /// The geometry that the shape in `node` spells out, before it is scaled or decomposed.
 pub(crate) fn read(node: Node) -> Result<Description> {
@@ -89,9 +95,7 @@ pub(crate) fn read(node: Node) -> Result<Description> {
         CHAIN => Description::Chain { points: points(POINTS), closed: node.get(CLOSED).is_some_and(Node::is_true) },
         CYLINDER => Description::Cylinder { half_height: number(HALF_HEIGHT), radius: number(RADIUS) },
         CONE => Description::Cone { half_height: number(HALF_HEIGHT), radius: number(RADIUS) },
-        PIECES => {
-            Description::Pieces { hulls: node.list(HULLS).map(|hull| hull.items().map(point).collect()).collect() }
-        }
+        PIECES => pieces(node)?,
         HEIGHTFIELD => heightfield(node)?,
         _ => Description::Mesh {
             vertices: points(VERTICES),
@@ -105,6 +109,20 @@ pub(crate) fn read(node: Node) -> Result<Description> {
 fn point(node: Node) -> [f32; 3] {
     let mut numbers = node.items().map(Node::number);
     [(); 3].map(|()| numbers.next().unwrap_or(0.0))
+}
+
+fn pieces(node: Node) -> Result<Description> {
+    let hulls = node.list(HULLS).map(|hull| hull.items().map(point).collect()).collect();
+    match [VOLUME, CENTER, SPREAD].map(|key| node.get(key)) {
+        [None, None, None] => Ok(Description::Pieces { hulls }),
+        [Some(volume), Some(center), Some(spread)] => Ok(Description::Solid {
+            hulls,
+            volume: volume.number(),
+            center: point(center),
+            spread: spread.array(point),
+        }),
+        _ => Err(node.invalid("`volume`, `center` and `spread` must be given together")),
+    }
 }
 
 fn heightfield(node: Node) -> Result<Description> {
@@ -176,6 +194,10 @@ fn write_description(description: &Description, dimensions: usize) -> Members {
             (HEIGHTFIELD, vec![(HEIGHTS, heights), (SIZE, size), (HOLES, (!holes.is_empty()).then_some(cells).into())])
         }
         Description::Pieces { ref hulls } => (PIECES, vec![(HULLS, hulls.iter().map(list).collect())]),
+        Description::Solid { ref hulls, volume, ref center, ref spread } => {
+            let (hulls, spread) = (hulls.iter().map(list).collect(), spread.iter().map(vector).collect());
+            (PIECES, vec![(HULLS, hulls), (VOLUME, volume.into()), (CENTER, vector(center)), (SPREAD, spread)])
+        }
         // The reader refuses it, so a kind that is newer than this writer cannot be lost unnoticed.
         _ => ("unknown", Vec::new()),
     };
@@ -190,6 +212,7 @@ pub(crate) fn refusal(shape: Node, error: &GeometryError) -> SceneError {
         GeometryError::BadCoordinate { argument, index, .. } => shape.list(argument).nth(index),
         GeometryError::CrossesItself { second, .. } => shape.list(POINTS).nth(second),
         GeometryError::MissingVertex { face, .. } => shape.list(FACES).nth(face),
+        GeometryError::BadSpread => shape.get(SPREAD),
         GeometryError::MissingCell { .. } => shape.get(HOLES),
         _ => shape.get(POINTS),
     };
