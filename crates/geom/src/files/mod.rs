@@ -13,22 +13,25 @@ impl Geometry<D3> {
     /// The [mesh](Self::mesh) in a Wavefront OBJ file: all of its objects and groups, without their materials,
     /// normals, lines or curves.
     pub fn from_obj(bytes: &[u8]) -> Result<Self> {
-        check_size(bytes)?;
+        check_file(bytes)?;
         let (vertices, faces) = obj::read(&decode(bytes))?;
         Self::from_faces(vertices, faces)
     }
 
     /// The [mesh](Self::mesh) in an STL file, text or binary.
     pub fn from_stl(bytes: &[u8]) -> Result<Self> {
-        check_size(bytes)?;
+        check_file(bytes)?;
         let (vertices, faces) = stl::read(bytes)?;
         Self::from_faces(vertices, faces)
     }
 }
 
-fn check_size(bytes: &[u8]) -> Result<()> {
+fn check_file(bytes: &[u8]) -> Result<()> {
     if bytes.is_empty() {
         return Err(fault(None, "the file is empty"));
+    }
+    if bytes.starts_with(b"version https://git-lfs.") && bytes.len() < 1024 {
+        return Err(fault(None, "this is a Git LFS pointer and not the mesh itself: run `git lfs pull`"));
     }
     check_count("bytes in the file", bytes.len(), 0, MAX_FILE_BYTES)
 }
@@ -50,6 +53,12 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// Each line with its number from 1, whichever way it ends.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+}
+
+/// Files that were joined end to end have byte order marks within, and old programs pad with NUL or Ctrl-Z.
+fn words(statement: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |letter: char| letter.is_whitespace() || matches!(letter, '\0' | '\x1a' | '\u{feff}');
+    statement.split(is_gap).filter(|word| !word.is_empty())
 }
 
 /// The next three words as a point.

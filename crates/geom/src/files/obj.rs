@@ -1,6 +1,6 @@
 //! Wavefront OBJ.
 
-use super::{fault, numbered_lines, quoted, read_point};
+use super::{fault, numbered_lines, quoted, read_point, words};
 use crate::error::{Result, check_count};
 use crate::face_list::FaceList;
 use crate::limits::{MAX_OUTLINE_POINTS, MAX_POINTS};
@@ -20,7 +20,8 @@ pub(super) fn read(text: &str) -> Result<(Vec<Vec3>, FaceList)> {
     while let Some((number, line)) = lines.next() {
         let mut statement = without_comment(line);
         // Other statements are not continued, since a name or a Windows path may end in a backslash.
-        if !statement.ends_with('\\') || !matches!(statement.split_whitespace().next(), Some("v" | "V" | "f" | "F")) {
+        let is_read = |start: &str| matches!(words(start).next(), Some("v" | "V" | "f" | "F" | "fo" | "FO"));
+        if !statement.strip_suffix('\\').is_some_and(is_read) {
             reader.statement(statement, number)?;
             continue;
         }
@@ -47,15 +48,14 @@ fn without_comment(line: &str) -> &str {
 
 impl Reader {
     fn statement(&mut self, statement: &str, line: usize) -> Result<()> {
-        // Files that were joined end to end have byte order marks within.
-        let mut words = statement.trim_start_matches('\u{feff}').split_whitespace();
+        let mut words = words(statement);
         match words.next() {
             // A weight or a colour may follow the coordinates.
             Some("v" | "V") => {
                 self.vertices.push(read_point(&mut words, line)?);
                 check_count("vertices", self.vertices.len(), 0, MAX_POINTS)
             }
-            Some("f" | "F" | "fo") => self.face(words, line),
+            Some("f" | "F" | "fo" | "FO") => self.face(words, line),
             _ => Ok(()),
         }
     }

@@ -148,6 +148,13 @@ impl<S: Space> Facets<S> {
         if is_flat && ids.len() == 4 && (0..4).all(turns_left) {
             return self.add(ids.iter().copied(), area, face);
         }
+        // Renderers cut a quad from its first corner to its third, which is right unless that passes outside it.
+        if !is_flat && ids.len() == 4 && turns_left(0) && turns_left(2) {
+            let halves = [[0, 1, 2], [0, 2, 3]].map(|part| (part, offset(part[1]).cross(offset(part[2]))));
+            if halves.iter().all(|(_, area)| area.length() > rounding * size) {
+                return halves.into_iter().for_each(|(part, area)| self.add(part.map(|i| ids[i]), area, face));
+            }
+        }
         let joining = Joining { max_corners: if is_flat { MAX_FACET_CORNERS } else { 3 }, least_turn: Self::STRAIGHT };
         for part in outline::convex_parts(&(0..ids.len()).map(flat).collect::<Vec<_>>(), joining) {
             let side = |i: usize| offset(part[i]) - offset(part[0]);

@@ -58,6 +58,7 @@ fn obj_is_read_as_modelling_tools_write_it() {
             "# é\nmtllib C:\\a\\\n{VERTICES}o Plane\nvt 0 0\nvn 0 1 0\ns off\nl 1 2\nf 1/1/1 2/1/1 3/1/1\nf 1//1 3//1 4/1 # last\n"
         ),
         format!("{VERTICES}f -4 -3 -2\nf -4 \\\n -2 -1\n"),
+        format!("{VERTICES}fo 1 \\\n 2 3\nf\\\n1 3 4\n\x1a"),
         format!("f 1 2 3\nf 1 3 4\n{VERTICES}"),
         "v -5. 0 -5e0 1\nv -5 0 +5 0.1 0.2 0.3\nv 5 0 5\nf 1 2 -1\nv 5 0 -5\nf 1 -2 -1\n".into(),
     ];
@@ -89,13 +90,21 @@ fn stl_is_read_as_text_or_binary_whatever_its_header_says() {
     let texts = [
         text_stl(),
         text_stl().to_uppercase(),
+        text_stl().replace("my facet", &"floor\0".repeat(20)) + "\0\0\x1a",
         text_stl().replace("endfacet\nfacet", "endfacet\nendsolid\nsolid\nfacet"),
     ];
     let binaries = [
         binary_stl("export", 2),
         binary_stl("solid floor", 2),
         binary_stl("solid", 0),
+        binary_stl("solid facet vertex", 1),
         [binary_stl("", 2), vec![b'\n']].concat(),
+        [binary_stl("", 1), vec![b'\n']].concat(),
+        [binary_stl("", 2), vec![b' '; 50]].concat(),
+        [binary_stl("", 2), vec![0xff; 100]].concat(),
+        [binary_stl("", 0), vec![0; 100]].concat(),
+        [binary_stl("", 2), b"Made by a tool 1234. ".repeat(50)].concat(),
+        [b"solid \xe4\xff\n", text_stl().split_once('\n').unwrap().1.as_bytes()].concat(),
     ];
     texts
         .iter()
@@ -113,6 +122,37 @@ fn a_bad_stl_is_refused() {
         "line 2: this facet never ends",
     );
     assert_refused(Geometry::from_stl(VERTICES.as_bytes()), "line 1: expected");
+    assert_refused(Geometry::from_stl(&[&b"\x89PNG\0"[..], &[7; 200]].concat()), "no STL file");
+    let pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 12\n";
+    assert_refused(Geometry::from_stl(pointer), "Git LFS pointer");
+    assert_refused(Geometry::from_obj(pointer), "Git LFS pointer");
+}
+
+#[test]
+fn a_text_stl_is_refused_wherever_it_is_cut_short() {
+    let text = text_stl();
+    for length in text.find("\nfacet").unwrap()..text.find("\nendsolid").unwrap() + 3 {
+        assert_refused(Geometry::from_stl(&text.as_bytes()[..length]), "cut short");
+    }
+}
+
+#[test]
+fn a_closed_text_stl_needs_no_last_line() {
+    let facet = |[a, b, c]: [&str; 3]| format!("facet vertex {a} vertex {b} vertex {c} endfacet\n");
+    let [o, x, y, z] = ["0 0 0", "1 0 0", "0 1 0", "0 0 1"];
+    let facets = [[o, y, x], [o, x, z], [o, z, y], [x, y, z]].map(facet).concat();
+    assert_eq!(Geometry::from_stl(format!("solid\n{facets}").as_bytes()).unwrap().face_count(), 4);
+}
+
+#[test]
+fn a_warped_quad_is_cut_from_its_first_corner_even_when_mirrored() {
+    // The shorter diagonal is the other one, at a height of 1.
+    let quad = Geometry::from_obj(b"v -3 0 0\nv 0 1 1\nv 3 0 0\nv 0 1 -1\nf 1 2 3 4").unwrap();
+    let mirrored = quad.scaled([-1.0, 1.0, 1.0]).unwrap();
+    for shape in [Geometry::from_description(&mirrored.describe()).unwrap(), mirrored, quad] {
+        let hit = scruff_geom::query::cast_ray(&shape, &Default::default(), [0.0, 2.0, 0.25], [0.0, -2.0, 0.0], 1.0);
+        crate::assert_near(hit.unwrap().fraction, 0.875, 1e-6, &shape);
+    }
 }
 
 #[test]
