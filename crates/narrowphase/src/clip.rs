@@ -24,6 +24,7 @@ impl<S: Dimension> Job<'_, S> {
             patch.cut(from.edges[1], |point| (point - from.point).dot(outward) - allowance);
             from = to;
         }
+        patch.add_level_corners(incident, normal, |patch, point| patch.is_over_reference(point, normal));
         patch.collect(self.speculative, |point| {
             let separation = (point - from.point).dot(normal) - (radius + incident.radius);
             (separation, point - normal * (incident.radius + 0.5 * separation))

@@ -4,7 +4,9 @@ use crate::dimension::Dimension;
 use crate::feature::{Corner, NAMES};
 use crate::manifold::{Manifold, ManifoldPoint};
 use crate::reduce::reduce;
-use scruff_geom::face;
+use crate::solid::Solid;
+use crate::tuning::LEVEL;
+use scruff_geom::{Core, face};
 use scruff_math::Vect;
 use scruff_math::prelude::*;
 
@@ -41,6 +43,30 @@ impl<S: Dimension> Patch<S> {
                 * ((point - from.point).dot(outward).at_least(0.0) * outward.length_squared().inverse_or_zero());
         }
         point
+    }
+
+    /// Adds to the incident corners those of a polyhedron that are about level with its lowest along `normal`, and that
+    /// `allow` accepts. A base of several faces would otherwise stand on one at a time, and rock for ever.
+    #[inline]
+    pub fn add_level_corners(&mut self, solid: &Solid<S>, normal: Vect<S>, allow: impl Fn(&Self, Vect<S>) -> bool) {
+        let (3, Core::Hull(hull)) = (S::DIM, solid.core) else { return };
+        let (up, own) = (solid.unrotate(normal), self.incident.len());
+        let lowest = hull.vertices[hull.support_index(-up)];
+        for (index, &vertex) in (0u16..).zip(&hull.vertices) {
+            let (offset, name) = (vertex - lowest, solid.first_name.wrapping_add(index) & NAMES);
+            if offset.dot(up) * offset.dot(up) <= LEVEL * LEVEL * offset.length_squared()
+                && !self.incident[..own].iter().any(|corner| corner.edges[1] == name && corner.edges[0] <= NAMES)
+                && allow(self, solid.place(vertex))
+            {
+                self.incident.push(Corner { point: solid.place(vertex), edges: [name; 2] });
+            }
+        }
+    }
+
+    /// Whether `point` is over the reference face.
+    pub fn is_over_reference(&self, point: Vect<S>, normal: Vect<S>) -> bool {
+        let mut sides = self.reference.iter().zip(self.reference.iter().cycle().skip(1));
+        sides.all(|(from, to)| (point - from.point).dot(S::outward(to.point - from.point, normal)) <= 0.0)
     }
 
     /// Makes a point of each incident corner within `speculative`, and gives the least separation: infinity with none.

@@ -13,11 +13,42 @@ const HANDICAP: f32 = 1.02;
 
 /// At most 2 of `points` in the plane and 4 in space, none of them twice. There must be some.
 pub fn reduce<S: Dimension>(points: &[ManifoldPoint<S>], normal: Vect<S>, slop: f32) -> Manifold<S> {
-    let (mut manifold, apart) = (Manifold::empty(normal), BIAS * slop);
     let [least, most] = points.iter().fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], point| {
         [point.separation.at_most(least), point.separation.at_least(most)]
     });
-    let is_flat = most - least <= 2.0 * NEAR_DEEPEST * slop;
+    if most - least <= 2.0 * NEAR_DEEPEST * slop {
+        let manifold = pick(points, normal, slop, [least, most], true);
+        if S::DIM == 2 || most - least <= HOVERING * slop || !bulges(points, &manifold, HOVERING * slop) {
+            return manifold;
+        }
+    }
+    pick(points, normal, slop, [least, most], false)
+}
+
+/// Whether some point is more than `depth` deeper than the plane through the manifold's. Such a patch is shallow but
+/// not flat, and its rim alone would let it sink until the choice changed.
+fn bulges<S: Dimension>(points: &[ManifoldPoint<S>], manifold: &Manifold<S>, depth: f32) -> bool {
+    let normal = manifold.normal;
+    let lifted = |point: &ManifoldPoint<S>| point.position + normal * (point.separation - point.position.dot(normal));
+    let (origin, up) = match manifold.points() {
+        [a, b, c, ..] => (lifted(a), S::outward(lifted(b) - lifted(a), lifted(c) - lifted(a))),
+        [a, b] => (lifted(a), S::outward(lifted(b) - lifted(a), S::outward(lifted(b) - lifted(a), normal))),
+        _ => return false,
+    };
+    let rate = up.dot(normal);
+    points.iter().any(|point| (origin - lifted(point)).dot(up) * rate > depth * rate * rate)
+}
+
+/// `least` and `most` bound the separations.
+#[inline(always)]
+fn pick<S: Dimension>(
+    points: &[ManifoldPoint<S>],
+    normal: Vect<S>,
+    slop: f32,
+    [least, most]: [f32; 2],
+    is_flat: bool,
+) -> Manifold<S> {
+    let (mut manifold, apart) = (Manifold::empty(normal), BIAS * slop);
     // On a patch that lies flat, nearly as deep will do.
     let first = leading_point(points, least + if is_flat { NEAR_DEEPEST } else { OVERHANG } * slop);
     manifold.push(first);

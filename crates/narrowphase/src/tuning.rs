@@ -23,6 +23,8 @@ pub const SUNK: f32 = 12.0;
 pub const PARALLEL: f32 = 0.999;
 /// The sine of a slightly wider angle.
 pub const SKEW: f32 = 0.05;
+/// The slope (5.7°) within which a hull's corner is level with its lowest, and may touch down before the next step.
+pub const LEVEL: f32 = 0.1;
 /// The cosine within which two normals differ only by rounding.
 pub const SAME: f32 = 0.999_99;
 /// The cosine (26°) beyond which one face can hide another.

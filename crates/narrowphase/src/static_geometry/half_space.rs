@@ -13,6 +13,7 @@ pub fn collide<S: Dimension>(origin: Vect<S>, normal: Vect<S>, solid: &Solid<S>,
         return gap;
     }
     solid.feature(-normal, &mut job.work.patch.incident);
+    job.work.patch.add_level_corners(solid, normal, |_, _| true);
     let deepest = job.work.patch.collect(job.speculative, |point| {
         let separation = (point - origin).dot(normal) - solid.radius;
         (separation, point - normal * (solid.radius + 0.5 * separation))

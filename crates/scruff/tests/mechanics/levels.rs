@@ -113,7 +113,7 @@ fn a_decomposed_trough_stands_and_holds_a_ball_in_its_hollow() {
     let trough = sim.put(Body::dynamic().at([0.0, 0.3, 0.0]).shape(Shape::new(mesh.decomposed().unwrap())));
     let ball = sim.put(Body::dynamic().at([0.0, 2.0, 0.0]).shape(Shape::ball(0.2).rolling_resistance(0.2)));
     sim.run(180);
-    near(sim.get(trough).mass(), 2.0 * 0.3 + 2.0 * 0.3 * 0.7, 0.2);
+    near(sim.get(trough).mass(), 2.0 * 0.3 + 2.0 * 0.3 * 0.7, 1e-4);
     near_xy(sim.position(trough), [0.0, 0.0], 0.01);
     near(sim.position(ball)[1], 0.5, 0.05);
     assert!(sim.get(trough).is_asleep());

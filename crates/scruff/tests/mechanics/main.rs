@@ -23,5 +23,7 @@ mod rocking;
 mod rough;
 mod shots;
 mod sleep;
+#[cfg(feature = "decompose")]
+mod solids;
 mod stacks;
 mod targets;

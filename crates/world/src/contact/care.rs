@@ -20,6 +20,7 @@ impl<D: Dim> NarrowPhase<'_, D> {
     pub fn request_method(&self, subject: &PlacedPair<D>, rocks: bool, bounces: bool, worker: &mut Worker<D>) -> bool {
         let (mut method, head) = (Method::PLAIN, &self.heads[subject.pair as usize]);
         let is_driven = !self.trackers[head.bodies[0]].dynamic && self.trackers[head.bodies[0]].is_awake();
+        let teeters = rocks && self.teeters(subject, &worker.manifolds);
         for manifold in &worker.manifolds {
             let speeds = manifold.points().iter().filter_map(|point| {
                 let velocity = |side: usize| subject.bodies[side].velocity_at(point.position - subject.centers[side]);
@@ -33,7 +34,7 @@ impl<D: Dim> NarrowPhase<'_, D> {
             let rolls_off_center = rocks && shape.turning_reach > 0.0 && is_round();
             let is_pressed =
                 is_driven && manifold.points().iter().any(|point| point.separation < -self.tolerances.slop);
-            if is_pressed || (bounces && speed > 1.0) || rolls_off_center {
+            if is_pressed || (bounces && speed > 1.0) || rolls_off_center || teeters {
                 method = Method::DIRECT;
             } else if manifold.count > 1 && speed > if rocks { ROCKING_IMPACT } else { 1.0 } {
                 method = method.max(Method::FINE);

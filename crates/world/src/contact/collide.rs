@@ -117,7 +117,7 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
             if !self.is_crowded(pair) {
                 is_arriving = !is_one_way && self.look_past_edges(subject, neighbours, worker);
                 bounces = state.customized || may_bounce(shapes);
-                let rocks = self.may_rock(subject);
+                let rocks = self.may_rock(subject) || self.teeters(subject, &worker.manifolds);
                 let is_exact = self.is_retake || self.request_method(subject, rocks, bounces, worker);
                 following = if !rocks {
                     Following::Not

@@ -14,6 +14,9 @@ const ROCKING_TURN: f32 = 1e-3;
 /// A point of contact is predicted for at most this much turning (rad).
 const MAX_ROCKING_LEAD: f32 = 0.05;
 
+/// A base is narrow if its width is less than this share of the height of the centre of mass over it.
+const NARROW_BASE: f32 = 0.4;
+
 /// The radius of curvature of a corner. That of a flat side is written as 0.
 const SHARP: f32 = 1e-20;
 
@@ -40,6 +43,23 @@ impl<D: Dim> NarrowPhase<'_, D> {
         let glancing =
             if are_balls { (second.velocity - first.velocity).length() / subject.shapes[1].reach } else { 0.0 };
         (first.spin.length() + second.spin.length() + glancing) * self.dt > ROCKING_TURN
+    }
+
+    /// Whether a hull or a piece stands on the ground, on a face that is narrow for its height. Iteration shifts load
+    /// so slowly between such close points that a sway grows, even from rest.
+    #[inline(always)]
+    pub fn teeters(&self, subject: &PlacedPair<D>, manifolds: &[Manifold<D>]) -> bool {
+        let [manifold] = manifolds else { return false };
+        let [a, b, c, ..] = manifold.points() else { return false };
+        let is_faceted = || subject.placed[1].geometry.as_convex().is_none_or(|own| matches!(own.core, Core::Hull(_)));
+        let is_narrow = || {
+            let sides = [b.position - a.position, c.position - b.position, a.position - c.position];
+            let [first, second, third] = sides.map(|side| side.length_squared());
+            let area = first * second - sides[0].dot(sides[1]) * sides[0].dot(sides[1]);
+            let width = NARROW_BASE * (subject.centers[1] - a.position).dot(manifold.normal);
+            area < width * width * first.at_least(second).at_least(third)
+        };
+        !self.is_between_dynamic_bodies(subject.pair) && is_faceted() && is_narrow()
     }
 
     /// Each side's radius of curvature, as the solver's patch has them, for a pair that may rock.
