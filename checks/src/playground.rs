@@ -1,6 +1,5 @@
 //! A world with something of everything.
 
-use scruff::geom::Description;
 use scruff::{
     Answer, Body, BodyId, Character, CharacterId, D2, D3, Dim, Drive, Error, Fluid, Geometry, GeometryError, Joint,
     JointAxis, Pose, PreListener, Shape, Tag, World,
@@ -48,11 +47,22 @@ impl Stage for D3 {
     }
 
     fn props() -> Result<Vec<Geometry<Self>>, GeometryError> {
-        // The pieces are given, since finding them may differ by platform.
-        let wing = |x| vec![[0.0, -0.2, -0.3], [0.0, -0.2, 0.3], [0.0, 0.1, 0.0], [x, 0.3, 0.0]];
-        let concave = Geometry::from_description(&Description::Pieces { hulls: vec![wing(-0.4), wing(0.4)] })?;
-        Ok(vec![Geometry::cylinder(0.3, 0.3)?, Geometry::cone(0.35, 0.3)?, concave])
+        Ok(vec![Geometry::cylinder(0.3, 0.3)?, Geometry::cone(0.35, 0.3)?, ring()?.decomposed()?])
     }
+}
+
+/// A lumpy ring of warped quads, of which one is missing.
+fn ring() -> Result<Geometry<D3>, GeometryError> {
+    let wave = |step: u32, steps: u32| {
+        let angle = std::f32::consts::TAU * step as f32 / steps as f32;
+        (sin(angle), sin(angle + std::f32::consts::FRAC_PI_2))
+    };
+    let vertices = (0..60).map(|i| {
+        let ((z, x), (y, out), girth) = (wave(i / 6, 10), wave(i % 6, 6), 0.1 + 0.01 * sin(i as f32));
+        [x * (0.25 + girth * out), girth * y, z * (0.25 + girth * out)]
+    });
+    let next = |i: u32| i / 6 * 6 + (i + 1) % 6;
+    Geometry::mesh(vertices, (1..60).map(|i| [i, next(i), (next(i) + 6) % 60, (i + 6) % 60]))
 }
 
 /// One of each kind of solid, about 0.7 m across.

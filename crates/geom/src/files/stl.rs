@@ -59,13 +59,13 @@ fn coordinates(record: &[u8; RECORD]) -> [f32; 9] {
 }
 
 /// Programs that write as they go can leave the count at zero or too low. Others add bytes at the end, which are told
-/// from triangles by being no coordinates, or by having no corner near the rest.
+/// from triangles by being text, filler, or numbers far beyond the rest.
 fn true_count(claimed: usize, records: &[[u8; RECORD]]) -> usize {
     let reach = records[..claimed].iter().flat_map(coordinates).map(f32::abs).fold(0.0, Real::at_least);
     let is_triangle = |record: &[u8; RECORD]| {
-        let (numbers, is_text) = (coordinates(record), is_text(record));
+        let numbers = coordinates(record);
         let is_plain = |number: f32| is_coordinate(number) && (claimed == 0 || number.abs() <= FARTHEST * reach);
-        numbers.into_iter().all(is_plain) && numbers[..3] != numbers[3..6] && !is_text
+        numbers.into_iter().all(is_plain) && numbers[..3] != numbers[3..6] && !is_text(record)
     };
     let count = records[claimed..].iter().rposition(is_triangle).map_or(claimed, |last| claimed + last + 1);
     let is_sound = |record| coordinates(record).into_iter().all(is_coordinate);
@@ -84,8 +84,8 @@ fn binary(bytes: &[u8]) -> Result<Soup> {
         );
         return Err(fault(None, problem));
     }
-    let records = &records[..true_count(claimed, records)];
     check_count("triangles", records.len(), 0, MAX_MESH_CORNERS / 3)?;
+    let records = &records[..true_count(claimed, records)];
     let mut corners = Vec::with_capacity(3 * records.len());
     for (number, record) in (1u32..).zip(records) {
         let numbers = coordinates(record);
