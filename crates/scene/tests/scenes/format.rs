@@ -119,8 +119,20 @@ fn an_export_leaves_out_defaults_and_has_a_line_for_each_thing() {
 #[test]
 fn what_is_read_into_a_world_is_written_back() {
     // These are spent in building, and come back as hulls, frames and drives.
-    let spent =
-        ["$schema", "about", "steps", "actions", "expect", "scale", "file", "solid", "points", "hulls", "servo"];
+    let spent = [
+        "$schema",
+        "about",
+        "steps",
+        "actions",
+        "expect",
+        "scale",
+        "file",
+        "solid",
+        "tolerance",
+        "points",
+        "hulls",
+        "servo",
+    ];
     let placing = ["anchor", "anchors", "axis", "axes", "up", "target", "rotation", "swing_limit", "twist_limits"];
     for text in EVERYTHING {
         let mut original: Value = text.parse().unwrap();
