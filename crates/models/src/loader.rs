@@ -10,6 +10,9 @@ use scruff_world::{D3, Geometry};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+/// A robot has many meshes, and every piece of each costs contacts, so they are cut more coarsely than a lone one.
+const TOLERANCE: f32 = 0.05;
+
 /// What a mesh file is made into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum MeshUse {
@@ -77,7 +80,7 @@ impl<'a> Loader<'a> {
         }
         let mesh = match wanted {
             MeshUse::Surface => self.surface(file)?,
-            MeshUse::Solid => self.mesh(file, MeshUse::Surface)?.decomposed(),
+            MeshUse::Solid => self.mesh(file, MeshUse::Surface)?.decomposed_within(self.options.tolerance.unwrap_or(TOLERANCE)),
             MeshUse::Hull => {
                 let mut points = Vec::new();
                 self.mesh(file, MeshUse::Surface)?.triangles(|corners| points.extend(corners));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 /// How [`Model::load_with`](crate::Model::load_with) reads a file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 #[non_exhaustive]
 pub struct Options {
@@ -16,6 +16,8 @@ pub struct Options {
     pub self_collision: bool,
     /// Whether a URDF robot whose base floats comes with a floor under its lowest point; false by default.
     pub ground: bool,
+    /// The deepest hollow of a URDF link's mesh that may be filled, as a share of its size; 0.05 by default.
+    pub tolerance: Option<f32>,
     /// Folders that are, or hold, the packages of `package://` paths. They are tried before those above the file.
     pub packages: Vec<PathBuf>,
     /// Whether to go on without what is not supported, and list it in [`Model::notes`](crate::Model::notes); false by
@@ -24,7 +26,7 @@ pub struct Options {
 }
 
 /// Whether a URDF robot's root is fixed to the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Base {
     /// It is if it is called `world`, or states a mass of 0.
     #[default]
@@ -36,7 +38,7 @@ pub enum Base {
 }
 
 /// What a URDF robot's controls mean. Each keeps to its joint's `effort`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Control {
     /// A force or torque. The robot is limp until it is given some.
     #[default]
@@ -71,6 +73,11 @@ impl Options {
     /// Sets [`ground`](Self#structfield.ground).
     pub fn ground(self, ground: bool) -> Self {
         Self { ground, ..self }
+    }
+
+    /// Sets [`tolerance`](Self#structfield.tolerance).
+    pub fn tolerance(self, tolerance: impl Into<Option<f32>>) -> Self {
+        Self { tolerance: tolerance.into(), ..self }
     }
 
     /// Adds one of the [`packages`](Self#structfield.packages).

@@ -159,6 +159,19 @@ fn links_collide_only_if_asked_and_then_not_with_neighbours_or_what_they_start_i
 }
 
 #[test]
+fn a_hollow_stays_open_unless_the_tolerance_fills_it() {
+    let (folder, outline) = (Folder::new(), [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]]);
+    let vertices = [0, 1].map(|y| outline.map(|[x, z]| format!("v {x} {y} {z}\n")).concat()).concat();
+    let walls = (1..=6).map(|corner| format!("f {corner} {} {} {}\n", corner + 6, corner % 6 + 7, corner % 6 + 1));
+    folder.write("ell.obj", vertices + "f 1 2 3 4 5 6\nf 12 11 10 9 8 7\n" + &String::from_iter(walls));
+    let link = "<robot><link name='a'><collision><geometry><mesh filename='ell.obj'/></geometry></collision></link></robot>";
+    for (tolerance, height) in [(None, 1.0), (Some(1.0), 1.5)] {
+        let lab = Lab::of(&Model::load_with(folder.write("a.urdf", link), &Options::new().tolerance(tolerance)).unwrap());
+        near(&[lab.top(1.5, 0.5).unwrap(), lab.body("a").mass() / 3000.0], &[height, 1.0], 0.01);
+    }
+}
+
+#[test]
 fn meshes_are_found_in_packages_and_scaled() {
     let dae = "<COLLADA version='1.4.1'><asset><unit meter='0.5'/></asset><library_geometries><geometry id='g'><mesh>
         <source id='p'><float_array id='a' count='9'>0 0 2 4 0 2 0 4 2</float_array><technique_common>

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::files;
-use crate::format::geometry::{self, FACES, FILE, MESH, SOLID, VERTICES};
+use crate::format::geometry::{self, FACES, FILE, MESH, SOLID, TOLERANCE, VERTICES};
 use crate::format::grammar::TYPE;
 use crate::format::shape::SCALE;
 use crate::format::values::vector;
@@ -25,7 +25,7 @@ pub(crate) struct Meshes {
     made: Mutex<HashMap<Recipe, Geometry<D3>>>,
     /// Of each file that has been loaded, by its name in the scene.
     digests: Mutex<HashMap<String, u64>>,
-    models: Mutex<HashMap<(PathBuf, Options), Model>>,
+    models: Mutex<Vec<(PathBuf, Options, Model)>>,
 }
 
 /// The text that gives a mesh, and whether it is solid.
@@ -65,13 +65,13 @@ impl Meshes {
     }
 
     pub fn model(&self, path: &Path, options: &Options) -> Result<Model> {
-        let (key, loaded) =
-            ((path.to_owned(), options.clone()), || self.models.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(model) = loaded().get(&key) {
+        let loaded = || self.models.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., model)) = loaded().iter().find(|(own, with, _)| own == path && with == options) {
             return Ok(model.clone());
         }
         let model = Model::load_with(path, options).map_err(crate::models::refusal)?;
-        Ok(loaded().entry(key).or_insert(model).clone())
+        loaded().push((path.to_owned(), options.clone(), model.clone()));
+        Ok(model)
     }
 
     fn mesh(&self, node: Node, solid: bool, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
@@ -81,7 +81,8 @@ impl Meshes {
             [None, Some(vertices), Some(faces)] => vec![vertices, faces],
             _ => return Err(node.invalid("a mesh needs either `file`, or both `vertices` and `faces`")),
         };
-        let key = (sources.into_iter().map(|source| source.source().to_owned()).collect(), solid);
+        let sources = sources.into_iter().chain(node.get(TOLERANCE));
+        let key = (sources.map(|source| source.source().to_owned()).collect(), solid);
         // The lock is not held while making one: that may wait for pool threads that are themselves waiting here.
         let made = || self.made.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(mesh) = made().get(&key) {
@@ -93,7 +94,11 @@ impl Meshes {
 
     fn make(&self, node: Node, solid: bool, clock: &mut Stopwatch) -> Result<Geometry<D3>> {
         let surface = if let Some(file) = node.get(FILE) { self.load(file, clock)? } else { described(node, clock)? };
-        if solid { clock.time(|| surface.decomposed()).map_err(|error| node.refused(error)) } else { Ok(surface) }
+        if !solid {
+            return Ok(surface);
+        }
+        let tolerance = node.get(TOLERANCE).map_or(Geometry::DECOMPOSITION_TOLERANCE, Node::number);
+        clock.time(|| surface.decomposed_within(tolerance)).map_err(|error| geometry::refusal(node, &error))
     }
 
     fn load(&self, file: Node, clock: &mut Stopwatch) -> Result<Geometry<D3>> {

@@ -22,6 +22,7 @@ pub(super) const FORM: Form = form(
         CONTROL,
         SELF_COLLISION,
         GROUND,
+        TOLERANCE,
         PACKAGES,
         SKIP_UNSUPPORTED,
     ],
@@ -35,6 +36,7 @@ const BASE: Key = key("base", ValueKind::Word(&firsts(&BASES)), "Whether a URDF 
 const CONTROL: Key = key("control", ValueKind::Word(&firsts(&CONTROLS)), "What a URDF robot's controls mean.");
 const SELF_COLLISION: Key = key("self_collision", BOOL, "Whether a URDF robot's links collide with each other.");
 const GROUND: Key = key("ground", BOOL, "Whether a URDF robot whose base floats comes with a floor.");
+const TOLERANCE: Key = geometry::TOLERANCE.meaning("The deepest hollow of a link that may be filled, as a share of its size.").or(0.05);
 const PACKAGES: Key =
     key("packages", ValueKind::List(&TEXT), "Folders to look in for `package://`, relative to the scene.");
 const SKIP_UNSUPPORTED: Key = key("skip_unsupported", BOOL, "Whether to go on without what is not supported.");
@@ -54,6 +56,7 @@ pub(crate) fn options(node: Node, path: impl Fn(Node) -> PathBuf) -> Options {
         .control(node.get(CONTROL).and_then(|control| meaning(&CONTROLS, control)).unwrap_or_default())
         .self_collision(is_set(SELF_COLLISION))
         .ground(is_set(GROUND))
+        .tolerance(node.get(TOLERANCE).map(Node::number))
         .skip_unsupported(is_set(SKIP_UNSUPPORTED));
     node.list(PACKAGES).map(path).fold(options, Options::package)
 }
@@ -67,6 +70,7 @@ pub(crate) fn write(file: &str, options: &Options) -> Members {
         (CONTROL, word(&CONTROLS, options.control).into()),
         (SELF_COLLISION, options.self_collision.into()),
         (GROUND, options.ground.into()),
+        (TOLERANCE, options.tolerance.into()),
         (PACKAGES, options.packages.iter().map(|folder| folder.to_string_lossy()).collect()),
         (SKIP_UNSUPPORTED, options.skip_unsupported.into()),
     ])
