@@ -1,5 +1,5 @@
-//! A catamaran sails across the wind, over a swell. Sail, keel and rudder are only plates in two fluids. When it reaches
-//! the harbour, a callback drops its anchor. It writes the replay `boat.html`.
+//! A catamaran sails across the wind, over a swell. Sail, keel and rudder are only plates in two fluids. When it
+//! reaches the harbour, a callback drops its anchor. It writes the replay `boat.html`.
 
 use scruff::d3::*;
 use scruff::math::{Real, sin};

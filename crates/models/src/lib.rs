@@ -1,7 +1,7 @@
 //! Reads robots from URDF and MJCF files, and levels from glTF files.
 //!
-//! [`Model::load`] reads a file with its meshes. [`Model::add_to`] puts it into a world, as often as you like, and gives
-//! an [`Instance`], which finds its parts by name, reads and sets its joints, and takes its controls.
+//! [`Model::load`] reads a file with its meshes. [`Model::add_to`] puts it into a world, as often as you like, and
+//! gives an [`Instance`], which finds its parts by name, reads and sets its joints, and takes its controls.
 //!
 //! Each reader makes a `Plan`, which knows no format. All that follows works on that.
 

@@ -80,7 +80,9 @@ impl<'a> Loader<'a> {
         }
         let mesh = match wanted {
             MeshUse::Surface => self.surface(file)?,
-            MeshUse::Solid => self.mesh(file, MeshUse::Surface)?.decomposed_within(self.options.tolerance.unwrap_or(TOLERANCE)),
+            MeshUse::Solid => {
+                self.mesh(file, MeshUse::Surface)?.decomposed_within(self.options.tolerance.unwrap_or(TOLERANCE))
+            }
             MeshUse::Hull => {
                 let mut points = Vec::new();
                 self.mesh(file, MeshUse::Surface)?.triangles(|corners| points.extend(corners));

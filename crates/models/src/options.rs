@@ -11,8 +11,8 @@ pub struct Options {
     pub base: Base,
     /// What a URDF robot's controls mean.
     pub control: Control,
-    /// Whether a URDF robot's links collide with each other; false by default. Even then, neighbours do not, nor do those
-    /// that overlap at the start.
+    /// Whether a URDF robot's links collide with each other; false by default. Even then, neighbours do not, nor do
+    /// those that overlap at the start.
     pub self_collision: bool,
     /// Whether a URDF robot whose base floats comes with a floor under its lowest point; false by default.
     pub ground: bool,

@@ -173,8 +173,8 @@ impl Part {
 }
 
 impl Mount {
-    /// The link is at `placement` in its parent's frame when the position is `rest`. The joint lies through `anchor` along
-    /// the unit `axis`, in the link's frame.
+    /// The link is at `placement` in its parent's frame when the position is `rest`. The joint lies through `anchor`
+    /// along the unit `axis`, in the link's frame.
     pub fn new(
         name: String,
         parent: usize,

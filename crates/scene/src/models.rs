@@ -73,7 +73,8 @@ pub(crate) fn refusal(error: ModelError) -> SceneError {
     SceneError::new(kind, error.to_string()).with_help(help.map(str::to_owned))
 }
 
-/// The text of a scene that has only this model, under its own gravity, and on a floor if it is a robot that would fall.
+/// The text of a scene that has only this model, under its own gravity, and on a floor if it is a robot that would
+/// fall.
 pub(crate) fn scene_of(path: &Path, options: &Options, meshes: &Meshes) -> Result<String> {
     let mut options = options.clone().ground(true);
     for folder in &mut options.packages {

@@ -37,8 +37,8 @@ lanewise! {
 }
 
 lanewise! {
-    /// The drag `-factor |u| P u` at the centroid, and the torque `-factor s R ω`. `P` and `R` are the means of `n nᵀ` and
-    /// `(x × n)(x × n)ᵀ` over the wetted surface, and `s` is a typical speed of that surface.
+    /// The drag `-factor |u| P u` at the centroid, and the torque `-factor s R ω`. `P` and `R` are the means of `n nᵀ`
+    /// and `(x × n)(x × n)ᵀ` over the wetted surface, and `s` is a typical speed of that surface.
     pub struct FormDrag<S: Space, T> {
         /// In kg/m. It is 0 in a fluid that has no form drag.
         pub factor: T,

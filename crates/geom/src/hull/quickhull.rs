@@ -153,7 +153,8 @@ impl Builder {
         self.empty_queue(triangle, eye);
     }
 
-    /// Removes what `eye` sees from `side` on. Going depth first, and always the same way round, lists the rim in order.
+    /// Removes what `eye` sees from `side` on. Going depth first, and always the same way round, lists the rim in
+    /// order.
     fn enter(&mut self, mut side: Side, eye: u32) {
         while self.shell.triangles[side.triangle()].is_live {
             if !self.shell.sees(eye, &self.shell.triangles[side.triangle()]) {

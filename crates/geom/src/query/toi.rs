@@ -141,7 +141,8 @@ impl<S: ShapeSpace> Search<'_, S> {
         }
     }
 
-    /// Where the whole shape first touches, but only if the shrunken shape would then hit too. Otherwise it only grazes.
+    /// Where the whole shape first touches, but only if the shrunken shape would then hit too. Otherwise it only
+    /// grazes.
     fn impact(&self, part: &Part<'_, S>, swept: &SweptPiece<'_, S>, axis: Vect<S>) -> Option<Hit<S>> {
         match Mover::new(swept.convex, self.motion).approach(part, axis, [0.0, self.limit], self.slop) {
             Outcome::Clear => None,

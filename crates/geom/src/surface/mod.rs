@@ -197,8 +197,8 @@ impl<S: Space> Surface<S> {
         best.1
     }
 
-    /// Visits each facet whose bounds overlap the local `bounds`, to within rounding, in index order, while `visit` says
-    /// to go on.
+    /// Visits each facet whose bounds overlap the local `bounds`, to within rounding, in index order, while `visit`
+    /// says to go on.
     pub fn facets_in(&self, bounds: &Aabb<S>, visit: &mut dyn FnMut(&Facet<S>) -> bool) {
         match &self.0 {
             Layout::Chain { mesh, .. } | Layout::Mesh { mesh, .. } => {

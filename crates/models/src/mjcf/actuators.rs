@@ -1,5 +1,5 @@
-//! Actuators on joints. Each has the force `gain × control + b₀ + b₁ length + b₂ speed`, where the length is the joint's
-//! position times the gear. The joint takes that force times the gear.
+//! Actuators on joints. Each has the force `gain × control + b₀ + b₁ length + b₂ speed`, where the length is the
+//! joint's position times the gear. The joint takes that force times the gear.
 
 use super::defaults::{Layered, MAIN};
 use super::{Reader, name_of, named, within};

@@ -31,9 +31,9 @@ fn bits(geom: &Layered<'_>) -> Result<[u64; 2]> {
     Ok([bits("contype")?, bits("conaffinity")?])
 }
 
-/// Two geoms collide if either's type meets the other's affinity. The engine asks that each one's group meet the other's
-/// mask, so the group holds both halves, and the mask holds them swapped. The lowest layer is that of shapes from
-/// elsewhere, which count as geoms with the defaults.
+/// Two geoms collide if either's type meets the other's affinity. The engine asks that each one's group meet the
+/// other's mask, so the group holds both halves, and the mask holds them swapped. The lowest layer is that of shapes
+/// from elsewhere, which count as geoms with the defaults.
 fn filter([kind, affinity]: [u64; 2]) -> InteractionFilter {
     let (group, mask) = (kind << 1 | affinity << 32, affinity << 1 | kind << 32 | (kind | affinity) & 1);
     InteractionFilter::default().collision(group, mask).fluid(1 | MEDIUM_LAYER, u64::MAX)

@@ -68,8 +68,8 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// The drag on all the bodies for each unit of viscosity, speed and volume. As in MuJoCo, each counts as a ball whose
-    /// radius is the mean half size of the box that has its inertia.
+    /// The drag on all the bodies for each unit of viscosity, speed and volume. As in MuJoCo, each counts as a ball
+    /// whose radius is the mean half size of the box that has its inertia.
     fn stokes_drag(&self) -> f64 {
         let (mut drag, mut volume) = (0.0, 0.0);
         for link in self.plan.links.iter().filter(|link| link.body_type == BodyType::Dynamic && !link.parts.is_empty())

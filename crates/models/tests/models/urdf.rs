@@ -164,9 +164,11 @@ fn a_hollow_stays_open_unless_the_tolerance_fills_it() {
     let vertices = [0, 1].map(|y| outline.map(|[x, z]| format!("v {x} {y} {z}\n")).concat()).concat();
     let walls = (1..=6).map(|corner| format!("f {corner} {} {} {}\n", corner + 6, corner % 6 + 7, corner % 6 + 1));
     folder.write("ell.obj", vertices + "f 1 2 3 4 5 6\nf 12 11 10 9 8 7\n" + &String::from_iter(walls));
-    let link = "<robot><link name='a'><collision><geometry><mesh filename='ell.obj'/></geometry></collision></link></robot>";
+    let link =
+        "<robot><link name='a'><collision><geometry><mesh filename='ell.obj'/></geometry></collision></link></robot>";
     for (tolerance, height) in [(None, 1.0), (Some(1.0), 1.5)] {
-        let lab = Lab::of(&Model::load_with(folder.write("a.urdf", link), &Options::new().tolerance(tolerance)).unwrap());
+        let lab =
+            Lab::of(&Model::load_with(folder.write("a.urdf", link), &Options::new().tolerance(tolerance)).unwrap());
         near(&[lab.top(1.5, 0.5).unwrap(), lab.body("a").mass() / 3000.0], &[height, 1.0], 0.01);
     }
 }

@@ -36,7 +36,8 @@ const BASE: Key = key("base", ValueKind::Word(&firsts(&BASES)), "Whether a URDF 
 const CONTROL: Key = key("control", ValueKind::Word(&firsts(&CONTROLS)), "What a URDF robot's controls mean.");
 const SELF_COLLISION: Key = key("self_collision", BOOL, "Whether a URDF robot's links collide with each other.");
 const GROUND: Key = key("ground", BOOL, "Whether a URDF robot whose base floats comes with a floor.");
-const TOLERANCE: Key = geometry::TOLERANCE.meaning("The deepest hollow of a link that may be filled, as a share of its size.").or(0.05);
+const TOLERANCE: Key =
+    geometry::TOLERANCE.meaning("The deepest hollow of a link that may be filled, as a share of its size.").or(0.05);
 const PACKAGES: Key =
     key("packages", ValueKind::List(&TEXT), "Folders to look in for `package://`, relative to the scene.");
 const SKIP_UNSUPPORTED: Key = key("skip_unsupported", BOOL, "Whether to go on without what is not supported.");

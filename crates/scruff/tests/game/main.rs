@@ -1,4 +1,5 @@
-//! Queries, characters, vehicles, levels that change, the frame loop and the shape of the API, through the public interface.
+//! Queries, characters, vehicles, levels that change, the frame loop and the shape of the API, through the public
+//! interface.
 
 #[macro_use]
 #[path = "../common/dimensions.rs"]

@@ -1,4 +1,5 @@
-//! What acts along a joint's free axis: limits, a motor, a spring and its own mechanics. `m` is the axis's effective mass.
+//! What acts along a joint's free axis: limits, a motor, a spring and its own mechanics. `m` is the axis's effective
+//! mass.
 //!
 //! ```text
 //! limits   lower ≤ C ≤ upper

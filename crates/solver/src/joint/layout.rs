@@ -38,8 +38,8 @@ impl JointLayout {
         Self(self.0 | OVAL)
     }
 
-    /// That of a mimic, which ties two other joints together. It has its slip, and then the positions of the follower and
-    /// the leader, to count their turns. No gear is oval, so that flag tells it from one.
+    /// That of a mimic, which ties two other joints together. It has its slip, and then the positions of the follower
+    /// and the leader, to count their turns. No gear is oval, so that flag tells it from one.
     pub fn mimic() -> Self {
         Self::default().with(Coordinate::Gear, true).with(Coordinate::Roll, false).with(Coordinate::Roll, false).oval()
     }

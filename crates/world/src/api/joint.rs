@@ -259,8 +259,8 @@ impl<D: Dim> JointMut<'_, D> {
         self.change(|JointPlan { spec, .. }| spec.change_drive(spec.joint_type.main_axis(), |drive| drive.force(force)))
     }
 
-    /// Gives an angle the whole turns that bring it nearest to `angle`, and moves nothing. Call it after teleporting a body
-    /// by over half a turn, since the joint cannot tell which way that went.
+    /// Gives an angle the whole turns that bring it nearest to `angle`, and moves nothing. Call it after teleporting a
+    /// body by over half a turn, since the joint cannot tell which way that went.
     pub fn set_winding(&mut self, axis: JointAxis, angle: f32) -> Result<(), Error> {
         let (coordinate, angle) = (self.get().joint_type().coordinate::<D>(axis)?, check::number("angle", angle)?);
         self.parts.editor().wind_joint(self.index, coordinate, angle);

@@ -110,8 +110,9 @@ impl<D: Dim> Joint<D> {
         Self::new(JointType::Filter, [a, b], Default::default())
     }
 
-    /// Ties two hinges or sliders together, so that the follower's position is `ratio` times the leader's, plus `offset`.
-    /// Each body stands for the first revolute or prismatic joint of which it is the second body. Forces pass both ways.
+    /// Ties two hinges or sliders together, so that the follower's position is `ratio` times the leader's, plus
+    /// `offset`. Each body stands for the first revolute or prismatic joint of which it is the second body. Forces pass
+    /// both ways.
     #[doc(alias("rack and pinion", "coupling"))]
     pub fn mimic(follower: BodyId, leader: BodyId, ratio: f32, offset: f32) -> Self {
         let mut joint = Self::new(JointType::Mimic, [follower, leader], Default::default());

@@ -177,8 +177,8 @@ impl<D: Dim> ShapeMut<'_, D> {
         ShapeRef { parts: self.parts, index: self.index }
     }
 
-    /// Replaces its geometry. What a new mesh, chain or heightfield rises under is put on top, and a heightfield over the
-    /// same grid wakes only what is near its changes.
+    /// Replaces its geometry. What a new mesh, chain or heightfield rises under is put on top, and a heightfield over
+    /// the same grid wakes only what is near its changes.
     pub fn set_geometry(&mut self, geometry: Geometry<D>) -> Result<(), Error> {
         (D::entries().set_geometry)(self.parts, self.index, geometry)
     }

@@ -66,8 +66,8 @@ impl<D: Dim> Shape<D> {
         Self { geometry: self.geometry.and_then(|geometry| geometry.rounded(radius)), ..self }
     }
 
-    /// Stretches its geometry by a factor along each of its own axes, and mirrors it by a negative one. A mesh, chain or
-    /// heightfield still shares its data: see [`Geometry::scaled`].
+    /// Stretches its geometry by a factor along each of its own axes, and mirrors it by a negative one. A mesh, chain
+    /// or heightfield still shares its data: see [`Geometry::scaled`].
     pub fn scaled(self, factors: impl Into<D::Point>) -> Self {
         Self { geometry: self.geometry.and_then(|geometry| geometry.scaled(D::vector_in(factors))), ..self }
     }

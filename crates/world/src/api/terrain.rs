@@ -9,8 +9,8 @@ impl<D: Dim> ShapeMut<'_, D> {
     /// Gives a rectangle of a heightfield new `heights` (m, before any scaling). They are in rows of `columns`, and the
     /// first is at `[row, column]`. In 2D there is only row 0.
     ///
-    /// The cost follows the rectangle, unless a snapshot or a clone shares the heights: those are then copied once. Only
-    /// what is near a height that differs wakes, and what the ground rises under is put on top.
+    /// The cost follows the rectangle, unless a snapshot or a clone shares the heights: those are then copied once.
+    /// Only what is near a height that differs wakes, and what the ground rises under is put on top.
     ///
     /// ```
     /// # use scruff::d3::*;

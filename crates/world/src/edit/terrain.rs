@@ -1,4 +1,5 @@
-//! Changing the form of a surface. Only what is near the change wakes, and what it rises under is [lifted](super::lift).
+//! Changing the form of a surface. Only what is near the change wakes, and what it rises under is
+//! [lifted](super::lift).
 
 use super::Editor;
 use super::lift::Riders;

@@ -98,8 +98,8 @@ impl<D: Dim> Event<D> {
         self.meeting.face
     }
 
-    /// Whether the collision needed more than its [`max_impulse`](crate::Shape::max_impulse) in this step. Such an event
-    /// is a begin or a hit.
+    /// Whether the collision needed more than its [`max_impulse`](crate::Shape::max_impulse) in this step. Such an
+    /// event is a begin or a hit.
     pub fn gave_way(&self) -> bool {
         self.meeting.gave_way
     }

@@ -52,7 +52,8 @@ impl<D: Dim> Explosion<D> {
         let (nearest, distance) = (found.points[0], found.distance.at_least(0.0));
         (distance < self.reach).then_some(())?;
         let falloff = if distance <= self.core { 1.0 } else { (self.reach - distance) / (self.reach - self.core) };
-        // A blast that is far away pushes through a shape's middle, and one that is near it pushes square on its surface.
+        // A blast that is far away pushes through a shape's middle, and one that is near it pushes square on its
+        // surface.
         let middle = geometry.mass_properties(1.0).center;
         let (lever, span) = (pose.transform(middle) - nearest, distance + geometry.reach(middle));
         let direction = (lever / span - found.normal).normalized_or(-found.normal);
@@ -103,7 +104,8 @@ impl<D: Dim, F: Fn(u32) -> bool> Query<'_, D, F> {
         Ok(blows.chunk_by(|a, b| a.0 == b.0).map(sum).collect())
     }
 
-    /// Whether a static solid lies on the way from `center` by `travel`. One that the blast lies on or in does not count.
+    /// Whether a static solid lies on the way from `center` by `travel`. One that the blast lies on or in does not
+    /// count.
     fn is_sheltered(&self, center: Vect<D>, travel: Vect<D>) -> bool {
         let is_wall = |shape: u32| {
             let record = self.store.shape(shape);

@@ -145,8 +145,8 @@ impl Drive {
         Self { damping, ..self }
     }
 
-    /// The mass (kg) or inertia (kg m²) of what moves with the axis alone. For a motor's rotor, that is its inertia times
-    /// the square of the gear ratio.
+    /// The mass (kg) or inertia (kg m²) of what moves with the axis alone. For a motor's rotor, that is its inertia
+    /// times the square of the gear ratio.
     #[doc(alias("rotor", "reflected inertia"))]
     pub fn armature(self, armature: f32) -> Self {
         Self { armature, ..self }
