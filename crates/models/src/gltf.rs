@@ -7,6 +7,7 @@ use crate::plan::{Link, Part, Plan};
 use crate::pose::{Frame, Rotation, Vector, frame, of_axes};
 use base64::Engine;
 use gltf::accessor::{DataType, Dimensions};
+use gltf::json::validation::Checked;
 use gltf::mesh::{Mode, Semantic};
 use gltf::{Accessor, Document, Gltf};
 use nalgebra::Matrix4;
@@ -103,15 +104,19 @@ fn parse(file: &Path, loader: &mut Loader<'_>) -> Result<(Document, Option<Vec<u
         }
     }
     // What is left is about looks.
-    (json.extensions_required, json.animations, json.textures, json.materials) = Default::default();
+    (json.extensions_required, json.animations, json.cameras, json.skins) = Default::default();
+    (json.images, json.samplers, json.textures, json.materials) = Default::default();
+    json.nodes.iter_mut().for_each(|node| (node.camera, node.skin) = (None, None));
     let accessors = json.accessors.clone();
     for mesh in &mut json.meshes {
         for primitive in &mut mesh.primitives {
             (primitive.material, primitive.targets) = (None, None);
+            primitive.attributes.retain(|semantic, _| *semantic == Checked::Valid(Semantic::Positions));
             if primitive.attributes.values().chain(&primitive.indices).any(|index| index.value() >= accessors.len()) {
                 return Err(Place::file(file).invalid("a mesh names an accessor that is not there"));
             }
         }
+        mesh.primitives.retain(|primitive| !primitive.attributes.is_empty());
     }
     if loader.options.skip_unsupported {
         let is_plain = |index: &gltf::json::Index<gltf::json::Accessor>| accessors[index.value()].buffer_view.is_some();

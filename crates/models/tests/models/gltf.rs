@@ -13,7 +13,7 @@ fn buffer() -> Vec<u8> {
 pub fn document(nodes: Value) -> Value {
     let uri = format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(buffer()));
     let indices = |offset, count| json!({"bufferView": 1, "byteOffset": offset, "componentType": 5121, "count": count, "type": "SCALAR"});
-    let mesh = |mode, indices: Value| json!({"primitives": [{"attributes": {"POSITION": 0}, "mode": mode, "indices": indices}]});
+    let mesh = |mode, indices: Value| json!({"primitives": [{"attributes": {"POSITION": 0, "_HEAT": 0}, "mode": mode, "indices": indices}]});
     json!({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": nodes,
         "extensionsRequired": ["KHR_texture_transform"],
         "buffers": [{"uri": uri, "byteLength": 60}],
