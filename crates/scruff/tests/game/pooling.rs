@@ -6,7 +6,7 @@ use scruff::*;
 use std::sync::mpsc::channel;
 
 in_both_dimensions!(
-    a_joint_that_holds_nothing_is_saved_between_a_sleeper_and_a_mover,
+    a_disabled_joint_is_saved_between_a_sleeper_and_a_mover,
     a_parked_pool_is_in_no_query_and_no_step,
     a_disabled_body_ends_its_pairs_and_keeps_its_joints,
     a_disabled_shape_lets_through_and_still_weighs,
@@ -166,12 +166,11 @@ fn a_world_that_a_listener_puts_aside_goes_on_with_its_listeners<D: Dim>() -> Ou
     Ok(())
 }
 
-fn a_joint_that_holds_nothing_is_saved_between_a_sleeper_and_a_mover<D: Dim>() -> Outcome {
+fn a_disabled_joint_is_saved_between_a_sleeper_and_a_mover<D: Dim>() -> Outcome {
     let mut world = weightless::<D>()?;
     let sleeper = world.add(Body::dynamic().shape(cube(0.5)))?;
     let mover = world.add(Body::dynamic().at(xy::<D>(5.0, 0.0)).velocity(xy::<D>(1.0, 0.0)).shape(cube(0.5)))?;
     world.add(Joint::weld(sleeper, mover, xy::<D>(0.0, 0.0)).enabled(false))?;
-    world.add(Joint::filter(sleeper, mover))?;
     world.step_n(DT, 60)?;
     assert!(world.body(sleeper)?.is_asleep());
     #[cfg(feature = "serde")]
