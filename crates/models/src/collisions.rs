@@ -9,14 +9,14 @@ use scruff_math::{Aabb, D3, Pose};
 use std::collections::BTreeSet;
 
 /// Links that are fixed to each other count as one. Such a cluster does not collide with itself, nor with the one that
-/// it hangs from. `is_stated` tells the links of the file from those that only carry a joint.
-pub(crate) fn neighbours(plan: &Plan, is_stated: impl Fn(usize) -> bool) -> impl Iterator<Item = [usize; 2]> {
+/// it hangs from.
+pub(crate) fn neighbours(plan: &Plan) -> impl Iterator<Item = [usize; 2]> {
     let (mut heads, mut above) = (Vec::from_iter(0..plan.links.len()), vec![None; plan.links.len()]);
     for (index, mount) in plan.mounts() {
         match mount.freedom {
             Freedom::Fixed => heads[index] = heads[mount.parent],
-            _ if is_stated(mount.parent) => above[index] = Some(heads[mount.parent]),
-            _ => above[index] = above[mount.parent],
+            _ if plan.links[mount.parent].is_carrier => above[index] = above[mount.parent],
+            _ => above[index] = Some(heads[mount.parent]),
         }
     }
     let mut members = vec![Vec::new(); plan.links.len()];

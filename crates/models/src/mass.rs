@@ -89,9 +89,8 @@ fn excess_moment(inertia: Matrix3<f64>) -> f64 {
     (0..40).fold([0.0, inertia.trace()], narrow)[1]
 }
 
-/// Gives each dynamic link a possible mass and inertia, and notes what that changed. `is_stated` tells the links of the
-/// file from those that only carry a joint.
-pub(crate) fn repair(plan: &mut Plan, is_stated: impl Fn(usize) -> bool) {
+/// Gives each dynamic link a possible mass and inertia, and notes what that changed.
+pub(crate) fn repair(plan: &mut Plan) {
     let note = |link: &Link, what: &str| format!("{} {what}", quoted(&link.name));
     let is_dynamic = |link: &Link| link.body_type == BodyType::Dynamic;
     for link in plan.links.iter_mut().filter(|link| is_dynamic(link)) {
@@ -116,7 +115,7 @@ pub(crate) fn repair(plan: &mut Plan, is_stated: impl Fn(usize) -> bool) {
             None => (Mass::ball_of_water(1.0, center), "has no mass, and takes 1 kg"),
         };
         link.mass = mass;
-        plan.notes.extend(is_stated(index).then(|| note(link, what)));
+        plan.notes.extend((!link.is_carrier).then(|| note(link, what)));
     }
 }
 

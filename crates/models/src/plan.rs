@@ -40,6 +40,8 @@ pub(crate) struct Link {
     pub gravity_scale: f64,
     /// Linear and angular, in N s/m and N m s/rad.
     pub damping: [f64; 2],
+    /// Whether it is not in the file, and only carries one of a body's several joints.
+    pub is_carrier: bool,
 }
 
 /// A shape.
@@ -154,7 +156,12 @@ impl Link {
             parts: Vec::new(),
             gravity_scale: 1.0,
             damping: [0.0; 2],
+            is_carrier: false,
         }
+    }
+
+    pub fn carrier(name: String) -> Self {
+        Self { is_carrier: true, ..Self::new(name) }
     }
 
     pub fn fixed(name: impl Into<String>, pose: Frame, parts: Vec<Part>) -> Self {

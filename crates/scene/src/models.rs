@@ -41,6 +41,12 @@ impl Included {
         [&self.prefix, own].concat().into()
     }
 
+    /// The place among its controls of the actuator that the scene calls `name`.
+    pub fn actuator(&self, name: &str) -> Option<usize> {
+        let own = name.strip_prefix(&self.prefix)?;
+        self.model.actuator_names().position(|actuator| actuator == own)
+    }
+
     /// `node` is its own.
     pub fn add_to<D: Dim>(&self, world: &mut World<D>, node: Node) -> Result<Instance> {
         let world = in_space(world, node)?;

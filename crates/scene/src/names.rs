@@ -174,15 +174,12 @@ impl Names {
 
     /// The model whose actuator `node` names, and that one's place among its controls.
     pub fn resolve_actuator(&self, node: Node) -> Result<[usize; 2]> {
-        let all = || {
-            self.models.iter().enumerate().flat_map(|(model, included)| {
-                included.model.actuator_names().enumerate().map(move |(own, name)| ([model, own], included.name(name)))
-            })
-        };
-        all().find(|(_, name)| **name == node.text()).map(|(found, _)| found).ok_or_else(|| {
-            let names = Vec::from_iter(all().map(|(_, name)| name));
-            node.invalid(format!("there is no actuator called {}", quoted(&node.text())))
-                .with_help(advice(&node.text(), names.iter()))
+        let name = node.text();
+        let found = self.models.iter().enumerate().find_map(|(model, it)| Some([model, it.actuator(&name)?]));
+        found.ok_or_else(|| {
+            let names = self.models.iter().flat_map(|it| it.model.actuator_names().map(|own| it.name(own)));
+            node.invalid(format!("there is no actuator called {}", quoted(&name)))
+                .with_help(advice(&name, Vec::from_iter(names).iter()))
         })
     }
 

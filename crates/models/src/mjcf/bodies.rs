@@ -35,13 +35,14 @@ impl<'a> Reader<'a, '_> {
         self.add_geoms(world, &members, false)?;
 
         let mut waiting = Vec::from_iter(tagged(&members, "body").rev().map(|body| (body, world)));
-        while let Some((body, parent)) = waiting.pop() {
+        for number in 1.. {
+            let Some((body, parent)) = waiting.pop() else { break };
             if self.plan.links.len() > MAX_LINKS {
                 return Err(body.element.invalid(format!("there are over {MAX_LINKS} bodies")));
             }
             members.clear();
             self.gather(body.element, Frame::identity(), body.class, &mut members)?;
-            let link = self.add_link(body, parent, &members)?;
+            let link = self.add_link(body, number, parent, &members)?;
             enter(&mut self.bodies, body.element, link)?;
             self.add_mass(link, &members)?;
             waiting.extend(tagged(&members, "body").rev().map(|body| (body, link)));
@@ -71,8 +72,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A body with several joints becomes a chain, whose last link is the body.
-    fn add_link(&mut self, body: Member<'a>, parent: usize, members: &[Member<'a>]) -> Result<usize> {
-        let (own, number) = (Layered::plain(body.element), self.plan.links.len() - self.carriers.len());
+    fn add_link(&mut self, body: Member<'a>, number: usize, parent: usize, members: &[Member<'a>]) -> Result<usize> {
+        let own = Layered::plain(body.element);
         let placement = body.within * self.compiler.frame(&own)?;
         let mut link = Link::new(name_of(body.element, number));
         (link.pose, link.gravity_scale) =
@@ -95,14 +96,13 @@ impl<'a> Reader<'a, '_> {
             }
             let mount = self.mount(&joint, kind, member.within, holder)?;
             let (has_position, is_last) = (mount.freedom.has_position(), index + 1 == joints.len());
-            let carrier = Link::new(format!("{}.{}", link.name, mount.name));
+            let carrier = Link::carrier(format!("{}.{}", link.name, mount.name));
             let added = self.plan.hang(if is_last { std::mem::replace(&mut link, carrier) } else { carrier }, mount);
             enter(&mut self.joints, member.element, (added, joint.range("actuatorfrclimited", "actuatorfrcrange")?))?;
             self.plan.coordinates.extend(has_position.then_some(added));
             if is_last {
                 return Ok(added);
             }
-            self.carriers.insert(added);
             holder = (added, Frame::identity());
         }
         if own.word("mocap", &["false", "true"])? == "true" {

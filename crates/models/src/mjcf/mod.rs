@@ -17,7 +17,7 @@ use crate::{collisions, mass};
 use compiler::Compiler;
 use defaults::Classes;
 use scruff_world::BodyType;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 /// The sections that are read, or that have no bearing on the physics.
 const SECTIONS: [&str; 15] = [
@@ -48,8 +48,6 @@ struct Reader<'a, 'o> {
     /// The link of each body; and that of each joint, with the range of the force that actuators may put on it.
     bodies: HashMap<&'a str, usize>,
     joints: HashMap<&'a str, (usize, [f64; 2])>,
-    /// The links that only carry one of a body's several joints.
-    carriers: BTreeSet<usize>,
     /// Whether any geom that collides has friction.
     has_friction: bool,
 }
@@ -71,7 +69,6 @@ pub(crate) fn read(mut root: Element, loader: &mut Loader<'_>) -> Result<Plan> {
         loader,
         bodies: HashMap::new(),
         joints: HashMap::new(),
-        carriers: BTreeSet::new(),
         has_friction: false,
     };
     reader.read_bodies()?;
@@ -91,7 +88,7 @@ fn within<'a>(root: &'a Element, section: &'a str) -> impl Iterator<Item = &'a E
 
 impl Reader<'_, '_> {
     fn weigh(&mut self) {
-        mass::repair(&mut self.plan, |link| !self.carriers.contains(&link));
+        mass::repair(&mut self.plan);
         if let Some(wanted) = self.compiler.total_mass {
             let total: f64 = self.plan.links.iter().map(|link| link.mass.mass).sum();
             self.plan.links.iter_mut().for_each(|link| link.mass = link.mass.times(wanted / total));
@@ -107,7 +104,7 @@ impl Reader<'_, '_> {
                 tag => self.loader.unsupported(element.place(), format!("a contact {}", quoted(tag)))?,
             }
         }
-        let neighbours = collisions::neighbours(&self.plan, |link| !self.carriers.contains(&link));
+        let neighbours = collisions::neighbours(&self.plan);
         let moving = neighbours.filter(|&[upper, _]| self.plan.links[upper].body_type == BodyType::Dynamic);
         let excludes = collisions::excludes(&self.plan, moving.chain(pairs), self.root.place())?;
         self.plan.ties.extend(excludes);

@@ -190,7 +190,7 @@ impl<'a> Joints<'a> {
                 for (part, axis) in [("x", Vector::x()), ("y", Vector::y())] {
                     let name = format!("{}.{part}", joint.name);
                     let slider = mount(name.clone(), holder.0, Freedom::Slider, holder.1, plane * axis);
-                    holder = (plan.hang(Link::new(name), slider), Frame::identity());
+                    holder = (plan.hang(Link::carrier(name), slider), Frame::identity());
                 }
                 mount(joint.name.to_owned(), holder.0, Freedom::Hinge, holder.1, joint.axis()?)
             }

@@ -13,7 +13,7 @@ use crate::{Base, collisions, mass};
 use joints::Joints;
 use scruff_math::Real;
 use scruff_world::{BodyType, Geometry};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 pub(crate) fn read(robot: &Element, loader: &mut Loader<'_>) -> Result<Plan> {
     for child in &robot.children {
@@ -56,11 +56,10 @@ pub(crate) fn read(robot: &Element, loader: &mut Loader<'_>) -> Result<Plan> {
     let places = Vec::from_iter(places.into_iter().flatten());
     joints.finish(&places, loader.options.control, &mut plan)?;
 
-    let stated = BTreeSet::from_iter(places);
-    mass::repair(&mut plan, |link| stated.contains(&link));
+    mass::repair(&mut plan);
     plan.collides_with_itself = loader.options.self_collision;
     if plan.collides_with_itself {
-        let pairs = collisions::neighbours(&plan, |link| stated.contains(&link)).chain(collisions::overlapping(&plan));
+        let pairs = collisions::neighbours(&plan).chain(collisions::overlapping(&plan));
         let excludes = collisions::excludes(&plan, pairs, robot.place())?;
         plan.ties.extend(excludes);
     }
