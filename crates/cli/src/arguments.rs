@@ -105,6 +105,9 @@ pub struct Run {
     /// Change a value in the scene. A list `a,b` or a range `first..last:step` makes a run for each
     #[arg(long, value_name = "PATH=VALUES")]
     pub set: Vec<String>,
+    /// Spread the runs over the Ray cluster at this address, or start one here with `local`; needs the Python package
+    #[arg(long, value_name = "ADDRESS")]
+    pub ray: Option<String>,
     /// Go on from a world that --save wrote
     #[arg(long, value_name = "FILE")]
     pub resume: Option<PathBuf>,

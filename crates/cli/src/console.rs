@@ -1,11 +1,10 @@
 //! What the command tells a person: a line for each run, errors, and a progress bar on a terminal.
 
 use crate::error::{Error, Result, Status};
-use crate::jobs::Outcome;
+use crate::outcome::{Fault, Finding, Outcome, Summary};
 use crate::text::printable;
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use scruff::scene::{Report, Verdict};
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -39,19 +38,19 @@ impl Console {
         self.bar.finish_and_clear();
     }
 
-    pub fn checked(&self, path: &Path, error: Option<&Error>) -> Result<()> {
-        self.line(error.map_or(Status::Passed, |_| Status::Error), &path.display().to_string(), error)
+    pub fn checked(&self, path: &Path, fault: Option<&Fault>) -> Result<()> {
+        self.line(fault.map_or(Status::Passed, |_| Status::Error), &path.display().to_string(), fault)
     }
 
     pub fn outcome(&self, outcome: &Outcome, profile: bool) -> Result<()> {
         let mut text = outcome.label();
-        if let Some(report) = &outcome.report {
-            let (steps, time, hash) = (report.steps(), report.step_time(), report.state_hash());
-            text += &format!(": {}, {steps} steps in {time:.1?}, hash {hash:016x}", tally(report));
-            text.extend(report.failures().map(|failure| format!("\n      {failure}")));
-            text.extend(profile.then(|| phases(report)));
+        if let Some(Summary { steps, step_time, hash, findings, profile: phases, .. }) = &outcome.summary {
+            text += &format!(": {}, {steps} steps in {step_time:.1?}, hash {hash:016x}", tally(findings));
+            let failures = findings.iter().filter(|finding| finding.held == Some(false));
+            text.extend(failures.map(|failure| format!("\n      {}", failure.sentence)));
+            text.extend(profile.then_some(&**phases));
         }
-        self.line(outcome.status(), &text, outcome.error.as_ref())
+        self.line(outcome.status(), &text, outcome.fault.as_ref())
     }
 
     pub fn summary(&self, [passed, failed, errors]: [u64; 3], time: Duration) -> Result<()> {
@@ -59,7 +58,7 @@ impl Console {
         self.say(&format!("{passed} passed, {failed} failed{errors}, in {time:.1?}"))
     }
 
-    fn line(&self, status: Status, text: &str, error: Option<&Error>) -> Result<()> {
+    fn line(&self, status: Status, text: &str, fault: Option<&Fault>) -> Result<()> {
         let (word, color) = match status {
             Status::Passed => ("ok   ", AnsiColor::Green),
             Status::Failed => ("FAIL ", AnsiColor::Red),
@@ -67,7 +66,7 @@ impl Console {
         };
         let style = color.on_default().bold();
         self.say(&format!("{style}{word}{style:#} {}", printable(text)))?;
-        error.inspect(|error| self.bar.suspend(|| complain(error)));
+        fault.inspect(|fault| self.bar.suspend(|| tell_stderr(&fault.rendered)));
         Ok(())
     }
 
@@ -83,11 +82,7 @@ impl Console {
 }
 
 pub fn complain(error: &Error) {
-    let style = AnsiColor::BrightRed.on_default().bold();
-    tell_stderr(&match error {
-        Error::Scene(error) => error.render(true),
-        _ => format!("{style}error{style:#}: {}", printable(&error.to_string())),
-    });
+    tell_stderr(&Fault::from(error).rendered);
 }
 
 pub fn note(text: &str) {
@@ -99,33 +94,12 @@ fn tell_stderr(text: &str) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-fn tally(report: &Report) -> String {
-    let count = |verdict| report.checks().iter().filter(|check| check.verdict() == verdict).count();
-    let (held, total) = (count(Verdict::Held), report.checks().len());
-    match count(Verdict::Skipped) {
+fn tally(findings: &[Finding]) -> String {
+    let count = |held| findings.iter().filter(|finding| finding.held == held).count();
+    let (held, total) = (count(Some(true)), findings.len());
+    match count(None) {
         _ if total == 0 => "no expectations".to_owned(),
         0 => format!("{held} of {total} expectations held"),
         skipped => format!("{held} of {total} expectations held, {skipped} skipped"),
     }
-}
-
-fn phases(report: &Report) -> String {
-    let total = report.step_time().max(Duration::from_nanos(1));
-    let row = |(name, time): (&str, Duration)| {
-        format!(
-            "\n      {name:<16}{:>10.3} ms {:>5.1}%",
-            1e3 * time.as_secs_f64(),
-            100.0 * time.div_duration_f64(total)
-        )
-    };
-    let serial = (report.threads() > 1).then(|| ("of that, serial", report.serial_time()));
-    let phases = report.phase_times().map(|(phase, time)| (phase.name(), time));
-    let rows: String = phases.chain([("all steps", total)]).chain(serial).map(row).collect();
-    format!(
-        "{rows}\n      slowest step {:.1?}, building {:.1?}, threads {}, {}",
-        report.slowest_step_time(),
-        report.build_time(),
-        report.threads(),
-        report.simd()
-    )
 }

@@ -21,6 +21,10 @@ pub enum Error {
     Write { file: String, cause: std::io::Error },
     #[error("interrupted: {finished} of {runs} runs finished")]
     Interrupted { finished: u64, runs: u64 },
+    #[error("{0}")]
+    Cluster(String),
+    #[error("the run was cancelled")]
+    Cancelled,
     #[error("cannot catch signals: {0}")]
     Signals(std::io::Error),
     #[error("{0}")]

@@ -114,9 +114,7 @@ pub fn check_runs(arguments: &Run, scenes: &[SceneFile], sweep: &Sweep) -> Resul
     let (mut guard, mut searched) = (Guard::default(), HashSet::new());
     for (run, job) in jobs::list(scenes, sweep).enumerate() {
         guard.reads("scene", job.path());
-        // A sweep may set a mesh's file, but not to a number, so most of its variants need not be read.
-        let texts: Vec<_> = job.changes.iter().copied().filter(|(_, value)| value.parse::<f64>().is_err()).collect();
-        let variant = (job.path(), texts);
+        let variant = (job.path(), job.textual_changes());
         if !searched.contains(&variant) {
             job.original().iter().for_each(|scene| guard.reads_scene(scene));
             searched.extend(job.scene().inspect(|scene| guard.reads_scene(scene)).map(|_| variant));

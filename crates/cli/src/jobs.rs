@@ -1,14 +1,14 @@
-//! The runs that a command asks for, and what comes of each.
+//! The runs that a command asks for.
 
 use crate::arguments::PLACEHOLDER;
 use crate::console;
-use crate::error::{Error, Result, Status};
+use crate::error::Result;
 use crate::text::printable;
 use scruff::models::Options;
-use scruff::scene::{ErrorKind, Report, Scene, SceneError, Sweep};
+use scruff::scene::{Scene, SceneError, Sweep};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 type Loaded = std::result::Result<Scene, SceneError>;
 
@@ -18,6 +18,8 @@ pub struct SceneFile {
     options: Options,
     /// Read just once, since it is the only one or may be a pipe.
     kept: Option<Loaded>,
+    /// Its models' notes are told the first time that it is read.
+    told: Once,
 }
 
 impl SceneFile {
@@ -25,18 +27,26 @@ impl SceneFile {
         let is_alone = paths.len() == 1;
         let file = |path: PathBuf| Self {
             kept: (is_alone || !path.is_file()).then(|| load(&path, options)),
+            told: Once::new(),
             path,
             options: options.clone(),
         };
         paths.into_iter().map(file).collect()
     }
+
+    fn load(&self) -> Loaded {
+        let read = || Scene::load_with(&self.path, &self.options).inspect(|scene| self.told.call_once(|| tell(scene)));
+        self.kept.clone().unwrap_or_else(read)
+    }
 }
 
 /// Reads a scene, and tells what was repaired or left out in its models.
 pub fn load(path: &Path, options: &Options) -> Loaded {
-    let scene = Scene::load_with(path, options)?;
+    Scene::load_with(path, options).inspect(tell)
+}
+
+fn tell(scene: &Scene) {
     scene.notes().for_each(|note| console::note(&printable(note)));
-    Ok(scene)
 }
 
 /// One scene with one combination of the sweep's values.
@@ -56,12 +66,16 @@ impl<'a> Job<'a> {
 
     /// The scene without the changes.
     pub fn original(&self) -> Result<Scene> {
-        let load = || self.file.kept.clone().unwrap_or_else(|| Scene::load_with(self.path(), &self.file.options));
-        Ok(self.original.get_or_init(load).clone()?)
+        Ok(self.original.get_or_init(|| self.file.load()).clone()?)
     }
 
     pub fn scene(&self) -> Result<Scene> {
         Ok(self.original()?.with(self.changes.iter().copied())?)
+    }
+
+    /// The changes that may name other files. A sweep may set a mesh's file, but not to a number.
+    pub fn textual_changes(&self) -> Vec<(&'a str, &'a str)> {
+        self.changes.iter().copied().filter(|(_, value)| value.parse::<f64>().is_err()).collect()
     }
 
     /// What `pattern`, from the command line, stands for in this run.
@@ -85,36 +99,4 @@ pub fn list<'a>(scenes: &'a [SceneFile], sweep: &'a Sweep) -> impl Iterator<Item
             original: Arc::clone(&original),
         })
     })
-}
-
-/// What came of a job. One that broke off, or whose output could not be written, has both a report and an error.
-pub struct Outcome<'a> {
-    pub path: &'a Path,
-    pub changes: Vec<(&'a str, &'a str)>,
-    pub report: Option<Report>,
-    pub error: Option<Error>,
-}
-
-impl Outcome<'_> {
-    pub fn status(&self) -> Status {
-        match (&self.report, &self.error) {
-            (Some(report), None) if report.passed() => Status::Passed,
-            (Some(_), None) => Status::Failed,
-            _ => Status::Error,
-        }
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        matches!(&self.error, Some(Error::Scene(error)) if error.kind() == ErrorKind::Interrupted)
-    }
-
-    /// The scene's path and the values that were set.
-    pub fn label(&self) -> String {
-        format!("{}{}", self.path.display(), self.settings())
-    }
-
-    /// Each value that was set, after a space.
-    pub fn settings(&self) -> String {
-        self.changes.iter().map(|(path, value)| format!(" {path}={value}")).collect()
-    }
 }

@@ -3,12 +3,11 @@
 //! The totals come first in the file, so the suites wait for them on disk.
 
 use crate::error::{Error, Result};
-use crate::jobs::Outcome;
+use crate::outcome::{Finding, Outcome};
 use crate::output_file::OutputFile;
 use crate::text::printable;
 use quick_xml::Writer;
 use quick_xml::events::BytesText;
-use scruff::scene::{Check, Report, Verdict};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Component, Path};
@@ -37,13 +36,12 @@ impl Junit {
     }
 
     pub fn add(&mut self, outcome: &Outcome) -> Result<()> {
-        let report = outcome.report.as_ref();
         let runs = Case {
             name: "runs".to_owned(),
-            time: report.map(|report| report.build_time() + report.step_time()).unwrap_or_default(),
-            fault: outcome.error.as_ref().map(|error| ("error", error.to_string())),
+            time: outcome.summary.as_ref().map(|summary| summary.build_time + summary.step_time).unwrap_or_default(),
+            fault: outcome.fault.as_ref().map(|fault| ("error", fault.sentence.clone())),
         };
-        let expectations = report.into_iter().flat_map(Report::checks).enumerate().map(case);
+        let expectations = outcome.findings().enumerate().map(case);
         let cases: Vec<_> = std::iter::once(runs).chain(expectations).collect();
         self.suite(&outcome.label(), &class_name(outcome), &cases).map_err(failure)
     }
@@ -99,14 +97,14 @@ impl Case {
     }
 }
 
-fn case((index, check): (usize, &Check)) -> Case {
-    let tag = match check.verdict() {
-        Verdict::Held => None,
-        Verdict::Skipped => Some("skipped"),
-        _ => Some("failure"),
+fn case((index, finding): (usize, &Finding)) -> Case {
+    let tag = match finding.held {
+        Some(true) => None,
+        Some(false) => Some("failure"),
+        None => Some("skipped"),
     };
-    let name = format!("expect[{index}]: {}", check.name());
-    Case { name, time: Duration::ZERO, fault: tag.map(|tag| (tag, check.to_string())) }
+    let name = format!("expect[{index}]: {}", finding.name);
+    Case { name, time: Duration::ZERO, fault: tag.map(|tag| (tag, finding.sentence.clone())) }
 }
 
 /// CI servers show what follows the last dot as the class, and the rest as its package. So only folders end in dots.

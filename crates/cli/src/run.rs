@@ -1,19 +1,22 @@
 //! `scruff run`.
 
-use crate::arguments::{MEGABYTE, Run};
+use crate::arguments::Run;
 use crate::console::{self, Console};
 use crate::destination::Destination;
 use crate::error::{Error, Result, Status};
-use crate::jobs::{self, Job, Outcome, SceneFile};
+use crate::jobs::{self, Job, SceneFile};
 use crate::junit::Junit;
+use crate::outcome::{Fault, Outcome, Summary};
 use crate::output_file::OutputFile;
+use crate::remote::{Cluster, Remote};
 use crate::table::Table;
+use crate::terms::Terms;
 use crate::{guard, search, signals, workers};
-use scruff::scene::{Output, Report, Runner, Scene, Sweep};
+use scruff::scene::{Output, Sweep};
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-pub fn run(arguments: &Run) -> Result<Status> {
+pub fn run(arguments: &Run, cluster: Option<&dyn Cluster>) -> Result<Status> {
     let (start, baseline) = (Instant::now(), wants_baseline()?);
     let (paths, sweep) = (search::scenes(&arguments.scenes)?, Sweep::parse(&arguments.set)?);
     let scenes = SceneFile::all(paths, &arguments.models.options());
@@ -21,21 +24,32 @@ pub fn run(arguments: &Run) -> Result<Status> {
     guard::check_runs(arguments, &scenes, &sweep)?;
     let junit = arguments.junit.as_deref().map(Junit::open).transpose()?;
     let table = arguments.csv.as_deref().map(|path| Table::open(path, &sweep)).transpose()?;
+    // Before signals are caught, since joining a cluster may set handlers of its own.
+    let remote = arguments.ray.as_deref().map(|address| Remote::connect(cluster, address)).transpose()?;
     signals::catch().map_err(Error::Signals)?;
 
+    let alone = count == 1 && remote.is_none();
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = arguments.threads.map_or(if count == 1 { cores } else { 1 }, usize::from);
-    let workers = arguments.jobs.map_or(cores / threads, usize::from).clamp(1, count);
+    let threads = arguments.threads.map_or(if alone { cores } else { 1 }, usize::from);
+    let room = remote.as_ref().map_or(cores / threads, |remote| remote.room(threads));
+    let workers = arguments.jobs.map_or(room, usize::from).clamp(1, count);
     let is_stdout = |path| Destination::of(path).is_ok_and(|destination| destination == Destination::Stdout);
     let console = Console::new(arguments.destinations().any(|(_, path)| is_stdout(path)));
-    let shared = Shared { arguments, threads, baseline, alone: count == 1, console: &console };
+    let shared = Shared { arguments, threads, baseline, alone, console: &console, remote: remote.as_ref() };
     let reports = Reports { console: &console, profile: arguments.profile, junit, table, runs: count as u64, start };
 
     let jobs = jobs::list(&scenes, &sweep);
-    Ok(if shared.alone {
-        reports.write(&mut jobs.map(|job| shared.outcome(job)))
+    let write = |outcomes: &mut dyn Iterator<Item = Outcome>| {
+        let status = reports.write(outcomes);
+        remote.iter().for_each(Remote::close);
+        // Here, and not after the workers are joined: one of them may be stuck.
+        signals::obey();
+        status
+    };
+    Ok(if alone {
+        write(&mut jobs.map(|job| shared.outcome(job)))
     } else {
-        workers::perform(jobs, workers, |job| shared.outcome(job), |outcomes| reports.write(outcomes))
+        workers::perform(jobs, workers, |job| shared.outcome(job), write)
     })
 }
 
@@ -82,8 +96,6 @@ impl Reports<'_> {
             console::complain(&error);
             status = Status::Error;
         }
-        // Here, and not after the workers are joined: one of them may be stuck.
-        signals::obey();
         status
     }
 }
@@ -96,55 +108,35 @@ struct Shared<'a> {
     /// There is only one run, so the progress bar follows its steps.
     alone: bool,
     console: &'a Console,
+    remote: Option<&'a Remote<'a>>,
 }
 
 impl Shared<'_> {
     fn outcome<'a>(&self, job: Job<'a>) -> Outcome<'a> {
-        let (report, error) = self.run(&job).unwrap_or_else(|error| (None, Some(error)));
-        Outcome { path: job.path(), changes: job.changes, report, error }
+        let (summary, fault) = self.run(&job).unwrap_or_else(|error| (None, Some(Fault::from(&error))));
+        Outcome { path: job.path(), changes: job.changes, summary, fault }
     }
 
     /// It fails only if the run cannot be set up.
-    fn run(&self, job: &Job) -> Result<(Option<Report>, Option<Error>)> {
-        let (scene, mut files) = (job.scene()?, Vec::new());
+    fn run(&self, job: &Job) -> Result<(Option<Summary>, Option<Fault>)> {
+        let (terms, mut files) = (Terms::new(self.arguments, job, self.threads, self.baseline), Vec::new());
         for (_, output, path) in self.arguments.outputs() {
             let open = if output == Output::Trace { OutputFile::streamed } else { OutputFile::atomic };
             files.push((output, open(&job.file(path))?));
         }
-        let ran =
-            files.iter_mut().fold(self.runner(&scene, job), |runner, (output, to)| runner.write(*output, to)).run();
+        let (summary, fault) = match self.remote {
+            Some(remote) => remote.run(job, terms, &mut files)?,
+            None => terms.run(&job.scene()?, &mut files, |step, last| {
+                if self.alone {
+                    self.console.progress(step.into(), last.into());
+                }
+            }),
+        };
         // After an error too, whatever was written whole is kept: it shows how the run came to that.
         let whole = files.into_iter().filter(|(_, file)| file.is_whole());
         let unfinished = whole.map(|(_, file)| file.finish()).fold(Ok(()), Result::and).err();
-        Ok(match ran {
-            Ok(report) => (Some(report), unfinished),
-            Err(error) => {
-                unfinished.inspect(console::complain);
-                (error.report().cloned(), Some(error.into()))
-            }
-        })
-    }
-
-    fn runner(&self, scene: &Scene, job: &Job) -> Runner<'_> {
-        let arguments = self.arguments;
-        let mut runner = scene.runner().threads(self.threads).baseline_simd(self.baseline).stop_when(signals::stop());
-        runner = runner.trace_every(arguments.every.try_into().unwrap_or(u32::MAX));
-        runner = match arguments.steps {
-            // A run that is saved on the way is not over, so what is expected at the end is not yet due.
-            Some(step) if arguments.save.is_some() && step < scene.steps() => runner.pause_at(step),
-            Some(steps) => runner.steps(steps),
-            None => runner,
-        };
-        if let Some(saved) = &arguments.resume {
-            runner = runner.resume(job.file(saved));
-        }
-        if let Some(step) = arguments.picture_step {
-            runner = runner.picture_step(step);
-        }
-        if self.alone {
-            runner = runner.on_step(|step, last| self.console.progress(step.into(), last.into()));
-        }
-        runner.replay_budget(usize::from(arguments.replay_budget) * MEGABYTE)
+        unfinished.iter().filter(|_| fault.is_some()).for_each(console::complain);
+        Ok((summary, fault.or(unfinished.as_ref().map(Fault::from))))
     }
 }
 

@@ -3,10 +3,10 @@
 //! Any run may bring a new column, so the heading is known only at the end. The rows wait for it on disk.
 
 use crate::error::{Error, Result};
-use crate::jobs::Outcome;
+use crate::outcome::Outcome;
 use crate::output_file::OutputFile;
 use crate::text::cell;
-use scruff::scene::{Report, Sweep};
+use scruff::scene::Sweep;
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Seek};
@@ -34,16 +34,15 @@ impl Table {
         let mut row = vec![cell(&outcome.path.display().to_string())];
         row.extend(outcome.changes.iter().map(|&(_, value)| cell(value)));
         row.push(["passed", "failed", "error"][outcome.status() as usize].to_owned());
-        row.extend(outcome.report.iter().flat_map(|report| {
-            let seconds = report.step_time().as_secs_f64();
-            [report.steps().to_string(), seconds.to_string(), format!("{:016x}", report.state_hash())]
+        row.extend(outcome.summary.iter().flat_map(|summary| {
+            [summary.steps.to_string(), summary.step_time.as_secs_f64().to_string(), format!("{:016x}", summary.hash)]
         }));
         let mut counts = HashMap::new();
-        for check in outcome.report.iter().flat_map(Report::checks) {
-            let nth = *counts.entry(check.name()).and_modify(|count| *count += 1).or_insert(1);
-            let column = self.column(check.name(), nth);
+        for finding in outcome.findings() {
+            let nth = *counts.entry(&finding.name).and_modify(|count| *count += 1).or_insert(1);
+            let column = self.column(&finding.name, nth);
             row.resize(row.len().max(column + 1), String::new());
-            row[column] = cell(check.seen().unwrap_or_default());
+            row[column] = cell(&finding.seen);
         }
         self.rows.write_record(row).map_err(|error| failure(error.into()))
     }

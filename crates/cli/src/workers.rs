@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 /// How many results may wait for an earlier one, which bounds the memory that they take.
-const MOST_WAITING: usize = 1024;
+pub const MOST_WAITING: usize = 1024;
 /// How long a job that has been told to stop is waited for.
 const GRACE: Duration = Duration::from_secs(2);
 

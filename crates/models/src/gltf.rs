@@ -2,7 +2,7 @@
 
 use crate::error::{Place, Result, quoted};
 use crate::limits::MAX_GLTF_BYTES;
-use crate::loader::{Loader, find, local_path};
+use crate::loader::{Loader, local_path};
 use crate::plan::{Link, Part, Plan};
 use crate::pose::{Frame, Rotation, Vector, frame, of_axes};
 use base64::Engine;
@@ -148,7 +148,7 @@ fn buffers(
                 }),
                 None => {
                     let path = local_path(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), &place)?;
-                    loader.read(&find(uri, place.clone(), [file.with_file_name(path)])?, MAX_GLTF_BYTES)
+                    loader.read(&loader.find(uri, place.clone(), [file.with_file_name(path)])?, MAX_GLTF_BYTES)
                 }
             }
         }

@@ -48,6 +48,28 @@ impl Instance {
         self.set_controls(world, &Vec::from_iter(self.plan().actuators.iter().map(|actuator| actuator.start as f32)))
     }
 
+    /// Its ids as numbers, to store beside a saved world.
+    pub fn to_bits(&self) -> Vec<u64> {
+        let (bodies, joints) = (self.bodies.iter().map(|id| id.to_bits()), self.joints.iter().map(|id| id.to_bits()));
+        let groups = self.groups.iter().flatten().map(|id| id.to_bits());
+        [self.compound.to_bits()].into_iter().chain(bodies).chain(joints).chain(groups).collect()
+    }
+
+    /// The instance of `model` that gave `bits`; `None` if their count does not fit that model.
+    pub fn from_bits(model: &Model, bits: &[u64]) -> Option<Self> {
+        let (&compound, rest) = bits.split_first()?;
+        let (bodies, rest) = rest.split_at_checked(model.body_names().len())?;
+        let (joints, groups) =
+            rest.split_at_checked(model.joint_names().count()).filter(|(_, rest)| rest.len() <= 2)?;
+        Some(Self::new(
+            model.clone(),
+            CompoundId::from_bits(compound),
+            [0, 1].map(|index| groups.get(index).copied().map(GroupId::from_bits)),
+            bodies.iter().copied().map(BodyId::from_bits).collect(),
+            joints.iter().copied().map(JointId::from_bits).collect(),
+        ))
+    }
+
     /// What it is a copy of.
     pub fn model(&self) -> &Model {
         &self.model

@@ -9,6 +9,7 @@ mod actuator;
 mod assembly;
 mod collisions;
 mod error;
+mod files;
 mod gltf;
 mod instance;
 pub mod limits;
@@ -24,6 +25,7 @@ mod urdf;
 mod xml;
 
 pub use error::{ModelError, Place};
+pub use files::{FileCopy, Files};
 pub use instance::Instance;
 pub use model::Model;
 pub use options::{Base, Control, Options};

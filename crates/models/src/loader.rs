@@ -46,20 +46,28 @@ impl<'a> Loader<'a> {
 
     /// Only a plain file is read, since a pipe or a device may never end.
     pub fn read(&mut self, file: &Path, limit: usize) -> Result<Vec<u8>> {
-        let failed = |source| ModelError::Read { file: file.to_owned(), source };
-        let metadata = file.metadata().map_err(failed)?;
-        if !metadata.is_file() {
+        if self.options.files.is_special(file) {
             return Err(Place::file(file).invalid("this is not a plain file"));
         }
-        if metadata.len() > limit as u64 {
-            return Err(Place::file(file).invalid(format!("the file is too large: the limit is {} MiB", limit >> 20)));
-        }
-        let bytes = std::fs::read(file).map_err(failed)?;
+        let read = self.options.files.read(file, limit);
+        let bytes = read.map_err(|source| ModelError::Read { file: file.to_owned(), source })?.ok_or_else(|| {
+            Place::file(file).invalid(format!("the file is too large: the limit is {} MiB", limit >> 20))
+        })?;
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Place::file(file).invalid("this is a Git LFS pointer: fetch the file with `git lfs pull`"));
         }
         self.files.push((file.to_owned(), crc32fast::hash(&bytes)));
         Ok(bytes)
+    }
+
+    /// The first of `tried` that is there.
+    pub fn find(&self, name: &str, place: Place, tried: impl IntoIterator<Item = PathBuf>) -> Result<PathBuf> {
+        let mut tried = Vec::from_iter(tried);
+        tried.dedup();
+        match tried.iter().position(|path| self.options.files.exists(path)) {
+            Some(index) => Ok(tried.swap_remove(index)),
+            None => Err(ModelError::Missing { place, name: name.to_owned(), tried }),
+        }
     }
 
     pub fn xml(&mut self, file: &Path) -> Result<Element> {
@@ -129,14 +137,4 @@ pub(crate) fn local_path(name: &str, place: &Place) -> Result<PathBuf> {
             .invalid(format!("{} is a network address, and only local files are read", quoted(name))));
     }
     Ok(path.into())
-}
-
-/// The first of `tried` that is there.
-pub(crate) fn find(name: &str, place: Place, tried: impl IntoIterator<Item = PathBuf>) -> Result<PathBuf> {
-    let mut tried = Vec::from_iter(tried);
-    tried.dedup();
-    match tried.iter().position(|path| path.exists()) {
-        Some(index) => Ok(tried.swap_remove(index)),
-        None => Err(ModelError::Missing { place, name: name.to_owned(), tried }),
-    }
 }

@@ -1,5 +1,6 @@
 //! What a file leaves to its user.
 
+use crate::Files;
 use std::path::PathBuf;
 
 /// How [`Model::load_with`](crate::Model::load_with) reads a file.
@@ -23,6 +24,8 @@ pub struct Options {
     /// Whether to go on without what is not supported, and list it in [`Model::notes`](crate::Model::notes); false by
     /// default.
     pub skip_unsupported: bool,
+    /// Where it and the files that it names are read from; the disk by default.
+    pub files: Files,
 }
 
 /// Whether a URDF robot's root is fixed to the world.
@@ -89,5 +92,10 @@ impl Options {
     /// Sets [`skip_unsupported`](Self#structfield.skip_unsupported).
     pub fn skip_unsupported(self, skip_unsupported: bool) -> Self {
         Self { skip_unsupported, ..self }
+    }
+
+    /// Sets [`files`](Self#structfield.files).
+    pub fn files(self, files: Files) -> Self {
+        Self { files, ..self }
     }
 }

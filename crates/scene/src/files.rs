@@ -3,30 +3,21 @@
 use crate::SceneError;
 use crate::error::Result;
 use crate::spelling::{nearest, quoted};
-use std::fs::File;
-use std::io::Read;
+use scruff_models::Files;
 use std::path::Path;
 
 /// The file's bytes, unless there are more than `limit`.
-pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let failed = |error| SceneError::io(format_args!("read {}", path.display()), &error);
-    let file = File::open(path).map_err(failed)?;
-    let stated = file.metadata().map_err(failed)?.len();
-    let mut bytes = Vec::new();
-    if stated <= limit as u64 {
-        bytes.reserve_exact(stated as usize);
-        // A pipe or a device states no length.
-        file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-    }
-    check_size(path.display(), stated.max(bytes.len() as u64), limit)?;
-    Ok(bytes)
+pub(crate) fn read(files: &Files, path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let bytes = files.read(path, limit).map_err(|error| unreadable(path, &error))?;
+    bytes.ok_or_else(|| too_large(path.display(), limit))
 }
 
-pub(crate) fn check_size(name: impl std::fmt::Display, bytes: u64, limit: usize) -> Result<()> {
-    if bytes > limit as u64 {
-        return Err(SceneError::invalid(format!("{name} is too large: the limit on file size is {} MiB", limit >> 20)));
-    }
-    Ok(())
+pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> SceneError {
+    SceneError::io(format_args!("read {}", path.display()), error)
+}
+
+pub(crate) fn too_large(name: impl std::fmt::Display, limit: usize) -> SceneError {
+    SceneError::invalid(format!("{name} is too large: the limit on file size is {} MiB", limit >> 20))
 }
 
 /// Advice for a file that is not there: the one beside it with the nearest name.

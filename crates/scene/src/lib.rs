@@ -22,7 +22,8 @@
 //!
 //! 1. `json` parses the text, and keeps each value's place for messages (`error`, `spelling`).
 //! 2. `format` defines every key once, and checks the document.
-//! 3. `names` numbers its things, and `scene` holds the result. `edit` and `sweep` make variants of it.
+//! 3. `names` numbers its things, and `scene` holds the result. `edit` and `sweep` make variants of it, and
+//!    `pack` makes it fit to travel.
 //! 4. `builder` makes a world of it, `ids` ties the two together, and `simulation` steps that with the actions.
 //! 5. `runner` drives a whole run from its `start`: `expect` judges what `state` shows, and gives a `report`.
 //! 6. `trace`, `timings`, `export` and `save` write its outputs, and `show` its replay and picture with each `failure`.
@@ -44,6 +45,7 @@ pub mod limits;
 mod memory;
 mod models;
 mod names;
+mod pack;
 mod report;
 mod runner;
 mod save;

@@ -153,7 +153,7 @@ impl<'a> Runner<'a> {
         }
         scene.check_times(end.max(scene.steps()))?;
         let mut trace = self.take(Output::Trace).map(|writer| Trace::new(writer, &scene.0.names));
-        let saved = self.resume.as_deref().map(SavedRun::read).transpose()?;
+        let saved = self.resume.as_deref().map(|path| SavedRun::read(path, &scene)).transpose()?;
         let Self { threads, baseline_simd, stop, .. } = self;
         let start = Start { scene: scene.clone(), saved, threads, baseline_simd, stop };
         let memory = trace.is_some().then(MemoryGauge::start);

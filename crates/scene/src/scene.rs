@@ -11,7 +11,7 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::models::Included;
 use crate::names::Names;
 use crate::{Report, Runner, SceneError, Simulation, edit, explain, export, files, models};
-use scruff_models::{Model, Options};
+use scruff_models::{Files, Model, Options};
 use scruff_world::{D2, D3, Dim, World};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -44,11 +44,11 @@ impl Scene {
         Self::load_with(path, &Options::new())
     }
 
-    /// As [`Scene::load`], with the options for a model's file.
+    /// As [`Scene::load`], with the options for a model's file. Their `files` serve for a scene's file too.
     pub fn load_with(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
         if Model::is_model_file(path) {
-            let meshes = Meshes::new(path.parent().unwrap_or(path));
+            let meshes = Meshes::new(path, options.files.clone());
             let text = models::scene_of(path, options, &meshes).map_err(|error| {
                 let help = files::similar_to(path).or(error.help().map(str::to_owned));
                 error.with_help(help)
@@ -59,8 +59,9 @@ impl Scene {
                 Vec::new(),
             );
         }
-        let bytes = files::read(path, MAX_FILE_BYTES).map_err(|error| error.with_help(files::similar_to(path)))?;
-        Self::from_bytes(bytes, path)
+        let bytes = files::read(&options.files, path, MAX_FILE_BYTES)
+            .map_err(|error| error.with_help(files::similar_to(path)))?;
+        Self::among(options.files.clone(), bytes, path, Vec::new())
     }
 
     /// Reads a scene from memory, as if it were the file at `path`. That names it in messages, and the meshes that
@@ -71,9 +72,12 @@ impl Scene {
     /// Of the kind [`Syntax`](crate::ErrorKind::Syntax) or [`Invalid`](crate::ErrorKind::Invalid), with the place of
     /// the mistake.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let meshes = Meshes::new(path.parent().unwrap_or(path));
-        Self::new(Document::from_bytes(path.display().to_string(), bytes.into())?, Arc::new(meshes), Vec::new())
+        Self::among(Files::default(), bytes.into(), path.as_ref(), Vec::new())
+    }
+
+    /// One that reads its meshes from `files`.
+    pub(crate) fn among(files: Files, bytes: Vec<u8>, path: &Path, changes: Vec<(String, String)>) -> Result<Self> {
+        Self::new(Document::from_bytes(path.display().to_string(), bytes)?, Arc::new(Meshes::new(path, files)), changes)
     }
 
     /// A scene that a saved run holds. Its models are those of `today`, which may have been edited since.

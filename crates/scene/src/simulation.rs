@@ -76,6 +76,11 @@ impl<D: Dim> Simulation<D> {
         &self.world
     }
 
+    /// The world, to change or to listen to. Step the simulation and not this, or actions come late.
+    pub fn world_mut(&mut self) -> &mut World<D> {
+        &mut self.world
+    }
+
     /// The world alone, without the actions that were still to come.
     pub fn into_world(self) -> World<D> {
         self.world

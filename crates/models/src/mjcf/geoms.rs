@@ -6,7 +6,7 @@ use super::defaults::{Layered, MAIN};
 use super::medium::MEDIUM_LAYER;
 use super::{Reader, named, within};
 use crate::error::Result;
-use crate::loader::{MeshUse, find, local_path};
+use crate::loader::{MeshUse, local_path};
 use crate::mass::{Mass, WATER};
 use crate::plan::Part;
 use crate::pose::{Frame, Rotation, Vector, between, frame, y_to_z};
@@ -148,7 +148,7 @@ impl<'a> Reader<'a, '_> {
                 path = path.file_name().unwrap_or_default().into();
             }
             let inner = local_path(&self.compiler.mesh_folder, &place)?.join(&path);
-            let file = find(name, place, [self.root.folder().join(inner), own.folder().join(path)])?;
+            let file = self.loader.find(name, place, [self.root.folder().join(inner), own.folder().join(path)])?;
             self.loader.mesh(&file, if mesh.get("inertia") == Some("convex") { MeshUse::Hull } else { mesh_use })?
         } else {
             let mut numbers = vec![0.0; own.required("vertex")?.split_whitespace().count().next_multiple_of(3)];

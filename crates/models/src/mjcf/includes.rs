@@ -2,9 +2,9 @@
 
 use crate::error::{Result, quoted};
 use crate::limits::{MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_NESTING};
-use crate::loader::{Loader, find, local_path};
+use crate::loader::{Loader, local_path};
 use crate::xml::Element;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 struct Expander<'a, 'o> {
     loader: &'a mut Loader<'o>,
@@ -16,11 +16,8 @@ struct Expander<'a, 'o> {
 }
 
 pub(super) fn expand(root: &mut Element, loader: &mut Loader<'_>) -> Result<()> {
-    Expander { loader, folder: root.folder().to_owned(), open: vec![identity(&root.file)], count: 0 }.expand(root, 1)
-}
-
-fn identity(file: &Path) -> PathBuf {
-    std::fs::canonicalize(file).unwrap_or_else(|_| file.to_owned())
+    let open = vec![loader.options.files.real_path(&root.file)];
+    Expander { loader, folder: root.folder().to_owned(), open, count: 0 }.expand(root, 1)
 }
 
 impl Expander<'_, '_> {
@@ -42,9 +39,10 @@ impl Expander<'_, '_> {
     fn include(&mut self, include: &Element, depth: usize) -> Result<Vec<Element>> {
         let name = include.required("file")?;
         let path = local_path(name, &include.place())?;
-        let file = find(name, include.place(), [self.folder.join(&path), include.folder().join(&path)])?;
+        let file = self.loader.find(name, include.place(), [self.folder.join(&path), include.folder().join(&path)])?;
+        let real_path = self.loader.options.files.real_path(&file);
         self.count += 1;
-        if self.open.contains(&identity(&file)) {
+        if self.open.contains(&real_path) {
             return Err(include.invalid(format!("the includes form a cycle: {} is being read already", quoted(name))));
         }
         if self.count > MAX_INCLUDES || self.open.len() > MAX_INCLUDE_DEPTH {
@@ -53,7 +51,7 @@ impl Expander<'_, '_> {
             );
         }
         let mut contents = self.loader.xml(&file)?;
-        self.open.push(identity(&file));
+        self.open.push(real_path);
         self.expand(&mut contents, depth)?;
         self.open.pop();
         Ok(contents.children)

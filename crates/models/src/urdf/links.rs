@@ -2,7 +2,7 @@
 
 use super::origin;
 use crate::error::Result;
-use crate::loader::{Loader, MeshUse, find, local_path};
+use crate::loader::{Loader, MeshUse, local_path};
 use crate::mass::Mass;
 use crate::plan::Part;
 use crate::pose::{Frame, Vector, frame, y_to_z};
@@ -79,7 +79,7 @@ fn shape(form: &Element, body_type: BodyType, loader: &mut Loader<'_>) -> Result
             if !loader.reads_mesh(name, form.place())? {
                 return Ok(None);
             }
-            let (file, scale) = (mesh_file(name, form, &loader.options.packages)?, scale(form)?);
+            let (file, scale) = (mesh_file(name, form, loader)?, scale(form)?);
             loader
                 .mesh(&file, if body_type == BodyType::Static { MeshUse::Surface } else { MeshUse::Solid })?
                 .scaled(scale)
@@ -101,20 +101,22 @@ fn scale(mesh: &Element) -> Result<[f32; 3]> {
 
 /// A package is a folder of its name in one of `packages` or above the file. Failing that, it is one of those folders
 /// under another name, as after a download.
-fn mesh_file(name: &str, mesh: &Element, packages: &[PathBuf]) -> Result<PathBuf> {
+fn mesh_file(name: &str, mesh: &Element, loader: &Loader<'_>) -> Result<PathBuf> {
     let (place, folder) = (mesh.place(), mesh.folder());
     let Some(inner) = ["package://", "model://"].into_iter().find_map(|scheme| name.trim().strip_prefix(scheme)) else {
         let path = local_path(name.trim().strip_prefix("file://").unwrap_or(name), &place)?;
         // Bullet's files name meshes from the folder above too.
-        return find(name, place, [folder.join(&path), folder.join("..").join(&path)]);
+        return loader.find(name, place, [folder.join(&path), folder.join("..").join(&path)]);
     };
     let path = local_path(inner.trim_start_matches('/'), &place)?;
     let within: PathBuf = path.iter().skip(1).collect();
-    let whole = std::fs::canonicalize(&mesh.file).unwrap_or_else(|_| mesh.file.to_path_buf());
+    let whole = loader.options.files.real_path(&mesh.file);
     let tries = |roots: &[&Path]| {
         [&path, &within].map(|path| Vec::from_iter(roots.iter().map(|root| root.join(path)))).concat()
     };
-    let (given, above) =
-        (Vec::from_iter(packages.iter().map(PathBuf::as_path)), Vec::from_iter(whole.ancestors().skip(1)));
-    find(name, place, [tries(&given), tries(&above)].concat())
+    let (given, above) = (
+        Vec::from_iter(loader.options.packages.iter().map(PathBuf::as_path)),
+        Vec::from_iter(whole.ancestors().skip(1)),
+    );
+    loader.find(name, place, [tries(&given), tries(&above)].concat())
 }

@@ -11,7 +11,7 @@ use crate::stopwatch::Stopwatch;
 use scruff_geom::limits::MAX_FILE_BYTES;
 use scruff_geom::{Geometry, ShapeSpace};
 use scruff_math::{D3, Vect};
-use scruff_models::{Model, Options};
+use scruff_models::{Files, Model, Options};
 use std::any::Any;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -22,6 +22,7 @@ use std::sync::{Mutex, PoisonError};
 pub(crate) struct Meshes {
     /// Files are named relative to it.
     folder: PathBuf,
+    pub files: Files,
     made: Mutex<HashMap<Recipe, Geometry<D3>>>,
     /// Of each file that has been loaded, by its name in the scene.
     digests: Mutex<HashMap<String, u64>>,
@@ -46,8 +47,10 @@ impl Meshes {
         clock.time(|| geometry.scaled(factors)).map_err(|error| scale.refused(error))
     }
 
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), made: Mutex::default(), digests: Mutex::default(), models: Mutex::default() }
+    /// For the scene at this path.
+    pub fn new(scene: &Path, files: Files) -> Self {
+        let (made, digests, models) = Default::default();
+        Self { folder: scene.parent().unwrap_or(scene).to_owned(), files, made, digests, models }
     }
 
     pub fn path(&self, file: Node) -> PathBuf {
@@ -69,7 +72,8 @@ impl Meshes {
         if let Some((.., model)) = loaded().iter().find(|(own, with, _)| own == path && with == options) {
             return Ok(model.clone());
         }
-        let model = Model::load_with(path, options).map_err(crate::models::refusal)?;
+        let model =
+            Model::load_with(path, &options.clone().files(self.files.clone())).map_err(crate::models::refusal)?;
         loaded().push((path.to_owned(), options.clone(), model.clone()));
         Ok(model)
     }
@@ -108,7 +112,7 @@ impl Meshes {
             Some(extension) if extension == "stl" => Geometry::from_stl,
             _ => return Err(file.invalid(format!("{} must end in `.obj` or `.stl`", path.display()))),
         };
-        let bytes = files::read(&path, MAX_FILE_BYTES)
+        let bytes = files::read(&self.files, &path, MAX_FILE_BYTES)
             .map_err(|error| error.at(file.place()).with_help(files::similar_to(&path)))?;
         let mesh = clock.time(|| parse(&bytes));
         let mesh = mesh.map_err(|error| file.refused(format_args!("{}: {error}", path.display())))?;

@@ -42,7 +42,9 @@ impl Document {
     }
 
     pub fn from_text(name: String, text: String) -> Result<Self> {
-        crate::files::check_size(&name, text.len() as u64, MAX_FILE_BYTES)?;
+        if text.len() > MAX_FILE_BYTES {
+            return Err(crate::files::too_large(&name, MAX_FILE_BYTES));
+        }
         let entries = parse::parse(&name, &text)?;
         Ok(Self { name, text, entries })
     }

@@ -56,8 +56,8 @@ pub(crate) struct SavedRun {
 }
 
 impl SavedRun {
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), bytes: files::read(path, MAX_SAVED_BYTES)? })
+    pub fn read(path: &Path, scene: &crate::Scene) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), bytes: files::read(&scene.0.meshes.files, path, MAX_SAVED_BYTES)? })
     }
 
     /// Brings a simulation that has just been built to where the saved one was.
