@@ -194,6 +194,21 @@ fn add_limbs_and_load<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
     Ok(())
 }
 
+/// A driven tree that lands on the bed and kicks, which is stepped in joint space.
+fn add_robot<D: Dim>(world: &mut World<D>) -> Result<(), Error> {
+    let at = |x: f32, y| point::<D>(x - 33.0, y, 0.1 * x);
+    let trunk = world.add(Body::dynamic().at(at(0.0, -0.8)).shape(Shape::cuboid(point::<D>(0.6, 0.1, 0.3))))?;
+    let limbs = [-0.5, 0.0, 0.5].map(|x| Body::dynamic().at(at(x, -1.2)).shape(Shape::capsule(0.2, 0.08)));
+    let [left, middle, right] = limbs.map(|limb| world.add(limb));
+    let piston = Drive::free().limits(-0.1, 0.1).spring_damper(20.0, 0.5).armature(0.01);
+    world.add(Joint::revolute(trunk, left?, at(-0.5, -0.9)).motor(4.0, 0.5))?;
+    world.add(
+        Joint::prismatic(middle?, trunk, at(0.0, -0.9), point::<D>(0.0, 1.0, 0.0)).drive(JointAxis::Travel, piston),
+    )?;
+    world.add(Joint::revolute(trunk, right?, at(0.5, -0.9)).limits(-0.6, 0.6).servo(0.4, 0.3))?;
+    Ok(())
+}
+
 /// The world, and a character that stands before a step.
 pub fn playground<D: Stage>() -> Result<(World<D>, CharacterId), Error> {
     let mut world = World::<D>::new();
@@ -202,6 +217,7 @@ pub fn playground<D: Stage>() -> Result<(World<D>, CharacterId), Error> {
     add_fast_bodies(&mut world)?;
     add_joints(&mut world)?;
     add_limbs_and_load(&mut world)?;
+    add_robot(&mut world)?;
     let stair = |x, y| Shape::cuboid(point::<D>(1.0, 0.1, 1.0)).at(point::<D>(x, y, 0.0));
     world.add(Body::fixed().shapes([stair(-4.0, 0.7), stair(-2.4, 0.85)]))?;
     world.add(Body::dynamic().at(point::<D>(-30.0, -1.7, 0.0)).shape(Shape::ball(0.3)))?;

@@ -6,6 +6,7 @@ use crate::plan::{Freedom, Link, Part, Plan, Tie, TieKind};
 use crate::pose::narrowed;
 use scruff_geom::query;
 use scruff_math::{Aabb, D3, Pose};
+use scruff_world::Interaction;
 use std::collections::BTreeSet;
 
 /// Links that are fixed to each other count as one. Such a cluster does not collide with itself, nor with the one that
@@ -28,6 +29,12 @@ pub(crate) fn neighbours(plan: &Plan) -> impl Iterator<Item = [usize; 2]> {
         let upper = above[heads[index]].map_or(&[][..], |head| &members[head]);
         Vec::from_iter(earlier.chain(upper).map(|&other| [other, index]))
     })
+}
+
+/// Whether their filters would let two links collide.
+pub(crate) fn filters_agree(plan: &Plan, links: [usize; 2]) -> bool {
+    let [first, second] = links.map(|link| &plan.links[link].parts);
+    first.iter().any(|a| second.iter().any(|b| a.filter.agrees(&b.filter, Interaction::Collision)))
 }
 
 fn placed(link: &Link, part: &Part) -> Pose<D3> {

@@ -177,7 +177,11 @@ impl Instance {
         check_array("controls", controls, self.plan().actuators.len())?;
         let drives = (0..controls.len()).map(|index| self.driven(world, index)).collect::<Result<Vec<_>>>()?;
         let set = |world: &mut World<D3>| {
-            (0..).zip(controls).try_for_each(|(index, &own)| self.set_control(world, index, own))
+            let all = self.plan().actuators.iter().zip(&drives).zip(controls).enumerate();
+            // A control is often held for many steps.
+            let mut changed =
+                all.filter(|&(_, ((actuator, &(.., drive)), &own))| actuator.drive(drive, own.into()) != drive);
+            changed.try_for_each(|(index, (_, &own))| self.set_control(world, index, own))
         };
         set(world).inspect_err(|_| {
             for &(joint, axis, drive) in &drives {

@@ -3,7 +3,7 @@
 use crate::actuator::Actuator;
 use crate::mass::Mass;
 use crate::pose::{Frame, Rotation, Vector, between, frame, narrowed, turn};
-use scruff_world::{BodyType, D3, Drive, Geometry, JointAxis, Shape};
+use scruff_world::{BodyType, D3, Drive, Geometry, InteractionFilter, JointAxis, Shape};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
@@ -51,6 +51,8 @@ pub(crate) struct Part {
     /// In its link's frame.
     pub pose: Frame,
     pub shape: Shape<D3>,
+    /// That of its shape.
+    pub filter: InteractionFilter,
 }
 
 /// How a link hangs from its parent.
@@ -171,7 +173,13 @@ impl Link {
 
 impl Part {
     pub fn new(geometry: Geometry<D3>, pose: Frame) -> Self {
-        Self { name: None, shape: Shape::new(geometry.clone()).pose(narrowed(&pose)), geometry, pose }
+        Self {
+            name: None,
+            shape: Shape::new(geometry.clone()).pose(narrowed(&pose)),
+            geometry,
+            pose,
+            filter: InteractionFilter::new(),
+        }
     }
 
     pub fn dressed(self, dress: impl FnOnce(Shape<D3>) -> Shape<D3>) -> Self {

@@ -24,6 +24,9 @@ fn a_robot_runs_on_a_floor_and_its_repairs_are_told() {
     assert!(run.err.contains("note: `ball` has no mass"), "{}", run.err);
     assert!(last_height(&folder.read("t.jsonl"), "ball").abs() < 0.005);
     folder.expect(0, "check ball.urdf --base fixed");
+    folder.write("other.urdf", BALL);
+    let several = folder.expect(0, "run ball.urdf other.urdf --set substeps=2,4 --csv t.csv");
+    assert_eq!(several.err.matches("note: `ball` has no mass").count(), 2, "{}", several.err);
 }
 
 #[test]

@@ -75,9 +75,11 @@ impl<'a> Reader<'a, '_> {
             }
             let (material, name) = (self.material(&geom)?, geom.own.get("name").map(str::to_owned));
             let filter = filter(if self.is_disabled("contact") { [0; 2] } else { bits });
-            self.plan.links[link]
-                .parts
-                .push(Part { name, ..part.dressed(|shape| shape.material(material).filter(filter)) });
+            self.plan.links[link].parts.push(Part {
+                name,
+                filter,
+                ..part.dressed(|shape| shape.material(material).filter(filter))
+            });
         }
         Ok(Mass::sum(masses))
     }

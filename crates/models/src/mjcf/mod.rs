@@ -104,7 +104,7 @@ impl Reader<'_, '_> {
                 tag => self.loader.unsupported(element.place(), format!("a contact {}", quoted(tag)))?,
             }
         }
-        let neighbours = collisions::neighbours(&self.plan);
+        let neighbours = collisions::neighbours(&self.plan).filter(|&pair| collisions::filters_agree(&self.plan, pair));
         let moving = neighbours.filter(|&[upper, _]| self.plan.links[upper].body_type == BodyType::Dynamic);
         let excludes = collisions::excludes(&self.plan, moving.chain(pairs), self.root.place())?;
         self.plan.ties.extend(excludes);

@@ -60,3 +60,15 @@ fn a_faulty_call_changes_nothing() {
     assert!(matches!(it.set_controls(&mut world, &[1.0; 2]), Err(ModelError::World(_))));
     assert_eq!(world.state_hash(), hash);
 }
+
+#[test]
+fn an_instance_is_found_again_by_its_bits() {
+    let mut lab = arm(WORLD, "world");
+    lab.it.set_positions(&mut lab.world, &[1.0, 0.5]).unwrap();
+    let (model, bits) = (lab.it.model(), lab.it.to_bits());
+    assert!(Instance::from_bits(model, &bits[..3]).is_none());
+    let found = Instance::from_bits(model, &bits).unwrap();
+    near(&found.positions(&lab.world).unwrap(), &[1.0, 0.5], 1e-5);
+    found.remove(&mut lab.world);
+    assert_eq!((lab.world.bodies().count(), lab.world.groups().count()), (0, 0));
+}

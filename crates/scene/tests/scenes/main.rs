@@ -10,6 +10,7 @@ mod limits;
 mod meshes;
 mod mistakes;
 mod models;
+mod packs;
 mod released;
 mod saving;
 mod spellings;

@@ -20,6 +20,7 @@ mod loads;
 mod machines;
 mod materials;
 mod repeatable;
+mod robots;
 mod rocking;
 mod rough;
 mod shots;

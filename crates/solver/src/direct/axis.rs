@@ -56,6 +56,13 @@ impl Role {
     }
 }
 
+/// As much of what the limits have `taken_in` before this step as they also took in before the last.
+#[inline(always)]
+pub(super) fn haul(taken_in: f64, state: &AxisState) -> f64 {
+    let former = f64::from(state.taken_in);
+    taken_in.clamped(former.at_most(0.0), former.at_least(0.0))
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Axis<S: SolverSpace> {
     pub coordinate: Coordinate,
@@ -118,8 +125,7 @@ impl<S: SolverSpace> Axis<S> {
     /// gives them its speed.
     pub fn find_pace(&mut self, state: &AxisState, dt: f64) {
         self.taken_in = self.excess() - f64::from(state.excess);
-        let former = f64::from(state.taken_in);
-        self.pace = self.taken_in.clamped(former.at_most(0.0), former.at_least(0.0)) / dt;
+        self.pace = haul(self.taken_in, state) / dt;
     }
 
     /// How far a limit is from being reached, or a lock from being met, with `time_left` until the step's end.

@@ -6,19 +6,28 @@ use super::spatial::Bounded;
 use crate::SolverSpace;
 
 /// A rigid row weighs this many times its whole island. Under the island's weight it then gives by some 10⁻⁸ m.
-const RIGIDITY: f64 = 1e4;
+pub(super) const RIGIDITY: f64 = 1e4;
 
 /// But at most this many times the lighter of its own bodies, whose mass would otherwise be lost in rounding.
 const MAX_CONDITION: f64 = 1e13;
 
 /// A speed that moves a body by this share of its size in a step is as good as none.
-const NEGLIGIBLE: f64 = 1e-6;
+pub(super) const NEGLIGIBLE: f64 = 1e-6;
 
 /// A gap under this share of a body's size is closed. Rounding makes such gaps, and rigid rows would fight over them.
 pub(super) const CLOSED_GAP: f64 = 1e-5;
 
 /// Positions are corrected once an error exceeds this share of a body's size, or this angle (rad).
 pub(super) const MAX_ERROR: f64 = 1e-4;
+
+/// A body that is jointed or rocks turns by at most this much in a substep (rad), if need be by taking more of them.
+pub(super) const MAX_TURN: f64 = 0.5;
+
+/// A body turns by at most this much in one correction of positions (rad), within which the Jacobians hold.
+pub(super) const MAX_CORRECTING_TURN: f64 = 0.3;
+
+/// A step that went wrong is taken again with this many times the substeps.
+pub(super) const REFINEMENT: u32 = 4;
 
 /// The impulses at one instant between two substeps, or at either end of the step.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +49,12 @@ impl Kick {
     #[inline(always)]
     pub fn least_speed(&self, gap: f64, size: f64) -> Option<f64> {
         if gap < CLOSED_GAP * size { Some(0.0) } else { (self.drift > 0.0).then(|| -gap / self.drift) }
+    }
+
+    /// The same, where a gap that `has_pushed` in the kick before is closed at the end, whatever the drift has left.
+    #[inline(always)]
+    pub fn least_speed_after(&self, gap: f64, size: f64, has_pushed: bool) -> Option<f64> {
+        self.least_speed(gap, size).or(has_pushed.then_some(0.0))
     }
 }
 

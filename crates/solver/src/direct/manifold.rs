@@ -8,7 +8,7 @@ use super::problem::{Cone, Problem};
 use super::row::Row;
 use super::spatial::{Bounded, Spatial, narrow, widen};
 use crate::context::Records;
-use crate::{Contact, Impulses, ROCKING_IMPACT, SolverSpace};
+use crate::{Contact, Impulses, ROCKING_IMPACT, Settings, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Double, Vect};
 use std::ops::Range;
@@ -72,6 +72,25 @@ pub(super) struct Manifold<S: SolverSpace> {
     total: Vect<S, Double>,
 }
 
+/// The gap to which a correction of positions may take an overlap, in a step of `span`.
+#[inline(always)]
+pub(super) fn eased_gap<S: SolverSpace>(gap: f64, span: f64, settings: &Settings<S>) -> f64 {
+    let (most_push, easing) = (f64::from(settings.push_speed) * span, EASING * span / f64::from(settings.dt));
+    (gap + (-easing * gap).at_most(most_push)).at_most(0.0)
+}
+
+/// Ends a contact's step, in which its points have given an impulse of `load`.
+#[inline(always)]
+pub(super) fn store_impulses<S: SolverSpace>(id: u32, mut impulses: Impulses<S>, load: f64, records: &Records<S>) {
+    let contact = records.contacts.own(id as usize);
+    let gaps = &impulses.separations.as_ref()[..contact.patch.count as usize];
+    let least_gap = gaps.iter().fold(f32::MAX, |least, &gap| least.at_most(gap));
+    impulses.note_touch(contact.impulses.touching, load as f32, least_gap, &records.tuning.settings);
+    if std::mem::replace(&mut contact.impulses, impulses).touching != impulses.touching {
+        records.findings().touch_changes.push(id);
+    }
+}
+
 /// Makes the rows from `first` on share one bound: `factor` times the impulses of `normals`.
 fn close_cone<S: SolverSpace>(
     problem: &mut Problem<S>,
@@ -116,10 +135,9 @@ impl<S: SolverSpace> Manifold<S> {
         own.patch = Patch::new(contact, widen(contact.patch.offset), settings.slop);
         own.add_rows(contact, scales, records.tuning.inverse_h.into(), problem);
 
-        let (most_push, easing) = (f64::from(settings.push_speed) * span, EASING * span / f64::from(settings.dt));
         for (index, point) in own.points.as_mut()[..own.normals.len()].iter_mut().enumerate() {
             point.gap = contact.impulses.separations[index].into();
-            point.least_gap = (point.gap + (-easing * point.gap).at_most(most_push)).at_most(0.0);
+            point.least_gap = eased_gap(point.gap, span, settings);
         }
         (own.is_firm, own.strength) = (true, f64::INFINITY);
         if contact.surface.restitution > 0.0 {
@@ -361,16 +379,10 @@ impl<S: SolverSpace> Manifold<S> {
             total: narrow(self.total),
             ..Impulses::default()
         };
-        let mut least_gap = f32::MAX;
         for (index, row) in rows[self.normals.clone()].iter().enumerate() {
             (impulses.separations[index], impulses.normal[index]) =
                 (self.points[index].gap as f32, (row.force * h) as f32);
-            least_gap = least_gap.at_most(impulses.separations[index]);
         }
-        let record = &mut records.contacts.own(self.id as usize).impulses;
-        impulses.note_touch(record.touching, self.normal_total as f32, least_gap, &records.tuning.settings);
-        if std::mem::replace(record, impulses).touching != impulses.touching {
-            records.findings().touch_changes.push(self.id);
-        }
+        store_impulses(self.id, impulses, self.normal_total, records);
     }
 }

@@ -7,11 +7,13 @@
 //! | --- | --- |
 //! | `island` | an island's bodies and constraints |
 //! | `stepper`, `kick` | an island's step, and its timing and tolerances |
+//! | `articulation` | the same step in joint space, which is tried first for a driven tree |
 //! | `node`, `joints`, `axis`, `manifold`, `patch`, `fluids` | what each part adds to a kick's problem |
 //! | `impact` | bounces |
 //! | `problem`, `row` | Newton's method on that problem |
 //! | `matrix`, `pattern`, `spatial` | the linear algebra |
 
+mod articulation;
 mod axis;
 mod fluids;
 mod impact;

@@ -94,6 +94,18 @@ impl<S: SolverSpace> Patch<S> {
         }
     }
 
+    /// The side that carries a point along, or else the centre of friction, and the place on that side whose velocity
+    /// it has, from the second centre of mass.
+    #[inline(always)]
+    pub fn carrier(&self, point: Option<usize>) -> (usize, Vector<S>) {
+        let anchor = point.map_or(self.center, |point| self.anchors[point]);
+        match self.radii {
+            [0.0, 0.0] => (1, Linear::zero()),
+            [radius, 0.0] => (0, anchor - self.normal * Double(radius)),
+            [_, radius] => (1, anchor + self.normal * Double(radius)),
+        }
+    }
+
     pub fn tangent(&self, index: usize) -> Vector<S> {
         self.tangents[index]
     }

@@ -13,6 +13,12 @@ use crate::SolverSpace;
 /// A saturated row is solved once its impulse is within this share of its bound.
 const BOUND_TOLERANCE: f64 = 2e-3;
 
+/// The share of a rigid row's memory that lasts, so that redundant rows forget how they once fought.
+pub(super) const RETENTION: f64 = 255.0 / 256.0;
+
+/// Memory is stored strain. When the load goes, it comes back at no more than this many negligible speeds.
+pub(super) const MAX_REBOUND: f64 = 1e3;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Row<S: SolverSpace> {
     pub jacobian: [Spatial<S>; 2],
@@ -93,10 +99,6 @@ impl<S: SolverSpace> Row<S> {
     /// borne with no creep, although the weight is finite.
     #[inline(always)]
     pub fn hold(&mut self, speed: f64, duration: f64) {
-        /// The share of the memory that lasts, so that redundant rows forget how they once fought.
-        const RETENTION: f64 = 255.0 / 256.0;
-        /// Memory is stored strain. When the load goes, it comes back at no more than this many negligible speeds.
-        const MAX_REBOUND: f64 = 1e3;
         self.weight = self.scale.rigid_weight;
         self.impulse = self.force * duration;
         let most = self.weight * self.scale.speed * MAX_REBOUND;

@@ -24,6 +24,13 @@ impl<S: SolverSpace> Spatial<S> {
     }
 
     #[inline(always)]
+    pub fn from_slice(numbers: &[f64]) -> Self {
+        let mut spatial = Self::default();
+        spatial.0.as_mut().copy_from_slice(numbers);
+        spatial
+    }
+
+    #[inline(always)]
     pub fn linear(&self) -> Vect<S, Double> {
         Linear::from_fn(|axis| Double(self[axis]))
     }

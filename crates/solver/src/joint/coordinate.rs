@@ -272,7 +272,7 @@ impl Coordinate {
 
 /// `angle`, plus the whole turns that bring it nearest to `previous`.
 #[inline(always)]
-fn unwrapped<T: Real>(angle: T, previous: T) -> T {
+pub(crate) fn unwrapped<T: Real>(angle: T, previous: T) -> T {
     angle + ((previous - angle) * T::splat(1.0 / TAU)).nearest_whole() * T::splat(TAU)
 }
 

@@ -2,14 +2,11 @@
 
 use super::{MAX_SOLVES, Stepper};
 use crate::SolverSpace;
-use crate::direct::kick::MAX_ERROR;
+use crate::direct::kick::{MAX_CORRECTING_TURN, MAX_ERROR};
 use crate::direct::manifold::Manifold;
 use crate::direct::spatial::{Bounded, Spatial};
 use scruff_math::Double;
 use scruff_math::prelude::*;
-
-/// A body turns by at most this much in one correction of positions (rad), within which the Jacobians hold.
-const MAX_CORRECTING_TURN: f64 = 0.3;
 
 impl<S: SolverSpace> Stepper<S> {
     /// Moves bodies as little as will close the joints and part the contacts, and leaves their velocities alone.

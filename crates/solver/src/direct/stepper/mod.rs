@@ -10,11 +10,12 @@
 
 mod correction;
 
+use super::articulation::Articulation;
 use super::fluids::Fluids;
 use super::impact::Impacts;
 use super::island::Island;
 use super::joints::Joints;
-use super::kick::{Bulk, Kick};
+use super::kick::{Bulk, Kick, MAX_TURN, REFINEMENT};
 use super::manifold::{Manifold, keep_to_budgets};
 use super::node::{Node, Path, velocity_of};
 use super::problem::Problem;
@@ -25,14 +26,8 @@ use crate::graph::ConstraintKind;
 use scruff_math::prelude::*;
 use scruff_math::{Double, Vect};
 
-/// A body that is jointed or rocks turns by at most this much in a substep (rad), if need be by taking more of them.
-const MAX_TURN: f64 = 0.5;
-
 /// The most runs of substeps, each of which ends at a bounce. Later ones wait for the next step.
 const MAX_RUNS: usize = 8;
-
-/// A step that went wrong is taken again with this many times the substeps.
-const REFINEMENT: u32 = 4;
 
 /// A step has gone wrong if constraints added more than this share to the kinetic energy.
 const MAX_GAIN: f64 = 2e-4;
@@ -55,6 +50,7 @@ const STILLNESS: f64 = 1e-5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Stepper<S: SolverSpace> {
+    articulation: Articulation<S>,
     problem: Problem<S>,
     nodes: Vec<Node<S>>,
     joints: Joints<S>,
@@ -86,11 +82,14 @@ impl<S: SolverSpace> Stepper<S> {
     /// Moves an island through `share` of a step. It refuses, and says so, if a factorisation would take more than
     /// `budget` products of blocks.
     pub fn step(&mut self, island: &mut Island, budget: usize, share: f64, records: &Records<S>) -> bool {
+        let (mut substeps, span) = (records.tuning.settings.substeps, share * f64::from(records.tuning.settings.dt));
+        if self.articulation.step(island, span, records) {
+            return true;
+        }
         island.couple::<S>();
         if !self.problem.matrix.pattern.analyze(island.bodies.len(), &island.couplings, budget) {
             return false;
         }
-        let (mut substeps, span) = (records.tuning.settings.substeps, share * f64::from(records.tuning.settings.dt));
         for attempt in 0..3 {
             self.load(island, span, records);
             substeps *= match attempt {
