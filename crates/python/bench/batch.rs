@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (model, controls, dt) = (Model::load(model)?, std::fs::read(controls)?, dt.parse()?);
     let controls = Vec::from_iter(controls.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)));
 
-    let mut world = World::with_settings(Settings::new().gravity(model.gravity()))?;
+    let mut world = World::with_settings(Settings::new().gravity(model.gravity()).substeps(1))?;
     let robot = model.add_to(&mut world, Pose::default())?;
     let mut worlds = Vec::from_iter((0..copies.parse()?).map(|_: usize| world.fork()));
     worlds.iter_mut().for_each(|world| world.set_threads(1));

@@ -47,7 +47,8 @@ class Run(NamedTuple):
 class Scruff:
     def __init__(self, path: pathlib.Path) -> None:
         self.model = scruff.Model(path)
-        self.world = scruff.World(3, gravity=self.model.gravity)
+        # With one substep, a step is what MuJoCo means by one.
+        self.world = scruff.World(3, gravity=self.model.gravity, substeps=1)
         self.robot = self.world.add_model(self.model)
 
     def run(self, controls: Numbers, division: int, threads: int = 2, start: Any = None) -> Run:

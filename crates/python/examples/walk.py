@@ -15,12 +15,12 @@ import scruff
 
 Numbers = NDArray[np.floating]
 
-PAIRS, BEST_PAIRS, ROUNDS = 32, 12, 60
-NOISE, RATE = 0.1, 0.04
+PAIRS, BEST_PAIRS, ROUNDS = 32, 12, 120
+NOISE, RATE = 0.15, 0.1
 ACTIONS, STEPS_PER_ACTION = 100, 3
 # What the policy sees: pitch, velocity and spin, the joints' angles and speeds, and a clock.
 INPUTS = 4 + 4 + 4 + 2
-REACH = 0.7
+REACH, STANDING = 0.7, 2.0
 
 
 def dog() -> tuple[scruff.World, scruff.Body, list[scruff.Joint]]:
@@ -47,13 +47,13 @@ def act(policies: Numbers, seen: scruff.Observation, action: int) -> Numbers:
 
 
 def score(batch: scruff.Batch, policies: Numbers) -> Numbers:
-    """How far each copy gets before it tips over or sinks down."""
+    """How far each copy gets before it tips over or sinks down, which ends a small reward for staying up."""
     seen, reached, is_up = batch.reset(), np.zeros(len(batch)), np.ones(len(batch), bool)
     for action in range(ACTIONS):
         seen = batch.step(act(policies, seen, action), steps=STEPS_PER_ACTION)
         x, height, pitch = seen.state[:, 0, :3].T
         is_up &= (height > 0.4) & (abs(pitch) < 0.6)
-        reached = np.where(is_up, x, reached)
+        reached = np.where(is_up, x + STANDING * action / ACTIONS, reached)
     return reached
 
 
@@ -70,8 +70,8 @@ def learn(batch: scruff.Batch) -> Numbers:
         kept = np.argsort(-scores.reshape(2, PAIRS).max(axis=0))[:BEST_PAIRS]
         plus, minus = pairs = scores.reshape(2, PAIRS)[:, kept]
         policy = policy + RATE / (BEST_PAIRS * pairs.std() + 1e-9) * np.tensordot(plus - minus, changes[kept], 1)
-        if number % 10 == 0:
-            print(f"round {number}: {scores.mean():.1f} m on average")
+        if number % 20 == 0:
+            print(f"round {number}: a mean score of {scores.mean():.1f}")
     return best
 
 

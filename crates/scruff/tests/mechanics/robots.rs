@@ -9,6 +9,7 @@ in_both_dimensions!(
     a_floating_tree_keeps_its_momenta,
     a_tree_moves_and_loads_its_joints_as_one_with_a_redundant_joint_does,
     torques_do_the_work_that_the_links_gain,
+    a_weight_that_whips_light_sprung_links_gains_no_energy,
     a_push_on_one_link_is_shared_out,
     a_robot_slides_and_sticks_as_coulomb_found,
     a_knee_bears_its_load_until_that_is_too_much,
@@ -110,6 +111,23 @@ fn torques_do_the_work_that_the_links_gain<D: Kit>() {
         };
         let work: f32 = robot.joints.iter().map(|&joint| force(joint).unwrap().force * robot.coordinate(joint)).sum();
         near(robot.sim.kinetic_energy(), work, 2e-3 * work);
+    }
+}
+
+fn a_weight_that_whips_light_sprung_links_gains_no_energy<D: Kit>() {
+    for ratio in [1.0, 30.0, 300.0] {
+        let (mut sim, random) = (Sim::<D>::with(Settings::new().sleep(false)), &mut Rng::with_seed(0));
+        let (apart, mut chain) = (sim.put(Group::new().ignore(true)), vec![sim.ground]);
+        for (index, mass) in [1.0, 1.0, 1.0, ratio].into_iter().enumerate() {
+            let (x, rod) = (0.5 * index as f32, Shape::cuboid(D::point(Vec3::new(0.25, 0.03, 0.03))));
+            chain.push(sim.put(Body::dynamic().at(D::xy(x + 0.25, 0.0)).shape(rod).mass(mass).group(apart)));
+            let hinge = Joint::revolute(chain[index], chain[index + 1], D::xy(x, 0.0));
+            sim.put(hinge.axis(D::point(scatter(random))).spring_damper(1.0, 0.0));
+        }
+        let lift =
+            |sim: &Sim<D>| chain.iter().map(|&link| sim.get(link).mass() * G * sim.position(link)[1]).sum::<f32>();
+        let most = sim.range(3600, |sim| sim.kinetic_energy() + lift(sim))[1];
+        assert!(most < 0.05 * G * (2.25 + 1.75 * ratio), "{most} J at {ratio}");
     }
 }
 

@@ -3,7 +3,8 @@
 use super::node::Node;
 use super::row::Scale;
 use super::spatial::Bounded;
-use crate::SolverSpace;
+use crate::{Settings, SolverSpace};
+use scruff_math::prelude::*;
 
 /// A rigid row weighs this many times its whole island. Under the island's weight it then gives by some 10⁻⁸ m.
 pub(super) const RIGIDITY: f64 = 1e4;
@@ -28,6 +29,22 @@ pub(super) const MAX_CORRECTING_TURN: f64 = 0.3;
 
 /// A step that went wrong is taken again with this many times the substeps.
 pub(super) const REFINEMENT: u32 = 4;
+
+/// A step has gone wrong if it has added more than this share to the kinetic energy, out of nothing.
+const MAX_GAIN: f64 = 2e-4;
+
+/// The most that an island of this `energy` and `mass` may gain, where a `speed` is as good as none.
+pub(super) fn tolerated_gain<S: SolverSpace>(
+    energy: f64,
+    mass: f64,
+    speed: f64,
+    h: f64,
+    settings: &Settings<S>,
+) -> f64 {
+    // What the island would gain by falling for a fraction of a substep is beneath notice.
+    let (fall, jitter) = (0.2 * f64::from(settings.gravity.length()) * h, 100.0 * speed);
+    MAX_GAIN * energy + mass * (fall * fall + jitter * jitter)
+}
 
 /// The impulses at one instant between two substeps, or at either end of the step.
 #[derive(Clone, Copy, Debug)]

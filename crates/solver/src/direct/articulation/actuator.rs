@@ -210,14 +210,23 @@ impl Actuator {
         self.rows = [None; 4];
     }
 
-    /// Ends a kick in which its speed has changed by `change`.
+    /// Ends a kick in which its speed has changed by `change`, about a `mean`. It gives the work that it has done, but
+    /// for what its dampers and brakes took.
     #[inline(always)]
-    pub fn tally(&mut self, rows: &Rows, change: f64, rate: f64) {
-        self.forces = self.rows.map(|row| row.map_or(0.0, |row| rows.impulse(row.into()) * rate));
-        self.own_force = (self.own.offset - self.own.weight * change) * rate;
+    pub fn tally(&mut self, rows: &Rows, kick: &Kick, change: f64, mean: f64) -> f64 {
+        let [force, armature, stiffness] =
+            [self.settings.force, self.settings.armature, self.settings.stiffness].map(f64::from);
+        let mut impulses = self.rows.map(|row| row.map_or(0.0, |row| rows.impulse(row.into())));
+        let mut elastic = 0.0;
         if !self.has_bounded_spring() {
-            self.forces[SPRING] = (self.spring.offset - self.spring.weight * change) * rate;
+            impulses[SPRING] = self.spring.offset - self.spring.weight * change;
+            elastic = -stiffness * (kick.duration * self.error(kick) + 0.25 * kick.h * kick.h * change);
         }
+        let rate = 1.0 / kick.duration;
+        self.forces = impulses.map(|impulse| impulse * rate);
+        self.own_force = (self.own.offset - self.own.weight * change) * rate;
+        let driving = (impulses[MOTOR] * mean).at_least(0.0) + ((impulses[SPRING] - elastic) * mean).at_least(0.0);
+        driving + (kick.duration * force - armature * change + elastic) * mean
     }
 
     #[inline(always)]

@@ -21,7 +21,7 @@ mod touch;
 mod tree;
 
 use super::island::Island;
-use super::kick::{Kick, MAX_CORRECTING_TURN, MAX_TURN, REFINEMENT};
+use super::kick::{Kick, MAX_CORRECTING_TURN, MAX_TURN, NEGLIGIBLE, REFINEMENT, tolerated_gain};
 use super::spatial::Bounded;
 use crate::SolverSpace;
 use crate::context::Records;
@@ -60,6 +60,8 @@ pub(super) struct Articulation<S: SolverSpace> {
     touches: Vec<Touch<S>>,
     rows: Rows,
     rigidity: Rigidity,
+    /// The most kinetic energy that the links can have: what they began with, and what has been put in since.
+    energy: f64,
     speeds: Vec<f64>,
     /// The speeds before this kick, those at which its velocity-dependent forces act, and those without its rows.
     former: Vec<f64>,
@@ -111,10 +113,12 @@ impl<S: SolverSpace> Articulation<S> {
                 self.drift(h);
             }
         }
-        if self.tree.geometric_stiffness(h, span) > MAX_GEOMETRIC_STIFFNESS {
+        let energy = self.tree.find_motions(&self.speeds);
+        let (mass, size) = (self.tree.whole().mass.0, self.tree.links[1].size);
+        let tolerated = tolerated_gain(energy, mass, NEGLIGIBLE * size / f64::from(settings.dt), h, settings);
+        if energy - self.energy > tolerated || self.tree.geometric_stiffness(h, span) > MAX_GEOMETRIC_STIFFNESS {
             return Err(Setback::TooCoarse);
         }
-        self.tree.find_motions(&self.speeds);
         let [speed, spin] = [settings.max_speed, settings.max_spin].map(f64::from);
         let is_within_limits = self.tree.links.iter().all(|link| {
             link.motion.velocity_at(link.pose.position).length_squared().0 <= speed * speed
@@ -198,9 +202,14 @@ impl<S: SolverSpace> Articulation<S> {
         for ((change, speed), former) in self.changes.iter_mut().zip(&self.speeds).zip(&self.former) {
             *change = speed - former;
         }
-        self.actuators.iter_mut().for_each(|actuator| actuator.tally(&self.rows, self.changes[actuator.freedom], rate));
+        let mean = |freedom: usize| self.former[freedom] + 0.5 * self.changes[freedom];
+        self.energy +=
+            (0..self.tree.matrix.len()).map(|freedom| self.tree.pushes[freedom] * mean(freedom)).sum::<f64>();
+        for actuator in &mut self.actuators {
+            self.energy += actuator.tally(&self.rows, kick, self.changes[actuator.freedom], mean(actuator.freedom));
+        }
         for touch in &mut self.touches {
-            touch.tally(&self.rows, rate, &mut self.tree);
+            self.energy += touch.tally(&self.rows, rate, &mut self.tree);
         }
         self.tree.find_reactions(&self.changes);
         // Half a substep's worth, for the next guess.
@@ -226,7 +235,7 @@ impl<S: SolverSpace> Articulation<S> {
         let Self { tree, free, .. } = self;
         let spin = tree.find_needs(&self.guesses, kick.duration).sqrt();
         if is_first_kick {
-            tree.take_over_momenta();
+            self.energy = tree.take_over_momenta();
         }
         tree.find_impulses(free, (kick.drift == 0.0).then_some(&self.former));
         self.actuators.iter().for_each(|actuator| free[actuator.freedom] += actuator.impulse());

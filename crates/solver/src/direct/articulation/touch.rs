@@ -177,16 +177,17 @@ impl<S: SolverSpace> Touch<S> {
         self.first_row = None;
     }
 
-    /// Ends a kick, and puts its impulse on the links.
+    /// Ends a kick, and puts its impulse on the links. It gives the work that it has done as a conveyor.
     #[inline(always)]
-    pub fn tally(&mut self, rows: &Rows, rate: f64, tree: &mut Tree<S>) {
-        let Some(first) = self.first_row.take() else { return self.rubbing = [0.0; 3] };
-        let mut sum = Spatial::default();
+    pub fn tally(&mut self, rows: &Rows, rate: f64, tree: &mut Tree<S>) -> f64 {
+        self.rubbing = [0.0; 3];
+        let Some(first) = self.first_row.take() else { return 0.0 };
+        let (mut sum, mut work) = (Spatial::default(), 0.0);
         for index in 0..self.count + self.rubs {
             let impulse = rows.impulse(first + index);
             sum.add(&self.wrench(index, tree), impulse);
             match index.checked_sub(self.count) {
-                Some(rub) => self.rubbing[rub] = impulse * rate,
+                Some(rub) => (self.rubbing[rub], work) = (impulse * rate, work + impulse * self.surface_speeds[rub]),
                 None => (self.points[index].force, self.normal_total) = (impulse * rate, self.normal_total + impulse),
             }
         }
@@ -195,6 +196,7 @@ impl<S: SolverSpace> Touch<S> {
         if self.links[0] != GROUND {
             tree.links[self.links[0]].push.add(&sum, -1.0);
         }
+        work
     }
 
     /// Brings the patch and the gaps up to date after a drift.

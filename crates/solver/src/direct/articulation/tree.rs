@@ -88,9 +88,12 @@ pub(super) struct Tree<S: SolverSpace> {
     pub owners: Vec<usize>,
     pub axes: Vec<Spatial<S>>,
     momenta: Vec<Spatial<S>>,
+    /// For each freedom, the impulse of gravity and of the user's forces in this kick.
+    pub pushes: Vec<f64>,
     /// By link, sums over subtrees.
     composites: Vec<SpatialInertia<S>>,
     sums: Vec<Spatial<S>>,
+    push_sums: Vec<Spatial<S>>,
 }
 
 /// A link and its parent.
@@ -255,9 +258,10 @@ impl<S: SolverSpace> Tree<S> {
     }
 
     /// Call it after the first [`Tree::find_needs`]. Bodies may not move quite as their joints allow, as after a push
-    /// on one of them, and the first kick then shares that out.
+    /// on one of them, and the first kick then shares that out. It gives their kinetic energy.
     #[inline(always)]
-    pub fn take_over_momenta(&mut self) {
+    pub fn take_over_momenta(&mut self) -> f64 {
+        let mut energy = 0.0;
         for index in 1..self.links.len() {
             let link = &mut self.links[index];
             let given = link.first_velocity.motion_through(link.pose.position);
@@ -265,22 +269,31 @@ impl<S: SolverSpace> Tree<S> {
             lack.add(&given, -1.0);
             link.need.add(&link.inertia.apply(&lack), 1.0);
             self.links[root].momentum.add(&momentum, 1.0);
+            energy += 0.5 * momentum.dot(&given);
         }
+        energy
     }
 
     /// The impulse that is left over for each freedom. With the `former` speeds, each floating tree gets exactly the
     /// momentum that it should have, which the substeps keep only to second order.
     #[inline(always)]
     pub fn find_impulses(&mut self, impulses: &mut [f64], former: Option<&[f64]>) {
-        let Self { links, sums, axes, .. } = self;
-        sums.clear();
-        sums.resize(links.len(), Spatial::default());
+        let Self { links, sums, push_sums, pushes, axes, .. } = self;
+        for sums in [&mut *sums, &mut *push_sums] {
+            sums.clear();
+            sums.resize(links.len(), Spatial::default());
+        }
+        pushes.resize(impulses.len(), 0.0);
         for (index, link) in links.iter().enumerate().skip(1).rev() {
-            let mut sum = sums[index];
-            sum.add(&link.push, 1.0);
-            sum.add(&link.need, -1.0);
-            link.freedoms().for_each(|freedom| impulses[freedom] = axes[freedom].dot(&sum));
-            sums[link.parent].add(&sum, 1.0);
+            let (mut need, mut push) = (sums[index], push_sums[index]);
+            need.add(&link.need, 1.0);
+            push.add(&link.push, 1.0);
+            for freedom in link.freedoms() {
+                pushes[freedom] = axes[freedom].dot(&push);
+                impulses[freedom] = pushes[freedom] - axes[freedom].dot(&need);
+            }
+            sums[link.parent].add(&need, 1.0);
+            push_sums[link.parent].add(&push, 1.0);
         }
         let Some(former) = former else { return };
         sums.iter_mut().zip(&*links).for_each(|(sum, link)| *sum = link.momentum);
@@ -315,14 +328,17 @@ impl<S: SolverSpace> Tree<S> {
         }
     }
 
-    /// Gives each link its motion at `speeds`.
+    /// Gives each link its motion at `speeds`, and then gives their kinetic energy.
     #[inline(always)]
-    pub fn find_motions(&mut self, speeds: &[f64]) {
+    pub fn find_motions(&mut self, speeds: &[f64]) -> f64 {
+        let mut energy = 0.0;
         for index in 1..self.links.len() {
             let (parent, link) = with_parent(&mut self.links, index);
             link.motion = link.own_motion(&self.axes, speeds);
             link.motion.add(&parent.motion, 1.0);
+            energy += 0.5 * link.inertia.apply(&link.motion).dot(&link.motion);
         }
+        energy
     }
 
     /// The freedoms that move a link.

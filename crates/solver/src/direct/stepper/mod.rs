@@ -15,7 +15,7 @@ use super::fluids::Fluids;
 use super::impact::Impacts;
 use super::island::Island;
 use super::joints::Joints;
-use super::kick::{Bulk, Kick, MAX_TURN, REFINEMENT};
+use super::kick::{Bulk, Kick, MAX_TURN, REFINEMENT, tolerated_gain};
 use super::manifold::{Manifold, keep_to_budgets};
 use super::node::{Node, Path, velocity_of};
 use super::problem::Problem;
@@ -28,9 +28,6 @@ use scruff_math::{Double, Vect};
 
 /// The most runs of substeps, each of which ends at a bounce. Later ones wait for the next step.
 const MAX_RUNS: usize = 8;
-
-/// A step has gone wrong if constraints added more than this share to the kinetic energy.
-const MAX_GAIN: f64 = 2e-4;
 
 /// A kick is solved again until its drift is right to this angle (rad), or share of a body's size or of its spin's
 /// energy.
@@ -210,10 +207,8 @@ impl<S: SolverSpace> Stepper<S> {
 
     fn can_stand(&self, h: f64, records: &Records<S>) -> bool {
         let energy: f64 = self.nodes.iter().zip(&self.problem.velocities).map(|(node, v)| node.kinetic_energy(v)).sum();
-        // What the island would gain by falling for a fraction of a substep is beneath notice.
-        let fall = 0.2 * f64::from(records.tuning.settings.gravity.length()) * h;
-        let jitter = self.problem.rows.first().map_or(0.0, |row| 100.0 * row.scale.speed);
-        self.audit.gain <= MAX_GAIN * energy + self.bulk.mass * (fall * fall + jitter * jitter)
+        let speed = self.problem.rows.first().map_or(0.0, |row| row.scale.speed);
+        self.audit.gain <= tolerated_gain(energy, self.bulk.mass, speed, h, &records.tuning.settings)
             && self.audit.drift_error <= MAX_DRIFT_ERROR
     }
 
