@@ -73,7 +73,8 @@ def test_two_nodes_lose_no_row_when_a_worker_is_killed(tmp_path):
 
 
 def test_an_interrupted_sweep_keeps_its_finished_rows_and_leaves_no_process(tmp_path):
-    settings = ["--set", "sleep=false", "--set", "expect=[]", "--set", "steps=1,2,10000000,10000000"]
+    # With more jobs, the endless runs might take every core before the short ones.
+    settings = ["--jobs", "2", "--set", "sleep=false", "--set", "expect=[]", "--set", "steps=1,2,10000000,10000000"]
     arguments = ["run", SCENES / "harbour.json", *settings, "--csv", tmp_path / "out.csv", "--ray", "local"]
     with subprocess.Popen([*ISOLATED, *COMMAND, *arguments], stdout=subprocess.PIPE, start_new_session=True) as run:
         try:
