@@ -57,6 +57,8 @@ function obey(viewer) {
 
 /** @type {(viewer: Viewer) => void} */
 export function connectAddress(viewer) {
+  // In a notebook's frame the page has no address, and may not be given one.
+  if (location.protocol === "about:") return;
   /** @type {number | undefined} */
   let timer;
   // An untouched page keeps its plain address, so that it opens at the first failure when it is written anew.

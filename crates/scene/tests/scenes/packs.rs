@@ -25,7 +25,8 @@ fn a_pack_has_meshes_packages_and_includes_and_opens_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let at = folder.path();
     [("one.obj", 1), ("kit/meshes/two.obj", 2), ("three.obj", 3), ("four.obj", 4)]
-        .map(|(name, size)| write(at, name, corner(size)));
+        .into_iter()
+        .for_each(|(name, size)| write(at, name, corner(size)));
     let link = "<link name='part'><collision><geometry><mesh filename='package://kit/meshes/two.obj'/></geometry></collision></link>";
     write(at, "kit/urdf/robot.urdf", format!("<robot>{link}</robot>"));
     write(at, "outer.xml", "<mujoco><include file='inner.xml'/></mujoco>");
@@ -40,7 +41,7 @@ fn a_pack_has_meshes_packages_and_includes_and_opens_no_file() {
 
     let pack = Scene::load(at.join("scene.json")).unwrap().pack([at.join("three.obj"), at.join("none.obj")]).unwrap();
     fs::remove_dir_all(at.join("kit")).unwrap();
-    ["one.obj", "three.obj", "inner.xml"].map(|name| write(at, name, "spoilt"));
+    ["one.obj", "three.obj", "inner.xml"].into_iter().for_each(|name| write(at, name, "spoilt"));
 
     let scene = Scene::unpack(&pack).unwrap();
     let with_mesh = |name| scene.with([("bodies.rock.shapes.0.file", name)]).unwrap();
