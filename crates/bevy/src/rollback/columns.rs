@@ -1,10 +1,11 @@
 //! Saving and restoring components, a type at a time.
 
 use crate::dimension::Dimension;
-use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet, EntityIndexSet};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 /// The entities that a snapshot covers.
 #[derive(Clone, Default)]
@@ -12,7 +13,7 @@ pub(super) struct Scope {
     /// Those that take part in physics.
     pub members: EntityHashSet,
     /// Those and their ancestors, in an order that is the same on every peer.
-    pub all: bevy_ecs::entity::EntityIndexSet,
+    pub all: EntityIndexSet,
 }
 
 /// Whose values of a component are saved.
@@ -33,7 +34,7 @@ pub(super) trait Column: Send + Sync {
     fn restore(&self, world: &mut World, scope: &Scope, renamed: &mut EntityHashMap<Entity>);
 }
 
-type Save = Box<dyn Fn(&mut World, &Scope) -> Box<dyn Column> + Send + Sync>;
+type Save = Box<dyn Fn(&mut World, &Scope) -> Arc<dyn Column> + Send + Sync>;
 
 /// How to save each of physics' components.
 #[derive(Resource, Default)]
@@ -54,7 +55,7 @@ pub(crate) fn save_with_snapshots<D: Dimension, C: Component + Clone>(
     world.resource_mut::<Columns<D>>().0.push(Box::new(move |world, scope| {
         let mut query = world.query_filtered::<(Entity, &C), Allow<Disabled>>();
         let covered = query.iter(world).filter(|&(entity, _)| scope.covers(holders, entity));
-        Box::new(Values { values: covered.map(|(entity, value)| (entity, value.clone())).collect(), holders, is_same })
+        Arc::new(Values { values: covered.map(|(entity, value)| (entity, value.clone())).collect(), holders, is_same })
     }));
 }
 

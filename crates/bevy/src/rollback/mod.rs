@@ -16,17 +16,19 @@ use crate::settings::PhysicsSettings;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use columns::{Column, Scope};
+use std::sync::Arc;
 
 /// One dimension's physics at one moment: the engine, the settings, this crate's components, and the `Transform` and
 /// `ChildOf` of the entities that have them and of their ancestors. Your own components and the clocks are yours to
 /// roll back.
+#[derive(Clone)]
 pub struct PhysicsSnapshot<D: Dimension> {
     engine: scruff::Snapshot<D::Engine>,
     links: Links<D>,
     changes: Changes<D>,
     settings: PhysicsSettings<D>,
     scope: Scope,
-    columns: Vec<Box<dyn Column>>,
+    columns: Vec<Arc<dyn Column>>,
 }
 
 /// The entities that a restore could not simply put back.

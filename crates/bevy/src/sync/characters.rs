@@ -27,6 +27,8 @@ impl<D: Dimension> Syncer<'_, D> {
     pub(super) fn add_character(&mut self, source: EntityRef, body: &Body<D::Engine>, scale: Vec3) -> Option<BodyId> {
         let (entity, controller) = (source.id(), *source.get::<CharacterController<D>>()?);
         let made_from = (source.get::<Collider<D>>()?.clone(), D::truncate(scale));
+        // Until now its collider may have been a shape of the body above it.
+        self.remove_collider(entity);
         let density = Sources { own: source, body: source }.density::<D>();
         let added = made_from.0.geometry(made_from.1).map_err(Error::from).and_then(|geometry| {
             let shape = Shape::new(geometry).density(density).user_data(entity.to_bits());

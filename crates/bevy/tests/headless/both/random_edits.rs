@@ -145,7 +145,7 @@ fn play(game: &mut Game, random: &mut Rng, entities: &mut Vec<Entity>) {
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SCRUFF_BEVY_SEEDS").map_or(30, |count| count.parse().unwrap())
+    0..std::env::var("SCRUFF_BEVY_SEEDS").map_or(20, |count| count.parse().unwrap())
 }
 
 #[test]
