@@ -5,7 +5,7 @@
 
 use crate::components::Velocity;
 use crate::dimension::Dimension;
-use crate::frames::same;
+
 use crate::links::Links;
 use crate::physics_world::PhysicsWorld;
 use bevy_ecs::change_detection::Tick;
@@ -36,8 +36,9 @@ pub(crate) struct Changes<D: Dimension> {
     pub ancestors: EntityHashSet,
     pub entities: Vec<Entity>,
     pub subtrees: Vec<Entity>,
-    /// Bodies of which only the pose or the velocity has changed.
-    pub motions: Vec<Entity>,
+    /// Bodies of which only the pose has changed, and which have nothing of physics below them.
+    pub poses: Vec<Entity>,
+    pub velocities: Vec<Entity>,
     pub pushed: Vec<Entity>,
     dimension: PhantomData<D>,
 }
@@ -72,7 +73,7 @@ type Scan<D> = Box<dyn FnMut(&World, &Links<D>, &mut Changes<D>) + Send + Sync>;
 #[derive(Resource, Default)]
 pub(crate) struct Scans<D: Dimension> {
     scans: Vec<Scan<D>>,
-    last_run: Tick,
+    pub last_run: Tick,
 }
 
 fn add_scan<D: Dimension>(
@@ -110,25 +111,42 @@ pub(crate) fn watch_hierarchy<D: Dimension>(world: &mut World) {
     });
 }
 
-/// Watches the two components that physics writes too. Its own writes are told apart by their values.
+/// Watches the two components that physics writes too. Its own writes are told apart by their ticks.
 pub(crate) fn watch_motion<D: Dimension>(world: &mut World) {
-    let mut transforms =
-        world.query_filtered::<(Entity, &Transform, Has<Children>), (Changed<Transform>, Allow<Disabled>)>();
+    let mut transforms = world.query_filtered::<(Entity, Ref<Transform>), (Changed<Transform>, Allow<Disabled>)>();
     add_scan::<D>(world, move |world, links, changes| {
-        transforms.iter(world).for_each(|(entity, transform, has_children)| match links.bodies.get(&entity) {
-            Some(link) if same(&link.shown, transform) => {}
-            Some(link) if link.shown.scale == transform.scale && !has_children => changes.motions.push(entity),
-            _ => changes.mark(entity, Reach::Subtree),
-        });
-    });
-    let mut velocities = world.query_filtered::<(Entity, &Velocity<D>), Changed<Velocity<D>>>();
-    add_scan::<D>(world, move |world, links, changes| {
-        velocities.iter(world).for_each(|(entity, velocity)| {
-            if links.bodies.get(&entity).is_some_and(|link| !same(&link.velocity, velocity)) {
-                changes.motions.push(entity);
+        transforms.iter(world).for_each(|(entity, transform)| {
+            if ![links.shown_tick, links.write_back_tick].contains(&transform.last_changed()) {
+                mark_transform(links, changes, entity, &transform);
             }
         });
     });
+    let mut velocities = world.query_filtered::<(Entity, Ref<Velocity<D>>), Changed<Velocity<D>>>();
+    add_scan::<D>(world, move |world, links, changes| {
+        velocities.iter(world).for_each(|(entity, velocity)| {
+            if velocity.last_changed() != links.write_back_tick {
+                changes.velocities.push(entity);
+            }
+        });
+    });
+}
+
+#[inline(never)]
+fn mark_transform<D: Dimension>(links: &Links<D>, changes: &mut Changes<D>, entity: Entity, transform: &Transform) {
+    match links.bodies.get(&entity) {
+        Some(link) if link.read.scale == transform.scale && !changes.ancestors.contains(&entity) => {
+            changes.poses.push(entity)
+        }
+        _ => changes.mark(entity, Reach::Subtree),
+    }
+}
+
+/// Runs `write` at a change tick of its own, and gives that. `write` is told an earlier one, which is as new to everyone
+/// else, for changes that must not pass as physics'.
+pub(crate) fn at_own_tick(world: &mut World, write: impl FnOnce(&mut World, Tick)) -> Tick {
+    let earlier = world.increment_change_tick();
+    write(world, earlier);
+    world.increment_change_tick()
 }
 
 /// Marks all that has changed since the last call.

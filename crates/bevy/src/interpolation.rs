@@ -3,14 +3,20 @@
 //! In the fixed schedules a body's `Transform` is its true pose, so that game logic does not depend on the frame rate.
 //! Outside them it is between the last two steps.
 
+use crate::changes::at_own_tick;
+use crate::components::Velocity;
 use crate::dimension::Dimension;
-use crate::frames::same;
-use crate::links::{Links, Place};
+use crate::links::{Moving, Place, ease, place_of, put};
 use crate::physics_world::PhysicsWorld;
 use crate::settings::PhysicsSettings;
+use crate::visit::visit;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
+
+/// An entity that Bevy has just disabled must still get its true pose back.
+pub(crate) type Eased<D> = (With<Velocity<D>>, Allow<Disabled>);
 
 pub(crate) fn interpolate<D: Dimension>(world: &mut World) {
     match world.resource::<PhysicsSettings<D>>().interpolate {
@@ -30,51 +36,48 @@ fn show_moving<D: Dimension>(world: &mut World, back: f32) {
     if world.resource::<PhysicsWorld<D>>().links.moving.is_empty() {
         return;
     }
-    PhysicsWorld::<D>::scope(world, |world, PhysicsWorld { links, transforms, .. }| {
-        let moving = std::mem::take(&mut links.moving);
-        let mut transforms = transforms.get_or_insert_with(|| Box::new(world.query_filtered())).query_mut(world);
-        for &entity in &moving {
-            let (Some(link), Ok(mut transform)) = (links.bodies.get_mut(&entity), transforms.get_mut(entity)) else {
-                continue;
-            };
-            if link.parent.is_some() {
-                show_child(links, entity, &mut transform, back);
-            } else {
-                let place = link.place(links.tick, back);
-                show::<D>(&mut link.shown, place, &mut transform);
-            }
-        }
+    PhysicsWorld::<D>::scope(world, |world, PhysicsWorld { engine, links, transforms, .. }| {
+        let mut moving = std::mem::take(&mut links.moving);
+        let transforms = transforms.get_or_insert_with(|| Box::new(world.query_filtered()));
+        links.shown_tick = at_own_tick(world, |world, users_tick| {
+            let (count, entries) = (moving.len(), moving.iter_mut().map(|moving| (moving.entity, moving)));
+            visit(
+                transforms.query_mut(world),
+                entries,
+                count,
+                |row| row.0,
+                |(_, mut transform), moving| {
+                    let place = match moving {
+                        _ if back == 0.0 => moving.current,
+                        Moving { is_nested: true, .. } => {
+                            links.local_place(engine, moving.entity, back).unwrap_or(moving.current)
+                        }
+                        _ => ease(moving.current, moving.previous, back),
+                    };
+                    if transform.last_changed() == links.shown_tick {
+                        put::<D>(&mut transform, place);
+                        moving.shown = place;
+                    } else {
+                        show_what_is_unwritten::<D>(&mut transform, &mut moving.shown, place);
+                        transform.set_last_changed(users_tick);
+                    }
+                },
+            );
+        });
         (links.moving, links.is_interpolated) = (moving, back != 0.0);
     });
 }
 
-pub(crate) fn show_child<D: Dimension>(
-    links: &mut Links<D>,
-    entity: Entity,
-    transform: &mut Mut<Transform>,
-    back: f32,
-) {
-    if let Some((place, link)) = links.local_place(entity, back).zip(links.bodies.get_mut(&entity)) {
-        show::<D>(&mut link.shown, place, transform);
+/// A part that the user has written is a teleport that has yet to reach the engine, and stays. The other goes on, so
+/// turning a body in every frame does not hold it back.
+#[cold]
+fn show_what_is_unwritten<D: Dimension>(transform: &mut Transform, shown: &mut Place, place: Place) {
+    let mut next = place_of::<D>(transform);
+    if next.0 == shown.0 {
+        (next.0, shown.0) = (place.0, place.0);
     }
-}
-
-/// Writes a place to a `Transform`. A part that the user has written since it was last `shown` is a teleport that has
-/// yet to reach the engine, and stays. So turning a body in every frame does not hold it back.
-#[inline]
-pub(crate) fn show<D: Dimension>(
-    shown: &mut Transform,
-    (translation, rotation): Place,
-    transform: &mut Mut<Transform>,
-) {
-    let mut next = **transform;
-    if same(&D::truncate(next.translation), &D::truncate(shown.translation)) {
-        // In 2D, z is the order of drawing, and is the user's.
-        next.translation = if D::HAS_DEPTH { translation } else { translation.with_z(next.translation.z) };
-        shown.translation = next.translation;
+    if next.1 == shown.1 {
+        (next.1, shown.1) = (place.1, place.1);
     }
-    if same(&next.rotation, &shown.rotation) {
-        (next.rotation, shown.rotation) = (rotation, rotation);
-    }
-    transform.set_if_neq(next);
+    put::<D>(transform, next);
 }

@@ -55,6 +55,7 @@ mod rollback;
 mod settings;
 mod step;
 mod sync;
+mod visit;
 mod walk;
 mod write_back;
 

@@ -3,9 +3,10 @@
 //! This is kept beside the engine and not on the entities, so that it outlives a despawn and a snapshot can copy it. The
 //! order of these maps must never reach the engine. The way back is each thing's user data, which is its entity's bits.
 
-use crate::components::{CharacterController, Collider, Joint, Vehicle, Velocity};
-use crate::dimension::Dimension;
+use crate::components::{CharacterController, Collider, Joint, Vehicle};
+use crate::dimension::{Dimension, Engine};
 use crate::frames::{compose, relative_to};
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::{Entity, EntityHashMap, EntityHashSet};
 use bevy_math::{Quat, Vec3};
 use bevy_transform::components::Transform;
@@ -16,7 +17,7 @@ pub(crate) type Place = (Vec3, Quat);
 
 #[derive(Clone, Default)]
 pub(crate) struct Links<D: Dimension> {
-    pub bodies: EntityHashMap<BodyLink<D>>,
+    pub bodies: EntityHashMap<BodyLink>,
     pub colliders: EntityHashMap<ColliderLink<D>>,
     pub joints: EntityHashMap<(JointId, Joint<D>)>,
     pub groups: EntityHashMap<GroupId>,
@@ -24,37 +25,48 @@ pub(crate) struct Links<D: Dimension> {
     /// Each with the mass that its defaults were filled in for.
     pub vehicles: EntityHashMap<(Vehicle<D>, f32)>,
     /// The bodies that have another body above them in the hierarchy.
-    pub nested: EntityHashMap<Entity>,
+    pub nested: EntityHashSet,
     /// The joints that lack a body.
     pub waiting_joints: EntityHashSet,
-    /// The bodies that were edited since the last write-back, and so may differ from their components.
+    /// The bodies whose velocity an edit may have changed since the last write-back.
     pub edited: Vec<Entity>,
+    /// The bodies that an edit has left elsewhere than their `Transform` says.
+    pub displaced: Vec<Entity>,
     /// The bodies whose `Transform` the last step changed.
-    pub moving: Vec<Entity>,
-    /// Counts write-backs.
-    pub tick: u64,
-    /// Whether the transforms of `moving` are now between two steps.
+    pub moving: Vec<Moving>,
+    /// Whether those transforms are now between two steps.
     pub is_interpolated: bool,
+    /// The change ticks of the last write to those, and of the last write-back. Nobody else's writes have them.
+    pub shown_tick: Tick,
+    pub write_back_tick: Tick,
 }
 
+/// Steps do not touch this, so that their cost for each body is as low as can be.
 #[derive(Clone)]
-pub(crate) struct BodyLink<D: Dimension> {
+pub(crate) struct BodyLink {
     pub id: BodyId,
     /// Whether it is only there to hold a collider that has no body.
     pub is_implicit: bool,
     pub interpolates: bool,
-    /// Whether its `Transform` must be written even if the body stays put.
-    pub is_stale: bool,
-    /// The tick in which it went from `previous` to `current`, which are in the world.
-    pub moved_in: u64,
-    pub previous: Place,
-    pub current: Place,
-    /// Its `Transform` and `Velocity` as physics last wrote or read them. A difference is the user's doing.
-    pub shown: Transform,
-    pub velocity: Velocity<D>,
+    /// Its `Transform` as it was last read.
+    pub read: Transform,
+    /// What that became in the engine, which differs by rounding. While it is still there, the `Transform` is not
+    /// written.
+    pub read_place: Option<Place>,
     /// Its scale in the world.
     pub scale: Vec3,
     pub parent: Option<Box<ParentSpace>>,
+}
+
+/// A body's way through the last step, in the space of its `Transform`.
+#[derive(Clone, Copy)]
+pub(crate) struct Moving {
+    pub entity: Entity,
+    pub is_nested: bool,
+    pub previous: Place,
+    pub current: Place,
+    /// What physics last wrote to its `Transform`.
+    pub shown: Place,
 }
 
 /// The space that a body's `Transform` is given in.
@@ -81,32 +93,56 @@ pub(crate) struct CharacterLink<D: Dimension> {
     pub mass: Option<f32>,
 }
 
-impl<D: Dimension> BodyLink<D> {
-    /// Where it is drawn: `back` of the way from its present place to the one before the step of `tick`.
-    #[inline]
-    pub fn place(&self, tick: u64, back: f32) -> Place {
-        if back == 0.0 || self.moved_in != tick || !self.interpolates {
-            return self.current;
+/// `back` of the way from `current` to `previous`.
+#[inline]
+pub(crate) fn ease(current: Place, previous: Place, back: f32) -> Place {
+    (current.0.lerp(previous.0, back), current.1.lerp(previous.1, back))
+}
+
+impl BodyLink {
+    /// Where it is drawn in the world, `back` of a step ago.
+    fn place<D: Dimension>(&self, engine: &Engine<D>, back: f32) -> Option<Place> {
+        let current = D::from_pose(engine.body(self.id).ok()?.pose());
+        if back == 0.0 || !self.interpolates {
+            return Some(current);
         }
-        (self.current.0.lerp(self.previous.0, back), self.current.1.lerp(self.previous.1, back))
+        Some(ease(current, D::from_pose(engine.pose_during_step(self.id, 0.0).ok()?), back))
     }
 }
 
 impl<D: Dimension> Links<D> {
     /// A parent's space in the world, with its anchor drawn `back` of a step ago.
-    pub fn space(&self, parent: &ParentSpace, back: f32) -> Transform {
-        let Some(anchor) = parent.anchor.and_then(|anchor| self.bodies.get(&anchor)) else { return parent.offset };
-        let (translation, rotation) = anchor.place(self.tick, back);
-        compose(&Transform { translation, rotation, scale: Vec3::ONE }, &parent.offset)
+    pub fn space(&self, engine: &Engine<D>, parent: &ParentSpace, back: f32) -> Transform {
+        match parent.anchor.and_then(|anchor| self.bodies.get(&anchor)?.place::<D>(engine, back)) {
+            Some((translation, rotation)) => {
+                compose(&Transform { translation, rotation, scale: Vec3::ONE }, &parent.offset)
+            }
+            None => parent.offset,
+        }
     }
 
-    /// What a child's `Transform` must hold for it to be drawn `back` of a step ago.
-    pub fn local_place(&self, entity: Entity, back: f32) -> Option<Place> {
+    /// What a body's `Transform` must hold for it to be drawn `back` of a step ago.
+    pub fn local_place(&self, engine: &Engine<D>, entity: Entity, back: f32) -> Option<Place> {
         let link = self.bodies.get(&entity)?;
-        let local = relative_to(&self.space(link.parent.as_ref()?, back), link.place(self.tick, back));
+        let place = link.place::<D>(engine, back)?;
+        let Some(parent) = &link.parent else { return Some(place) };
+        let (translation, rotation) = relative_to(&self.space(engine, parent, back), place);
         // A parent of no size has no such place.
-        D::extend(D::truncate(local.0)).is_finite().then_some(local)
+        Some((D::extend(D::truncate(translation)), rotation)).filter(|place| place.0.is_finite())
     }
+}
+
+/// The parts of a `Transform` that are physics'.
+#[inline]
+pub(crate) fn place_of<D: Dimension>(transform: &Transform) -> Place {
+    (D::extend(D::truncate(transform.translation)), transform.rotation)
+}
+
+/// In 2D, z is the order of drawing, and is the user's.
+#[inline]
+pub(crate) fn put<D: Dimension>(transform: &mut Transform, (translation, rotation): Place) {
+    transform.translation = if D::HAS_DEPTH { translation } else { translation.with_z(transform.translation.z) };
+    transform.rotation = rotation;
 }
 
 /// The entity whose bits are this user data. What users add to the engine themselves has none.

@@ -1,10 +1,11 @@
 //! The resource that holds the engine.
 
 use crate::dimension::{Dimension, Engine};
+use crate::interpolation::Eased;
 use crate::links::{Links, entity_of};
 use crate::report::Reports;
 use crate::settings::PhysicsSettings;
-use bevy_ecs::entity_disabling::Disabled;
+
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use scruff::{BodyId, BodyRef, Interaction, JointRef, ShapeId, ShapeRef, VehicleRef};
@@ -19,8 +20,8 @@ pub struct PhysicsWorld<D: Dimension> {
     pub(crate) settings: PhysicsSettings<D>,
     /// Whether a step has been taken since the last write-back.
     pub(crate) has_stepped: bool,
-    /// The query of interpolation, which several systems share. An entity that Bevy disables must get its true pose back.
-    pub(crate) transforms: Option<Box<QueryState<&'static mut Transform, Allow<Disabled>>>>,
+    /// The query of interpolation, which several systems share.
+    pub(crate) transforms: Option<Box<QueryState<(Entity, &'static mut Transform), Eased<D>>>>,
 }
 
 /// Something that a body or a collider touches, overlaps as a sensor, or meets as a fluid.

@@ -81,6 +81,7 @@ fn take_step<D: Dimension>(world: &mut World, physics: &mut PhysicsWorld<D>, dt:
         let cause = "its motion ceased to be finite, so it has been made static";
         physics.reports.add(physics.body_entity(body), "RigidBody", cause);
         physics.links.edited.extend(physics.body_entity(body));
+        physics.links.displaced.extend(physics.body_entity(body));
     }
 }
 

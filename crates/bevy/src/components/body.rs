@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Quat;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use scruff::{BodyType, Locks};
+use scruff::{BodyRef, BodyType, Locks};
 use std::ops::BitOr;
 
 /// An enum cannot be generic over a dimension that none of its variants holds, so each dimension has its own.
@@ -61,6 +61,11 @@ impl<D: Dimension> Velocity<D> {
     /// Spinning (rad/s) on the spot.
     pub fn angular(angular: D::Angular) -> Self {
         Self { angular, ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn of(body: BodyRef<D::Engine>) -> Self {
+        Self { linear: D::from_point(body.velocity()), angular: D::from_spin(body.angular_velocity()) }
     }
 }
 

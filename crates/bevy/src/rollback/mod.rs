@@ -89,6 +89,8 @@ impl<D: Dimension> PhysicsSnapshot<D> {
         };
         let added_since = strip_newcomers::<D>(world, &scope);
         self.columns.iter().for_each(|column| column.restore(world, &scope, &mut renamed));
+        // What the restore itself has changed is no edit of the user's, so its marks are made now and then replaced.
+        detect::<D>(world);
         self.restore_resources(world, &mut renamed);
         end_interpolation::<D>(world);
         Restored { respawned, added_since }

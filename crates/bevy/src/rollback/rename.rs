@@ -15,27 +15,43 @@ fn rename_keys<T>(map: &mut EntityHashMap<T>, renamed: &mut Renamed) {
 
 pub(super) fn rename_links<D: Dimension>(links: &mut Links<D>, renamed: &mut Renamed) {
     let Links {
-        bodies, colliders, joints, groups, characters, vehicles, nested, waiting_joints, edited, moving, ..
+        bodies,
+        colliders,
+        joints,
+        groups,
+        characters,
+        vehicles,
+        nested,
+        waiting_joints,
+        edited,
+        displaced,
+        moving,
+        ..
     } = links;
     bodies.values_mut().filter_map(|link| link.parent.as_mut()).for_each(|parent| parent.anchor.map_entities(renamed));
     colliders.values_mut().for_each(|link| link.body.map_entities(renamed));
     joints.values_mut().for_each(|(_, joint)| <Joint<D> as Component>::map_entities(joint, renamed));
-    nested.values_mut().chain(edited).chain(moving).for_each(|entity| entity.map_entities(renamed));
-    *waiting_joints = waiting_joints.drain().map(|entity| renamed.get_mapped(entity)).collect();
+    moving
+        .iter_mut()
+        .map(|moving| &mut moving.entity)
+        .chain(edited)
+        .chain(displaced)
+        .for_each(|entity| entity.map_entities(renamed));
+    nested.map_entities(renamed);
+    waiting_joints.map_entities(renamed);
     rename_keys(bodies, renamed);
     rename_keys(colliders, renamed);
     rename_keys(joints, renamed);
     rename_keys(groups, renamed);
     rename_keys(characters, renamed);
     rename_keys(vehicles, renamed);
-    rename_keys(nested, renamed);
 }
 
 pub(super) fn rename_changes<D: Dimension>(changes: &mut Changes<D>, renamed: &mut Renamed) {
-    let Changes { serials, ancestors, entities, subtrees, motions, pushed, .. } = changes;
+    let Changes { serials, ancestors, entities, subtrees, poses, velocities, pushed, .. } = changes;
     rename_keys(serials, renamed);
-    *ancestors = ancestors.drain().map(|entity| renamed.get_mapped(entity)).collect();
-    [entities, subtrees, motions, pushed].into_iter().for_each(|list| list.map_entities(renamed));
+    ancestors.map_entities(renamed);
+    [entities, subtrees, poses, velocities, pushed].into_iter().for_each(|list| list.map_entities(renamed));
 }
 
 /// `links` has been renamed. User data wakes nothing and reaches no result, so the order does not matter.

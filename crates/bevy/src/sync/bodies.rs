@@ -38,30 +38,21 @@ impl<D: Dimension> Syncer<'_, D> {
     }
 
     fn add_body(&mut self, source: EntityRef) {
-        let (entity, shown) = (source.id(), source.get::<Transform>().copied().unwrap_or_default());
-        let (parent, global) = self.locate(entity, &shown);
+        let (entity, read) = (source.id(), source.get::<Transform>().copied().unwrap_or_default());
+        let (parent, global) = self.locate(entity, &read);
         let body = Body::new(body_type::<D>(source))
             .pose(D::to_pose(global.translation, global.rotation))
             .user_data(entity.to_bits());
         let added = self.add_character(source, &body, global.scale).map_or_else(|| self.engine.add(body), Ok);
         let Some(id) = self.reports.check(entity, "Transform", added) else { return };
-        let current = self.place_of(id);
-        let link = BodyLink {
-            id,
-            is_implicit: false,
-            interpolates: true,
-            // The engine stands a character upright.
-            is_stale: self.links.characters.contains_key(&entity),
-            moved_in: 0,
-            previous: current,
-            current,
-            shown,
-            velocity: Velocity::default(),
-            scale: global.scale,
-            parent: None,
-        };
-        self.links.bodies.insert(entity, link);
+        let (is_implicit, interpolates, scale) = (false, true, global.scale);
+        self.links
+            .bodies
+            .insert(entity, BodyLink { id, is_implicit, interpolates, read, read_place: None, scale, parent: None });
         self.set_parent_space(entity, parent);
+        // The engine stands a character upright.
+        self.note_read(entity, !self.links.characters.contains_key(&entity));
+        self.changes.velocities.push(entity);
         self.marked.extend(subtrees(self.world, [entity]));
         self.marked.extend(self.links.waiting_joints.drain());
     }

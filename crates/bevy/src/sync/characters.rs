@@ -47,8 +47,9 @@ impl<D: Dimension> Syncer<'_, D> {
         let Some(&controller) = source.get::<CharacterController<D>>() else { return };
         let Ok(mut character) = self.engine.character_mut(link.id) else { return };
         let mass = source.get::<Mass>().map(|mass| mass.0);
+        let new_up = controller.up.filter(|_| controller.up != link.controller.up);
         let results = [
-            controller.up.filter(|_| controller.up != link.controller.up).map(|up| character.set_up(D::to_point(up))),
+            new_up.map(|up| character.set_up(D::to_point(up))),
             controller.max_slope.map(|slope| character.set_max_slope(slope)),
             controller.step_height.map(|height| character.set_step_height(height)),
             controller.snap_distance.map(|distance| character.set_snap_distance(distance)),
@@ -56,6 +57,9 @@ impl<D: Dimension> Syncer<'_, D> {
             mass.map(|mass| character.set_mass(mass)),
         ];
         (link.controller, link.mass) = (controller, mass);
+        if new_up.is_some() {
+            self.note_read(source.id(), false);
+        }
         for result in results.into_iter().flatten() {
             self.reports.check(source.id(), "CharacterController", result);
         }

@@ -103,7 +103,9 @@ impl<D: Dimension> Syncer<'_, D> {
         let geometry = source.0.geometry(source.1)?;
         match self.links.characters.get(&entity) {
             None => self.engine.shape_mut(self.links.colliders[&entity].id)?.set_geometry(geometry)?,
-            Some(character) if self.engine.character_mut(character.id)?.try_set_geometry(geometry)? => {}
+            Some(character) if self.engine.character_mut(character.id)?.try_set_geometry(geometry)? => {
+                self.note_read(entity, false)
+            }
             Some(_) => {
                 // There is no room to stand up, so it tries again before the next step.
                 self.changes.entities.push(entity);

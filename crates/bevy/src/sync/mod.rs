@@ -64,18 +64,15 @@ impl<'a, D: Dimension> Syncer<'a, D> {
     fn run(mut self) {
         self.marked = subtrees(self.world, take(&mut self.changes.subtrees));
         self.marked.append(&mut self.changes.entities);
-        let mut motions = take(&mut self.changes.motions);
-        self.changes.sort(&mut motions);
 
         self.sync_groups();
         self.bodies_from_the_top().into_iter().for_each(|entity| self.sync_body(entity));
-        motions.iter().for_each(|&entity| self.sync_pose(entity));
+        self.for_listed(|changes| &mut changes.poses, Self::sync_pose);
         self.for_marked(Self::sync_collider);
         self.for_marked(Self::sync_joint);
         self.for_marked(Self::sync_vehicle);
         // Velocities come after shapes, which move the centre of mass that a velocity is given for.
-        self.for_marked(Self::sync_velocity);
-        motions.iter().for_each(|&entity| self.sync_velocity(entity));
+        self.for_listed(|changes| &mut changes.velocities, Self::sync_velocity);
         self.for_marked(Self::forget_if_idle);
     }
 
@@ -86,6 +83,12 @@ impl<'a, D: Dimension> Syncer<'a, D> {
 
     fn for_marked(&mut self, mut visit: impl FnMut(&mut Self, Entity)) {
         self.sorted_marks().into_iter().for_each(|entity| visit(self, entity));
+    }
+
+    fn for_listed(&mut self, list: fn(&mut Changes<D>) -> &mut Vec<Entity>, mut visit: impl FnMut(&mut Self, Entity)) {
+        let mut entities = take(list(self.changes));
+        self.changes.sort(&mut entities);
+        entities.into_iter().for_each(|entity| visit(self, entity));
     }
 
     /// Parents come first, since a body's pose is found from that of the body above it.

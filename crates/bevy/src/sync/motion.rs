@@ -4,7 +4,7 @@ use super::Syncer;
 use crate::components::Velocity;
 use crate::dimension::Dimension;
 use crate::frames::{along, compose, same};
-use crate::links::{ParentSpace, Place, entity_of};
+use crate::links::{ParentSpace, entity_of, place_of};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use scruff::BodyId;
@@ -25,57 +25,56 @@ impl<D: Dimension> Syncer<'_, D> {
             }
             None => ParentSpace { anchor: None, offset: along(self.world, &path, Transform::IDENTITY) },
         };
-        (Some(parent), compose(&self.links.space(&parent, 0.0), local))
+        (Some(parent), compose(&self.links.space(self.engine, &parent, 0.0), local))
     }
 
     pub(super) fn set_parent_space(&mut self, entity: Entity, parent: Option<ParentSpace>) {
         match parent.and_then(|parent| parent.anchor) {
-            Some(anchor) => self.links.nested.insert(entity, anchor),
+            Some(_) => self.links.nested.insert(entity),
             None => self.links.nested.remove(&entity),
         };
         self.links.bodies.entry(entity).and_modify(|link| link.parent = parent.map(Box::new));
     }
 
-    pub(super) fn place_of(&self, id: BodyId) -> Place {
-        self.engine.body(id).map(|body| D::from_pose(body.pose())).unwrap_or_default()
+    /// Notes whether a body is where the `Transform` that was last read says. If not, that is written.
+    pub(super) fn note_read(&mut self, entity: Entity, is_there: bool) {
+        let place = self.links.local_place(self.engine, entity, 0.0).filter(|_| is_there);
+        self.links.bodies.entry(entity).and_modify(|link| link.read_place = place);
+        self.links.displaced.extend((!is_there).then_some(entity));
     }
 
     /// Teleports a body if the user has moved it, or anything above it.
     pub(super) fn sync_pose(&mut self, entity: Entity) {
         let Some(&local) = self.get::<Transform>(entity) else { return };
         let (parent, global) = self.locate(entity, &local);
+        let in_engine = self.links.local_place(self.engine, entity, 0.0);
         let Some(link) = self.links.bodies.get_mut(&entity) else { return };
+        // What the `Transform` holds unless the user has written it.
+        let left = in_engine.filter(|_| in_engine != link.read_place).unwrap_or(place_of::<D>(&link.read));
         let is_carried = !same(&parent.as_ref(), &link.parent.as_deref())
             || parent.and_then(|parent| parent.anchor).is_some_and(|anchor| self.teleported.contains(&anchor));
-        let is_moved = is_carried || !same(&D::truncate(local.translation), &D::truncate(link.shown.translation));
-        let is_turned = is_carried || !same(&local.rotation, &link.shown.rotation);
-        let is_scaled = is_carried || !same(&local.scale, &link.shown.scale);
-        let id = link.id;
-        link.shown = local;
+        let is_moved = is_carried || place_of::<D>(&local).0 != left.0;
+        let is_turned = is_carried || local.rotation != left.1;
+        let (id, is_scaled) = (link.id, is_carried || local.scale != link.read.scale);
+        link.read = local;
         if is_scaled {
             link.scale = global.scale;
             self.set_parent_space(entity, parent);
             self.mark_joints_of(id);
         }
-        if is_moved || is_turned {
-            self.teleport(entity, id, &global, is_turned);
-        }
+        let is_there = !(is_moved || is_turned) || self.teleport(entity, id, &global, is_turned);
+        self.note_read(entity, is_there);
     }
 
-    /// A rotation that was not written keeps its exact bits, which the way through a `Quat` would not.
-    fn teleport(&mut self, entity: Entity, id: BodyId, global: &Transform, is_turned: bool) {
+    /// Says whether it worked. A rotation that was not written keeps its exact bits, which a `Quat` would not in 2D.
+    fn teleport(&mut self, entity: Entity, id: BodyId, global: &Transform, is_turned: bool) -> bool {
         let pose = D::to_pose(global.translation, global.rotation);
         let result = self.engine.body_mut(id).and_then(|mut body| match is_turned {
             true => body.set_pose(pose),
             false => body.set_position(pose.position()),
         });
-        let (is_refused, place) = (self.reports.check(entity, "Transform", result).is_none(), self.place_of(id));
-        self.links.bodies.entry(entity).and_modify(|link| {
-            (link.previous, link.current) = (place, place);
-            link.is_stale |= is_refused;
-        });
-        self.links.edited.push(entity);
         self.teleported.insert(entity);
+        self.reports.check(entity, "Transform", result).is_some()
     }
 
     fn mark_joints_of(&mut self, id: BodyId) {
@@ -85,17 +84,16 @@ impl<D: Dimension> Syncer<'_, D> {
 
     pub(super) fn sync_velocity(&mut self, entity: Entity) {
         let Some(&velocity) = self.get::<Velocity<D>>(entity) else { return };
-        let Some(link) = self.links.bodies.get_mut(&entity).filter(|link| !same(&link.velocity, &velocity)) else {
+        let Some(Ok(mut body)) = self.links.bodies.get(&entity).map(|link| self.engine.body_mut(link.id)) else {
             return;
         };
-        link.velocity = velocity;
-        self.links.edited.push(entity);
         // A character moves by its `CharacterMotion`.
-        if let Ok(mut body) = self.engine.body_mut(link.id)
-            && body.get().character().is_none()
-        {
+        if velocity != Velocity::of(body.get()) && body.get().character().is_none() {
             self.reports.check(entity, "Velocity", body.set_velocity(D::to_point(velocity.linear)));
             self.reports.check(entity, "Velocity", body.set_angular_velocity(D::to_spin(velocity.angular)));
+        }
+        if velocity != Velocity::of(body.get()) {
+            self.links.edited.push(entity);
         }
     }
 }
