@@ -2,7 +2,7 @@
 
 use crate::components::{RigidBody2d, RigidBody3d};
 use bevy_ecs::component::Component;
-use bevy_math::{Dir2, Dir3, Quat, Vec2, Vec3};
+use bevy_math::{Dir2, Dir3, Quat, Vec2, Vec3, Vec4, Vec4Swizzles};
 use bevy_reflect::{FromReflect, Reflectable, TypePath};
 use scruff::nalgebra::{Matrix3, Quaternion, UnitQuaternion, Vector2, Vector3};
 use scruff::{BodyType, Dim};
@@ -117,10 +117,12 @@ impl Dimension for D2 {
     #[inline]
     fn from_pose(pose: Pose<Self>) -> (Vec3, Quat) {
         let scruff::math::Pose { position, rotation: scruff::math::Rot2 { cos, sin } } = pose.into();
-        // Halves the angle without trigonometry. Each form is well conditioned on its own side of the circle.
-        let half = if cos >= 0.0 { Vec2::new(1.0 + cos, sin) } else { Vec2::new(sin, 1.0 - cos) };
-        let half = half / half.length();
-        (Vec3::new(position[0], position[1], 0.0), Quat::from_xyzw(0.0, 0.0, half.y, half.x))
+        // Halves the angle with no trigonometry, and no branch to mispredict. Of the half angle's cosine and sine, the
+        // larger is well conditioned, and gives the other.
+        let larger = (0.5 + 0.5 * cos.abs()).sqrt();
+        let parts = Vec4::new(0.0, 0.0, 0.5 * sin / larger, larger);
+        let parts = Vec4::select(Vec4::splat(cos).cmpge(Vec4::ZERO), parts, parts.xywz());
+        (Vec3::new(position[0], position[1], 0.0), Quat::from_vec4(parts))
     }
 }
 

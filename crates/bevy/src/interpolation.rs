@@ -5,11 +5,12 @@
 
 use crate::changes::at_own_tick;
 use crate::components::Velocity;
-use crate::dimension::Dimension;
-use crate::links::{Moving, Place, ease, place_of, put};
+use crate::dimension::{Dimension, Engine};
+use crate::links::{Links, Place, place_of, put};
 use crate::physics_world::PhysicsWorld;
 use crate::settings::PhysicsSettings;
 use crate::visit::visit;
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
@@ -26,58 +27,68 @@ pub(crate) fn interpolate<D: Dimension>(world: &mut World) {
 }
 
 pub(crate) fn end_interpolation<D: Dimension>(world: &mut World) {
-    if world.resource::<PhysicsWorld<D>>().links.is_interpolated {
-        show_moving::<D>(world, 0.0);
-    }
+    show_moving::<D>(world, 0.0);
 }
 
 /// Draws each body that the last step moved `back` of a step ago.
 fn show_moving<D: Dimension>(world: &mut World, back: f32) {
-    if world.resource::<PhysicsWorld<D>>().links.moving.is_empty() {
+    let links = &world.resource::<PhysicsWorld<D>>().links;
+    if back == links.back || (links.moving.is_empty() && links.moving_nested.is_empty()) {
         return;
     }
     PhysicsWorld::<D>::scope(world, |world, PhysicsWorld { engine, links, transforms, .. }| {
-        let mut moving = std::mem::take(&mut links.moving);
         let transforms = transforms.get_or_insert_with(|| Box::new(world.query_filtered()));
         links.shown_tick = at_own_tick(world, |world, users_tick| {
-            let (count, entries) = (moving.len(), moving.iter_mut().map(|moving| (moving.entity, moving)));
+            let (writer, back_before) = (Writer { last_tick: links.shown_tick, users_tick }, links.back);
+            let list = links.moving.iter().map(|moving| (moving.entity, moving));
             visit(
                 transforms.query_mut(world),
-                entries,
-                count,
-                |row| row.0,
-                |(_, mut transform), moving| {
-                    let place = match moving {
-                        _ if back == 0.0 => moving.current,
-                        Moving { is_nested: true, .. } => {
-                            links.local_place(engine, moving.entity, back).unwrap_or(moving.current)
-                        }
-                        _ => ease(moving.current, moving.previous, back),
-                    };
-                    if transform.last_changed() == links.shown_tick {
-                        put::<D>(&mut transform, place);
-                        moving.shown = place;
-                    } else {
-                        show_what_is_unwritten::<D>(&mut transform, &mut moving.shown, place);
-                        transform.set_last_changed(users_tick);
-                    }
+                list,
+                links.moving.len(),
+                #[inline(always)]
+                |_, transform, moving| {
+                    writer.show::<D>(transform, moving.place(back), move || moving.place(back_before));
                 },
             );
+            show_nested(world, engine, links, writer, back);
         });
-        (links.moving, links.is_interpolated) = (moving, back != 0.0);
+        links.back = back;
     });
 }
 
-/// A part that the user has written is a teleport that has yet to reach the engine, and stays. The other goes on, so
-/// turning a body in every frame does not hold it back.
-#[cold]
-fn show_what_is_unwritten<D: Dimension>(transform: &mut Transform, shown: &mut Place, place: Place) {
-    let mut next = place_of::<D>(transform);
-    if next.0 == shown.0 {
-        (next.0, shown.0) = (place.0, place.0);
+/// Their parents' spaces move, so easing their own transforms would take them on a detour.
+fn show_nested<D: Dimension>(world: &mut World, engine: &Engine<D>, links: &mut Links<D>, writer: Writer, back: f32) {
+    let mut nested = std::mem::take(&mut links.moving_nested);
+    for (moving, shown) in &mut nested {
+        let eased = links.local_place(engine, moving.entity, back).filter(|_| back != 0.0);
+        let place = eased.unwrap_or(moving.place(0.0));
+        if let Some(transform) = world.get_mut(moving.entity) {
+            writer.show::<D>(transform, place, || *shown);
+        }
+        *shown = place;
     }
-    if next.1 == shown.1 {
-        (next.1, shown.1) = (place.1, place.1);
+    links.moving_nested = nested;
+}
+
+#[derive(Clone, Copy)]
+struct Writer {
+    /// The tick of a `Transform` that only physics has written.
+    last_tick: Tick,
+    /// The tick to leave on one that the user has written, so that the sync still finds it.
+    users_tick: Tick,
+}
+
+impl Writer {
+    /// `shown` gives what physics wrote before. A part that differs from it is a teleport that has yet to reach the
+    /// engine, and stays. The other goes on, so turning a body in every frame does not hold it back.
+    #[inline(always)]
+    fn show<D: Dimension>(self, mut transform: Mut<Transform>, place: Place, shown: impl FnOnce() -> Place) {
+        if transform.last_changed() == self.last_tick {
+            return put::<D>(&mut transform, place);
+        }
+        let (found, shown) = (place_of::<D>(&transform), shown());
+        let translation = if found.0 == shown.0 { place.0 } else { found.0 };
+        put::<D>(&mut transform, (translation, if found.1 == shown.1 { place.1 } else { found.1 }));
+        transform.set_last_changed(self.users_tick);
     }
-    put::<D>(transform, next);
 }

@@ -4,16 +4,16 @@
 //! order of these maps must never reach the engine. The way back is each thing's user data, which is its entity's bits.
 
 use crate::components::{CharacterController, Collider, Joint, Vehicle};
-use crate::dimension::{Dimension, Engine};
+use crate::dimension::{Dimension, Engine, Pose};
 use crate::frames::{compose, relative_to};
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::entity::{Entity, EntityHashMap, EntityHashSet};
-use bevy_math::{Quat, Vec3};
+use bevy_math::{Quat, Vec3, Vec3A, Vec4};
 use bevy_transform::components::Transform;
 use scruff::{BodyId, CharacterId, GroupId, JointId, ShapeId};
 
 /// A translation and a rotation.
-pub(crate) type Place = (Vec3, Quat);
+pub(crate) type Place = (Vec3A, Quat);
 
 #[derive(Clone, Default)]
 pub(crate) struct Links<D: Dimension> {
@@ -32,10 +32,12 @@ pub(crate) struct Links<D: Dimension> {
     pub edited: Vec<Entity>,
     /// The bodies that an edit has left elsewhere than their `Transform` says.
     pub displaced: Vec<Entity>,
-    /// The bodies whose `Transform` the last step changed.
+    /// The bodies whose `Transform` the last step changed, but for those that are nested.
     pub moving: Vec<Moving>,
-    /// Whether those transforms are now between two steps.
-    pub is_interpolated: bool,
+    /// Those that are nested, each with what was last written to it.
+    pub moving_nested: Vec<(Moving, Place)>,
+    /// How far back into the last step those transforms now are, from 0 to 1.
+    pub back: f32,
     /// The change ticks of the last write to those, and of the last write-back. Nobody else's writes have them.
     pub shown_tick: Tick,
     pub write_back_tick: Tick,
@@ -58,15 +60,14 @@ pub(crate) struct BodyLink {
     pub parent: Option<Box<ParentSpace>>,
 }
 
-/// A body's way through the last step, in the space of its `Transform`.
+/// A body's way through the last step, in the space of its `Transform`. It is packed, since three passes in each frame
+/// wait for its memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Moving {
     pub entity: Entity,
-    pub is_nested: bool,
-    pub previous: Place,
-    pub current: Place,
-    /// What physics last wrote to its `Transform`.
-    pub shown: Place,
+    /// Before the step, and after it.
+    translations: [Vec3; 2],
+    rotations: [[f32; 4]; 2],
 }
 
 /// The space that a body's `Transform` is given in.
@@ -95,18 +96,44 @@ pub(crate) struct CharacterLink<D: Dimension> {
 
 /// `back` of the way from `current` to `previous`.
 #[inline]
-pub(crate) fn ease(current: Place, previous: Place, back: f32) -> Place {
-    (current.0.lerp(previous.0, back), current.1.lerp(previous.1, back))
+fn ease(current: Place, previous: Place, back: f32) -> Place {
+    let (from, to) = (Vec4::from(current.1), Vec4::from(previous.1));
+    let blend = from.lerp(to, back);
+    // After a small turn the blend is nearly of unit length, and one of Newton's steps mends that to the last bit. That is
+    // much quicker than a root and a division.
+    let rotation = match blend.length_squared() {
+        square if square > 0.9995 && from.dot(to) > 0.0 => Quat::from_vec4(blend * (1.5 - 0.5 * square)),
+        _ => current.1.lerp(previous.1, back),
+    };
+    (current.0.lerp(previous.0, back), rotation)
+}
+
+impl Moving {
+    #[inline]
+    pub fn new(entity: Entity, previous: Place, current: Place) -> Self {
+        Self {
+            entity,
+            translations: [previous.0.into(), current.0.into()],
+            rotations: [previous.1.into(), current.1.into()],
+        }
+    }
+
+    /// Where it is drawn `back` of a step ago.
+    #[inline]
+    pub fn place(&self, back: f32) -> Place {
+        let place = |end: usize| (self.translations[end].into(), Quat::from_array(self.rotations[end]));
+        if back == 0.0 { place(1) } else { ease(place(1), place(0), back) }
+    }
 }
 
 impl BodyLink {
     /// Where it is drawn in the world, `back` of a step ago.
     fn place<D: Dimension>(&self, engine: &Engine<D>, back: f32) -> Option<Place> {
-        let current = D::from_pose(engine.body(self.id).ok()?.pose());
+        let current = place_at::<D>(engine.body(self.id).ok()?.pose());
         if back == 0.0 || !self.interpolates {
             return Some(current);
         }
-        Some(ease(current, D::from_pose(engine.pose_during_step(self.id, 0.0).ok()?), back))
+        Some(ease(current, place_at::<D>(engine.pose_during_step(self.id, 0.0).ok()?), back))
     }
 }
 
@@ -115,7 +142,7 @@ impl<D: Dimension> Links<D> {
     pub fn space(&self, engine: &Engine<D>, parent: &ParentSpace, back: f32) -> Transform {
         match parent.anchor.and_then(|anchor| self.bodies.get(&anchor)?.place::<D>(engine, back)) {
             Some((translation, rotation)) => {
-                compose(&Transform { translation, rotation, scale: Vec3::ONE }, &parent.offset)
+                compose(&Transform { translation: translation.into(), rotation, scale: Vec3::ONE }, &parent.offset)
             }
             None => parent.offset,
         }
@@ -126,22 +153,31 @@ impl<D: Dimension> Links<D> {
         let link = self.bodies.get(&entity)?;
         let place = link.place::<D>(engine, back)?;
         let Some(parent) = &link.parent else { return Some(place) };
-        let (translation, rotation) = relative_to(&self.space(engine, parent, back), place);
+        let (translation, rotation) = relative_to(&self.space(engine, parent, back), (place.0.into(), place.1));
         // A parent of no size has no such place.
-        Some((D::extend(D::truncate(translation)), rotation)).filter(|place| place.0.is_finite())
+        Some((Vec3A::from(D::extend(D::truncate(translation))), rotation)).filter(|place| place.0.is_finite())
     }
+}
+
+#[inline]
+pub(crate) fn place_at<D: Dimension>(pose: Pose<D>) -> Place {
+    let (translation, rotation) = D::from_pose(pose);
+    (translation.into(), rotation)
 }
 
 /// The parts of a `Transform` that are physics'.
 #[inline]
 pub(crate) fn place_of<D: Dimension>(transform: &Transform) -> Place {
-    (D::extend(D::truncate(transform.translation)), transform.rotation)
+    (D::extend(D::truncate(transform.translation)).into(), transform.rotation)
 }
 
 /// In 2D, z is the order of drawing, and is the user's.
 #[inline]
 pub(crate) fn put<D: Dimension>(transform: &mut Transform, (translation, rotation): Place) {
-    transform.translation = if D::HAS_DEPTH { translation } else { translation.with_z(transform.translation.z) };
+    (transform.translation.x, transform.translation.y) = (translation.x, translation.y);
+    if D::HAS_DEPTH {
+        transform.translation.z = translation.z;
+    }
     transform.rotation = rotation;
 }
 

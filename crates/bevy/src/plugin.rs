@@ -12,7 +12,8 @@ use crate::rollback::{Columns, Holders, save_with_snapshots};
 use crate::settings::PhysicsSettings;
 use crate::step::step;
 use crate::sync::sync;
-use crate::write_back::{write_bodies, write_vehicles};
+use crate::write_back::write_back;
+use bevy_app::FixedMain;
 use bevy_app::prelude::*;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -41,7 +42,7 @@ pub enum PhysicsSystems {
     WriteBack,
     /// Sends messages and triggers observers.
     Events,
-    /// Eases transforms, in `RunFixedMainLoop` after the frame's steps. In `FixedFirst` it puts the true ones back.
+    /// Eases transforms, in `RunFixedMainLoop` after the frame's steps.
     Interpolate,
 }
 
@@ -86,13 +87,17 @@ impl<D: Dimension> PhysicsPlugin<D> {
     fn add_systems(&self, app: &mut App) {
         use PhysicsSystems::*;
         app.configure_sets(self.schedule, (Sync, Step, WriteBack, Events).chain());
-        let write_back = (write_bodies::<D>, write_vehicles::<D>).chain();
-        let systems =
-            (sync::<D>.in_set(Sync), step::<D>.in_set(Step), write_back.in_set(WriteBack), deliver::<D>.in_set(Events));
+
+        let systems = (
+            sync::<D>.in_set(Sync),
+            step::<D>.in_set(Step),
+            write_back::<D>.in_set(WriteBack),
+            deliver::<D>.in_set(Events),
+        );
         app.add_systems(self.schedule, systems);
         // So that queries in the first frame see what was spawned at startup.
         app.add_systems(PostStartup, sync::<D>.in_set(Sync));
-        app.add_systems(FixedFirst, end_interpolation::<D>.in_set(Interpolate));
+        app.add_systems(FixedMain, end_interpolation::<D>.before(FixedMain::run_fixed_main));
         app.configure_sets(RunFixedMainLoop, Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
         app.add_systems(RunFixedMainLoop, interpolate::<D>.in_set(Interpolate));
     }

@@ -10,26 +10,28 @@ const ROWS_PER_LOOKUP: usize = 8;
 ///
 /// Bodies tend to be listed in the order of their rows, since both follow that of spawning. So a long list is matched
 /// against the rows for as long as that holds, and only the rest is looked up.
-#[inline]
+#[inline(always)]
 pub(crate) fn visit<Q: IterQueryData, F: QueryFilter, T>(
-    mut query: Query<Q, F>,
+    mut query: Query<(Entity, Q), F>,
     mut list: impl Iterator<Item = (Entity, T)>,
     count: usize,
-    entity_of: impl Fn(&QueryItem<Q>) -> Entity,
-    mut work: impl FnMut(QueryItem<Q>, T),
+    mut work: impl FnMut(Entity, QueryItem<Q>, T),
 ) {
     let mut next = list.next();
     if query.iter().size_hint().1.is_some_and(|rows| rows <= count * ROWS_PER_LOOKUP) {
-        query.iter_mut().for_each(|row| {
-            if let Some((_, value)) = next.take_if(|(entity, _)| *entity == entity_of(&row)) {
-                work(row, value);
-                next = list.next();
-            }
-        });
+        query.iter_mut().for_each(
+            #[inline(always)]
+            |(entity, row)| {
+                if let Some((_, value)) = next.take_if(|(listed, _)| *listed == entity) {
+                    work(entity, row, value);
+                    next = list.next();
+                }
+            },
+        );
     }
     for (entity, value) in next.into_iter().chain(list) {
-        if let Ok(row) = query.get_mut(entity) {
-            work(row, value);
+        if let Ok((_, row)) = query.get_mut(entity) {
+            work(entity, row, value);
         }
     }
 }

@@ -3,16 +3,16 @@
 use crate::changes::{Scans, at_own_tick};
 use crate::components::{FollowWheel, NoInterpolation, VehicleState, Velocity};
 use crate::dimension::{Dimension, Engine};
-use crate::links::{Links, Moving, Place, entity_of, place_of, put};
+use crate::links::{Links, Moving, Place, entity_of, place_at, place_of, put};
 use crate::physics_world::PhysicsWorld;
 use crate::visit::visit;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use scruff::BodyRef;
+
 use std::mem::take;
 
-type Motion<D> = (Entity, &'static mut Transform, &'static mut Velocity<D>, Has<ChildOf>, Has<NoInterpolation>);
+type Motion<D> = (Entity, (&'static mut Transform, &'static mut Velocity<D>, Has<ChildOf>, Has<NoInterpolation>));
 
 /// Tells what the user has written since the sync. That has yet to reach the engine, and must not be overwritten.
 #[derive(Clone, Copy)]
@@ -29,11 +29,25 @@ impl Ticks {
     }
 }
 
-pub(crate) fn write_bodies<D: Dimension>(world: &mut World, motions: &mut QueryState<Motion<D>>) {
+type Follower = (Entity, &'static FollowWheel, &'static ChildOf, &'static mut Transform);
+
+pub(crate) fn write_back<D: Dimension>(
+    world: &mut World,
+    motions: &mut QueryState<Motion<D>>,
+    states: &mut QueryState<(Entity, &mut VehicleState)>,
+    wheels: &mut QueryState<Follower>,
+) {
+    write_bodies::<D>(world, motions);
+    write_vehicles::<D>(world, states, wheels);
+}
+
+fn write_bodies<D: Dimension>(world: &mut World, motions: &mut QueryState<Motion<D>>) {
     PhysicsWorld::<D>::scope(world, |world, PhysicsWorld { engine, links, has_stepped, .. }| {
         let tick = at_own_tick(world, |world, _| {
             let ticks = Ticks { synced: world.resource::<Scans<D>>().last_run, now: world.change_tick() };
             links.moving.clear();
+            links.moving_nested.clear();
+            links.back = 0.0;
             write_displaced(world, engine, links, ticks);
             if *has_stepped {
                 write_moved(motions.query_mut(world), engine, links, ticks);
@@ -64,16 +78,21 @@ fn write_moved<D: Dimension>(motions: Query<Motion<D>>, engine: &Engine<D>, link
         motions,
         bodies,
         moved.len(),
-        |row| row.0,
-        |(entity, transform, velocity, has_parent, jumps), body| {
-            write_velocity(velocity, body, ticks);
-            let place = match has_parent {
-                false => Some(D::from_pose(body.pose())),
-                true if links.nested.contains(&entity) => None,
-                true => links.local_place(engine, entity, 0.0),
+        #[inline(always)]
+        |entity, (transform, velocity, has_parent, jumps), body| {
+            write_velocity(velocity, Velocity::of(body), ticks);
+            let keep = |entry| {
+                if !jumps {
+                    moving.push(entry)
+                }
             };
-            let entry = place.and_then(|place| write_place::<D>(entity, transform, place, ticks));
-            moving.extend(entry.filter(|_| !jumps));
+            if !has_parent {
+                write_place::<D>(entity, transform, place_at::<D>(body.pose()), ticks, keep);
+            } else if !links.nested.contains(&entity)
+                && let Some(place) = links.local_place(engine, entity, 0.0)
+            {
+                write_place::<D>(entity, transform, place, ticks, keep);
+            }
         },
     );
     links.moving = moving;
@@ -85,11 +104,9 @@ fn write_nested<D: Dimension>(world: &mut World, engine: &Engine<D>, links: &mut
         let place = links.local_place(engine, entity, 0.0);
         let Some(link) = links.bodies.get_mut(&entity).filter(|link| link.read_place != place) else { continue };
         link.read_place = None;
-        let entry = world
-            .get_mut(entity)
-            .zip(place)
-            .and_then(|(transform, place)| write_place::<D>(entity, transform, place, ticks));
-        links.moving.extend(entry.map(|entry| Moving { is_nested: true, ..entry }));
+        if let Some((transform, place)) = world.get_mut(entity).zip(place) {
+            write_place::<D>(entity, transform, place, ticks, |entry| links.moving_nested.push((entry, place)));
+        }
     }
 }
 
@@ -98,36 +115,38 @@ fn write_edited<D: Dimension>(world: &mut World, engine: &Engine<D>, links: &mut
         if let Some((velocity, Ok(body))) =
             world.get_mut(entity).zip(links.bodies.get(&entity).map(|link| engine.body(link.id)))
         {
-            write_velocity::<D>(velocity, body, ticks);
+            write_velocity::<D>(velocity, Velocity::of(body), ticks);
         }
     }
 }
 
 #[inline]
-fn write_velocity<D: Dimension>(mut velocity: Mut<Velocity<D>>, body: BodyRef<D::Engine>, ticks: Ticks) {
+fn write_velocity<D: Dimension>(mut velocity: Mut<Velocity<D>>, value: Velocity<D>, ticks: Ticks) {
     if ticks.may_write(&velocity) {
-        velocity.set_if_neq(Velocity::of(body));
+        velocity.set_if_neq(value);
     }
 }
 
-#[inline]
+/// If that moves it, `keep` gets its way there.
+#[inline(always)]
 fn write_place<D: Dimension>(
     entity: Entity,
     mut transform: Mut<Transform>,
     current: Place,
     ticks: Ticks,
-) -> Option<Moving> {
+    keep: impl FnOnce(Moving),
+) {
     let previous = place_of::<D>(&transform);
-    (previous != current && ticks.may_write(&transform)).then(|| {
+    if previous != current && ticks.may_write(&transform) {
         put::<D>(&mut transform, current);
-        Moving { entity, is_nested: false, previous, current, shown: current }
-    })
+        keep(Moving::new(entity, previous, current));
+    }
 }
 
-pub(crate) fn write_vehicles<D: Dimension>(
+fn write_vehicles<D: Dimension>(
     world: &mut World,
     states: &mut QueryState<(Entity, &mut VehicleState)>,
-    wheels: &mut QueryState<(Entity, &FollowWheel, &ChildOf, &mut Transform)>,
+    wheels: &mut QueryState<Follower>,
 ) {
     if world.resource::<PhysicsWorld<D>>().links.vehicles.is_empty() {
         return;

@@ -6,6 +6,7 @@ use crate::pile::{FRICTION, Pile, SIZE};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_scruff::{Dimension, scruff};
+use std::marker::PhantomData;
 use std::time::Duration;
 
 const STEP: Duration = Duration::from_nanos(16_666_667);
@@ -113,6 +114,7 @@ fn shape<D: Dimension>(is_ball: bool) -> bevy_scruff::Collider<D> {
     if is_ball { bevy_scruff::Collider::Ball { radius: SIZE / 2.0 } } else { cuboid(Vec3::splat(SIZE)) }
 }
 
+#[derive(Resource)]
 struct Bare<D: Dimension>(scruff::World<D::Engine>);
 
 impl<D: Dimension> Runner for Bare<D> {
@@ -128,6 +130,34 @@ impl<D: Dimension> Runner for Bare<D> {
 
 /// The engine's own step, with no Bevy at all.
 pub fn bare<D: Dimension>(pile: &Pile, threads: usize) -> Box<dyn Runner> {
+    Box::new(engine::<D>(pile, threads))
+}
+
+struct Unconnected<D>(App, PhantomData<D>);
+
+impl<D: Dimension> Runner for Unconnected<D> {
+    fn frame(&mut self) {
+        self.0.update();
+    }
+
+    fn heights(&mut self) -> Vec<f32> {
+        self.0.world_mut().resource_mut::<Bare<D>>().heights()
+    }
+}
+
+/// What a frame costs with no plugin: the step, and Bevy's own work when as many transforms have changed. They are only
+/// marked so, and nothing passes between them and the engine.
+pub fn unconnected<D: Dimension>(pile: &Pile, threads: usize) -> Box<dyn Runner> {
+    let step = |world: &mut World, pieces: &mut QueryState<&mut Transform, With<InPile>>| {
+        world.resource_mut::<Bare<D>>().frame();
+        pieces.iter_mut(world).for_each(|mut transform| transform.set_changed());
+    };
+    let mut app = app(move |app: &mut App| _ = app.add_systems(FixedPostUpdate, step), pile, threads, |_| (), |_| ());
+    app.insert_resource(engine::<D>(pile, threads));
+    Box::new(Unconnected::<D>(app, PhantomData))
+}
+
+fn engine<D: Dimension>(pile: &Pile, threads: usize) -> Bare<D> {
     let mut world = scruff::World::with_settings(scruff::Settings::new().sleep(false)).expect("the settings are sound");
     world.set_threads(threads);
     let walls = pile.walls.iter().map(|wall| (scruff::Body::fixed(), wall.center, cuboid::<D>(wall.size)));
@@ -137,5 +167,5 @@ pub fn bare<D: Dimension>(pile: &Pile, threads: usize) -> Box<dyn Runner> {
         let body = body.at(D::to_point(D::truncate(position))).shape(scruff::Shape::new(geometry).friction(FRICTION));
         world.add(body).expect("the bodies are sound");
     }
-    Box::new(Bare::<D>(world))
+    Bare(world)
 }

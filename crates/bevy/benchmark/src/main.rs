@@ -13,7 +13,8 @@ use std::time::Instant;
 const FRAMES: usize = 600;
 /// The engines take turns of this many frames, so that a slow spell of the machine falls on all of them.
 const TURN: usize = 50;
-const NAMES: [&str; 4] = ["Avian", "bevy_rapier", "bevy_scruff", "scruff's step alone"];
+const NAMES: [&str; 5] =
+    ["Avian", "bevy_rapier", "bevy_scruff", "scruff's step and Bevy, with no plugin", "scruff's step alone"];
 
 type Start = fn(&Pile, usize) -> Box<dyn Runner>;
 
@@ -26,14 +27,26 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("{BODIES} bodies, {FRAMES} frames, {threads} threads, each frame's least of {runs} runs");
 
     let plugin: Start = |pile, threads| engines::plugin::<D2>(pile, threads, RigidBody2d::Dynamic);
-    race("2D", &Pile::new(false), [engines::avian_2d, engines::rapier_2d, plugin, engines::bare::<D2>], threads, runs);
+    race(
+        "2D",
+        &Pile::new(false),
+        [engines::avian_2d, engines::rapier_2d, plugin, engines::unconnected::<D2>, engines::bare::<D2>],
+        threads,
+        runs,
+    );
     let plugin: Start = |pile, threads| engines::plugin::<D3>(pile, threads, RigidBody3d::Dynamic);
-    race("3D", &Pile::new(true), [engines::avian_3d, engines::rapier_3d, plugin, engines::bare::<D3>], threads, runs);
+    race(
+        "3D",
+        &Pile::new(true),
+        [engines::avian_3d, engines::rapier_3d, plugin, engines::unconnected::<D3>, engines::bare::<D3>],
+        threads,
+        runs,
+    );
     Ok(())
 }
 
-fn race(title: &str, pile: &Pile, starts: [Start; 4], threads: usize, runs: usize) {
-    let (mut least, mut heights) = ([[f64::INFINITY; FRAMES]; 4], Default::default());
+fn race(title: &str, pile: &Pile, starts: [Start; 5], threads: usize, runs: usize) {
+    let (mut least, mut heights) = ([[f64::INFINITY; FRAMES]; 5], Default::default());
     for _ in 0..runs {
         let mut runners = starts.map(|start| start(pile, threads));
         for first in (0..FRAMES).step_by(TURN) {
@@ -54,14 +67,15 @@ fn time(runner: &mut dyn Runner) -> f64 {
 }
 
 /// The heights show that every engine has made the same pile, and has kept it in the bin.
-fn print_table(title: &str, times: [f64; 4], heights: &[Vec<f32>; 4]) {
+fn print_table(title: &str, times: [f64; 5], heights: &[Vec<f32>; 5]) {
     println!("\n| {title} | Mean frame (ms) | Mean height at the end (m) | Lost |\n| --- | --- | --- | --- |");
     for ((name, time), heights) in NAMES.iter().zip(times).zip(heights) {
         let kept: Vec<_> = heights.iter().filter(|&&height| height > 0.0).collect();
         let mean = kept.iter().copied().sum::<f32>() / kept.len() as f32;
         println!("| {name} | {time:.3} | {mean:.2} | {} |", BODIES - kept.len());
     }
-    let [avian, rapier, plugin, bare] = times;
-    let (speed, added) = (avian.min(rapier) / plugin, (plugin / bare - 1.0) * 100.0);
-    println!("\n{speed:.2} times as fast as the faster rival; Bevy and the plugin add {added:.1}% to the step");
+    let [avian, rapier, plugin, unconnected, bare] = times;
+    let [ours, bevys] = [plugin - unconnected, unconnected - bare].map(|added| added / bare * 100.0);
+    println!("\n{:.2} times as fast as the faster rival", avian.min(rapier) / plugin);
+    println!("The plugin adds {ours:.1}% to the step, and Bevy itself {bevys:.1}%");
 }

@@ -26,13 +26,14 @@ pub(super) fn rename_links<D: Dimension>(links: &mut Links<D>, renamed: &mut Ren
         edited,
         displaced,
         moving,
+        moving_nested,
         ..
     } = links;
     bodies.values_mut().filter_map(|link| link.parent.as_mut()).for_each(|parent| parent.anchor.map_entities(renamed));
     colliders.values_mut().for_each(|link| link.body.map_entities(renamed));
     joints.values_mut().for_each(|(_, joint)| <Joint<D> as Component>::map_entities(joint, renamed));
+    let moving = moving.iter_mut().chain(moving_nested.iter_mut().map(|(moving, _)| moving));
     moving
-        .iter_mut()
         .map(|moving| &mut moving.entity)
         .chain(edited)
         .chain(displaced)

@@ -135,3 +135,41 @@ fn a_removal_is_not_forgotten_over_many_frames_without_a_step() {
     (0..16).for_each(|_| game.frame(1.0 / 16.0 + 0.001));
     assert_eq!(game.physics().engine().bodies().count(), 0);
 }
+
+#[test]
+fn a_body_that_is_scaled_between_steps_grows_and_keeps_its_way() {
+    let mut game = Game::weightless();
+    let body = runner(&mut game);
+    game.frame(2.25);
+    game.edit::<Transform>(body).scale = Vec3::splat(2.0);
+    [0.25, 0.25, 0.25].into_iter().for_each(|steps| game.frame(steps));
+    near(game.mass(body), UNIT_BALL, 1e-4);
+    near(game.position(body).x, 3.0, 1e-4);
+}
+
+#[test]
+fn what_is_written_in_the_middle_of_a_tick_is_not_lost() {
+    let mut game = Game::weightless();
+    let body = runner(&mut game);
+    let meddle = |mut body: Single<(&mut Transform, &mut Velocity)>| {
+        (body.0.translation.y, body.1.linear) = (5.0, v(0.0, 1.0 / DT));
+    };
+    game.add_systems(FixedPostUpdate, meddle.run_if(run_once).after(PhysicsSystems::Step).before(PhysicsSystems::WriteBack));
+    game.steps(3);
+    near(game.position(body).y, 7.0, 1e-4);
+}
+
+#[test]
+fn rotation_is_eased_too_at_any_spin() {
+    for spin in [0.5, 2.0, 30.0] {
+        let mut game = Game::weightless();
+        let body = game.spawn((RigidBody::Dynamic, ball(0.5), Velocity::angular(about_z(spin))));
+        game.frame(0.5);
+        for step in 0..32 {
+            game.frame(1.0);
+            let (found, expected) = (game.get::<Transform>(body).rotation, Quat::from_rotation_z(spin * (step as f32 + 0.5) * DT));
+            assert!((found * Vec3::X).distance(expected * Vec3::X) < 0.02, "at {spin} rad/s");
+            near(found.length(), 1.0, 1e-5);
+        }
+    }
+}
