@@ -141,8 +141,8 @@ fn mark_transform<D: Dimension>(links: &Links<D>, changes: &mut Changes<D>, enti
     }
 }
 
-/// Runs `write` at a change tick of its own, and gives that. `write` is told an earlier one, which is as new to everyone
-/// else, for changes that must not pass as physics'.
+/// Runs `write` at a change tick of its own, and gives that. `write` is told an earlier one, which is as new to
+/// everyone else, for changes that must not pass as physics'.
 pub(crate) fn at_own_tick(world: &mut World, write: impl FnOnce(&mut World, Tick)) -> Tick {
     let earlier = world.increment_change_tick();
     write(world, earlier);

@@ -10,8 +10,8 @@ use std::marker::PhantomData;
 /// The tag of the shapes whose contacts are decided.
 pub(crate) const DECIDED: Tag = Tag::new(u16::MAX);
 
-/// Triggered inside the step on a collider that has [`DecideContacts`](crate::DecideContacts), and on its body, when it is about to collide.
-/// An observer that takes it as `mut` may set the last three fields.
+/// Triggered inside the step on a collider that has [`DecideContacts`](crate::DecideContacts), and on its body, when it
+/// is about to collide. An observer that takes it as `mut` may set the last three fields.
 ///
 /// The observer may read any component, but the engine is busy: [`PhysicsWorld`](crate::PhysicsWorld) and
 /// [`SpatialQuery`](crate::SpatialQuery) find nothing. Characters' moves are not decided.

@@ -17,7 +17,7 @@ use bevy_time::{Fixed, Time};
 use bevy_transform::components::Transform;
 
 /// An entity that Bevy has just disabled must still get its true pose back.
-pub(crate) type Eased<D> = (With<Velocity<D>>, Allow<Disabled>);
+pub(crate) type Eased<D> = QueryState<(Entity, &'static mut Transform), (With<Velocity<D>>, Allow<Disabled>)>;
 
 pub(crate) fn interpolate<D: Dimension>(world: &mut World) {
     match world.resource::<PhysicsSettings<D>>().interpolate {

@@ -10,7 +10,8 @@
 //! let mut app = App::new();
 //! app.add_plugins((MinimalPlugins, PhysicsPlugin::default()));
 //! app.world_mut().spawn(Collider::half_space(Vec3::Y));
-//! let ball = app.world_mut().spawn((RigidBody::Dynamic, Collider::sphere(0.5), Transform::from_xyz(0.0, 4.0, 0.0))).id();
+//! let above = Transform::from_xyz(0.0, 4.0, 0.0);
+//! let ball = app.world_mut().spawn((RigidBody::Dynamic, Collider::sphere(0.5), above)).id();
 //!
 //! for _ in 0..128 {
 //!     app.world_mut().run_schedule(bevy::app::FixedMain);
@@ -92,10 +93,10 @@ macro_rules! prelude {
         pub use crate::{ColliderFromMesh, MeshError, MeshShape};
 
         prelude!($dimension:
-            AngularInertia CenterOfMass CharacterController CharacterMotion CharacterState Collider ConstantForce Contact
-            ContactBegan ContactEnded ContactHit Fluid Forces Ground Hit Joint JointKind KinematicTarget OneWay
-            PhysicsPlugin PhysicsSettings PhysicsSnapshot PhysicsWorld PreSolve SpatialQuery<'w, 's> SurfaceVelocity Touch
-            Vehicle Velocity Wheel
+            AngularInertia CenterOfMass CharacterController CharacterMotion CharacterState Collider ConstantForce
+            Contact ContactBegan ContactEnded ContactHit Fluid Forces Ground Hit Joint JointKind KinematicTarget
+            OneWay PhysicsPlugin PhysicsSettings PhysicsSnapshot PhysicsWorld PreSolve SpatialQuery<'w, 's>
+            SurfaceVelocity Touch Vehicle Velocity Wheel
         );
         #[cfg(feature = "debug-draw")]
         prelude!($dimension: PhysicsDebugPlugin);

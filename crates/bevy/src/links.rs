@@ -1,7 +1,8 @@
 //! What each entity has in the engine, and what was last exchanged with it.
 //!
-//! This is kept beside the engine and not on the entities, so that it outlives a despawn and a snapshot can copy it. The
-//! order of these maps must never reach the engine. The way back is each thing's user data, which is its entity's bits.
+//! This is kept beside the engine and not on the entities, so that it outlives a despawn and a snapshot can copy it.
+//! The order of these maps must never reach the engine. The way back is each thing's user data, which is its entity's
+//! bits.
 
 use crate::components::{CharacterController, Collider, Joint, Vehicle};
 use crate::dimension::{Dimension, Engine, Pose};
@@ -99,8 +100,8 @@ pub(crate) struct CharacterLink<D: Dimension> {
 fn ease(current: Place, previous: Place, back: f32) -> Place {
     let (from, to) = (Vec4::from(current.1), Vec4::from(previous.1));
     let blend = from.lerp(to, back);
-    // After a small turn the blend is nearly of unit length, and one of Newton's steps mends that to the last bit. That is
-    // much quicker than a root and a division.
+    // After a small turn the blend is nearly of unit length, and one of Newton's steps mends that to the last bit. That
+    // is much quicker than a root and a division.
     let rotation = match blend.length_squared() {
         square if square > 0.9995 && from.dot(to) > 0.0 => Quat::from_vec4(blend * (1.5 - 0.5 * square)),
         _ => current.1.lerp(previous.1, back),

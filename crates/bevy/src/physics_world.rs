@@ -7,10 +7,11 @@ use crate::report::Reports;
 use crate::settings::PhysicsSettings;
 
 use bevy_ecs::prelude::*;
-use bevy_transform::components::Transform;
+
 use scruff::{BodyId, BodyRef, Interaction, JointRef, ShapeId, ShapeRef, VehicleRef};
 
-/// One dimension's engine, and what each entity has in it, as of the last [`Sync`](crate::PhysicsSystems::Sync) or step.
+/// One dimension's engine, and what each entity has in it, as of the last [`Sync`](crate::PhysicsSystems::Sync) or
+/// step.
 #[derive(Resource, Default)]
 pub struct PhysicsWorld<D: Dimension> {
     pub(crate) engine: Engine<D>,
@@ -21,7 +22,7 @@ pub struct PhysicsWorld<D: Dimension> {
     /// Whether a step has been taken since the last write-back.
     pub(crate) has_stepped: bool,
     /// The query of interpolation, which several systems share.
-    pub(crate) transforms: Option<Box<QueryState<(Entity, &'static mut Transform), Eased<D>>>>,
+    pub(crate) transforms: Option<Box<Eased<D>>>,
 }
 
 /// Something that a body or a collider touches, overlaps as a sensor, or meets as a fluid.
@@ -46,8 +47,8 @@ impl<D: Dimension> PhysicsWorld<D> {
         &self.engine
     }
 
-    /// The same, to change, as for an explosion. Leave adding, removing and user data to the plugin. A property that has
-    /// a component is set from that again whenever its entity changes.
+    /// The same, to change, as for an explosion. Leave adding, removing and user data to the plugin. A property that
+    /// has a component is set from that again whenever its entity changes.
     pub fn engine_mut(&mut self) -> &mut Engine<D> {
         &mut self.engine
     }

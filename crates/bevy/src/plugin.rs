@@ -64,8 +64,8 @@ impl<D: Dimension> PhysicsPlugin<D> {
         self
     }
 
-    /// Takes a step whenever `schedule` runs, in place of `FixedPostUpdate`, as a rollback library may need. Unless that
-    /// runs once for each tick of `Time<Fixed>`, turn [`PhysicsSettings::interpolate`] off.
+    /// Takes a step whenever `schedule` runs, in place of `FixedPostUpdate`, as a rollback library may need. Unless
+    /// that runs once for each tick of `Time<Fixed>`, turn [`PhysicsSettings::interpolate`] off.
     pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
         Self { schedule: schedule.intern(), ..self }
     }

@@ -38,7 +38,8 @@ impl<'a> SpatialFilter<'a> {
         Self { mask: Some(mask), ..self }
     }
 
-    /// Sees these kinds of collider, in place of solids alone. A solid is [`ContactKind::Collision`](Interaction::Collision).
+    /// Sees these kinds of collider, in place of solids alone. A solid is
+    /// [`ContactKind::Collision`](Interaction::Collision).
     pub fn with_kinds(self, kinds: &'a [Interaction]) -> Self {
         Self { kinds: Some(kinds), ..self }
     }

@@ -13,7 +13,8 @@ use std::ops::BitOr;
 macro_rules! rigid_body {
     ($name:ident, $dimension:ident) => {
         /// Makes an entity a body. Its shapes are the [`Collider`](crate::Collider)s on it and on its descendants, down
-        /// to the next body. Physics writes its `Transform` and [`Velocity`]; a `Transform` that you write teleports it.
+        /// to the next body. Physics writes its `Transform` and [`Velocity`]; a `Transform` that you write teleports
+        /// it.
         #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[reflect(Component, Default, Clone)]
         #[require(Transform, Velocity<$dimension>, Forces<$dimension>)]

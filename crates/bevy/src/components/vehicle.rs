@@ -7,8 +7,8 @@ use bevy_math::Vec3;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
-/// Gives a dynamic body wheels and a drivetrain, which [`VehicleControls`] drive. The wheels are no bodies: each is cast
-/// down along its suspension. What is `None` follows the chassis's mass, so a toy and a truck drive alike.
+/// Gives a dynamic body wheels and a drivetrain, which [`VehicleControls`] drive. The wheels are no bodies: each is
+/// cast down along its suspension. What is `None` follows the chassis's mass, so a toy and a truck drive alike.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Clone)]
 #[require(VehicleControls, VehicleState)]
@@ -130,8 +130,8 @@ pub struct VehicleState {
     pub grounded_wheels: usize,
 }
 
-/// Has a child of a [`Vehicle`] rise, steer and roll with the wheel of this index. At rest it has the chassis's axes, so
-/// put a mesh whose axle lies across the vehicle on it.
+/// Has a child of a [`Vehicle`] rise, steer and roll with the wheel of this index. At rest it has the chassis's axes,
+/// so put a mesh whose axle lies across the vehicle on it.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default, Clone)]
 #[require(Transform)]

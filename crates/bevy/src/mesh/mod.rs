@@ -17,8 +17,9 @@ use bevy_reflect::prelude::*;
 use scruff::BodyType;
 use std::collections::BTreeMap;
 
-/// Gives each `Mesh3d` or `Mesh2d` on this entity or below it a [`Collider`], once its asset has loaded. Put it beside a
-/// glTF scene's `WorldAssetRoot`. The nearest one above a mesh counts, and a mesh with a collider of your own keeps that.
+/// Gives each `Mesh3d` or `Mesh2d` on this entity or below it a [`Collider`], once its asset has loaded. Put it beside
+/// a glTF scene's `WorldAssetRoot`. The nearest one above a mesh counts, and a mesh with a collider of your own keeps
+/// that.
 ///
 /// The colliders follow changes of the meshes, and go when this does. Instances of one mesh share their geometry.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,7 +154,8 @@ fn find_changed<M: MeshComponent>(
     found
 }
 
-/// By root and then by place in the hierarchy, as on every peer. Those under no root only lose colliders, and come last.
+/// By root and then by place in the hierarchy, as on every peer. Those under no root only lose colliders, and come
+/// last.
 fn in_order<D: Dimension>(world: &World, mut changed: EntityHashSet) -> Vec<Entity> {
     let affected: EntityHashSet =
         changed.iter().filter_map(|&entity| root_of(world, entity)).map(|(root, _)| root).collect();

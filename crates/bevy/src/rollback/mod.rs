@@ -78,8 +78,8 @@ impl<D: Dimension> PhysicsSnapshot<D> {
         self.restore_mapped(world, &EntityHashMap::new())
     }
 
-    /// As [`restore`](Self::restore), for a game that respawns entities itself. `respawned` leads from each entity as it
-    /// was saved to the one in its place.
+    /// As [`restore`](Self::restore), for a game that respawns entities itself. `respawned` leads from each entity as
+    /// it was saved to the one in its place.
     pub fn restore_mapped(&self, world: &mut World, respawned: &EntityHashMap<Entity>) -> Restored {
         let mut renamed = respawned.clone();
         let respawned = self.respawn(world, &mut renamed);

@@ -45,7 +45,8 @@ impl Sources<'_> {
         material
     }
 
-    /// In the engine, a sensor or a fluid whose filter refuses is solid. That is seldom meant, so here it must be asked for.
+    /// In the engine, a sensor or a fluid whose filter refuses is solid. That is seldom meant, so here it must be asked
+    /// for.
     fn filter<D: Dimension>(self) -> InteractionFilter {
         let collision = match self.is_solid::<D>() {
             true => self.inherited::<CollisionFilter>().unwrap_or_default(),

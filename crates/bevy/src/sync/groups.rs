@@ -3,6 +3,7 @@
 use super::Syncer;
 use crate::components::{InGroup, InteractionGroup};
 use crate::dimension::Dimension;
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use scruff::{Group, GroupId};
 
@@ -31,7 +32,7 @@ impl<D: Dimension> Syncer<'_, D> {
         self.mark_members(added_or_removed.into_iter().collect());
     }
 
-    fn mark_members(&mut self, groups: bevy_ecs::entity::EntityHashSet) {
+    fn mark_members(&mut self, groups: EntityHashSet) {
         if !groups.is_empty()
             && let Some(mut members) = self.world.try_query::<(Entity, &InGroup)>()
         {

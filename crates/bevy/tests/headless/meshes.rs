@@ -1,6 +1,6 @@
 //! Colliders from meshes and from glTF scenes.
 
-use crate::deep::game::*;
+use crate::deep::both::game::*;
 use bevy::asset::RenderAssetUsages;
 use bevy::asset::io::memory::{Dir, MemoryAssetReader};
 use bevy::asset::io::{AssetSourceBuilder, AssetSourceId};
@@ -90,7 +90,8 @@ const LEVEL: &str = r#"{
     "scenes": [{ "nodes": [0] }],
     "nodes": [{ "scale": [2, 2, 2], "children": [1] }, { "translation": [0, 1, 0], "mesh": 0 }],
     "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
-    "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [-4, 0, -4], "max": [4, 0, 4] }],
+    "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+        "min": [-4, 0, -4], "max": [4, 0, 4] }],
     "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
     "buffers": [{ "uri": "level.bin", "byteLength": 36 }]
 }"#;

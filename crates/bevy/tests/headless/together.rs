@@ -1,6 +1,6 @@
 //! Both dimensions in one app, and what only one of them has.
 
-use crate::flat::game::*;
+use crate::flat::both::game::*;
 use bevy_scruff::d3;
 
 #[test]
@@ -31,7 +31,7 @@ fn in_2d_the_order_of_drawing_is_the_users() {
 
 #[test]
 fn a_hinge_in_3d_turns_about_its_axis() {
-    let mut game = crate::deep::game::Game::weightless();
+    let mut game = crate::deep::both::game::Game::weightless();
     let [post, door] =
         [d3::RigidBody::Static, d3::RigidBody::Dynamic].map(|body| game.spawn((body, d3::Collider::sphere(0.5))));
     game.spawn(d3::Joint::revolute(post, door).with_axis(Vec3::Y).with_motor(2.0, 100.0));

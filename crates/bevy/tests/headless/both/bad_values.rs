@@ -41,8 +41,15 @@ fn a_bad_value_is_logged_once_with_its_entity_and_spoils_nothing_else() {
             spoil(&mut game.entity(bad));
             game.steps(40);
             let errors = game.heard::<PhysicsError>();
-            assert_eq!(errors.iter().map(|error| (error.entity, error.source)).collect::<Vec<_>>(), [(Some(bad), source)], "{name}");
-            assert_eq!(crate::logs::errors_with(&name), [format!("{source} of entity {bad} ({name}): {}", errors[0].cause)]);
+            assert_eq!(
+                errors.iter().map(|error| (error.entity, error.source)).collect::<Vec<_>>(),
+                [(Some(bad), source)],
+                "{name}"
+            );
+            assert_eq!(
+                crate::logs::errors_with(&name),
+                [format!("{source} of entity {bad} ({name}): {}", errors[0].cause)]
+            );
             near_xy(game.position(good), [50.0, 0.5], 0.01);
             assert!(game.velocity(bad).is_finite());
         }

@@ -28,7 +28,8 @@ fn one_setting_suits_a_game_in_pixels() {
 #[test]
 fn a_constant_force_lasts_and_an_applied_one_acts_for_a_step() {
     let mut game = Game::weightless();
-    let body = game.spawn((RigidBody::Dynamic, ball(0.5), Mass(2.0), ConstantForce { force: v(4.0, 0.0), ..default() }));
+    let body =
+        game.spawn((RigidBody::Dynamic, ball(0.5), Mass(2.0), ConstantForce { force: v(4.0, 0.0), ..default() }));
     game.edit::<Forces>(body).apply_force(v(0.0, 128.0));
     game.steps(64);
     near_xy(game.velocity(body), [2.0, 64.0 * DT], 1e-3);
@@ -91,7 +92,12 @@ fn removing_a_property_brings_its_default_back() {
 #[test]
 fn damping_slows_a_body_exponentially() {
     let mut game = Game::weightless();
-    let body = game.spawn((RigidBody::Dynamic, ball(0.5), Velocity::linear(v(8.0, 0.0)), Damping { linear: 1.0, angular: 0.0 }));
+    let body = game.spawn((
+        RigidBody::Dynamic,
+        ball(0.5),
+        Velocity::linear(v(8.0, 0.0)),
+        Damping { linear: 1.0, angular: 0.0 },
+    ));
     game.steps(64);
     near(game.velocity(body).x, 8.0 / std::f32::consts::E, 0.02);
 }

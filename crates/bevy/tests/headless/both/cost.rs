@@ -29,11 +29,17 @@ fn only_what_moves_trips_change_detection() {
     let (mut game, ground) = Game::on_ground();
     let note = |changed: Query<Entity, AnyChange>, mut written: ResMut<Written>| written.0.extend(&changed);
     game.init_resource::<Written>().add_systems(Last, note);
-    let level = game.spawn(at(1.0, 0.0).with_rotation(Quat::from_rotation_z(0.0)));
+    let level = game.spawn(at(1.0, 0.0));
     let sleeper = game.spawn((RigidBody::Dynamic, at(0.0, 1.0), ChildOf(level), children![block(1.0, 1.0)]));
     game.spawn((RigidBody::Kinematic, ball(1.0), at(0.0, 20.0).with_rotation(Quat::from_rotation_z(1.0))));
     game.spawn((CharacterController::default(), Collider::capsule(0.3, 1.2), at(-9.0, 0.91)));
-    game.spawn((RigidBody::Dynamic, Vehicle::default(), block(4.0, 0.8).deep(4.0), at(20.0, 0.8), children![FollowWheel(0)]));
+    game.spawn((
+        RigidBody::Dynamic,
+        Vehicle::default(),
+        block(4.0, 0.8).deep(4.0),
+        at(20.0, 0.8),
+        children![FollowWheel(0)],
+    ));
     let faller = game.spawn((RigidBody::Dynamic, ball(0.5), at(500.0, 0.0)));
     written_in(&mut game, 320);
     assert_eq!(written_in(&mut game, 16), [faller]);

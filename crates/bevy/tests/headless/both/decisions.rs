@@ -8,11 +8,13 @@ struct Ghost;
 #[test]
 fn an_observer_lets_through_what_has_a_component_of_the_games() {
     let (mut game, ground) = Game::on_ground();
-    game.entity(ground).insert(DecideContacts).observe(move |mut pre: On<PreSolve>, ghosts: Query<&Ghost>, _: SpatialQuery| {
-        assert_eq!(pre.collider, ground);
-        assert!(pre.normal.y > 0.9);
-        pre.answer = Some(if ghosts.contains(pre.other_body) { Answer::Ignore } else { Answer::Accept });
-    });
+    game.entity(ground).insert(DecideContacts).observe(
+        move |mut pre: On<PreSolve>, ghosts: Query<&Ghost>, _: SpatialQuery| {
+            assert_eq!(pre.collider, ground);
+            assert!(pre.normal.y > 0.9);
+            pre.answer = Some(if ghosts.contains(pre.other_body) { Answer::Ignore } else { Answer::Accept });
+        },
+    );
     let ghost = game.spawn((RigidBody::Dynamic, ball(0.5), at(0.0, 1.0), Ghost));
     let solid = game.spawn((RigidBody::Dynamic, ball(0.5), at(5.0, 1.0), DecideContacts));
     game.steps(64);

@@ -30,7 +30,9 @@ fn churned_hash(seed: u64, threads: usize, frame: f32) -> u64 {
         game.entity(id).insert((RigidBody::Dynamic, block(1.0, 1.0), place(index)));
     }
     let churn = move |mut commands: Commands, mut tick: Local<usize>, mut bodies: Query<(&Transform, &mut Forces)>| {
-        bodies.iter_mut().for_each(|(transform, mut forces)| forces.apply_force(v(10.0 - transform.translation.x, 0.0)));
+        bodies
+            .iter_mut()
+            .for_each(|(transform, mut forces)| forces.apply_force(v(10.0 - transform.translation.x, 0.0)));
         commands.entity(ids[*tick * 3]).despawn();
         commands.entity(ids[*tick * 3 + 1]).insert(ball(0.4));
         commands.spawn((RigidBody::Dynamic, ball(0.5), at(*tick as f32 * 0.4, 20.0)));

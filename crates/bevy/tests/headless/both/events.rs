@@ -30,7 +30,10 @@ fn a_landing_names_both_sides_with_its_point_normal_and_speed() {
     let [message] = game.heard::<Contact>()[..] else { panic!("not one contact") };
     let contact = message.seen_from(body).unwrap();
     assert_eq!((contact.phase, contact.kind), (Begin, Collision));
-    assert_eq!([contact.collider, contact.body, contact.other_collider, contact.other_body], [collider, body, ground, ground]);
+    assert_eq!(
+        [contact.collider, contact.body, contact.other_collider, contact.other_body],
+        [collider, body, ground, ground]
+    );
     near_xy(Dim::extend(contact.point.unwrap()), [3.0, 0.0], 0.1);
     near_xy(Dim::extend(contact.normal.unwrap()), [0.0, -1.0], 1e-4);
     near(contact.speed, (2.0 * G * 2.0).sqrt(), G * DT);
@@ -42,12 +45,15 @@ fn one_steps_contacts_come_as_sensor_fluid_and_collision() {
     let mut game = Game::weightless();
     game.spawn((ball(1.0), at(2.0, 0.0)));
     game.spawn((ball(0.2), Fluid::default()));
- game.spawn((ball(0.2), at(-1.0, 0.0), Sensor));
+    game.spawn((ball(0.2), at(-1.0, 0.0), Sensor));
     let body = game.spawn((RigidBody::Dynamic, ball(1.0)));
     observe(&mut game, body);
     game.steps(1);
     for contacts in [game.heard::<Contact>(), observed(&mut game)] {
-        assert_eq!(contacts.iter().map(|contact| contact.kind).collect::<Vec<_>>(), [Sensing, ContactKind::Fluid, Collision]);
+        assert_eq!(
+            contacts.iter().map(|contact| contact.kind).collect::<Vec<_>>(),
+            [Sensing, ContactKind::Fluid, Collision]
+        );
     }
 }
 
@@ -65,7 +71,8 @@ fn none_is_lost_or_doubled_in_frames_of_no_step_or_of_several() {
         observe(&mut game, body);
         (0..(60.0 / steps) as usize).for_each(|_| game.frame(steps));
         let expected: Vec<_> = gates.into_iter().flat_map(|gate| [(Begin, gate), (End, gate)]).collect();
-        for contacts in [game.heard::<Contact>(), observed(&mut game), game.world().resource::<ReadInFixed>().0.clone()] {
+        for contacts in [game.heard::<Contact>(), observed(&mut game), game.world().resource::<ReadInFixed>().0.clone()]
+        {
             let found = contacts.iter().map(|contact| (contact.phase, contact.seen_from(body).unwrap().other_body));
             assert_eq!(found.collect::<Vec<_>>(), expected, "in frames of {steps} steps");
         }
@@ -84,7 +91,10 @@ fn an_end_arrives_for_a_despawned_entity() {
     game.steps(3);
     for contacts in [game.heard::<Contact>(), observed(&mut game)] {
         let ends = contacts.iter().filter_map(|contact| contact.seen_from(ground));
-        assert_eq!(ends.map(|end| (end.phase, end.other_collider, end.other_body)).collect::<Vec<_>>(), [(End, collider, body)]);
+        assert_eq!(
+            ends.map(|end| (end.phase, end.other_collider, end.other_body)).collect::<Vec<_>>(),
+            [(End, collider, body)]
+        );
     }
 }
 
@@ -105,19 +115,23 @@ fn a_coin_that_two_touch_in_one_step_is_taken_once() {
     }
     game.steps(3);
     assert_eq!(game.world().resource::<Score>().0, 1);
-    assert_eq!(game.heard::<Contact>().iter().map(|contact| contact.phase).collect::<Vec<_>>(), [Begin, Begin, End, End]);
+    assert_eq!(
+        game.heard::<Contact>().iter().map(|contact| contact.phase).collect::<Vec<_>>(),
+        [Begin, Begin, End, End]
+    );
 }
 
 #[test]
 fn a_body_that_slides_on_one_collider_into_its_wall_hits_it() {
     let mut game = Game::new();
     game.spawn(floor_with_wall());
-    let body = game.spawn((RigidBody::Dynamic, ball(0.5), at(0.0, 0.5), Velocity::linear(v(5.0, 0.0)), Friction::new(0.0)));
+    let body =
+        game.spawn((RigidBody::Dynamic, ball(0.5), at(0.0, 0.5), Velocity::linear(v(5.0, 0.0)), Friction::new(0.0)));
     observe(&mut game, body);
     game.steps(96);
     for contacts in [game.heard::<Contact>(), observed(&mut game)] {
         assert_eq!([contacts[0].phase, contacts[1].phase], [Begin, ContactPhase::Hit]);
- near(contacts[1].speed, 5.0, 0.01);
+        near(contacts[1].speed, 5.0, 0.01);
     }
 }
 

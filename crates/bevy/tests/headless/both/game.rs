@@ -1,6 +1,6 @@
 //! An app to test in, and all else that the tests import.
 
-pub use super::*;
+pub use super::super::*;
 pub use bevy::ecs::system::RunSystemOnce;
 pub use bevy::prelude::*;
 pub use bevy_scruff::Dimension;

@@ -97,7 +97,8 @@ fn an_overloaded_joint_breaks_once_and_is_removed() {
     let mut game = Game::new();
     let [post, bob] = post_and_bob(&mut game, 0.0, 0.0);
     let joint = game.spawn(Joint::weld(post, bob).with_break_force(1.5 * G));
-    game.entity(joint).observe(|broke: On<JointBroke>, mut commands: Commands| _ = commands.entity(broke.entity).insert(Observed));
+    game.entity(joint)
+        .observe(|broke: On<JointBroke>, mut commands: Commands| _ = commands.entity(broke.entity).insert(Observed));
     game.steps(32);
     assert_eq!(game.heard::<JointBroke>(), []);
     game.entity(bob).insert(Mass(2.0));

@@ -30,8 +30,13 @@ fn a_ray_finds_the_first_collider_that_its_filter_passes() {
 
     let found = ask(&mut game, move |query| {
         let (all, not_collider) = (SpatialFilter::default, |entity| entity != collider);
-        [all().with_mask(2), all().excluding(body), all().matching(&not_collider), all().with_kinds(&[ContactKind::Sensor])]
-            .map(|filter| query.cast_ray(v(0.0, 0.0), Direction::X, 100.0, &filter).unwrap().collider)
+        [
+            all().with_mask(2),
+            all().excluding(body),
+            all().matching(&not_collider),
+            all().with_kinds(&[ContactKind::Sensor]),
+        ]
+        .map(|filter| query.cast_ray(v(0.0, 0.0), Direction::X, 100.0, &filter).unwrap().collider)
     });
     assert_eq!(found, [wall, wall, wall, sensor]);
     assert_eq!(ask(&mut game, |query| query.cast_ray(v(0.0, 0.0), Direction::X, 4.9, &default())), None);
@@ -43,7 +48,8 @@ fn a_ray_finds_the_first_collider_that_its_filter_passes() {
 fn shapes_are_cast_and_overlapped_at_their_scale() {
     let (mut game, [_, _, collider, wall]) = row();
     let start = Transform::from_scale(Vec3::splat(2.0));
-    let hit = ask(&mut game, move |query| query.cast_shape(&ball(0.5), start, Direction::X, f32::MAX, &default())).unwrap();
+    let hit =
+        ask(&mut game, move |query| query.cast_shape(&ball(0.5), start, Direction::X, f32::MAX, &default())).unwrap();
     near(hit.distance, 4.0, 0.01);
     assert_eq!(ask(&mut game, |query| query.overlap_shape(&ball(0.6), at(7.5, 0.0), &default())), [collider, wall]);
     assert_eq!(ask(&mut game, |query| query.overlap_shape(&ball(0.4), at(7.5, 0.0), &default())), []);
@@ -56,7 +62,10 @@ fn shapes_are_cast_and_overlapped_at_their_scale() {
 fn a_despawned_collider_is_not_found_even_before_the_next_step() {
     let (mut game, [_, body, _, wall]) = row();
     game.entity(body).despawn();
-    assert_eq!(ask(&mut game, |query| query.cast_ray(v(0.0, 0.0), Direction::X, 100.0, &default())).unwrap().collider, wall);
+    assert_eq!(
+        ask(&mut game, |query| query.cast_ray(v(0.0, 0.0), Direction::X, 100.0, &default())).unwrap().collider,
+        wall
+    );
 }
 
 #[test]

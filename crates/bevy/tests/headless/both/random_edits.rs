@@ -12,7 +12,11 @@ fn random_transform(random: &mut Rng) -> Transform {
 }
 
 fn toggle<C: Component>(entity: &mut EntityWorldMut, random: &mut Rng, component: C) {
-    if random.u8(..3) == 0 { entity.remove::<C>() } else { entity.insert(component) };
+    if random.u8(..3) == 0 {
+        entity.remove::<C>()
+    } else {
+        entity.insert(component)
+    };
 }
 
 fn edit(game: &mut Game, random: &mut Rng, entities: &mut Vec<Entity>) {
@@ -24,7 +28,8 @@ fn edit(game: &mut Game, random: &mut Rng, entities: &mut Vec<Entity>) {
     let parent = |&entity: &Entity| game.world().get::<ChildOf>(entity).map(ChildOf::parent);
     let is_below_target = std::iter::successors(Some(other), parent).any(|above| above == target);
     let (amount, entity) = (0.1 + 0.8 * random.f32(), &mut game.entity(target));
-    let body = random.choice([RigidBody::Dynamic, RigidBody::Dynamic, RigidBody::Kinematic, RigidBody::Static]).unwrap();
+    let body =
+        random.choice([RigidBody::Dynamic, RigidBody::Dynamic, RigidBody::Kinematic, RigidBody::Static]).unwrap();
     match random.u8(..24) {
         0..3 => toggle(entity, random, body),
         3..5 => toggle(entity, random, ball(amount)),
@@ -93,11 +98,16 @@ fn summary(game: &Game, entities: &[Entity], entity: Entity) -> (String, Vec<f32
     }
     if let Some(shape) = physics.shape(entity) {
         // A character keeps its old shape for as long as there is no room for the new one.
-let walks = physics.body(entity).is_some_and(|body| body.character().is_some());
-let geometry = (!walks).then(|| shape.geometry());
-let kind = (geometry.map(|geometry| geometry.name()), shape.is_sensor(), shape.is_active(), shape.group().is_some());
+        let walks = physics.body(entity).is_some_and(|body| body.character().is_some());
+        let geometry = (!walks).then(|| shape.geometry());
+        let kind =
+            (geometry.map(|geometry| geometry.name()), shape.is_sensor(), shape.is_active(), shape.group().is_some());
         facts += &format!("shape {kind:?} on {:?}; ", number(shape.body()));
-        numbers.extend([shape.density(), shape.friction(), geometry.map_or(0.0, |geometry| geometry.mass_properties(1.0).mass)]);
+        numbers.extend([
+            shape.density(),
+            shape.friction(),
+            geometry.map_or(0.0, |geometry| geometry.mass_properties(1.0).mass),
+        ]);
         numbers.extend(shape.local_pose().position().iter());
     }
     if let Some(joint) = physics.joint(entity) {
@@ -108,8 +118,8 @@ let kind = (geometry.map(|geometry| geometry.name()), shape.is_sensor(), shape.i
 }
 
 fn as_bevy_places(game: &Game, entity: Entity) -> Transform {
-let parent = game.world().get::<ChildOf>(entity).map(|parent| as_bevy_places(game, parent.parent()));
-parent.unwrap_or_default() * game.get::<Transform>(entity)
+    let parent = game.world().get::<ChildOf>(entity).map(|parent| as_bevy_places(game, parent.parent()));
+    parent.unwrap_or_default() * game.get::<Transform>(entity)
 }
 
 fn counts(game: &Game) -> [usize; 4] {
@@ -126,11 +136,14 @@ fn compare(game: &mut Game, entities: &mut Vec<Entity>, seed: u64) {
         let (found, expected) = (summary(game, entities, entity), summary(&fresh, &copies, copy));
         let agree = found.1.iter().zip(&expected.1).all(|(a, b)| (a - b).abs() <= 1e-3 * (1.0 + b.abs()));
         assert!(found.0 == expected.0 && agree, "seed {seed}, {entity}: {found:?} is not {expected:?}");
-if let Some(shape) = game.physics().shape(entity) {
-let (found, drawn) = (Dim::from_pose(shape.pose()), as_bevy_places(game, entity));
-let is_there = found.0.distance(drawn.translation) < 1e-3 * (1.0 + drawn.translation.length());
-assert!(is_there && found.1.dot(drawn.rotation).abs() > 0.9999, "seed {seed}, {entity}: {found:?} is not {drawn:?}");
-}
+        if let Some(shape) = game.physics().shape(entity) {
+            let (found, drawn) = (Dim::from_pose(shape.pose()), as_bevy_places(game, entity));
+            let is_there = found.0.distance(drawn.translation) < 1e-3 * (1.0 + drawn.translation.length());
+            assert!(
+                is_there && found.1.dot(drawn.rotation).abs() > 0.9999,
+                "seed {seed}, {entity}: {found:?} is not {drawn:?}"
+            );
+        }
     }
     assert_eq!(counts(game), counts(&fresh), "seed {seed}");
 }

@@ -8,9 +8,11 @@ fn yard() -> (Game, [Entity; 3]) {
     let (mut game, _) = Game::on_ground();
     let (level, group) = (game.spawn(at(1.0, 0.0)), game.spawn(InteractionGroup::IGNORING));
     let parts = || children![(Transform::IDENTITY, children![block(1.0, 1.0)])];
-    let [first, second] = [0.0, 1.2].map(|x| game.spawn((RigidBody::Dynamic, at(x, 2.0 + x), InGroup(group), ChildOf(level), parts())));
+    let [first, second] =
+        [0.0, 1.2].map(|x| game.spawn((RigidBody::Dynamic, at(x, 2.0 + x), InGroup(group), ChildOf(level), parts())));
     let joint = game.spawn(Joint::revolute(first, second).with_anchors(v(0.6, 0.6), v(-0.6, -0.6)));
-    (0..8).for_each(|index| _ = game.spawn((RigidBody::Dynamic, ball(0.4), at(index as f32 * 0.3, 5.0 + index as f32))));
+    (0..8)
+        .for_each(|index| _ = game.spawn((RigidBody::Dynamic, ball(0.4), at(index as f32 * 0.3, 5.0 + index as f32))));
     let motion = CharacterMotion { velocity: v(2.0, 0.0), ..default() };
     game.spawn((CharacterController::default(), motion, Collider::capsule(0.3, 1.2), at(-2.0, 1.5)));
     let controls = VehicleControls { throttle: 1.0, ..default() };
@@ -76,7 +78,10 @@ fn despawned_entities_come_back_and_newer_ones_leave_physics() {
     game.heard::<Contact>();
 
     let restored = snapshot.restore(game.world_mut());
-    assert_eq!((restored.respawned.len(), restored.respawned[0].0, &restored.added_since[..]), (3, first, &[newcomer][..]));
+    assert_eq!(
+        (restored.respawned.len(), restored.respawned[0].0, &restored.added_since[..]),
+        (3, first, &[newcomer][..])
+    );
     let again = restored.respawned[0].1;
     assert_eq!(game.get::<Joint>(joint).first, again);
     assert_eq!(replay(&mut game), expected);

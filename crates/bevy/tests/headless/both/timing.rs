@@ -30,7 +30,8 @@ fn a_body_is_drawn_one_step_behind_at_any_frame_rate() {
 #[test]
 fn interpolation_can_be_turned_off_for_one_body_or_for_all() {
     let mut game = Game::weightless();
-    let [eased, exact] = [0.0, 5.0].map(|y| (runner(&mut game), y)).map(|(body, y)| game.entity(body).insert(at(0.0, y)).id());
+    let [eased, exact] =
+        [0.0, 5.0].map(|y| (runner(&mut game), y)).map(|(body, y)| game.entity(body).insert(at(0.0, y)).id());
     game.entity(exact).insert(NoInterpolation);
     game.frame(2.5);
     assert_eq!([game.drawn(eased).x, game.drawn(exact).x], [1.5, 2.0]);
@@ -154,7 +155,10 @@ fn what_is_written_in_the_middle_of_a_tick_is_not_lost() {
     let meddle = |mut body: Single<(&mut Transform, &mut Velocity)>| {
         (body.0.translation.y, body.1.linear) = (5.0, v(0.0, 1.0 / DT));
     };
-    game.add_systems(FixedPostUpdate, meddle.run_if(run_once).after(PhysicsSystems::Step).before(PhysicsSystems::WriteBack));
+    game.add_systems(
+        FixedPostUpdate,
+        meddle.run_if(run_once).after(PhysicsSystems::Step).before(PhysicsSystems::WriteBack),
+    );
     game.steps(3);
     near(game.position(body).y, 7.0, 1e-4);
 }
@@ -167,7 +171,8 @@ fn rotation_is_eased_too_at_any_spin() {
         game.frame(0.5);
         for step in 0..32 {
             game.frame(1.0);
-            let (found, expected) = (game.get::<Transform>(body).rotation, Quat::from_rotation_z(spin * (step as f32 + 0.5) * DT));
+            let (found, expected) =
+                (game.get::<Transform>(body).rotation, Quat::from_rotation_z(spin * (step as f32 + 0.5) * DT));
             assert!((found * Vec3::X).distance(expected * Vec3::X) < 0.02, "at {spin} rad/s");
             near(found.length(), 1.0, 1e-5);
         }

@@ -31,7 +31,9 @@ fn a_car_bears_its_weight_drives_forward_and_brakes() {
 fn a_child_follows_its_wheel_and_the_chassis_drops_without_its_vehicle() {
     let (mut game, _) = Game::on_ground();
     let hubs = [[1.5, 0.8], [-1.5, 0.8], [1.5, -0.8], [-1.5, -0.8]];
-    let hub = |[along, across]: [f32; 2]| if Dim::HAS_DEPTH { Vec3::new(across, -0.4, along) } else { Vec3::new(along, -0.4, 0.0) };
+    let hub = |[along, across]: [f32; 2]| {
+        if Dim::HAS_DEPTH { Vec3::new(across, -0.4, along) } else { Vec3::new(along, -0.4, 0.0) }
+    };
     let wheels = hubs.map(|place| Wheel::new(Dim::truncate(hub(place)), 0.4)).into();
     let car = car(&mut game, Vehicle { wheels, ..default() });
     let wheel = game.spawn((FollowWheel(1), ChildOf(car)));
