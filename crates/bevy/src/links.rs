@@ -56,6 +56,8 @@ pub(crate) struct BodyLink {
     /// What that became in the engine, which differs by rounding. While it is still there, the `Transform` is not
     /// written.
     pub read_place: Option<Place>,
+    /// Whether it is among the displaced, so that its `Transform` is still as it was read.
+    pub is_displaced: bool,
     /// Its scale in the world.
     pub scale: Vec3,
     pub parent: Option<Box<ParentSpace>>,

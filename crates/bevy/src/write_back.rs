@@ -62,6 +62,7 @@ fn write_bodies<D: Dimension>(world: &mut World, motions: &mut QueryState<Motion
 /// These jump, so they come first and leave nothing to ease.
 fn write_displaced<D: Dimension>(world: &mut World, engine: &Engine<D>, links: &mut Links<D>, ticks: Ticks) {
     for entity in take(&mut links.displaced) {
+        links.bodies.entry(entity).and_modify(|link| link.is_displaced = false);
         if let Some((mut transform, place)) =
             world.get_mut::<Transform>(entity).zip(links.local_place(engine, entity, 0.0))
             && ticks.may_write(&transform)

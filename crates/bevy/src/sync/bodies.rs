@@ -46,9 +46,19 @@ impl<D: Dimension> Syncer<'_, D> {
         let added = self.add_character(source, &body, global.scale).map_or_else(|| self.engine.add(body), Ok);
         let Some(id) = self.reports.check(entity, "Transform", added) else { return };
         let (is_implicit, interpolates, scale) = (false, true, global.scale);
-        self.links
-            .bodies
-            .insert(entity, BodyLink { id, is_implicit, interpolates, read, read_place: None, scale, parent: None });
+        self.links.bodies.insert(
+            entity,
+            BodyLink {
+                id,
+                is_implicit,
+                interpolates,
+                read,
+                read_place: None,
+                is_displaced: false,
+                scale,
+                parent: None,
+            },
+        );
         self.set_parent_space(entity, parent);
         // The engine stands a character upright.
         self.note_read(entity, !self.links.characters.contains_key(&entity));

@@ -39,7 +39,7 @@ impl<D: Dimension> Syncer<'_, D> {
     /// Notes whether a body is where the `Transform` that was last read says. If not, that is written.
     pub(super) fn note_read(&mut self, entity: Entity, is_there: bool) {
         let place = self.links.local_place(self.engine, entity, 0.0).filter(|_| is_there);
-        self.links.bodies.entry(entity).and_modify(|link| link.read_place = place);
+        self.links.bodies.entry(entity).and_modify(|link| (link.read_place, link.is_displaced) = (place, !is_there));
         self.links.displaced.extend((!is_there).then_some(entity));
     }
 
@@ -49,8 +49,10 @@ impl<D: Dimension> Syncer<'_, D> {
         let (parent, global) = self.locate(entity, &local);
         let in_engine = self.links.local_place(self.engine, entity, 0.0);
         let Some(link) = self.links.bodies.get_mut(&entity) else { return };
+        let was_displaced = link.is_displaced;
         // What the `Transform` holds unless the user has written it.
-        let left = in_engine.filter(|_| in_engine != link.read_place).unwrap_or(place_of::<D>(&link.read));
+        let left =
+            in_engine.filter(|_| in_engine != link.read_place && !was_displaced).unwrap_or(place_of::<D>(&link.read));
         let is_carried = !same(&parent.as_ref(), &link.parent.as_deref())
             || parent.and_then(|parent| parent.anchor).is_some_and(|anchor| self.teleported.contains(&anchor));
         let is_moved = is_carried || place_of::<D>(&local).0 != left.0;
@@ -63,7 +65,7 @@ impl<D: Dimension> Syncer<'_, D> {
             self.mark_joints_of(id);
         }
         let is_there = !(is_moved || is_turned) || self.teleport(entity, id, &global, is_turned);
-        self.note_read(entity, is_there);
+        self.note_read(entity, is_there && !was_displaced);
     }
 
     /// Says whether it worked. A rotation that was not written keeps its exact bits, which a `Quat` would not in 2D.

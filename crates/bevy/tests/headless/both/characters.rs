@@ -92,3 +92,14 @@ fn one_bad_velocity_stops_only_its_own_character() {
     near(game.position(good).x, 2.0, 0.01);
     assert_eq!(game.heard::<PhysicsError>().iter().map(|error| error.entity).collect::<Vec<_>>(), [Some(bad)]);
 }
+
+#[test]
+fn a_character_that_is_spawned_leaning_stands_upright_however_often_it_is_read() {
+    let (mut game, _) = Game::on_ground();
+    let player = walker(&mut game, 0.0);
+    game.edit::<Transform>(player).rotation = Quat::from_rotation_z(0.5);
+    PhysicsWorld::sync(game.world_mut());
+    game.entity(player).insert(GravityScale(2.0));
+    game.steps(2);
+    near_xy(game.get::<Transform>(player).rotation * Vec3::Y, [0.0, 1.0], 1e-5);
+}
