@@ -93,6 +93,11 @@ impl<'a, D: Dimension> Syncer<'a, D> {
 
     /// Parents come first, since a body's pose is found from that of the body above it.
     fn bodies_from_the_top(&mut self) -> Vec<Entity> {
+        // A character that is made anew stands up, and takes the bodies below it along whether or not they have changed.
+        let is_remade =
+            |&entity: &Entity| self.present(entity).is_some_and(|source| self.must_remake_character(source));
+        let carried = subtrees(self.world, self.marked.iter().copied().filter(is_remade));
+        self.marked.extend(carried);
         let mut entities = self.sorted_marks();
         entities.sort_by_cached_key(|&entity| ancestors(self.world, entity).count());
         entities
