@@ -14,6 +14,7 @@ in_both_dimensions!(
     a_squeezed_crate_stays_above_the_terrain,
     a_peg_drops_into_a_close_hole,
     a_second_impact_between_two_shapes_is_a_hit,
+    the_second_end_of_a_plank_lands_with_a_hit,
     random_impacts_keep_momentum_and_add_no_energy,
     a_few_bodies_dropped_on_each_other_gain_no_energy,
 );
@@ -127,6 +128,22 @@ fn a_second_impact_between_two_shapes_is_a_hit<D: Kit>() {
     let expected = 12.0 / (D::DIM as f32).sqrt();
     near(events[1].speed(), expected, 0.01 * expected);
     assert_eq!(*speeds.lock().unwrap(), [events[1].speed()]);
+}
+
+fn the_second_end_of_a_plank_lands_with_a_hit<D: Kit>() {
+    for (tilt, height) in [(0.5, 1.2), (0.3, 1.0), (-0.4, 2.0), (0.7, 1.5)] {
+        let mut sim = Sim::<D>::new();
+        sim.put(Body::fixed().at(D::xy(0.0, -1.0)).shape(D::slab(10.0, 1.0)));
+        let plank = Body::dynamic().at(D::xy(0.0, height)).rotation(D::turned(tilt));
+        sim.put(plank.shape(D::slab(2.0, 0.1)));
+        let mut hits = 0;
+        for _ in 0..120 {
+            sim.run(1);
+            hits += sim.events().into_iter().filter(|event| event.phase() == Phase::Hit && event.speed() > 3.0).count();
+        }
+        // A rod that only topples from the least of these tilts has a tip speed of √(3 g L sin 0.3) = 5.9 m/s.
+        assert!(hits > 0, "tilt {tilt}");
+    }
 }
 
 pub fn random_body<D: Kit>(random: &mut Rng, size: f32, restitution: f32) -> Body<D> {

@@ -84,7 +84,8 @@ impl<D: Dim> NarrowPhase<'_, D> {
                 (0..manifolds.len()).reduce(|best, place| if likeness(place) > likeness(best) { place } else { best });
             match best.filter(|&best| next.is_none() || likeness(best) > SAME_NORMAL) {
                 Some(best) => {
-                    let was_loaded = contact.is_loaded() && contact.patch.count == 1.0;
+                    // A lone point that bears a load is rolling, not landing. One that joins it may well land.
+                    let was_loaded = contact.is_loaded() && contact.patch.count == 1.0 && manifolds[best].count == 1;
                     self.fill(
                         head,
                         contact,
