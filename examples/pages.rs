@@ -83,7 +83,8 @@ fn every_page_is_in_the_readme_and_its_rust_is_a_doctest() {
     for page in pages() {
         let is_listed = page.name == "README.md" || include_str!("../README.md").contains(&format!("]({})", page.name));
         assert!(is_listed, "README.md does not link to {}", page.name);
-        let is_tested = include_str!("docs.rs").contains(&format!("\"../{}\"", page.name));
+        let hosts = [include_str!("docs.rs"), include_str!("../crates/bevy/src/lib.rs")];
+        let is_tested = hosts.iter().any(|host| host.contains(&format!("../{}\"", page.name)));
         assert!(is_tested || page.blocks("rust").next().is_none(), "examples/docs.rs does not include {}", page.name);
     }
 }
