@@ -1,4 +1,5 @@
 import pathlib
+import signal
 
 import numpy as np
 import pytest
@@ -55,3 +56,8 @@ class Space:
 @pytest.fixture(params=[2, 3], ids=["2d", "3d"])
 def space(request):
     return Space(request.param)
+
+
+def pytest_configure():
+    # A job in the background starts with Ctrl-C ignored, and the tests that interrupt would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
