@@ -23,6 +23,8 @@ pub trait Engine {
     fn add_body(&mut self, body: &Body) -> Result<()>;
     /// `poses` are those of the joint's two bodies.
     fn add_joint(&mut self, joint: &Joint, poses: [Frame; 2]) -> Result<()>;
+    /// Called once, when all the bodies and joints are there.
+    fn finish(&mut self) {}
     fn push(&mut self, body: usize, impulse: Vec3);
     fn step(&mut self);
     fn state(&self, body: usize) -> State;

@@ -1,8 +1,9 @@
-//! Runs a benchmark scene on Rapier, or on Box2D or Box3D, and reports as `scruff run` does.
+//! Runs a benchmark scene on Rapier, Box2D, Box3D or Jolt, and reports as `scruff run` does.
 
 mod boxes;
 mod engine;
 mod frame;
+mod jolt;
 // scruff's own gauge, so that all the engines are measured alike.
 #[path = "../../../crates/scene/src/memory.rs"]
 mod memory;
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-const USAGE: &str = "usage: peers rapier|box SCENE THREADS TIMINGS.csv";
+const USAGE: &str = "usage: peers rapier|box|jolt SCENE THREADS TIMINGS.csv";
 
 fn main() -> ExitCode {
     let Err(error) = execute(&std::env::args().skip(1).collect::<Vec<_>>()) else { return ExitCode::SUCCESS };
@@ -37,6 +38,8 @@ fn execute(arguments: &[String]) -> Result<()> {
         ("rapier", 3) => pool()?.install(|| run::<rapier::World3>(&scene, threads, timings)),
         ("box", 2) => run::<boxes::World2>(&scene, threads, timings),
         ("box", 3) => run::<boxes::World3>(&scene, threads, timings),
+        ("jolt", 3) => run::<jolt::World>(&scene, threads, timings),
+        ("jolt", _) => Err("Jolt has only 3 dimensions".into()),
         ("rapier" | "box", _) => Err("`dimensions` must be 2 or 3".into()),
         _ => Err(USAGE.into()),
     }

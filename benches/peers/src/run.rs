@@ -43,6 +43,7 @@ fn build<E: Engine>(scene: &Scene, threads: usize) -> Result<E> {
     for joint in &scene.joints {
         engine.add_joint(joint, joint.bodies.map(|body| scene.bodies[body.0].frame()))?;
     }
+    engine.finish();
     Ok(engine)
 }
 

@@ -40,7 +40,7 @@ impl Body {
         Frame { position: self.position.0, rotation: self.rotation.0 }
     }
 
-    /// Both peers cap spin at an eighth of a turn a step, and advise lifting the cap for round bodies.
+    /// Rapier and Box cap spin at an eighth of a turn a step, and advise lifting the cap for round bodies.
     pub fn is_round(&self) -> bool {
         matches!(&self.shapes[..], [Shape { geometry: Geometry::Ball { .. }, .. }])
     }
@@ -121,14 +121,19 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// The joint's frame in each of its bodies. `along` is the frame's axis that the peer takes for the joint's.
-    pub fn frames(&self, poses: [Frame; 2], along: Vec3) -> [Frame; 2] {
+    /// The joint's frame in the world. `along` is the frame's axis that the peer takes for the joint's.
+    pub fn frame(&self, along: Vec3) -> Frame {
         let rotation = match self.axis.map(|axis| axis.0.normalize()) {
             Some(axis) if along == Vec3::X && axis.z == 0.0 => Quat::from_rotation_z(axis.y.atan2(axis.x)),
             Some(axis) => Quat::from_rotation_arc(along, axis),
             None => Quat::IDENTITY,
         };
-        poses.map(|pose| pose.local(Frame { position: self.anchor.0, rotation }))
+        Frame { position: self.anchor.0, rotation }
+    }
+
+    /// The same in each of its bodies, which stand at `poses`.
+    pub fn frames(&self, poses: [Frame; 2], along: Vec3) -> [Frame; 2] {
+        poses.map(|pose| pose.local(self.frame(along)))
     }
 }
 
