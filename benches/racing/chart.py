@@ -6,7 +6,7 @@ from html import escape
 from .parts import Heat
 from .ratios import lead, mean_leads, on_threads
 
-TITLE = "scruff's speed over that of the faster peer: Rapier, or Box2D/Box3D"
+TITLE = "scruff's speed over that of the fastest peer: Rapier, Box2D or Box3D, and in 3D Jolt"
 WIDTH, LEFT, RIGHT, TOP = 760, 170, 48, 84
 BAR, GAP = 11, 8
 # Blue and orange stay apart for colour-blind readers.

@@ -1,11 +1,12 @@
-"""Races scruff against Rapier, Box2D and Box3D, and says which of its targets hold.
+"""Races scruff against Rapier, Box2D, Box3D and Jolt, and says which of its targets hold.
 
 parts:
-  scenes   step time, building, the slowest step, memory and the serial share, on every scene
-  small    step time with about 10 and 100 bodies
-  growth   time and memory for each body, at ten times the size
-  idle     1,000 awake bodies beside a million static or sleeping shapes
-  debug    a user's debug build against release
+  scenes      step time, building, the slowest step, memory and the serial share, on every scene
+  mechanisms  step time on copies of a robot arm, a quadruped, a crane and a tower
+  small       step time with about 10 and 100 bodies
+  growth      time and memory for each body, at ten times the size
+  idle        1,000 awake bodies beside a million static or sleeping shapes
+  debug       a user's debug build against release
 
 Exit status: 1 if scruff failed a scene's expectations, 2 if the race could not be run.
 """
@@ -23,12 +24,13 @@ from pathlib import Path
 from . import chart, report
 from .parts import Race
 from .programs import TARGET, RaceError
-from .scenes import SCENES
+from .scenes import MECHANISMS, SCENES
 from .scenes.builder import Json
 
 # Each part, and the programs that it runs.
 PARTS = {
     "scenes": ["peers", "scruff"],
+    "mechanisms": ["peers", "scruff"],
     "small": ["peers", "scruff"],
     "growth": ["scruff"],
     "idle": ["probe"],
@@ -43,7 +45,7 @@ def main() -> int:
         results = load(arguments.redraw) if arguments.redraw else race(arguments)
         text = report.markdown(results)
         (arguments.out / "race.md").write_text(text, encoding="utf-8")
-        if "scenes" in results:
+        if results.get("scenes"):
             (arguments.chart or arguments.out / "race.svg").write_text(chart.svg(results["scenes"]), encoding="utf-8")
     except (RaceError, OSError) as error:
         print(f"race: {error}", file=sys.stderr)
@@ -67,12 +69,12 @@ def parse() -> argparse.Namespace:
     add("--peers", type=program, metavar="BIN", help="use this build of the peers")
     add("--debug-probe", type=program, metavar="BIN", help="use this debug build of `probe`")
     arguments = parser.parse_args()
-    words = arguments.only.split(",")
-    arguments.names = [name for name in SCENES if any(word in name for word in words)]
+    words, known = arguments.only.split(","), [*SCENES, *MECHANISMS]
+    arguments.names = [name for name in known if any(word in name for word in words)]
     if unknown := [part for part in arguments.parts if part not in PARTS]:
         parser.error(f"there is no part `{unknown[0]}`; there are: {', '.join(PARTS)}")
-    if unknown := [word for word in words if not any(word in name for name in SCENES)]:
-        parser.error(f"no scene has `{unknown[0]}` in its name; there are: {', '.join(SCENES)}")
+    if unknown := [word for word in words if not any(word in name for name in known)]:
+        parser.error(f"no scene has `{unknown[0]}` in its name; there are: {', '.join(known)}")
     if not 0 < arguments.scale < math.inf:
         parser.error("--scale must be above 0")
     return arguments

@@ -4,14 +4,15 @@ import csv
 import json
 import os
 import sys
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TypedDict
 
 from . import programs
-from .runs import ENGINES, Entrant, Result, compete, in_turns
-from .scenes import generate
+from .runs import Entrant, Result, compete, engines_for, in_turns
+from .scenes import MECHANISMS, SCENES, generate
 from .scenes.builder import Json
 
 GROWTH = 10
@@ -60,14 +61,15 @@ class Race:
         return self.scruff.with_stem("probe")
 
     def scenes(self) -> list[Heat]:
-        """The three engines on every scene."""
-        heats = []
-        for name in self.names:
-            heats += self.heats(name, *self.write(name, self.scale), self.threads, self.laps)
-        return heats
+        """The engines on every scene."""
+        return self.side_by_side(SCENES)
+
+    def mechanisms(self) -> list[Heat]:
+        """The engines on copies of machines and towers, which a peer may get wrong."""
+        return self.side_by_side(MECHANISMS)
 
     def small(self) -> list[Heat]:
-        """The three engines on tiny pyramids."""
+        """The engines on tiny pyramids."""
         heats, threads = [], sorted({*self.threads, MANY_THREADS})
         for name, scale in SMALL_WORLDS:
             heats += self.heats(name, *self.write(name, scale, steps=SMALL_STEPS), threads, self.laps + 2)
@@ -76,7 +78,7 @@ class Race:
     def growth(self) -> list[Heat]:
         """scruff on one thread, on every scene and on a larger one. Those runs are long, so there are fewer."""
         heats = []
-        for name in self.names:
+        for name in self.chosen(SCENES):
             files = [self.write(name, scale) for scale in (self.scale, GROWTH * self.scale)]
             results = compete([Entrant("scruff", self.scruff, *file, 1) for file in files], max(1, self.laps // 3))
             heats.append(
@@ -98,6 +100,15 @@ class Race:
                 least[index][name] = min(seconds, least[index].get(name, seconds))
         return dict(zip(("release", "debug"), least, strict=True))
 
+    def chosen(self, among: Container[str]) -> list[str]:
+        return [name for name in self.names if name in among]
+
+    def side_by_side(self, among: Container[str]) -> list[Heat]:
+        heats = []
+        for name in self.chosen(among):
+            heats += self.heats(name, *self.write(name, self.scale), self.threads, self.laps)
+        return heats
+
     def write(self, name: str, scale: float, **changes: int) -> tuple[Json, Path]:
         scene, path = generate(name, scale) | changes, self.folder / "scenes" / f"{name}-x{scale:g}.json"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -105,11 +116,11 @@ class Race:
         return scene, path
 
     def heats(self, name: str, scene: Json, path: Path, thread_counts: list[int], laps: int) -> list[Heat]:
-        heats = []
+        heats, engines = [], engines_for(scene["dimensions"])
         for threads in thread_counts:
-            program = {engine: self.scruff if engine == "scruff" else self.peers for engine in ENGINES}
-            results = compete([Entrant(engine, program[engine], scene, path, threads) for engine in ENGINES], laps)
-            heats.append(announced(Heat(scene=name, threads=threads, results=dict(zip(ENGINES, results, strict=True)))))
+            program = {engine: self.scruff if engine == "scruff" else self.peers for engine in engines}
+            results = compete([Entrant(engine, program[engine], scene, path, threads) for engine in engines], laps)
+            heats.append(announced(Heat(scene=name, threads=threads, results=dict(zip(engines, results, strict=True)))))
         return heats
 
 

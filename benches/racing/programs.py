@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -11,7 +12,8 @@ ROOT = Path(__file__).resolve().parents[2]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 
 # The C flags are those of a CMake Release build: the -sys crates leave NDEBUG unset, and so the assertions on.
-NATIVE = {"CARGO_ENCODED_RUSTFLAGS": "-C\x1ftarget-cpu=native", "CFLAGS": "-O3 -DNDEBUG -march=native"}
+C_FLAGS = "-O3 -DNDEBUG -march=native"
+NATIVE = {"CARGO_ENCODED_RUSTFLAGS": "-C\x1ftarget-cpu=native", "CFLAGS": C_FLAGS, "CXXFLAGS": C_FLAGS}
 # Even when empty, this takes precedence over RUSTFLAGS and over every Cargo config file.
 PLAIN = {"CARGO_ENCODED_RUSTFLAGS": ""}
 # Cargo's dev profile for the probe, and the manual's settings for all that it depends on.
@@ -35,8 +37,14 @@ def build_scruff() -> Path:
 
 def build_peers() -> Path:
     manifest, target = ROOT / "benches" / "peers" / "Cargo.toml", TARGET / "peers"
-    cargo(["--release", "--features", "scenes", "--manifest-path", manifest, "--target-dir", target], NATIVE)
+    flags = NATIVE | ({"CXX": compiler} if (compiler := os.environ.get("CXX") or find_clang()) else {})
+    cargo(["--release", "--features", "scenes", "--manifest-path", manifest, "--target-dir", target], flags)
     return executable(target / "release" / "peers")
+
+
+def find_clang() -> str | None:
+    """The compiler for Jolt. Debian's packages put a version in its name."""
+    return next(filter(shutil.which, ["clang++", *(f"clang++-{version}" for version in range(30, 15, -1))]), None)
 
 
 def build_debug_probe() -> Path:

@@ -14,8 +14,9 @@ def step(result: Result) -> float:
 
 
 def lead(heat: Heat, figure: Figure = step) -> float:
-    """The better peer's figure over scruff's: above 1, scruff is ahead."""
-    return min(figure(heat["results"][peer]) for peer in PEERS) / figure(heat["results"]["scruff"])
+    """The best peer's figure over scruff's: above 1, scruff is ahead."""
+    results = heat["results"]
+    return min(figure(results[peer]) for peer in PEERS if peer in results) / figure(results["scruff"])
 
 
 def mean_leads(heats: list[Heat]) -> dict[tuple[str, int], float]:

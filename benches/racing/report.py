@@ -10,6 +10,7 @@ from .sections import Point, Section
 
 SECTIONS: dict[str, Callable[[Any], list[Section]]] = {
     "scenes": sections.scenes,
+    "mechanisms": sections.mechanisms,
     "small": sections.small,
     "growth": sections.growth,
     "idle": sections.idle,
@@ -18,7 +19,7 @@ SECTIONS: dict[str, Callable[[Any], list[Section]]] = {
 
 
 def markdown(results: Json) -> str:
-    found = [section for part, make in SECTIONS.items() if part in results for section in make(results[part])]
+    found = [section for part, make in SECTIONS.items() if results.get(part) for section in make(results[part])]
     blocks = ["# The race", results["setup"]]
     for section in found:
         blocks += [f"## {section.title}", table(section.heading, section.rows)]
@@ -33,7 +34,7 @@ def faults(results: Json, of_peers: bool) -> list[str]:
     """The first unmet expectation of each entrant that had one."""
     return [
         f"{entrant}, {sections.label(heat)} ({result['bodies']:,} bodies): `{result['faults'][0]}`"
-        for part in ("scenes", "small", "growth")
+        for part in ("scenes", "mechanisms", "small", "growth")
         for heat in results.get(part, [])
         for entrant, result in heat["results"].items()
         if result["faults"] and (entrant in PEERS) == of_peers
@@ -42,7 +43,8 @@ def faults(results: Json, of_peers: bool) -> list[str]:
 
 def expectations(results: Json) -> list[str]:
     blocks = []
-    for of_peers, text in ((False, "NOT VALID: scruff failed"), (True, "These times count, though a peer failed")):
+    headings = "NOT VALID: scruff failed", f"The figures marked {sections.WRONG} count, though a peer failed"
+    for of_peers, text in zip((False, True), headings, strict=True):
         if found := faults(results, of_peers):
             blocks += [f"{text} an expectation:", "\n".join(f"- {fault}" for fault in found)]
     return blocks or ["No run failed an expectation."]

@@ -9,8 +9,12 @@ from typing import TypedDict
 from . import judge, programs
 from .scenes.builder import Json
 
-PEERS = ("rapier", "box")
+PEERS = ("rapier", "box", "jolt")
 ENGINES = (*PEERS, "scruff")
+
+
+def engines_for(dimensions: int) -> list[str]:
+    return [engine for engine in ENGINES if engine != "jolt" or dimensions == 3]
 
 
 @dataclass

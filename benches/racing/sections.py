@@ -6,12 +6,18 @@ from .parts import GROWTH, Heat, Times
 from .ratios import Figure, lead, mean_leads, on_threads, step
 from .runs import ENGINES, Result
 
-LEAST_MEAN_LEAD = {"2D": 1.3, "3D": 1.6}
+LEAST_MEAN_LEAD = {"2D": 2.8, "3D": 3.6}
+LEAST_LEAD = 1.8
+LEAST_MECHANISM_LEAD = 1.0
 MOST_GROWTH = 1.5
 MOST_IDLE_COST = 1.1
 MOST_SERIAL_PERCENT = 5.0
+# A shorter step (s) has too little work to share, and its serial share is shown but not judged.
+LONG_STEP = 1e-3
 MOST_DEBUG_COST = 1.2
-ENGINE_TITLES = ["Rapier", "Box", "scruff"]
+ENGINE_TITLES = ["Rapier", "Box", "Jolt", "scruff"]
+# Marks the figure of an engine that failed one of the scene's expectations.
+WRONG = "†"
 
 
 @dataclass
@@ -43,16 +49,22 @@ def label(heat: Heat) -> str:
     return f"{heat['scene']} on {on_threads(heat['threads'])}"
 
 
-def side_by_side(title: str, unit: str, size: float, heats: list[Heat], figure: Figure) -> Section:
-    """One figure of every engine, in a `unit` of this `size`. scruff should be ahead in every heat."""
+def engine_cells(heat: Heat, figure: Figure, size: float) -> list[str]:
+    """Each engine's figure, in a unit of this `size`. The cell of one that did not race is empty."""
+    results = map(heat["results"].get, ENGINES)
+    return [f"{WRONG if own['faults'] else ''}{figure(own) / size:.3f}" if own else "" for own in results]
+
+
+def side_by_side(title: str, unit: str, size: float, heats: list[Heat], figure: Figure, least: float = 1.0) -> Section:
+    """One figure of every engine, in a `unit` of this `size`. scruff should have the `least` lead in every heat."""
     rows, leads = [], {}
     for heat in heats:
         bodies = heat["results"]["scruff"]["bodies"]
-        cells = [f"{figure(heat['results'][engine]) / size:.3f}" for engine in ENGINES]
+        cells = engine_cells(heat, figure, size)
         rows.append([heat["scene"], f"{bodies:,}", str(heat["threads"]), *cells, f"{lead(heat, figure):.2f}"])
         leads[f"{label(heat)} ({bodies:,} bodies)"] = lead(heat, figure)
     heading = ["Scene", "Bodies", "Threads", *ENGINE_TITLES, "Ratio"]
-    return Section(f"{title} ({unit})", heading, rows, [Point(title, leads, 1.0, is_floor=True)])
+    return Section(f"{title} ({unit})", heading, rows, [Point(title, leads, least, is_floor=True)])
 
 
 def step_times(heats: list[Heat]) -> Section:
@@ -61,13 +73,15 @@ def step_times(heats: list[Heat]) -> Section:
     leads, means = {(heat["scene"], heat["threads"]): lead(heat) for heat in heats}, mean_leads(heats)
     rows, points = [], []
     for heat in (heat for heat in heats if heat["threads"] == counts[0]):
-        times = [f"{1e3 * step(heat['results'][engine]):.3f}" for engine in ENGINES]
+        times = engine_cells(heat, step, 1e-3)
         rows.append([heat["scene"], *times, *(f"{leads[heat['scene'], threads]:.2f}" for threads in counts)])
     for space in sorted({space for space, _ in means}):
         own = {on_threads(threads): means[space, threads] for threads in counts}
-        rows.append([f"**{space}, geometric mean**", "", "", "", *(f"**{mean:.2f}**" for mean in own.values())])
+        blanks = [""] * len(ENGINES)
+        rows.append([f"**{space}, geometric mean**", *blanks, *(f"**{mean:.2f}**" for mean in own.values())])
         points.append(Point(f"Step time, {space} geometric mean", own, LEAST_MEAN_LEAD[space], is_floor=True))
-    points.append(Point("Step time, each scene", {label(heat): lead(heat) for heat in heats}, 1.0, is_floor=True))
+    each = {label(heat): lead(heat) for heat in heats}
+    points.append(Point("Step time, each scene", each, LEAST_LEAD, is_floor=True))
     heading = ["Scene", *ENGINE_TITLES, *(f"Ratio on {on_threads(threads)}" for threads in counts)]
     return Section(f"Step time (ms on {on_threads(counts[0])})", heading, rows, points)
 
@@ -88,12 +102,14 @@ def serial_shares(heats: list[Heat]) -> list[Section]:
         result = heat["results"]["scruff"]
         if heat["threads"] > 1 and heat["scene"] in alone and result["serial"]:
             serial = min(result["serial"])
-            shares[label(heat)] = 100 * serial / alone[heat["scene"]]
-            percentages = f"{shares[label(heat)]:.1f}%", f"{serial / step(result):.1%}"
+            share = serial / alone[heat["scene"]]
+            if alone[heat["scene"]] > LONG_STEP:
+                shares[label(heat)] = 100 * share
+            percentages = f"{share:.1%}", f"{serial / step(result):.1%}"
             rows.append([heat["scene"], str(heat["threads"]), f"{1e3 * serial:.3f}", *percentages])
     heading = ["Scene", "Threads", "Serial (ms)", "Of a step on 1 thread", "Of a step on these threads"]
-    point = Point("Serial share of the work (%)", shares, MOST_SERIAL_PERCENT)
-    return [Section("Serial share", heading, rows, [point])] if rows else []
+    point = Point(f"Serial share of a step over {1e3 * LONG_STEP:g} ms (%)", shares, MOST_SERIAL_PERCENT)
+    return [Section("Serial share", heading, rows, [point] if shares else [])] if rows else []
 
 
 def memory(result: Result) -> float:
@@ -109,6 +125,10 @@ def scenes(heats: list[Heat]) -> list[Section]:
     start = side_by_side("Building and first step", "ms", 1e-3, heats, lambda run: min(run["build_and_first_step"]))
     peak = [side_by_side("Peak memory", "MB", 1e6, heats, memory)] if has_memory(heats) else []
     return [step_times(heats), start, slowest_steps(heats), *peak, *serial_shares(heats)]
+
+
+def mechanisms(heats: list[Heat]) -> list[Section]:
+    return [side_by_side("Step time of mechanisms", "ms", 1e-3, heats, step, LEAST_MECHANISM_LEAD)]
 
 
 def small(heats: list[Heat]) -> list[Section]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from .builder import Builder, Json
 from .jointed import joint_grid, ragdolls
+from .mechanisms import arms, cranes, quadrupeds, towers
 from .piles import ball_rain, compounds, hulls, tumbler
 from .stacks import large_world, many_pyramids, pyramid
 
@@ -31,14 +32,20 @@ SCENES: dict[str, Callable[[Builder], None]] = {
     "3d-ragdolls": ragdolls,
     "3d-washer": tumbler,
 }
+MECHANISMS: dict[str, Callable[[Builder], None]] = {
+    "2d-cranes": cranes,
+    "3d-arms": arms,
+    "3d-quadrupeds": quadrupeds,
+    "3d-towers": towers,
+}
 
 
 def generate(name: str, scale: float) -> Json:
     """The scene, with about `scale` times its usual bodies."""
-    scene = Builder(name, scale)
-    SCENES[name](scene)
+    scene, build = Builder(name, scale), (SCENES | MECHANISMS)[name]
+    build(scene)
     parts = ("dimensions", "steps", "sleep", "bodies", "joints", "actions", "expect")
-    about = " ".join((SCENES[name].__doc__ or "").split())
+    about = " ".join((build.__doc__ or "").split())
     return {"about": about, **{part: rounded(getattr(scene, part)) for part in parts}}
 
 
