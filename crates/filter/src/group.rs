@@ -124,6 +124,12 @@ impl GroupTree {
         Ok(self.nodes[self.slot(group)?].ignore)
     }
 
+    /// The groups directly in a group, in no set order. There are none if it does not exist.
+    pub fn children(&self, group: GroupId) -> impl Iterator<Item = GroupId> {
+        let first = self.nodes.get(group.0).and_then(|node| node.links.first_child);
+        std::iter::successors(first, |&slot| self.links(slot).next_sibling).map(|slot| self.id(slot))
+    }
+
     /// Whether the group exists.
     pub fn contains(&self, group: GroupId) -> bool {
         self.nodes.contains(group.0)

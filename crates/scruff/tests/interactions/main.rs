@@ -11,6 +11,7 @@ mod fluids;
 mod groups;
 mod levels;
 mod listeners;
+mod many_listeners;
 mod model;
 mod one_way;
 mod pieces;

@@ -10,6 +10,7 @@ mod damage;
 mod fixtures;
 mod limits;
 mod model;
+mod multitudes;
 mod origin;
 mod overflow;
 mod saving;

@@ -128,7 +128,7 @@ impl<D: Dim> CompoundMut<'_, D> {
     /// [`Error::StaleCompound`], or [`Error::CompoundCycle`] if `parent` is this compound or within it.
     pub fn set_parent(&mut self, parent: impl Into<Option<CompoundId>>) -> Result<(), Error> {
         let parent = self.parts.store.optional_compound(parent.into())?;
-        if self.parts.store.compounds_from(parent).any(|ancestor| ancestor == self.index) {
+        if parent.is_some_and(|parent| self.parts.store.is_within(parent, self.index)) {
             return Err(Error::CompoundCycle(self.get().id()));
         }
         self.parts.editor().move_compound_to_compound(self.index, parent);

@@ -13,7 +13,7 @@ mod load_error;
 mod pose;
 mod setters;
 mod settings;
-mod small_vec;
+mod small_set;
 mod tags;
 
 pub use dim::Dim;
@@ -31,5 +31,5 @@ pub(crate) use constants::*;
 pub(crate) use ids::NO_KEY;
 pub(crate) use index::{NONE, put, some};
 pub(crate) use setters::setters;
-pub(crate) use small_vec::SmallVec;
+pub(crate) use small_set::SmallSet;
 pub(crate) use tags::{Tags, digest_bit};

@@ -1,6 +1,6 @@
 //! Tags, by which listeners choose what they hear of.
 
-use super::small_vec::SmallVec;
+use super::small_set::SmallSet;
 use std::fmt;
 
 /// A label on a shape, body, compound or joint. Each may carry any number, and none is inherited.
@@ -41,7 +41,7 @@ impl fmt::Debug for Tag {
 
 /// The tags that were put on something.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Tags(pub SmallVec);
+pub(crate) struct Tags(pub SmallSet);
 
 impl fmt::Debug for Tags {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -101,6 +101,10 @@ impl Selector {
     pub(crate) fn matches(&self, built_in: Tag, tags: &Tags) -> bool {
         let shares_one = |set: &Tags| set.iter().any(|tag| tags.has(built_in, tag));
         shares_one(&self.included) && !shares_one(&self.excluded)
+    }
+
+    pub(crate) fn included(&self) -> impl Iterator<Item = Tag> {
+        self.included.iter()
     }
 
     pub(crate) fn digest(&self) -> u64 {

@@ -156,6 +156,7 @@ impl<D: Dim> Pairs<D> {
         bounds: &'a Bounds<D>,
         simd: Simd,
     ) -> (NarrowPhase<'a, D>, &'a mut [Watch]) {
+        self.invalid_shapes.clear();
         let (bodies, contacts, immersions) = solver.lend_contacts();
         let narrow = NarrowPhase {
             shapes: store.shapes(),

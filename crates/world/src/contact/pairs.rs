@@ -9,6 +9,10 @@ use crate::store::Store;
 use scruff_filter::Interaction;
 use scruff_math::clone_in_place;
 use scruff_solver::Solver;
+use std::collections::BTreeSet;
+
+/// Up to this many, a shape's pairs are quicker to walk than to look up in any other way.
+pub(super) const FEW_PAIRS: usize = 32;
 
 clone_in_place! {
     #[derive(Debug, Default)]
@@ -27,6 +31,8 @@ clone_in_place! {
         pub(super) weak: Vec<u32>,
         pub(super) outbox: Outbox<D>,
         free: Vec<u32>,
+        /// Shapes with many pairs, all of which have been invalidated since pairs were last collided.
+        pub(super) invalid_shapes: BTreeSet<u32>,
     }
 }
 
@@ -205,6 +211,13 @@ impl<D: Dim> Pairs<D> {
         self.watch(pair);
         self.set_deadline(pair, -1.0);
         self.states[pair as usize].baseline.allowance = -1.0;
+    }
+
+    /// As [`Pairs::invalidate_shape`], for a shape that each of its many neighbours may ask for in turn.
+    pub fn invalidate_shape_once(&mut self, shape: u32) {
+        if self.count_of_shape(shape) <= FEW_PAIRS || self.invalid_shapes.insert(shape) {
+            self.invalidate_shape(shape);
+        }
     }
 
     /// Invalidates every pair of a shape.

@@ -4,8 +4,10 @@ use super::Editor;
 use crate::base::{Dim, MAX_VALUE};
 use crate::contact::{arranged, decide};
 use crate::store::Aim;
+use scruff_filter::GroupId;
 use scruff_math::clone_in_place;
 use scruff_math::prelude::*;
+use std::collections::BTreeSet;
 
 clone_in_place! {
     /// Entries may repeat, or name what is gone.
@@ -13,8 +15,10 @@ clone_in_place! {
     pub(crate) struct Agenda {
         /// Shapes whose pairs must be decided again.
         pub(super) undecided: Vec<u32>,
-        /// Whether that goes for every shape with a group.
-        pub(super) groups_changed: bool,
+        /// That goes for every shape in these groups and in their descendants too.
+        pub(super) changed_groups: Vec<GroupId>,
+        /// Bodies whose shapes have changed, and must be measured again.
+        pub(super) reshaped: Vec<u32>,
         /// Bodies with a force or torque on them.
         pub(super) forced: Vec<u32>,
         /// Kinematic bodies that have a target pose, or have just reached one.
@@ -42,6 +46,7 @@ impl<D: Dim> Editor<'_, D> {
     pub fn begin_step(&mut self, dt: f32) {
         self.store.count_step(dt);
         self.islands.forget_settled(self.solver);
+        self.measure_reshaped();
         self.aim_kinematic_bodies(dt);
         self.decide_again();
     }
@@ -99,14 +104,12 @@ impl<D: Dim> Editor<'_, D> {
     /// Decides the pairs of every shape that a change has touched.
     pub fn decide_again(&mut self) {
         let mut undecided = std::mem::take(&mut self.agenda.undecided);
-        if std::mem::take(&mut self.agenda.groups_changed) {
-            undecided.extend(
-                self.store
-                    .shapes()
-                    .iter()
-                    .filter(|(_, shape)| shape.inherited.group.is_some())
-                    .map(|(key, _)| key.index),
-            );
+        let mut visited = BTreeSet::new();
+        while let Some(group) = self.agenda.changed_groups.pop() {
+            if visited.insert(group) {
+                undecided.extend(self.store.members_of(group).flat_map(|member| self.store.shapes_in(member)));
+                self.agenda.changed_groups.extend(self.store.groups().children(group));
+            }
         }
         undecided.sort_unstable();
         undecided.dedup();

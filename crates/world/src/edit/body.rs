@@ -44,7 +44,7 @@ impl<D: Dim> Editor<'_, D> {
                 self.insert_shape(index, geometry, shape.spec);
             }
         }
-        self.set_mass(index, weight);
+        self.set_mass(index, if self.store.is_weighed_in_order(index) { weight } else { self.store.weight_of(index) });
         if !asleep {
             self.islands().start_moving(index);
         }
@@ -77,20 +77,19 @@ impl<D: Dim> Editor<'_, D> {
             BodySpec { group: old.group, tags: old.tags.clone(), user_data: old.user_data, ..new.clone() } == *old;
         let relabelled = (old.group, &old.tags) != (new.group, &new.tags);
         let (retyped, reweighed) = (old.body_type != new.body_type, old.given != new.given);
-        let weight =
-            if labels_only { None } else { Some(weigh(&new, self.store.mass_parts(body).map(|(_, part)| part))?) };
+        if !labels_only {
+            weigh(&new, self.store.body(body).shapes.iter().map(|&shape| self.store.mass_part(shape)))?;
+        }
 
         if retyped {
             self.begin_retyping(body);
         }
         self.store.set_body_spec(body, new);
-        match weight {
-            Some(weight) if retyped => self.end_retyping(body, weight),
-            Some(weight) => {
-                self.set_mass(body, weight);
-                if reweighed { self.disturb(body) } else { self.wake(body) }
-            }
-            None => {}
+        if retyped {
+            self.end_retyping(body);
+        } else if !labels_only {
+            self.set_mass(body, self.store.weight_of(body));
+            if reweighed { self.disturb(body) } else { self.wake(body) }
         }
         if relabelled {
             self.store.body(body).shapes.clone().iter().for_each(|&shape| self.inherit(shape));
@@ -108,8 +107,8 @@ impl<D: Dim> Editor<'_, D> {
         (state.travel, state.turn) = Default::default();
     }
 
-    pub(super) fn end_retyping(&mut self, body: u32, weight: Weight<D>) {
-        self.set_mass(body, weight);
+    pub(super) fn end_retyping(&mut self, body: u32) {
+        self.set_mass(body, self.store.weight_of(body));
         self.retype_shapes(body);
         self.islands().start_moving(body);
         self.disturb(body);

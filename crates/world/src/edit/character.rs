@@ -9,8 +9,9 @@ impl<D: Dim> Editor<'_, D> {
     /// Makes a character of a new kinematic body with one shape.
     pub fn attach_character(&mut self, body: u32, spec: CharacterSpec<D>) -> CharacterId {
         self.begin_retyping(body);
-        let id = self.store.insert_character(CharacterRecord::new(body, self.store.body(body).shapes[0], spec));
-        self.end_retyping(body, self.store.weight_of(body));
+        let shape = *self.store.body(body).shapes.first().expect("it has one shape");
+        let id = self.store.insert_character(CharacterRecord::new(body, shape, spec));
+        self.end_retyping(body);
         id
     }
 
@@ -23,7 +24,7 @@ impl<D: Dim> Editor<'_, D> {
         let (spec, record) = (spec.checked()?, self.store.character_mut(character));
         let body = record.body;
         if std::mem::replace(&mut record.spec, spec).mass != spec.mass {
-            self.reweigh(body, self.store.weight_of(body));
+            self.reweigh(body);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::Editor;
 use super::drafts::{Body, Compound, Shape, draft_place};
 use crate::base::{CompoundId, Dim, Error, JointType, check};
 use crate::contact::Phase;
-use crate::store::{CompoundRecord, JointRecord, Store};
+use crate::store::{CompoundRecord, JointRecord, Labelled, Store};
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Vect};
 use std::collections::BTreeMap;
@@ -118,7 +118,7 @@ impl<D: Dim> Editor<'_, D> {
     }
 
     pub fn move_body_to_compound(&mut self, body: u32, compound: Option<u32>) {
-        self.change_compounds_of(&self.store.body(body).shapes.clone(), |store| {
+        self.change_compounds_of(&self.store.shapes_in(Labelled::Body(body)), |store| {
             store.move_body_to_compound(body, compound)
         });
     }

@@ -10,15 +10,15 @@ impl<D: Dim> Editor<'_, D> {
         if record.spec.enabled == enabled {
             return;
         }
-        let (shapes, joints, is_character) = (record.shapes.len(), record.joints.len(), record.character.is_some());
+        let (shapes, joints, is_character) = (record.shapes.clone(), record.joints.clone(), record.character.is_some());
         record.vehicle.into_iter().filter(|_| !enabled).for_each(|vehicle| self.lift_wheels(vehicle));
         self.store.set_body_enabled(body, enabled);
         // The body must be dynamic again before a joint wakes it, and cease to be so only once nothing is linked to it.
         if enabled {
             self.retrack(body, is_character);
         }
-        (0..joints).for_each(|place| self.review_joint(self.store.body(body).joints[place]));
-        (0..shapes).for_each(|place| _ = self.review_shape(self.store.body(body).shapes[place]));
+        joints.iter().for_each(|&joint| self.review_joint(joint));
+        shapes.iter().for_each(|&shape| _ = self.review_shape(shape));
         if !enabled {
             self.islands().leave_awake(body);
             self.cancel_aim(body);

@@ -99,7 +99,7 @@ impl<D: Dim> Editor<'_, D> {
 
     pub(super) fn decide_again_between(&mut self, bodies: [u32; 2]) {
         let [first, second] = bodies.map(|body| &self.store.body(body).shapes);
-        self.agenda.undecided.extend_from_slice(if first.len() < second.len() { first } else { second });
+        self.agenda.undecided.extend(if first.len() < second.len() { first } else { second }.iter());
     }
 
     /// Gives the solver its part of a joint's plan, and what follows from the record's.

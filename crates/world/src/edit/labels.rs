@@ -30,20 +30,20 @@ impl<D: Dim> Editor<'_, D> {
     pub fn set_group_parent(&mut self, group: GroupId, parent: Option<GroupId>) -> Result<(), Error> {
         self.store.check_group(parent)?;
         self.store.groups_mut().set_parent(group, parent).map_err(|_| Error::GroupCycle(group))?;
-        self.agenda.groups_changed = true;
+        self.agenda.changed_groups.push(group);
         Ok(())
     }
 
     pub fn set_group_ignore(&mut self, group: GroupId, ignore: bool) -> Result<(), Error> {
-        self.agenda.groups_changed |= self.store.groups().ignores(group) == Ok(!ignore);
+        self.agenda.changed_groups.extend((self.store.groups().ignores(group) == Ok(!ignore)).then_some(group));
         self.store.groups_mut().set_ignore(group, ignore).map_err(|_| Error::StaleGroup(group))
     }
 
     /// Gives whether it was there.
     pub fn remove_group(&mut self, group: GroupId) -> bool {
+        self.agenda.changed_groups.extend(self.store.groups().children(group));
         let Some(members) = self.store.remove_group(group) else { return false };
-        members.into_iter().for_each(|shape| self.inherit(shape));
-        self.agenda.groups_changed = true;
+        members.into_iter().for_each(|member| self.inherit_under(member));
         true
     }
 
@@ -64,7 +64,8 @@ impl<D: Dim> Editor<'_, D> {
             Labelled::Shape(shape) => self.inherit(shape),
             Labelled::Body(body) => self.store.body(body).shapes.clone().iter().for_each(|&shape| self.inherit(shape)),
             Labelled::Compound(compound) => {
-                self.store.shapes_under(compound).into_iter().for_each(|shape| self.inherit(shape))
+                self.store.renew_lineages(compound);
+                self.store.shapes_under(compound).into_iter().for_each(|shape| self.inherit(shape));
             }
             Labelled::Joint(_) => {}
         }

@@ -68,7 +68,7 @@ impl<D: Dim> Riders<D> {
             |point: Vect<D>| Some(Ground::seen_from(view, ground, up, point)).filter(|ground| ground.above().is_none());
         let shapes = shapes.into_iter().filter_map(|shape| Some((shape, over(middle_of(view, shape))?.below())));
         let mut wheels = Vec::new();
-        for (_, vehicle) in store.vehicles().iter().filter(|_| store.body(store.shape(ground).body).bears_wheels) {
+        for vehicle in store.vehicles_on(store.shape(ground).body) {
             for (wheel, state) in vehicle.spec.wheels.iter().zip(&vehicle.state.wheels) {
                 if state.tread.is_some_and(|tread| tread.shape == store.shape_id(ground)) {
                     let hub = solver.body(vehicle.body()).pose.transform(D::vector_in(wheel.position));

@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::base::Dim;
-use crate::store::{BodyType, Weight};
+use crate::store::{BodyType, Extent, Weight};
 use scruff_math::Ang;
 use scruff_math::prelude::*;
 
@@ -11,8 +11,13 @@ const EVEN_INERTIA: f32 = 1e-5;
 
 impl<D: Dim> Editor<'_, D> {
     /// Gives the solver and the tracker what follows from the body's properties and its weight.
-    pub fn set_mass(&mut self, body: u32, (mass, center, inertia): Weight<D>) {
-        let extent = self.store.set_mass(body, mass, center);
+    pub fn set_mass(&mut self, body: u32, weight: Weight<D>) {
+        let extent = self.store.measure(body, weight.1);
+        self.set_mass_and_extent(body, weight, extent);
+    }
+
+    fn set_mass_and_extent(&mut self, body: u32, (mass, center, inertia): Weight<D>, extent: Extent) {
+        self.store.set_mass(body, mass);
         let spec = &self.store.body(body).spec;
         let walker = self.store.body(body).character.filter(|_| self.store.walks(body));
         self.bounds.trackers_mut().set_properties(body, spec, extent, walker.is_some());
@@ -45,13 +50,31 @@ impl<D: Dim> Editor<'_, D> {
     }
 
     /// Gives a body the weight of its changed shapes. Its points keep their velocities.
-    pub(super) fn reweigh(&mut self, body: u32, weight: Weight<D>) {
+    ///
+    /// What must visit all its shapes is done once between two steps, however many change: the first change disturbs it,
+    /// and the step [measures](Editor::measure_reshaped) it.
+    pub(super) fn reweigh(&mut self, body: u32) {
         if self.store.body(body).spec.body_type == BodyType::Static {
             return;
         }
-        let state = self.solver.body_mut(body);
+        let (weight, state) = (self.store.weight_of(body), self.solver.body_mut(body));
         state.velocity = state.velocity_at(state.pose.rotation.rotate(weight.1) - state.arm);
-        self.set_mass(body, weight);
-        self.disturb(body);
+        self.set_mass_and_extent(body, weight, self.bounds.trackers()[body].extent);
+        if self.store.set_reshaped(body, true) {
+            self.wake(body);
+        } else {
+            self.agenda.reshaped.push(body);
+            self.disturb(body);
+        }
+    }
+
+    pub(super) fn measure_reshaped(&mut self) {
+        for body in self.agenda.reshaped.drain(..) {
+            if self.store.bodies().try_at(body).is_some() && self.store.set_reshaped(body, false) {
+                let (extent, trackers) =
+                    (self.store.measure(body, self.solver.params(body).center), self.bounds.trackers_mut());
+                trackers.set_properties(body, &self.store.body(body).spec, extent, trackers[body].walks);
+            }
+        }
     }
 }

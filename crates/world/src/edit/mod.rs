@@ -116,8 +116,8 @@ impl<'a, D: Dim> Editor<'a, D> {
     }
 
     fn for_pairs_of_body(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
-        for place in 0..self.store.body(body).shapes.len() {
-            self.for_pairs_of(self.store.body(body).shapes[place], &mut visit);
+        for &shape in self.store.body(body).shapes.clone().iter() {
+            self.for_pairs_of(shape, &mut visit);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Editor;
 use super::drafts::Shape;
 use crate::base::{BodyId, Dim, Error, ShapeId, check};
-use crate::store::{ShapeRecord, ShapeSpec, weigh};
+use crate::store::{ShapeRecord, ShapeSpec};
 use scruff_geom::Geometry;
 
 impl<D: Dim> Editor<'_, D> {
@@ -11,10 +11,9 @@ impl<D: Dim> Editor<'_, D> {
         let (body, geometry) = (self.store.body_index(body)?, geometry?);
         spec.check(&geometry, self.store.groups())?;
         check::shape_count(self.store.shapes().len() + 1)?;
-        let parts = self.store.mass_parts(body).map(|(_, part)| part).chain([(&geometry, spec.pose, spec.density)]);
-        let weight = weigh(&self.store.body(body).spec, parts)?;
+        self.store.weigh_changed(body, &self.store.body(body).spec, &[], Some((&geometry, spec.pose, spec.density)))?;
         let id = self.insert_shape(body, geometry, spec);
-        self.reweigh(body, weight);
+        self.reweigh(body);
         Ok(id)
     }
 
@@ -32,9 +31,9 @@ impl<D: Dim> Editor<'_, D> {
         self.discard_shape(shape);
         if was_character {
             self.begin_retyping(body);
-            self.end_retyping(body, self.store.weight_of(body));
+            self.end_retyping(body);
         } else {
-            self.reweigh(body, self.store.weight_of(body));
+            self.reweigh(body);
         }
     }
 
@@ -65,14 +64,15 @@ impl<D: Dim> Editor<'_, D> {
         let (body, current) = (*body, geometry.as_ref().unwrap_or(old_geometry));
         new.check(current, self.store.groups())?;
         let moved = geometry.is_some() || old.pose != new.pose;
-        let weight = (moved || old.density != new.density).then(|| {
-            let changed = (current, new.pose, new.density);
-            weigh(
+        let reweighed = moved || old.density != new.density;
+        if reweighed {
+            self.store.weigh_changed(
+                body,
                 &self.store.body(body).spec,
-                self.store.mass_parts(body).map(|(index, part)| if index == shape { changed } else { part }),
-            )
-        });
-        let weight = weight.transpose()?;
+                &[shape],
+                Some((current, new.pose, new.density)),
+            )?;
+        }
         let resurfaced = (old.material, &old.extras) != (new.material, &new.extras);
         let roles = |spec: &ShapeSpec<D>| (spec.sensor, spec.fluid().is_some(), spec.filter);
         let (undecided, sensor_changed) = (moved || roles(old) != roles(&new), old.sensor != new.sensor);
@@ -89,7 +89,9 @@ impl<D: Dim> Editor<'_, D> {
         if moved || resurfaced {
             self.disturb_shape(shape);
         }
-        weight.into_iter().for_each(|weight| self.reweigh(body, weight));
+        if reweighed {
+            self.reweigh(body);
+        }
         Ok(())
     }
 

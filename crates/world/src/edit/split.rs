@@ -13,12 +13,9 @@ impl<D: Dim> Editor<'_, D> {
         let shapes = self.shapes_to_split(body, ids)?;
         let (old, state) = (&self.store.body(body).spec, *self.solver.body(body));
         let part = || shapes.iter().map(|&shape| self.store.mass_part(shape));
-        let rest = || {
-            self.store.mass_parts(body).filter(|(shape, _)| shapes.binary_search(shape).is_err()).map(|(_, own)| own)
-        };
         let mut specs = [BodySpec { body_type: BodyType::Dynamic, given: Cold::default(), ..old.clone() }, old.clone()];
         if old.body_type == BodyType::Dynamic {
-            let masses = [mass_of(part()), mass_of(rest())];
+            let masses = [mass_of(part()), self.store.sum_without(body, &shapes).0];
             if masses.iter().any(|&mass| mass < 1.0 / MAX_MASS) {
                 return Err(self.cannot_split(body, "one of its parts would have no mass"));
             }
@@ -31,9 +28,11 @@ impl<D: Dim> Editor<'_, D> {
             });
         }
         specs.iter().try_for_each(BodySpec::check)?;
-        let (weights, [spec, rest]) = ([weigh(&specs[0], part())?, weigh(&specs[1], rest())?], specs);
+        let [spec, rest] = specs;
+        let weight = weigh(&spec, part())?;
+        self.store.weigh_changed(body, &rest, &shapes, None)?;
 
-        let velocity = state.velocity_at(state.pose.rotation.rotate(weights[0].1) - state.arm);
+        let velocity = state.velocity_at(state.pose.rotation.rotate(weight.1) - state.arm);
         let draft = Body {
             spec,
             pose: state.pose,
@@ -44,15 +43,15 @@ impl<D: Dim> Editor<'_, D> {
             shapes: Vec::new(),
         };
         shapes.iter().for_each(|&shape| self.withdraw_shape(shape));
-        let id = self.insert_body(draft, weights[0], self.store.body(body).compound);
+        let id = self.insert_body(draft, weight, self.store.body(body).compound);
         self.solver.body_mut(id.0.index).residue = state.residue;
         for shape in shapes {
             self.store.move_shape_to_body(shape, id.0.index);
             self.bounds.insert_shape(self.store, self.solver, shape);
         }
-        self.set_mass(id.0.index, weights[0]);
+        self.reweigh(id.0.index);
         self.store.set_body_spec(body, rest);
-        self.reweigh(body, weights[1]);
+        self.reweigh(body);
         Ok(id)
     }
 

@@ -69,9 +69,14 @@ impl<D: Dim> Editor<'_, D> {
         }
     }
 
-    /// Trades a vehicle's state for another, so that a step can work on it beside the store.
-    pub fn swap_vehicle_state(&mut self, vehicle: u32, state: &mut VehicleState<D>) {
-        std::mem::swap(&mut self.store.vehicle_mut(vehicle).state, state);
+    /// Takes a vehicle's state out, so that a step can work on it beside the store.
+    pub fn take_vehicle_state(&mut self, vehicle: u32) -> VehicleState<D> {
+        std::mem::take(&mut self.store.vehicle_mut(vehicle).state)
+    }
+
+    /// Undoes [`Editor::take_vehicle_state`].
+    pub fn put_vehicle_state(&mut self, vehicle: u32, state: VehicleState<D>) {
+        self.store.vehicle_mut(vehicle).state = state;
         self.store.note_treads(vehicle);
     }
 

@@ -52,7 +52,7 @@ impl<D: Dim> Editor<'_, D> {
             if editor.pairs.state(pair).is_bond() {
                 editor.wake_dynamic(head.bodies[1 - side]);
                 if !editor.bounds.trackers()[head.bodies[side]].dynamic {
-                    editor.pairs.invalidate_shape(head.shapes[1 - side]);
+                    editor.pairs.invalidate_shape_once(head.shapes[1 - side]);
                 }
             }
         });

@@ -1,9 +1,10 @@
 //! Asking pre listeners whether two interactors are to act on each other.
 
 use super::listener::{Listeners, PreListener};
-use super::matching::{Match, for_matches};
+use super::matching::{Match, Matcher, Sides};
 use super::pool::ArbiterPool;
 use super::pre::{Answer, Changes, Pre};
+use super::registry::Rank;
 use super::ruling::Ruling;
 use super::search::PairSearch;
 use super::verdict::{Topic, Verdict, Verdicts};
@@ -22,8 +23,7 @@ struct Question {
     /// `None` for the step's handler.
     listener: Option<ListenerId>,
     pure: bool,
-    /// The precedence, and the place in the order of calling.
-    rank: (i32, usize),
+    rank: Rank,
     found: Match,
     kind: Interaction,
     shapes: [u32; 2],
@@ -48,6 +48,7 @@ pub(crate) struct Questions<D: Dim> {
     search: PairSearch,
     pool: ArbiterPool<D>,
     levels: Vec<Level>,
+    matcher: Matcher,
     /// Later ones overrule earlier ones.
     rulings: Vec<Ruling>,
     /// Each ruling's pair, and its place among the rulings.
@@ -147,22 +148,19 @@ impl<D: Dim> Questions<D> {
         shapes: [u32; 2],
         pair: u32,
     ) {
-        let Self { questions, levels, handler, .. } = self;
-        let listeners = listeners
-            .pre
-            .iter()
-            .map(|entry| (Some(entry.id), &entry.terms))
-            .chain(handler.iter().map(|terms| (None, terms)));
-        let (digests, mut chains) = (store.digests(shapes), None);
-        levels.clear();
-        for (place, (listener, terms)) in
-            listeners.enumerate().filter(|(_, (_, terms))| terms.scope.may_cover(kind, digests))
-        {
-            let (chains, rank) =
-                (chains.get_or_insert_with(|| store.chains(shapes, levels)), (terms.precedence, place));
-            for_matches(&terms.scope.selectors, levels, chains, |found| {
-                questions.push(Question { listener, pure: terms.pure, rank, found, kind, shapes, pair });
-            });
+        let Self { questions, levels, matcher, handler, .. } = self;
+        let digests = store.digests(shapes);
+        let handler = handler.as_ref().filter(|terms| terms.scope.may_cover(kind, digests));
+        if handler.is_none() && !listeners.pre.may_cover(kind, digests) {
+            return;
+        }
+        let sides = Sides::of(store, kind, shapes, levels);
+        let mut list =
+            |listener, pure, rank, found| questions.push(Question { listener, pure, rank, found, kind, shapes, pair });
+        matcher
+            .match_all(&listeners.pre, sides, |rank, entry, found| list(Some(entry.id), entry.terms.pure, rank, found));
+        if let Some(terms) = handler {
+            matcher.match_one(terms, sides, |found| list(None, terms.pure, (terms.precedence, u64::MAX), found));
         }
     }
 

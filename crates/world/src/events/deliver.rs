@@ -8,18 +8,22 @@ use super::event::Event;
 use super::listener::Listener;
 use super::matching::Match;
 use super::pool::ArbiterPool;
+use super::registry::Rank;
 use super::search::PairSearch;
-use super::sighting::Sighting;
+use super::sighting::{Sighting, Sightings};
 use super::{Audience, EventParts};
 use crate::base::{Dim, ListenerId, Tag};
 use crate::contact::{Meeting, Phase};
 use crate::island::Subject;
-use crate::store::Level;
+
 use std::ops::Range;
+
+/// The step's handler comes after every listener.
+const HANDLER: Rank = (i32::MAX, u64::MAX);
 
 /// An event and who is to hear it: a listener, or else the step's handler.
 struct Call<D: Dim> {
-    rank: usize,
+    rank: Rank,
     arrival: usize,
     listener: Option<ListenerId>,
     event: Event<D>,
@@ -30,8 +34,9 @@ struct Call<D: Dim> {
 /// The lists that delivery works in. They hold nothing from one step to the next.
 #[derive(Default)]
 pub(crate) struct Delivery<D: Dim> {
-    sightings: Vec<Sighting<D>>,
-    levels: Vec<Level>,
+    sightings: Sightings<D>,
+    ranks: Vec<Rank>,
+    hearers: Vec<ListenerId>,
     calls: Vec<Call<D>>,
     arbiters: Vec<Option<Arbiter<D>>>,
     search: PairSearch,
@@ -43,30 +48,29 @@ impl<D: Dim> Delivery<D> {
         let has_handler = audience.has_handler();
         let parts = audience.lend();
         parts.pairs.outbox_mut().notices.iter_mut().for_each(|notice| notice.meeting.step = parts.store.steps());
-        if !parts.listeners.events.is_empty() {
-            self.list_calls(&parts);
-        }
+        self.list_calls(&parts);
         parts.history.take_notices(parts.pairs.outbox_mut());
         let statuses = parts.history.take_statuses(parts.store, parts.trackers, parts.statuses);
         if has_handler {
             let events = parts.history.meetings_of_step().iter().copied().map(Event::between_shapes);
-            let call = |(arrival, event)| Call { rank: usize::MAX, arrival, listener: None, event, arbiters: 0..0 };
+            let call = |(arrival, event)| Call { rank: HANDLER, arrival, listener: None, event, arbiters: 0..0 };
             self.calls.extend(events.enumerate().map(call));
         }
         self.make_calls(audience);
         if has_handler || !audience.lend().listeners.statuses.is_empty() {
-            deliver_statuses(audience, statuses);
+            self.deliver_statuses(audience, statuses);
         }
     }
 
     /// Every event is made before any callback can change the world.
     fn list_calls(&mut self, parts: &EventParts<'_, D>) {
-        let Self { sightings, levels, calls, arbiters, search, pool } = self;
-        parts.sight_all(sightings, levels);
+        self.sightings.find_all(parts);
+        let Self { sightings: Sightings { list: sightings, .. }, calls, arbiters, search, pool, .. } = self;
         let event_of = |sighting: &Sighting<D>| (sighting.rank, sighting.found.interactors);
         sightings.sort_unstable_by_key(|sighting| (event_of(sighting), sighting.meeting.order(), sighting.arrival));
         for sightings in sightings.chunk_by(|a, b| event_of(a) == event_of(b)) {
-            let (rank, entry) = (sightings[0].rank, &parts.listeners.events[sightings[0].rank]);
+            let rank = sightings[0].rank;
+            let entry = parts.listeners.get(rank).expect("no callback has run since it was sighted");
             if let Some((event, pairs)) = event_from(parts, &entry.terms, sightings, search) {
                 let start = arbiters.len();
                 arbiters.extend(parts.arbiters().among(event.interactors[0], pairs, pool).map(Some));
@@ -87,22 +91,20 @@ impl<D: Dim> Delivery<D> {
         }
         self.arbiters.clear();
     }
-}
 
-/// `places` are in the history's list.
-fn deliver_statuses<D: Dim>(audience: &mut impl Audience<D>, places: Range<usize>) {
-    for place in places {
-        let EventParts { history, listeners, .. } = audience.lend();
-        let Some(event) = history.statuses().get(place).cloned() else { return };
-        let built_in = if matches!(event.subject, Subject::Body(_)) { Tag::ANY_BODY } else { Tag::ANY_JOINT };
-        let hearers = listeners
-            .statuses
-            .iter()
-            .filter(|entry| entry.terms.status == event.status && entry.terms.selector.matches(built_in, &event.tags));
-        for id in hearers.map(|entry| entry.id).collect::<Vec<_>>() {
-            audience.tell_status(Some(id), &event);
+    /// `places` are in the history's list.
+    fn deliver_statuses(&mut self, audience: &mut impl Audience<D>, places: Range<usize>) {
+        for place in places {
+            let EventParts { history, listeners, .. } = audience.lend();
+            let Some(event) = history.statuses().get(place).cloned() else { return };
+            let built_in = if matches!(event.subject, Subject::Body(_)) { Tag::ANY_BODY } else { Tag::ANY_JOINT };
+            for (_, entry) in listeners.statuses.filed_under(event.tags.iter().chain([built_in]), &mut self.ranks) {
+                let hears = entry.terms.status == event.status && entry.terms.selector.matches(built_in, &event.tags);
+                self.hearers.extend(hears.then_some(entry.id));
+            }
+            self.hearers.drain(..).for_each(|id| audience.tell_status(Some(id), &event));
+            audience.tell_status(None, &event);
         }
-        audience.tell_status(None, &event);
     }
 }
 

@@ -1,22 +1,22 @@
 //! What listeners ask to hear, and the order in which they are called.
 
-use super::matching::may_match;
+use super::registry::{Entry, Rank, Registry, Terms, may_match};
 use crate::base::{ListenerId, Selector, Tag};
 use crate::contact::Phase;
 use crate::island::Status;
 use scruff_filter::Interaction;
+use std::collections::BTreeMap;
 
 /// What listeners of interactions have in common.
 #[derive(Clone, Debug)]
 pub(super) struct Scope {
     pub kind: Option<Interaction>,
     pub selectors: [Selector; 2],
-    pub digests: [u64; 2],
 }
 
 impl Scope {
     fn new(kind: Option<Interaction>, selectors: [Selector; 2]) -> Self {
-        Self { kind, digests: selectors.each_ref().map(Selector::digest), selectors }
+        Self { kind, selectors }
     }
 
     fn between_bodies(kind: Option<Interaction>) -> Self {
@@ -25,7 +25,7 @@ impl Scope {
 
     /// Rules out most pairs from their tags' digests alone.
     pub fn may_cover(&self, kind: Interaction, digests: [u64; 2]) -> bool {
-        self.kind.is_none_or(|own| own == kind) && may_match(self.digests, digests)
+        self.kind.is_none_or(|own| own == kind) && may_match(self.selectors.each_ref().map(Selector::digest), digests)
     }
 }
 
@@ -157,41 +157,88 @@ impl StatusListener {
     }
 }
 
-/// A listener's terms, with its place in the order of calling.
-pub(super) struct Entry<T> {
-    pub terms: T,
-    pub id: ListenerId,
-    pub precedence: i32,
+impl Terms for Listener {
+    fn selectors(&self) -> &[Selector] {
+        &self.scope.selectors
+    }
+
+    fn kind(&self) -> Option<Interaction> {
+        self.scope.kind
+    }
 }
 
-/// Each list is in the order of calling: by rising precedence, and then in order of creation.
+impl Terms for PreListener {
+    fn selectors(&self) -> &[Selector] {
+        &self.scope.selectors
+    }
+
+    fn kind(&self) -> Option<Interaction> {
+        self.scope.kind
+    }
+}
+
+impl Terms for StatusListener {
+    fn selectors(&self) -> &[Selector] {
+        std::slice::from_ref(&self.selector)
+    }
+
+    fn kind(&self) -> Option<Interaction> {
+        None
+    }
+}
+
+/// Listeners are called by rising precedence, and then in order of creation.
 #[derive(Default)]
 pub(crate) struct Listeners {
-    pub(super) events: Vec<Entry<Listener>>,
-    pub(super) statuses: Vec<Entry<StatusListener>>,
-    pub(super) pre: Vec<Entry<PreListener>>,
+    /// Those of begins, hits and ends.
+    pub(super) changes: Registry<Listener>,
+    pub(super) ongoing: Registry<Listener>,
+    pub(super) statuses: Registry<StatusListener>,
+    pub(super) pre: Registry<PreListener>,
+    /// How many of the ongoing ones hear of sleeping pairs.
+    pub(super) while_asleep: usize,
+    ranks: BTreeMap<ListenerId, Rank>,
+    made: u64,
 }
 
 impl Listeners {
     pub fn add(&mut self, id: ListenerId, terms: Listener) {
-        insert(&mut self.events, Entry { precedence: terms.precedence, terms, id });
+        let rank = self.rank(id, terms.precedence);
+        if terms.phase == Phase::Ongoing {
+            self.while_asleep += usize::from(terms.while_asleep);
+            self.ongoing.insert(rank, id, terms);
+        } else {
+            self.changes.insert(rank, id, terms);
+        }
     }
 
     pub fn add_status(&mut self, id: ListenerId, terms: StatusListener) {
-        insert(&mut self.statuses, Entry { precedence: terms.precedence, terms, id });
+        let rank = self.rank(id, terms.precedence);
+        self.statuses.insert(rank, id, terms);
     }
 
     pub fn add_pre(&mut self, id: ListenerId, terms: PreListener) {
-        insert(&mut self.pre, Entry { precedence: terms.precedence, terms, id });
+        let rank = self.rank(id, terms.precedence);
+        self.pre.insert(rank, id, terms);
     }
 
     pub fn remove(&mut self, id: ListenerId) {
-        self.events.retain(|entry| entry.id != id);
-        self.statuses.retain(|entry| entry.id != id);
-        self.pre.retain(|entry| entry.id != id);
+        let Some(rank) = self.ranks.remove(&id) else { return };
+        self.while_asleep -= usize::from(self.ongoing.remove(rank).is_some_and(|terms| terms.while_asleep));
+        self.changes.remove(rank);
+        self.statuses.remove(rank);
+        self.pre.remove(rank);
     }
-}
 
-fn insert<T>(list: &mut Vec<Entry<T>>, new: Entry<T>) {
-    list.insert(list.partition_point(|entry| entry.precedence <= new.precedence), new);
+    /// A listener of interactions.
+    pub(super) fn get(&self, rank: Rank) -> Option<&Entry<Listener>> {
+        self.changes.get(rank).or_else(|| self.ongoing.get(rank))
+    }
+
+    fn rank(&mut self, id: ListenerId, precedence: i32) -> Rank {
+        let rank = (precedence, self.made);
+        self.made += 1;
+        self.ranks.insert(id, rank);
+        rank
+    }
 }

@@ -14,6 +14,7 @@ mod listener;
 mod matching;
 mod pool;
 mod pre;
+mod registry;
 mod ruling;
 mod search;
 mod sighting;

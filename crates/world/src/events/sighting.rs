@@ -1,90 +1,78 @@
 //! Finds which listeners each of a step's begins, ends and touching pairs concerns, and at which levels.
 
 use super::EventParts;
-use super::listener::Listener;
-use super::matching::{Match, for_matches};
+use super::matching::{Match, Matcher, Sides};
+use super::registry::Rank;
 use crate::base::Dim;
 use crate::contact::{Meeting, Notice, Phase};
-use crate::store::{Chains, Level};
+use crate::store::Level;
 
 /// A pair of shapes that one listener matches. All those for the same two interactors make one event.
 pub(super) struct Sighting<D: Dim> {
-    /// The listener's place in the order of calling.
-    pub rank: usize,
+    pub rank: Rank,
     /// Breaks ties, since a stable sort would allocate.
     pub arrival: usize,
     pub found: Match,
     pub meeting: Meeting<D>,
 }
 
-/// A listener, after its place in the order of calling.
-type Ranked<'a> = (usize, &'a Listener);
+/// A step's sightings, and the lists in which they are found.
+#[derive(Default)]
+pub(super) struct Sightings<D: Dim> {
+    pub list: Vec<Sighting<D>>,
+    levels: Vec<Level>,
+    matcher: Matcher,
+}
 
-impl<D: Dim> EventParts<'_, D> {
-    /// `scratch` is a list to work in.
-    pub(super) fn sight_all(&self, sightings: &mut Vec<Sighting<D>>, scratch: &mut Vec<Level>) {
-        self.sight_begins_and_ends(sightings, scratch);
-        let sight_pair = |pair| self.sight_ongoing(pair, sightings, scratch);
-        if self.listeners_of(true).any(|(_, listener)| listener.while_asleep) {
-            self.pairs.all().for_each(sight_pair);
-        } else if self.listeners_of(true).next().is_some() {
-            self.pairs.watched().for_each(sight_pair);
+impl<D: Dim> Sightings<D> {
+    pub fn find_all(&mut self, parts: &EventParts<'_, D>) {
+        if !parts.listeners.changes.is_empty() {
+            self.find_begins_and_ends(parts);
+        }
+        if parts.listeners.while_asleep > 0 {
+            parts.pairs.all().for_each(|pair| self.find_ongoing(parts, pair));
+        } else if !parts.listeners.ongoing.is_empty() {
+            parts.pairs.watched().for_each(|pair| self.find_ongoing(parts, pair));
         }
     }
 
-    /// The listeners of ongoing interactions, or else those of begins and ends.
-    fn listeners_of(&self, ongoing: bool) -> impl Iterator<Item = Ranked<'_>> {
-        let all = self.listeners.events.iter().map(|entry| &entry.terms).enumerate();
-        all.filter(move |(_, listener)| (listener.phase == Phase::Ongoing) == ongoing)
-    }
-
-    fn sight_begins_and_ends(&self, sightings: &mut Vec<Sighting<D>>, scratch: &mut Vec<Level>) {
-        let (store, outbox, listeners) = (self.store, self.pairs.outbox(), || self.listeners_of(false));
+    fn find_begins_and_ends(&mut self, parts: &EventParts<'_, D>) {
+        let Self { list, levels, matcher } = self;
+        let (store, outbox, listeners) = (parts.store, parts.pairs.outbox(), &parts.listeners.changes);
         // One that was noted before a snapshot or a save may have lost a shape since, and with it its chains.
         let has_chains = |notice: &&Notice<D>| {
             notice.chains.is_some() || notice.meeting.shapes.iter().all(|shape| store.shapes().contains(shape.0))
         };
         let notices = outbox.notices.iter().filter(has_chains).map(|notice| (&notice.meeting, notice.chains.as_ref()));
-        for (meeting, kept) in notices.chain(self.history.meetings_of_step().iter().map(|meeting| (meeting, None))) {
+        for (meeting, kept) in notices.chain(parts.history.meetings_of_step().iter().map(|meeting| (meeting, None))) {
             let shapes = meeting.shapes.map(|shape| shape.0.index);
-            if let Some(chains) = kept {
-                listeners().for_each(|listener| sight(sightings, listener, meeting, &outbox.levels, chains));
-            } else if listeners().any(|(_, listener)| listener.scope.may_cover(meeting.kind, store.digests(shapes))) {
-                scratch.clear();
-                let chains = store.chains(shapes, scratch);
-                listeners().for_each(|listener| sight(sightings, listener, meeting, scratch, &chains));
-            }
+            let sides = match kept {
+                Some(chains) => Sides::new(meeting.kind, &outbox.levels, chains),
+                None if listeners.may_cover(meeting.kind, store.digests(shapes)) => {
+                    Sides::of(store, meeting.kind, shapes, levels)
+                }
+                None => continue,
+            };
+            matcher.match_all(listeners, sides, |rank, _, found| {
+                list.push(Sighting { rank, arrival: list.len(), found, meeting: *meeting });
+            });
         }
     }
 
     #[inline]
-    fn sight_ongoing(&self, pair: u32, sightings: &mut Vec<Sighting<D>>, scratch: &mut Vec<Level>) {
-        let head = self.pairs.head(pair);
-        let awake = self.trackers.any_awake(head.bodies);
-        let hears = |(_, listener): &Ranked| {
-            (awake || listener.while_asleep) && listener.scope.may_cover(head.kind, self.store.digests(head.shapes))
-        };
-        let hearers = || self.listeners_of(true).filter(hears);
-        if self.pairs.state(pair).touching && hearers().next().is_some() {
-            scratch.clear();
-            let meeting = self.pairs.meeting(self.store, self.solver, pair, Phase::Ongoing);
-            let chains = self.store.chains(head.shapes, scratch);
-            hearers().for_each(|listener| sight(sightings, listener, &meeting, scratch, &chains));
+    fn find_ongoing(&mut self, parts: &EventParts<'_, D>, pair: u32) {
+        let Self { list, levels, matcher } = self;
+        let (store, head, listeners) = (parts.store, parts.pairs.head(pair), &parts.listeners.ongoing);
+        if !(parts.pairs.state(pair).touching && listeners.may_cover(head.kind, store.digests(head.shapes))) {
+            return;
         }
-    }
-}
-
-/// Adds a sighting for each two levels of `chains` that the listener matches.
-fn sight<D: Dim>(
-    sightings: &mut Vec<Sighting<D>>,
-    (rank, listener): Ranked,
-    meeting: &Meeting<D>,
-    levels: &[Level],
-    chains: &Chains,
-) {
-    if listener.scope.kind.is_none_or(|kind| kind == meeting.kind) {
-        for_matches(&listener.scope.selectors, levels, chains, |found| {
-            sightings.push(Sighting { rank, arrival: sightings.len(), found, meeting: *meeting });
+        let (awake, mut meeting) = (parts.trackers.any_awake(head.bodies), None);
+        matcher.match_all(listeners, Sides::of(store, head.kind, head.shapes, levels), |rank, entry, found| {
+            if awake || entry.terms.while_asleep {
+                let meeting =
+                    *meeting.get_or_insert_with(|| parts.pairs.meeting(store, parts.solver, pair, Phase::Ongoing));
+                list.push(Sighting { rank, arrival: list.len(), found, meeting });
+            }
         });
     }
 }

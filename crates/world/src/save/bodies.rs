@@ -1,6 +1,6 @@
 //! Bodies, as saved.
 
-use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, saved_enum, small_vec, vector};
+use super::plain::{SavedLabels, SavedPose, Slots, Triple, existing, finite, padded, saved_enum, small_set, vector};
 use super::{Checked, ensure};
 use crate::base::{Cold, Dim, Error, MAX_KINEMATIC_SPEED, NONE, SLEEP_TIME, check};
 use crate::parts::Parts;
@@ -130,7 +130,7 @@ impl SavedBody {
         };
         ensure(aim == Aim::None || spec.body_type == BodyType::Kinematic, "a body that is not kinematic has a target")?;
         let mut record = BodyRecord::new(spec, None);
-        (record.shapes, record.joints, record.aim) = (small_vec(&self.shapes), small_vec(&self.joints), aim);
+        (record.shapes, record.joints, record.aim) = (small_set(&self.shapes), small_set(&self.joints), aim);
         Ok(record)
     }
 

@@ -1,6 +1,6 @@
 //! Compounds, as saved.
 
-use super::plain::{SavedLabels, Slots, existing, small_vec};
+use super::plain::{SavedLabels, Slots, existing, small_set};
 use super::{Checked, ensure};
 use crate::base::Dim;
 use crate::store::{CompoundRecord, Contents, Store, check_group};
@@ -30,13 +30,13 @@ impl SavedCompound {
 
     fn record(&self) -> Checked<CompoundRecord> {
         Ok(CompoundRecord {
-            parent: None,
-            bodies: small_vec(&self.bodies),
-            joints: small_vec(&self.joints),
-            children: small_vec(&self.children),
+            bodies: small_set(&self.bodies),
+            joints: small_set(&self.joints),
+            children: small_set(&self.children),
             group: self.group.map(GroupId::from_bits),
             tags: self.labels.tags()?,
             user_data: self.labels.user_data,
+            ..CompoundRecord::default()
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The small pieces of the description. Reading them never changes a bit.
 
 use super::{Checked, ensure};
-use crate::base::{Dim, SmallVec, Tag, Tags};
+use crate::base::{Dim, SmallSet, Tag, Tags};
 use scruff_arena::Arena;
 use scruff_math::prelude::*;
 use scruff_math::{Pose, Rot, Vect};
@@ -76,14 +76,14 @@ impl SavedLabels {
         sorted.sort_unstable();
         ensure(sorted.is_sorted_by(|a, b| a < b), "a tag is repeated")?;
         ensure(sorted.last().is_none_or(|&last| Tag(last) <= Tag::new(u16::MAX)), "a tag is out of range")?;
-        Ok(Tags(small_vec(&self.tags)))
+        Ok(Tags(small_set(&self.tags)))
     }
 }
 
-pub(super) fn small_vec<const INLINE: usize>(items: &[u32]) -> SmallVec<INLINE> {
-    let mut small_vec = SmallVec::default();
-    items.iter().for_each(|&item| small_vec.push(item));
-    small_vec
+pub(super) fn small_set<const INLINE: usize>(items: &[u32]) -> SmallSet<INLINE> {
+    let mut small_set = SmallSet::default();
+    items.iter().for_each(|&item| small_set.push(item));
+    small_set
 }
 
 /// Checks that a slot is in use.

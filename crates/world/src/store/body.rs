@@ -1,8 +1,9 @@
 //! Bodies' records. Their poses and velocities are in the solver.
 
 use super::mass::is_positive;
-use super::{Bodies, Store};
-use crate::base::{BodyId, Cold, Dim, Error, MAX_MASS, SmallVec, Tags, check};
+use super::mass_tree::MassTree;
+use super::{Bodies, Labelled, Store};
+use crate::base::{BodyId, Cold, Dim, Error, MAX_MASS, SmallSet, Tags, check};
 use scruff_arena::Occupied;
 use scruff_filter::GroupId;
 use scruff_math::prelude::*;
@@ -103,22 +104,23 @@ pub(crate) struct BodyRecord<D: Dim> {
     occupied: Occupied,
     /// 0 unless it is dynamic.
     pub mass: f32,
-    pub shapes: SmallVec,
+    pub shapes: SmallSet,
     /// Five fit inline: a knot in a net has four, and a torso five.
-    pub joints: SmallVec<5>,
+    pub joints: SmallSet<5>,
     pub spec: BodySpec<D>,
     pub compound: Option<u32>,
     pub character: Option<u32>,
     pub vehicle: Option<u32>,
-    /// Whether a wheel has ever rolled on it. Only then is it worth looking for one that does.
-    pub bears_wheels: bool,
+    /// Whether its shapes have changed since the last step.
+    pub is_reshaped: bool,
     pub aim: Aim<D>,
+    pub(super) masses: MassTree<D>,
 }
 
 impl<D: Dim> BodyRecord<D> {
     /// With no shapes, joints or mass yet.
     pub fn new(spec: BodySpec<D>, compound: Option<u32>) -> Self {
-        let (shapes, joints, character, vehicle, bears_wheels, aim) = Default::default();
+        let (shapes, joints, character, vehicle, is_reshaped, aim, masses) = Default::default();
         Self {
             occupied: Occupied::Yes,
             mass: 0.0,
@@ -128,8 +130,9 @@ impl<D: Dim> BodyRecord<D> {
             compound,
             character,
             vehicle,
-            bears_wheels,
+            is_reshaped,
             aim,
+            masses,
         }
     }
 }
@@ -165,7 +168,8 @@ impl<D: Dim> Store<D> {
 
     /// With no shapes, joints or mass yet.
     pub fn insert_body(&mut self, spec: BodySpec<D>, compound: Option<u32>) -> BodyId {
-        let key = self.bodies.insert(BodyRecord::new(spec, None));
+        let (group, key) = (spec.group, self.bodies.insert(BodyRecord::new(spec, None)));
+        self.note_group(Labelled::Body(key.index), [None, group]);
         self.move_body_to_compound(key.index, compound);
         BodyId(key)
     }
@@ -173,11 +177,14 @@ impl<D: Dim> Store<D> {
     /// It must have no shapes or joints left.
     pub fn remove_body(&mut self, body: u32) {
         self.move_body_to_compound(body, None);
+        self.note_group(Labelled::Body(body), [self.bodies[body].spec.group, None]);
         self.bodies.remove(self.bodies.key_at(body));
     }
 
     pub fn set_body_spec(&mut self, body: u32, spec: BodySpec<D>) {
+        self.note_group(Labelled::Body(body), [self.bodies[body].spec.group, spec.group]);
         self.bodies[body].spec = spec;
+        self.review_masses(body, None);
     }
 
     /// Gives the aim that it had.

@@ -1,18 +1,20 @@
 //! Compounds: nested sets of bodies, joints and compounds. Nothing here recurses, so trees may be deep.
 
-use super::{Compounds, Store};
-use crate::base::{CompoundId, Dim, Error, SmallVec, Tags};
+use super::lineage::Lineage;
+use super::{Compounds, Labelled, Store};
+use crate::base::{CompoundId, Dim, Error, SmallSet, Tags};
 use scruff_filter::GroupId;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CompoundRecord {
     pub parent: Option<u32>,
-    pub bodies: SmallVec,
-    pub joints: SmallVec,
-    pub children: SmallVec,
+    pub bodies: SmallSet,
+    pub joints: SmallSet,
+    pub children: SmallSet,
     pub group: Option<GroupId>,
     pub tags: Tags,
     pub user_data: u64,
+    pub lineage: Lineage,
 }
 
 impl<D: Dim> Store<D> {
@@ -45,7 +47,7 @@ impl<D: Dim> Store<D> {
     pub fn compounds_under(&self, root: u32) -> Vec<u32> {
         let (mut found, mut next) = (vec![root], 0);
         while let Some(&compound) = found.get(next) {
-            found.extend_from_slice(&self.compounds[compound].children);
+            found.extend(self.compounds[compound].children.iter());
             next += 1;
         }
         found
@@ -70,6 +72,8 @@ impl<D: Dim> Store<D> {
         if let Some(parent) = parent {
             self.compounds[parent].children.push(index);
         }
+        self.note_group(Labelled::Compound(index), [None, group]);
+        self.renew_lineage(index);
         index
     }
 
@@ -78,11 +82,14 @@ impl<D: Dim> Store<D> {
         if let Some(parent) = self.compounds[compound].parent {
             self.compounds[parent].children.remove(compound);
         }
+        self.set_compound_group(compound, None);
         self.compounds.remove(self.compounds.key_at(compound));
     }
 
+    /// It leaves [`Store::renew_lineages`] to the caller.
     pub fn set_compound_group(&mut self, compound: u32, group: Option<GroupId>) {
-        self.compounds[compound].group = group;
+        let former = std::mem::replace(&mut self.compounds[compound].group, group);
+        self.note_group(Labelled::Compound(compound), [former, group]);
     }
 
     pub fn move_body_to_compound(&mut self, body: u32, compound: Option<u32>) {
@@ -99,13 +106,14 @@ impl<D: Dim> Store<D> {
     pub fn move_compound_to_compound(&mut self, child: u32, parent: Option<u32>) {
         let former = std::mem::replace(&mut self.compounds[child].parent, parent);
         self.move_member(child, [former, parent], |compound| &mut compound.children);
+        self.renew_lineages(child);
     }
 
     fn move_member(
         &mut self,
         member: u32,
         [from, to]: [Option<u32>; 2],
-        list: fn(&mut CompoundRecord) -> &mut SmallVec,
+        list: fn(&mut CompoundRecord) -> &mut SmallSet,
     ) {
         from.into_iter().for_each(|from| list(&mut self.compounds[from]).remove(member));
         to.into_iter().for_each(|to| list(&mut self.compounds[to]).push(member));

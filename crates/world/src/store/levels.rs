@@ -14,13 +14,16 @@ pub(crate) struct Level {
 }
 
 impl Level {
-    pub fn matches(&self, selector: &Selector) -> bool {
-        let built_in = match self.interactor {
+    pub fn built_in(&self) -> Tag {
+        match self.interactor {
             Interactor::Shape(_) => Tag::ANY_SHAPE,
             Interactor::Body(_) => Tag::ANY_BODY,
             Interactor::Compound(_) => Tag::ANY_COMPOUND,
-        };
-        selector.matches(built_in, &self.tags)
+        }
+    }
+
+    pub fn matches(&self, selector: &Selector) -> bool {
+        selector.matches(self.built_in(), &self.tags)
     }
 }
 
@@ -79,7 +82,8 @@ impl<D: Dim> Store<D> {
             Interactor::Shape(id) => id == self.shape_id(shape),
             Interactor::Body(id) => id == self.body_id(body),
             Interactor::Compound(id) => {
-                self.compounds_from(self.bodies[body].compound).any(|compound| id == self.compound_id(compound))
+                let compounds = self.bodies[body].compound.zip(self.compound_index(id).ok());
+                compounds.is_some_and(|(inner, outer)| self.is_within(inner, outer))
             }
         }
     }
@@ -100,7 +104,7 @@ impl<D: Dim> Store<D> {
                 pending.extend(self.compound_index(id));
                 let compounds = std::iter::from_fn(|| {
                     let compound = &self.compounds[pending.pop()?];
-                    pending.extend_from_slice(&compound.children);
+                    pending.extend(compound.children.iter());
                     Some(compound)
                 });
                 compounds.flat_map(|compound| compound.bodies.iter().copied()).flat_map(shapes_of).for_each(visit);

@@ -10,11 +10,14 @@ mod drive;
 mod drivetrain;
 mod enabled;
 mod faces;
+mod ground;
 mod group;
 mod joint;
 mod joint_layout;
 mod levels;
+mod lineage;
 mod mass;
+mod mass_tree;
 mod material;
 mod placement;
 mod shape;
@@ -37,12 +40,15 @@ pub(crate) use compound::CompoundRecord;
 pub(crate) use group::check_group;
 pub(crate) use joint::{JointPlan, JointRecord, JointSpec};
 pub(crate) use levels::{Chains, Level};
-pub(crate) use mass::{Extent, MassPart, Weight, weigh};
+pub(crate) use mass::{Extent, MassPart, weigh};
+pub(crate) use mass_tree::Weight;
 pub(crate) use placement::pose_from;
 pub(crate) use shape::{ShapeRecord, ShapeSpec, weakness};
 pub(crate) use vehicle::{Tread, VehicleRecord, VehicleState, WheelState};
 
 use crate::base::{Dim, Settings, Tags};
+use ground::Grounds;
+use group::Memberships;
 use scruff_arena::Arena;
 use scruff_filter::GroupTree;
 use scruff_math::clone_in_place;
@@ -69,6 +75,8 @@ clone_in_place! {
         vehicles: Vehicles<D>,
         groups: GroupTree,
         shapes_born: u64,
+        memberships: Memberships,
+        grounds: Grounds,
     }
 }
 
@@ -90,7 +98,7 @@ pub(crate) struct Contents<D: Dim> {
 }
 
 /// Something that carries tags and user data, by its slot.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Labelled {
     Body(u32),
     Shape(u32),
@@ -114,7 +122,9 @@ impl<D: Dim> Store<D> {
             groups,
             shapes_born,
         } = contents;
-        let slots: Vec<u32> = vehicles.iter().map(|(key, _)| key.index).collect();
+        let vehicle_slots = Vec::from_iter(vehicles.iter().map(|(key, _)| key.index));
+        let body_slots = Vec::from_iter(bodies.iter().map(|(key, _)| key.index));
+        let roots = Vec::from_iter(compounds.iter().filter(|(_, own)| own.parent.is_none()).map(|(key, _)| key.index));
         let mut store = Self {
             settings,
             steps,
@@ -127,8 +137,12 @@ impl<D: Dim> Store<D> {
             vehicles,
             groups,
             shapes_born,
+            ..Self::default()
         };
-        slots.into_iter().for_each(|vehicle| store.note_treads(vehicle));
+        vehicle_slots.into_iter().for_each(|vehicle| store.note_treads(vehicle));
+        body_slots.into_iter().for_each(|body| store.review_masses(body, None));
+        roots.into_iter().for_each(|root| store.renew_lineages(root));
+        store.note_groups();
         store
     }
 
@@ -155,6 +169,16 @@ impl<D: Dim> Store<D> {
     pub fn count_step(&mut self, dt: f32) {
         self.steps += 1;
         self.last_dt = dt;
+    }
+
+    /// The shapes that it is or holds.
+    pub fn shapes_in(&self, thing: Labelled) -> Vec<u32> {
+        match thing {
+            Labelled::Shape(shape) => vec![shape],
+            Labelled::Body(body) => self.bodies[body].shapes.iter().copied().collect(),
+            Labelled::Compound(compound) => self.shapes_under(compound),
+            Labelled::Joint(_) => Vec::new(),
+        }
     }
 
     /// Its tags and its user data.

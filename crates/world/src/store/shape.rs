@@ -3,7 +3,7 @@
 use super::faces::FaceMaterials;
 use super::group::check_group;
 use super::material::{Fluid, Material};
-use super::{Shapes, Store};
+use super::{Labelled, Shapes, Store};
 use crate::base::{Cold, Dim, Error, MAX_FORCE, MAX_MASS, RECYCLE_SHARE, ShapeId, Tag, Tags, check, digest_bit};
 use scruff_arena::Occupied;
 use scruff_filter::{GroupId, GroupTree, Interaction, InteractionFilter, Party};
@@ -138,6 +138,13 @@ pub(crate) struct Inherited {
     pub tag_digest: u64,
 }
 
+impl Inherited {
+    /// One level further in, at something with these labels.
+    pub(super) fn within(self, group: Option<GroupId>, tags: &Tags, built_in: Tag) -> Self {
+        Self { group: group.or(self.group), tag_digest: self.tag_digest | tags.digest() | digest_bit(built_in) }
+    }
+}
+
 impl<D: Dim> ShapeRecord<D> {
     pub fn new(body: u32, geometry: Geometry<D>, spec: ShapeSpec<D>, born: u64) -> Self {
         let (inner_radius, reach) = (geometry.inner_radius(), geometry.reach(Linear::zero()));
@@ -223,6 +230,8 @@ impl<D: Dim> Store<D> {
         let key = self.shapes.insert(ShapeRecord::new(body, geometry, spec, self.shapes_born));
         self.shapes_born += 1;
         self.bodies[body].shapes.push(key.index);
+        self.review_masses(body, Some(key.index));
+        self.note_group(Labelled::Shape(key.index), [None, self.shapes[key.index].spec.group]);
         self.inherit(key.index);
         self.review_shape(key.index);
         ShapeId(key)
@@ -230,8 +239,10 @@ impl<D: Dim> Store<D> {
 
     /// It leaves [`Store::inherit`] to the caller.
     pub fn move_shape_to_body(&mut self, shape: u32, body: u32) {
-        self.bodies[std::mem::replace(&mut self.shapes[shape].body, body)].shapes.remove(shape);
+        let former = std::mem::replace(&mut self.shapes[shape].body, body);
+        self.bodies[former].shapes.remove(shape);
         self.bodies[body].shapes.push(shape);
+        [former, body].into_iter().for_each(|body| self.review_masses(body, Some(shape)));
     }
 
     /// The edit has been checked.
@@ -244,12 +255,16 @@ impl<D: Dim> Store<D> {
     /// A character goes with its shape.
     pub fn remove_shape(&mut self, shape: u32) {
         self.remove_character_with(shape);
-        self.bodies[self.shapes[shape].body].shapes.remove(shape);
+        self.note_group(Labelled::Shape(shape), [self.shapes[shape].spec.group, None]);
+        let body = self.shapes[shape].body;
+        self.bodies[body].shapes.remove(shape);
         self.shapes.remove(self.shapes.key_at(shape));
+        self.review_masses(body, Some(shape));
     }
 
     /// Gives a shape new properties, and perhaps a new geometry. It leaves [`Store::inherit`] to the caller.
     pub fn set_shape(&mut self, shape: u32, geometry: Option<Geometry<D>>, spec: ShapeSpec<D>) {
+        self.note_group(Labelled::Shape(shape), [self.shapes[shape].spec.group, spec.group]);
         let record = &mut self.shapes[shape];
         match geometry {
             Some(geometry) => {
@@ -259,6 +274,7 @@ impl<D: Dim> Store<D> {
             }
             None => (record.is_sea, record.spec) = (is_sea(&record.geometry, &spec), spec),
         }
+        self.review_masses(self.shapes[shape].body, Some(shape));
     }
 
     /// Renews a shape's [`Inherited`] after a change of groups, tags or compounds. Gives whether its group changed.
@@ -270,14 +286,8 @@ impl<D: Dim> Store<D> {
     fn inheritance(&self, shape: u32) -> Inherited {
         let spec = &self.shapes[shape].spec;
         let body = &self.bodies[self.shapes[shape].body];
-        let mut group = spec.group.or(body.spec.group);
-        let mut tag_digest =
-            spec.tags.digest() | body.spec.tags.digest() | digest_bit(Tag::ANY_SHAPE) | digest_bit(Tag::ANY_BODY);
-        for compound in self.compounds_from(body.compound).map(|compound| &self.compounds[compound]) {
-            group = group.or(compound.group);
-            tag_digest |= compound.tags.digest() | digest_bit(Tag::ANY_COMPOUND);
-        }
-        Inherited { group, tag_digest }
+        let outer = body.compound.map(|compound| self.compounds[compound].lineage.inherited).unwrap_or_default();
+        outer.within(body.spec.group, &body.spec.tags, Tag::ANY_BODY).within(spec.group, &spec.tags, Tag::ANY_SHAPE)
     }
 
     /// How two shapes would interact if they were active, and their bodies dynamic and not jointed.

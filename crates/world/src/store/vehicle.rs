@@ -212,31 +212,6 @@ impl<D: Dim> Store<D> {
     pub fn remove_vehicle(&mut self, vehicle: u32) {
         self.bodies[self.vehicles[vehicle].body()].vehicle = None;
         self.vehicles.remove(self.vehicles.key_at(vehicle));
-    }
-
-    /// Marks the bodies that a vehicle rolls on, so that they can find it.
-    pub fn note_treads(&mut self, vehicle: u32) {
-        let treads = self.vehicles[vehicle].state.wheels.iter().filter_map(|wheel| wheel.tread);
-        for body in treads.filter_map(|tread| Some(self.shapes.get(tread.shape.0)?.body)) {
-            // Writing nothing keeps the next snapshot from copying every body.
-            if !self.bodies[body].bears_wheels {
-                self.bodies[body].bears_wheels = true;
-            }
-        }
-    }
-
-    /// The bodies that a vehicle rolls on, one for each wheel that has any.
-    pub fn ground_under<'a>(&'a self, vehicle: &'a VehicleRecord<D>) -> impl Iterator<Item = u32> {
-        vehicle.state.wheels.iter().filter_map(|wheel| Some(self.active_shape(wheel.tread?.shape)?.body))
-    }
-
-    /// The bodies that `body`'s wheels roll on, and the chassis whose wheels roll on it.
-    #[inline]
-    pub fn wheel_bonds(&self, body: u32) -> impl Iterator<Item = u32> {
-        let record = &self.bodies[body];
-        let below = record.vehicle.into_iter().flat_map(|vehicle| self.ground_under(&self.vehicles[vehicle]));
-        let all = record.bears_wheels.then(|| self.vehicles.iter()).into_iter().flatten();
-        let above = all.filter(move |(_, vehicle)| self.ground_under(vehicle).any(|ground| ground == body));
-        below.chain(above.map(|(_, vehicle)| vehicle.body()))
+        self.note_treads(vehicle);
     }
 }

@@ -65,13 +65,13 @@ impl<D: Dim> Fleet<D> {
             if jobs.is_empty() {
                 return;
             }
-            jobs.iter_mut().for_each(|job| editor.swap_vehicle_state(job.vehicle, &mut job.state));
+            jobs.iter_mut().for_each(|job| job.state = editor.take_vehicle_state(job.vehicle));
             let view = editor.view();
             scheduler.for_chunks(jobs, GRAIN, |_, jobs| {
                 jobs.iter_mut()
                     .for_each(|job| job.solve.run(view, simd, view.store.vehicle(job.vehicle), &mut job.state));
             });
-            jobs.iter_mut().for_each(|job| editor.swap_vehicle_state(job.vehicle, &mut job.state));
+            jobs.iter_mut().for_each(|job| editor.put_vehicle_state(job.vehicle, std::mem::take(&mut job.state)));
             jobs.iter().for_each(|job| job.solve.apply(editor, &mut self.couplings));
             editor.link_constraints(link);
         }
@@ -84,10 +84,10 @@ impl<D: Dim> Fleet<D> {
 
     /// Once the chassis have moved for good, brings the wheels along.
     pub fn follow(&mut self, editor: &mut Editor<'_, D>) {
-        for Job { vehicle, state, solve } in &mut self.jobs[..self.count] {
-            editor.swap_vehicle_state(*vehicle, state);
-            solve.follow(editor.view(), editor.view().store.vehicle(*vehicle), state);
-            editor.swap_vehicle_state(*vehicle, state);
+        for Job { vehicle, solve, .. } in &mut self.jobs[..self.count] {
+            let mut state = editor.take_vehicle_state(*vehicle);
+            solve.follow(editor.view(), editor.view().store.vehicle(*vehicle), &mut state);
+            editor.put_vehicle_state(*vehicle, state);
         }
     }
 
