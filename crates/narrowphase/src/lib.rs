@@ -56,4 +56,4 @@ pub use collide::{ContactSpace, Scratch, collide};
 pub use cull::{RoundedBox, least_gap};
 pub use input::{Neighbours, PairCache, Placed, Tolerances};
 pub use manifold::{Manifold, ManifoldPoint};
-pub use tuning::WIDEST_LOOK;
+pub use tuning::{NEIGHBOUR_REACH, WIDEST_LOOK};

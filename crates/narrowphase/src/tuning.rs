@@ -18,6 +18,8 @@ pub const FLUSH: f32 = 0.2;
 pub const PROBE: f32 = 4.0;
 /// In slops: how far a shape may have sunk beside a tile and still be lifted onto it.
 pub const SUNK: f32 = 12.0;
+/// In slops: a neighbour that is farther from a contact cannot hide it.
+pub const NEIGHBOUR_REACH: f32 = PROBE + SUNK;
 
 /// The cosine (2.6°) within which a normal is replaced by a face's.
 pub const PARALLEL: f32 = 0.999;

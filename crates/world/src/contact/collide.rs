@@ -4,7 +4,7 @@
 
 use super::breach::Breach;
 use super::narrow::{NarrowPhase, Worker};
-use super::pair::{Baseline, PairState, Watch, pairs_in};
+use super::pair::{Baseline, PairState, Watch};
 use super::rocking::Following;
 use crate::base::{BALL_RECYCLE_SHARE, Dim, NONE, RECYCLE_SLOPS, SLOP_SHARE, SUNK_SHARE};
 use crate::bounds::deadline;
@@ -86,7 +86,7 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
         let (pair, shapes, [a, b]) = (subject.pair, subject.shapes, &subject.placed);
         let neighbours = |visit: &mut dyn FnMut(Placed<'_, D>) -> bool| {
             let origin = subject.bodies[1].pose.position;
-            self.static_neighbours(pair).any(|shape| visit(place(shape, &self.bodies[shape.body as usize], origin)))
+            self.any_static_neighbour(pair, |shape| visit(place(shape, &self.bodies[shape.body as usize], origin)))
         };
         let neighbours = (!self.is_between_dynamic_bodies(pair)).then_some(&neighbours as Neighbours<D>);
         let distance = collide(
@@ -168,18 +168,6 @@ impl<'a, D: Dim> NarrowPhase<'a, D> {
         let is_sunk = !ground.dynamic && !ground.is_awake() && points.any(|point| point.separation < depth);
         worker.sunk.extend(is_sunk.then_some(body));
         is_sunk
-    }
-
-    /// The other solid shapes that are not dynamic and are near the pair's second shape. They can make an edge
-    /// of the first an internal edge, which must not catch what slides over it.
-    fn static_neighbours(&self, pair: u32) -> impl Iterator<Item = &ShapeRecord<D>> {
-        let shape = self.heads[pair as usize].shapes[1];
-        let others = pairs_in(self.heads, self.lists[shape as usize], shape).filter(move |&other| other != pair);
-        let heads = others.map(|other| &self.heads[other as usize]);
-        let heads = heads.filter(|head| head.kind == Interaction::Collision && !self.trackers[head.bodies[0]].dynamic);
-        let one_way = self.shapes[self.heads[pair as usize].shapes[0]].spec.one_way().is_some();
-        // A one-way shape hides nothing of a solid one, since bodies can be inside it.
-        heads.map(|head| &self.shapes[head.shapes[0]]).filter(move |shape| one_way || shape.spec.one_way().is_none())
     }
 }
 

@@ -21,6 +21,7 @@ mod manifolds;
 mod meeting;
 mod narrow;
 mod near_miss;
+mod neighbours;
 mod new_pairs;
 mod pair;
 mod pairs;
