@@ -1,8 +1,11 @@
 //! A generational arena whose next key depends on saved state alone.
 
 use crate::version::Version;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::convert::Infallible;
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 /// A slot in this generation is never used again, so that no key ever comes back to life.
 const LAST_GENERATION: u32 = u32::MAX;
@@ -39,14 +42,15 @@ impl Key {
 
 /// Values in dense slots. Indexing by slot is for slots known to be in use, and panics on others.
 #[derive(Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Arena<T> {
     values: Vec<Option<T>>,
     generations: Vec<u32>,
-    free: Vec<u32>,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    free: BinaryHeap<Reverse<u32>>,
+    /// Every slot's generation at the last trim, which still holds for those that it cut off. Clones share it.
+    trimmed: Option<Arc<[u32]>>,
     len: usize,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    /// Every slot from this one on is free.
+    end: usize,
     version: Version,
 }
 
@@ -60,7 +64,7 @@ pub enum Occupied {
 }
 
 impl<T> Arena<T> {
-    /// Stores `value` in the slot that was freed last, or in a new one.
+    /// Stores `value` in the lowest free slot, so that those at the end fall out of use.
     pub fn insert(&mut self, value: T) -> Key {
         self.version.invalidate();
         let key = self.next_key();
@@ -71,12 +75,13 @@ impl<T> Arena<T> {
             self.generations.push(key.generation);
         }
         self.len += 1;
+        self.end = self.end.max(key.index as usize + 1);
         key
     }
 
     /// The key that the next insertion will give.
     pub fn next_key(&self) -> Key {
-        self.free.last().map_or(Key { index: self.values.len() as u32, generation: 0 }, |&index| self.key_at(index))
+        self.key_at(self.free.peek().map_or(self.values.len() as u32, |&Reverse(index)| index))
     }
 
     /// Takes a value out, and makes its key stale.
@@ -86,21 +91,27 @@ impl<T> Arena<T> {
         let generation = key.generation.saturating_add(1);
         self.generations[key.index as usize] = generation;
         if generation != LAST_GENERATION {
-            self.free.push(key.index);
+            self.free.push(Reverse(key.index));
         }
         self.len -= 1;
-        self.values[key.index as usize].take()
+        let value = self.values[key.index as usize].take();
+        self.lower_end();
+        value
     }
 
     /// Removes every value. Their keys stay stale, and slots are used again from the first.
     pub fn clear(&mut self) {
-        self.version.invalidate();
-        self.free.clear();
-        for index in (0..self.values.len() as u32).rev() {
-            let key = self.key_at(index);
-            if self.remove(key).is_none() && key.generation != LAST_GENERATION {
-                self.free.push(index);
-            }
+        (0..self.end as u32).for_each(|index| _ = self.remove(self.key_at(index)));
+    }
+
+    /// Cuts off the [spare slots](Arena::spare_slots), so that a copy costs less. It changes no key, present or future.
+    pub fn trim(&mut self) {
+        if self.spare_slots() > 0 {
+            self.version.invalidate();
+            self.trimmed = Some(self.all_generations().collect());
+            self.values.truncate(self.end);
+            self.generations.truncate(self.end);
+            self.free.retain(|&Reverse(index)| (index as usize) < self.end);
         }
     }
 
@@ -126,7 +137,8 @@ impl<T> Arena<T> {
     /// The key of the value in slot `index`.
     #[inline]
     pub fn key_at(&self, index: u32) -> Key {
-        Key { index, generation: self.generations.get(index as usize).copied().unwrap_or(0) }
+        let generation = self.generations.get(index as usize).or_else(|| self.trimmed.as_ref()?.get(index as usize));
+        Key { index, generation: generation.copied().unwrap_or(0) }
     }
 
     /// The value in slot `index`, if there is one.
@@ -159,6 +171,12 @@ impl<T> Arena<T> {
         self.values.len()
     }
 
+    /// The number of free slots after the last that is in use.
+    #[inline]
+    pub fn spare_slots(&self) -> usize {
+        self.values.len() - self.end
+    }
+
     /// The values in slot order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Key, &T)> + Clone {
         self.values.iter().zip(&self.generations).enumerate().filter_map(|(index, (value, &generation))| {
@@ -181,7 +199,9 @@ impl<T> Arena<T> {
             values,
             generations: self.generations.clone(),
             free: self.free.clone(),
+            trimmed: self.trimmed.clone(),
             len: self.len,
+            end: self.end,
             version: Version::default(),
         };
         let Ok(mapped) = borrowed.try_map(|value| Ok::<_, Infallible>(convert(value)));
@@ -192,7 +212,25 @@ impl<T> Arena<T> {
     pub fn try_map<U, E>(self, mut convert: impl FnMut(T) -> Result<U, E>) -> Result<Arena<U>, E> {
         let values = self.values.into_iter().map(|value| value.map(&mut convert).transpose());
         let values = values.collect::<Result<_, E>>()?;
-        Ok(Arena { values, generations: self.generations, free: self.free, len: self.len, version: Version::default() })
+        let Self { generations, free, trimmed, len, end, .. } = self;
+        Ok(Arena { values, generations, free, trimmed, len, end, version: Version::default() })
+    }
+
+    /// Those of every slot that there has ever been.
+    fn all_generations(&self) -> impl Iterator<Item = u32> {
+        let slots = self.values.len().max(self.trimmed.as_ref().map_or(0, |trimmed| trimmed.len()));
+        (0..slots as u32).map(|index| self.key_at(index).generation)
+    }
+
+    fn is_free(&self, index: u32) -> bool {
+        self.try_at(index).is_none() && self.key_at(index).generation != LAST_GENERATION
+    }
+
+    /// An insertion raises the end by one slot at most, which pays for this.
+    fn lower_end(&mut self) {
+        while self.end > 0 && self.is_free(self.end as u32 - 1) {
+            self.end -= 1;
+        }
     }
 
     #[inline]
@@ -203,7 +241,8 @@ impl<T> Arena<T> {
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), generations: Vec::new(), free: Vec::new(), len: 0, version: Version::default() }
+        let (values, generations, free, trimmed, len, end, version) = Default::default();
+        Self { values, generations, free, trimmed, len, end, version }
     }
 }
 
@@ -222,7 +261,8 @@ impl<T: Clone> Clone for Arena<T> {
         self.values.clone_from(&source.values);
         self.generations.clone_from(&source.generations);
         self.free.clone_from(&source.free);
-        self.len = source.len;
+        self.trimmed.clone_from(&source.trimmed);
+        (self.len, self.end) = (source.len, source.end);
     }
 }
 
@@ -244,32 +284,44 @@ impl<T> IndexMut<u32> for Arena<T> {
 }
 
 #[cfg(feature = "serde")]
-mod reading {
-    use super::{Arena, LAST_GENERATION};
-    use serde::{Deserialize, Deserializer, de::Error};
+mod saving {
+    use super::{Arena, Reverse};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-    #[derive(Deserialize)]
+    /// It is the same whether or not the arena has been trimmed.
+    #[derive(Serialize, Deserialize)]
     #[serde(rename = "Arena")]
-    struct Unchecked<T> {
+    struct Saved<T> {
         values: Vec<Option<T>>,
         generations: Vec<u32>,
         free: Vec<u32>,
     }
 
+    impl<T: Serialize> Serialize for Arena<T> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let generations: Vec<u32> = self.all_generations().collect();
+            let slots = 0..generations.len() as u32;
+            let values = slots.clone().map(|index| self.try_at(index)).collect();
+            let free = slots.rev().filter(|&index| self.is_free(index)).collect();
+            Saved { values, generations, free }.serialize(serializer)
+        }
+    }
+
     impl<'de, T: Deserialize<'de>> Deserialize<'de> for Arena<T> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let Unchecked { values, generations, free } = Unchecked::<T>::deserialize(deserializer)?;
+            let Saved { values, generations, mut free } = Saved::<T>::deserialize(deserializer)?;
             if values.len() != generations.len() {
                 return Err(Error::custom("the slots and their generations differ in number"));
             }
-            let is_reusable =
-                |&index: &u32| values[index as usize].is_none() && generations[index as usize] != LAST_GENERATION;
-            let mut listed = free.clone();
-            listed.sort_unstable();
-            if !(0..values.len() as u32).filter(is_reusable).eq(listed) {
+            let (len, end) = (values.iter().flatten().count(), values.len());
+            let mut arena = Self { values, generations, len, end, ..Self::default() };
+            free.sort_unstable();
+            if !(0..end as u32).filter(|&index| arena.is_free(index)).eq(free.iter().copied()) {
                 return Err(Error::custom("the free list does not name each vacant slot once"));
             }
-            Ok(Self { len: values.iter().flatten().count(), values, generations, free, version: Default::default() })
+            arena.free = free.into_iter().map(Reverse).collect();
+            arena.lower_end();
+            Ok(arena)
         }
     }
 }

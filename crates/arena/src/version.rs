@@ -44,6 +44,7 @@ mod tests {
                 (4, Some(key)) => own.get_mut(key).into_iter().for_each(|slot| *slot = value),
                 (5, _) => own.iter_mut().for_each(|(_, slot)| *slot += 1),
                 (6, _) => own.clear(),
+                (7, _) => own.trim(),
                 _ => {
                     own.clone_from(other);
                     assert_eq!(contents(own), contents(other));

@@ -8,14 +8,37 @@ fn a_reused_slot_does_not_revive_its_old_key() {
     let [a, b, c] = ["a", "b", "c"].map(|value| arena.insert(value));
     assert_eq!((arena.remove(a), arena.remove(c), arena.remove(c)), (Some("a"), Some("c"), None));
     let d = arena.insert("d");
-    assert_eq!((d.index, arena.get(c), arena.get(d)), (c.index, None, Some(&"d")));
-    assert_eq!(arena.iter().collect::<Vec<_>>(), [(b, &"b"), (d, &"d")]);
+    assert_eq!((d.index, arena.get(a), arena.get(d)), (a.index, None, Some(&"d")));
+    assert_eq!(arena.iter().collect::<Vec<_>>(), [(d, &"d"), (b, &"b")]);
     assert_eq!((arena.len(), arena.slots(), Key::from_bits(d.to_bits())), (2, 3, d));
     assert_eq!(arena.get(arena.next_key()), None);
 
     arena.clear();
     let fresh = [0; 3].map(|_| arena.insert("e").index);
     assert_eq!((fresh, arena.get(b), arena.get(d), arena.len()), ([0, 1, 2], None, None, 3));
+}
+
+#[test]
+fn trimming_changes_no_key_and_revives_none() {
+    let (mut random, mut keys, mut stale) = (fastrand::Rng::with_seed(1), Vec::new(), Vec::new());
+    let [mut trimmed, mut whole] = [Arena::default(), Arena::default()];
+    for turn in 0..4000 {
+        if keys.is_empty() || random.u8(..5) < if turn / 100 % 2 == 0 { 4 } else { 1 } {
+            keys.push(trimmed.insert(turn));
+            assert_eq!(keys.last(), Some(&whole.insert(turn)));
+        } else {
+            let key = keys.swap_remove(random.usize(..keys.len()));
+            assert_eq!(trimmed.remove(key), whole.remove(key));
+            stale.push(key);
+        }
+        if random.bool() {
+            trimmed.trim();
+            assert_eq!(trimmed.slots(), keys.iter().map(|key| key.index as usize + 1).max().unwrap_or(0));
+        }
+        assert!(stale.iter().all(|&key| !trimmed.contains(key)));
+        #[cfg(feature = "serde")]
+        assert_eq!(serde_json::to_string(&trimmed).unwrap(), serde_json::to_string(&whole).unwrap());
+    }
 }
 
 #[test]
@@ -31,7 +54,7 @@ fn a_mapped_arena_issues_the_same_keys() {
 
 #[cfg(feature = "serde")]
 #[test]
-fn reading_keeps_the_free_order_and_refuses_a_damaged_list() {
+fn reading_keeps_the_keys_to_come_and_refuses_a_damaged_list() {
     let mut arena = Arena::default();
     let keys = [0; 6].map(|value| arena.insert(value));
     for index in [3, 0, 4] {

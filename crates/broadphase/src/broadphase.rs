@@ -91,6 +91,12 @@ impl<S: Space> Broadphase<S> {
         }
     }
 
+    /// Drops the tables that removed boxes have left behind, so that a copy costs less. It visits every box.
+    pub fn trim(&mut self) {
+        self.layers.iter_mut().for_each(|layer| layer.rebuild(&mut self.table, &mut Scheduler::alone()));
+        self.table.trim();
+    }
+
     /// Moves a box.
     pub fn set_bounds(&mut self, id: u32, bounds: Aabb<S>) {
         if let Some(place) = self.table.place(id) {

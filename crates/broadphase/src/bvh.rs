@@ -238,10 +238,11 @@ impl<S: Space> RegionBvh<S> {
     }
 
     /// Builds the tree afresh over `regions`, which are in the order that median splits leave them. The nodes follow
-    /// those same splits, and so hardly overlap.
-    pub fn rebuild(&mut self, regions: &[Member<S>], bounds_of: &impl Fn(usize) -> Aabb<S>) {
+    /// those same splits, and so hardly overlap. The tier has `slots` regions, in use or not.
+    pub fn rebuild(&mut self, regions: &[Member<S>], slots: usize, bounds_of: &impl Fn(usize) -> Aabb<S>) {
         self.nodes.clear();
         self.free.clear();
+        self.seats.truncate(slots);
         self.seats.fill(None);
         self.root = None;
         if let Some(last) = regions.iter().map(|region| region.id as usize).max() {

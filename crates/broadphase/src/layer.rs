@@ -183,7 +183,7 @@ impl<S: Space> Layer<S> {
     }
 
     /// Partitions every box afresh.
-    fn rebuild(&mut self, table: &mut BoxTable<S>, scheduler: &mut Scheduler) {
+    pub fn rebuild(&mut self, table: &mut BoxTable<S>, scheduler: &mut Scheduler) {
         let mut loose = std::mem::take(&mut self.loose);
         loose.reserve(self.len);
         for tier in &self.tiers {

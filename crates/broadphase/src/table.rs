@@ -104,6 +104,14 @@ impl<S: Space> BoxTable<S> {
         self.set_place(id, Place::NOWHERE);
     }
 
+    /// Cuts off the ids after the last that has a box. No member may be between regions.
+    pub fn trim(&mut self) {
+        let end = (0..self.bounds.len()).rfind(|&id| self.place(id as u32).is_some()).map_or(0, |last| last + 1);
+        self.bounds.truncate(end);
+        self.places.truncate(end);
+        self.pasts.clear();
+    }
+
     #[inline(always)]
     pub fn place(&self, id: u32) -> Option<Place> {
         Places(&self.places).of(id)

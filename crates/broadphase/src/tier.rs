@@ -241,7 +241,7 @@ impl<S: Space> Tier<S> {
         let as_member = |region| Member { center: bounds_of(region).center(), id: region as u32, past: Past::STILL };
         loose.extend(in_use.map(as_member));
         arrange(&mut loose[start..]);
-        self.bvh.rebuild(&loose[start..], &bounds_of);
+        self.bvh.rebuild(&loose[start..], self.regions.len(), &bounds_of);
         loose.truncate(start);
         self.bvh_age = 0;
     }

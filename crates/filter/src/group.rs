@@ -150,6 +150,11 @@ impl GroupTree {
         self.nodes.clear();
     }
 
+    /// Makes a copy cheaper once many groups have been removed. It changes no id, present or future.
+    pub fn trim(&mut self) {
+        self.nodes.trim();
+    }
+
     /// Every group, in order of id.
     pub fn iter(&self) -> impl Iterator<Item = GroupId> {
         self.nodes.iter().map(|(key, _)| GroupId(key))

@@ -7,6 +7,7 @@ mod dimensions;
 mod seeds;
 
 mod damage;
+mod debris;
 mod fixtures;
 mod limits;
 mod model;

@@ -63,6 +63,12 @@ impl<D: Dim> Bounds<D> {
         self.broadphase.remove(shape);
     }
 
+    /// Drops what is kept for removed shapes, and for the bodies from this slot on.
+    pub fn trim(&mut self, bodies: usize) {
+        self.broadphase.trim();
+        self.trackers.by_body.truncate(bodies);
+    }
+
     /// Has the next search report all of a shape's overlaps, as if they were new.
     pub fn refresh(&mut self, shape: u32) {
         self.broadphase.refresh(shape);

@@ -12,6 +12,7 @@ mod apart;
 mod breach;
 mod care;
 mod collide;
+mod compact;
 mod constraints;
 mod cull;
 mod decide;

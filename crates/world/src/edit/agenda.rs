@@ -49,6 +49,7 @@ impl<D: Dim> Editor<'_, D> {
         self.measure_reshaped();
         self.aim_kinematic_bodies(dt);
         self.decide_again();
+        self.trim_if_sparse();
     }
 
     /// Gives each body that has a target pose the velocity that gets it there, and stops those that had one.

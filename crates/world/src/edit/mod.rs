@@ -19,6 +19,7 @@ mod ragdoll;
 mod shape;
 mod split;
 mod terrain;
+mod trim;
 mod vehicle;
 mod vehicle_defaults;
 mod wake;

@@ -78,6 +78,11 @@ impl Islands {
         }
     }
 
+    /// Drops what is kept for the joints from this slot on.
+    pub fn trim(&mut self, joints: usize) {
+        self.sleeping_joints.truncate(joints);
+    }
+
     /// Has the next step link a joint that is new in its slot.
     pub fn add_joint(&mut self, joint: u32, asleep: bool) {
         put(&mut self.sleeping_joints, joint, asleep);

@@ -171,6 +171,27 @@ impl<D: Dim> Store<D> {
         self.last_dt = dt;
     }
 
+    /// The slots of all its arenas, and how many of them are spare.
+    pub fn slots(&self) -> [usize; 2] {
+        fn of<T>(arena: &Arena<T>) -> [usize; 2] {
+            [arena.slots(), arena.spare_slots()]
+        }
+        let Self { bodies, shapes, joints, compounds, characters, vehicles, .. } = self;
+        let counts = [of(bodies), of(shapes), of(joints), of(compounds), of(characters), of(vehicles)];
+        [0, 1].map(|which| counts.iter().map(|count| count[which]).sum())
+    }
+
+    /// Cuts off the spare slots. Whatever else is kept by slot must follow.
+    pub fn trim(&mut self) {
+        self.bodies.trim();
+        self.shapes.trim();
+        self.joints.trim();
+        self.compounds.trim();
+        self.characters.trim();
+        self.vehicles.trim();
+        self.groups.trim();
+    }
+
     /// The shapes that it is or holds.
     pub fn shapes_in(&self, thing: Labelled) -> Vec<u32> {
         match thing {
