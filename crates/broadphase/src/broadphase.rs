@@ -11,6 +11,7 @@ use crate::{Class, Classes, Moved};
 use scruff_math::prelude::*;
 use scruff_math::{Aabb, Simd, Vect, clone_in_place};
 use scruff_tasks::{PerWorker, Scheduler};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 // The layers. A pair of two movers is found from the earlier one.
 const MOVING: usize = 0;
@@ -157,22 +158,48 @@ impl<S: Space> Broadphase<S> {
         accept: &(dyn Fn(u32, u32) -> bool + Sync),
         out: &mut Vec<(u32, u32)>,
     ) {
+        self.find_new_pairs_up_to(usize::MAX, simd, scheduler, scratch, accept, out);
+    }
+
+    /// As [`Broadphase::find_new_pairs`], and gives whether it accepted no more than `most`. If there are more it gives up
+    /// early, leaves `out` empty, and [refreshes](Broadphase::refresh) every box, so that no overlap is lost.
+    pub fn find_new_pairs_up_to(
+        &mut self,
+        most: usize,
+        simd: Simd,
+        scheduler: &mut Scheduler,
+        scratch: &mut Scratch,
+        accept: &(dyn Fn(u32, u32) -> bool + Sync),
+        out: &mut Vec<(u32, u32)>,
+    ) -> bool {
         out.clear();
         let Scratch { regions, found, sorter } = scratch;
         let cost = self.prepare_sweep(scheduler, regions);
         found.iter_mut().for_each(Vec::clear);
         let grain = SWEEP_GRAIN / (cost / regions.len().max(1)).max(1);
+        let total = AtomicUsize::new(0);
         scheduler.for_ranges_with(regions.len(), grain, found, |range, pairs| {
-            let packed = &mut None;
+            let (packed, mut seen) = (&mut None, total.load(Relaxed));
             for &place in &regions[range] {
+                if seen > most {
+                    return;
+                }
                 let start = pairs.len();
                 simd.run(SweepAndPrune { broadphase: self, place, packed, pairs });
                 pairs.extract_if(start.., |&mut (low, high)| !accept(low, high)).for_each(drop);
+                if let added @ 1.. = pairs.len() - start {
+                    seen = total.fetch_add(added, Relaxed) + added;
+                }
             }
         });
+        if total.into_inner() > most {
+            self.layers.iter_mut().flat_map(|layer| &mut layer.tiers).for_each(Tier::refresh_all);
+            return false;
+        }
         found.iter().for_each(|pairs| out.extend_from_slice(pairs));
         sorter.sort(out, self.table.bounds.len());
         self.layers.iter_mut().flat_map(|layer| &mut layer.tiers).for_each(Tier::forget_changes);
+        true
     }
 
     /// Does the upkeep, lists the regions that have seekers, and gives the cost of sweeping them.

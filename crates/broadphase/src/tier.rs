@@ -112,6 +112,13 @@ impl<S: Space> Tier<S> {
         self.list(place.region());
     }
 
+    pub fn refresh_all(&mut self) {
+        for region in 0..self.regions.len() {
+            self.regions[region].fresh = self.regions[region].live;
+            self.list(region);
+        }
+    }
+
     /// Takes one box's bounds from the table.
     pub fn update(&mut self, place: Place, table: &BoxTable<S>) {
         self.keep_history();

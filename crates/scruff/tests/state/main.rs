@@ -9,6 +9,7 @@ mod seeds;
 mod damage;
 mod debris;
 mod fixtures;
+mod heaps;
 mod limits;
 mod model;
 mod multitudes;

@@ -36,6 +36,8 @@ pub struct Frame {
     pub set_aside: Vec<BodyId>,
     /// See [`StepReport::speed_limits`].
     pub speed_limits: usize,
+    /// See [`StepReport::pairs_rationed`]. It is true if that was in any step.
+    pub pairs_rationed: bool,
 }
 
 /// What [`World::step_n`] or [`World::step_until`] did.
@@ -50,6 +52,8 @@ pub struct Progress {
     pub set_aside: Vec<BodyId>,
     /// See [`StepReport::speed_limits`].
     pub speed_limits: usize,
+    /// See [`StepReport::pairs_rationed`]. It is true if that was in any step.
+    pub pairs_rationed: bool,
 }
 
 impl<D: Dim> World<D> {
@@ -122,6 +126,7 @@ impl<D: Dim> World<D> {
             let report = self.step_again(dt, taken);
             frame.set_aside.extend(report.set_aside);
             frame.speed_limits += report.speed_limits;
+            frame.pairs_rationed |= report.pairs_rationed;
         }
         self.clock.alpha = frame.alpha;
         Ok(frame)
@@ -154,6 +159,7 @@ impl<D: Dim> World<D> {
             let report = self.step_again(dt, progress.steps);
             progress.set_aside.extend(report.set_aside);
             progress.speed_limits += report.speed_limits;
+            progress.pairs_rationed |= report.pairs_rationed;
             (progress.steps, progress.done) = (progress.steps + 1, done(self));
         }
         Ok(progress)

@@ -103,6 +103,12 @@ pub(crate) const MAX_MASS: f32 = 1e18;
 /// The most shapes in a world. The broad phase holds more, and their slots fit in 30 bits.
 pub(crate) const MAX_SHAPES: usize = 100_000_000;
 
+/// A world rations its new pairs while it would have more than so many, and so many more for each shape.
+pub(crate) const PAIR_BUDGET: (usize, usize) = (1 << 19, 32);
+
+/// The pairs of each sort that a shape may then choose. A box in a dense stack has 26.
+pub(crate) const PAIR_RATION: usize = 32;
+
 /// The most bones in a ragdoll. Each is tested against every other when it is added.
 pub(crate) const MAX_BONES: usize = 1024;
 

@@ -111,16 +111,25 @@ impl<D: Dim> Bounds<D> {
         self.broadphase.set_bounds(shape, aabb);
     }
 
-    /// Lists in `found` the shapes whose fat AABBs have come to overlap, if they are `wanted`.
+    /// Lists in `found` the shapes whose fat AABBs have come to overlap, if they are `wanted`. If there are more than
+    /// `most` it lists none and gives false, and the next search starts afresh.
     pub fn find_new_overlaps(
         &mut self,
+        most: usize,
         wanted: impl Fn(&Trackers, [u32; 2]) -> bool + Sync,
         found: &mut Vec<(u32, u32)>,
         scratch: &mut scruff_broadphase::Scratch,
         scheduler: &mut Scheduler,
         simd: Simd,
-    ) {
-        self.broadphase.find_new_pairs(simd, scheduler, scratch, &|a, b| wanted(&self.trackers, [a, b]), found);
+    ) -> bool {
+        self.broadphase.find_new_pairs_up_to(
+            most,
+            simd,
+            scheduler,
+            scratch,
+            &|a, b| wanted(&self.trackers, [a, b]),
+            found,
+        )
     }
 }
 

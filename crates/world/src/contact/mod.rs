@@ -27,6 +27,7 @@ mod new_pairs;
 mod pair;
 mod pairs;
 mod prefetch;
+mod ration;
 mod records;
 mod rocking;
 

@@ -23,6 +23,7 @@ pub(crate) struct NewPairScratch {
 }
 
 impl<D: Dim> Pairs<D> {
+    /// Gives whether there were too many, so that they had to be [rationed](super::ration).
     pub fn find_new(
         &mut self,
         store: &Store<D>,
@@ -30,12 +31,15 @@ impl<D: Dim> Pairs<D> {
         scratch: &mut NewPairScratch,
         scheduler: &mut Scheduler,
         simd: Simd,
-    ) {
+    ) -> bool {
         let NewPairScratch { broadphase, found, heads } = scratch;
         let is_new = |trackers: &Trackers, shapes| {
             decide(store, trackers, shapes).interaction().is_some() && self.find(shapes).is_none()
         };
-        bounds.find_new_overlaps(is_new, found, broadphase, scheduler, simd);
+        let is_rationed = !bounds.find_new_overlaps(self.room(store), is_new, found, broadphase, scheduler, simd);
+        if is_rationed {
+            *found = self.rations(store, bounds, is_new, scheduler, simd);
+        }
 
         self.reserve(found.len());
         for found in found.chunks(SLAB) {
@@ -47,5 +51,6 @@ impl<D: Dim> Pairs<D> {
             });
             heads.iter().for_each(|&head| _ = self.insert(head));
         }
+        is_rationed
     }
 }

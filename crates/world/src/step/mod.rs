@@ -57,7 +57,7 @@ pub(crate) fn take_step<D: Dim>(host: &mut impl Host<D>, scratch: &mut StepScrat
     parts.editor().begin_step(dt);
     scratch.riders.launch(&mut parts.editor(), dt);
     let Parts { store, solver, bounds, pairs, .. } = parts;
-    pairs.find_new(store, bounds, &mut scratch.new_pairs, scheduler, simd);
+    report.pairs_rationed = pairs.find_new(store, bounds, &mut scratch.new_pairs, scheduler, simd);
     clock.lap(StepPhase::BroadPhase, &mut report);
 
     report.pairs_measured =

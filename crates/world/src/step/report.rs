@@ -46,6 +46,10 @@ pub struct StepReport {
     pub pairs: usize,
     /// Those that were measured afresh; the others kept their last result.
     pub pairs_measured: usize,
+    /// Whether so many shapes overlapped that not all got their pairs, as when thousands are added at one point. That takes
+    /// more than 524,288 pairs and 32 for each shape. Each shape still meets the largest that it overlaps, such as the
+    /// ground, and the rest once there is room.
+    pub pairs_rationed: bool,
     /// The manifolds that were solved.
     pub contacts: usize,
     /// The joints that were solved.
