@@ -6,6 +6,8 @@
 //! | one plane through a capsule, cylinder or cone, in space | quadrature, in `cut` | far under 1% |
 //! | polytope and polytope | clipping, in `polytope` | none |
 //! | polytope and ball or ellipsoid | the divergence theorem, in `unit_ball` | none |
+//! | a ball in a capsule or cylinder, in space | quadrature, in `slices` | far under 1% |
+//! | a polytope in a capsule, in space | exactly in its domes, and by planes between them, in `capsule` | 1% |
 //! | other curved shapes | the smaller as a polytope inside it, the larger as planes around it | 1% |
 //! | any solid under a heightfield | as under the plane that fits it best, in `sea` | none on a long wave |
 //!
@@ -13,12 +15,14 @@
 //! blended in `pair`. So results are continuous.
 
 mod balls;
+mod capsule;
 mod cut;
 mod integrals;
 mod pair;
 mod planes;
 mod polytope;
 mod sea;
+mod slices;
 #[cfg(test)]
 mod tests;
 mod unit_ball;

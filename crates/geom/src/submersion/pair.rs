@@ -2,7 +2,8 @@
 
 use super::cut::lathe::Lathe;
 use super::planes::{Collector, Cut};
-use super::{Submersion, SubmersionScratch, cut, unit_ball};
+use super::slices::Tube;
+use super::{Submersion, SubmersionScratch, capsule, cut, unit_ball};
 use crate::convex::{Convex, Core};
 use crate::mass;
 use crate::precise::Precise;
@@ -19,8 +20,6 @@ const LIKE_SIZE: f32 = 2.5;
 const VAST: f32 = 1000.0;
 /// The share of a solid's volume below which clipping leaves only rounding errors.
 const CLIPPING_NOISE: f64 = 1e-12;
-/// The same, as a volume in the unit ball.
-const BALL_NOISE: f64 = 1e-14;
 
 pub(super) enum Medium<'a, S: Space> {
     Convex(Convex<'a, S>),
@@ -133,6 +132,20 @@ fn cut_by<S: Space>(
     if let Some(radii) = radii_of(cutter) {
         return cut_by_ellipsoid(solid, pose, radii, up, scratch);
     }
+    match (solid.core, cutter.core, Tube::of(cutter)) {
+        // A ball that no round surface cuts has a closed form.
+        (Core::Point, Core::Segment { .. }, Some(tube)) if tube.surrounds::<S>(pose.position, solid.radius) => {
+            return Some(whole(solid));
+        }
+        (Core::Point, _, Some(tube)) if !tube.surrounds::<S>(pose.position, solid.radius) => {
+            return tube.overlap(solid.radius, pose, up);
+        }
+        (Core::Ellipsoid { .. }, ..) => {}
+        (core, Core::Segment { half_height }, Some(_)) if cutter.radius < VAST * solid.reach(core.center()) => {
+            return cut_by_capsule(solid, pose, (cutter, half_height), up, scratch);
+        }
+        _ => {}
+    }
     Collector::new(solid, pose, &mut scratch.cuts).add_cutter(cutter)?;
     apply_cuts(solid, detail_for(solid, cutter.inner_radius()), up, scratch)
 }
@@ -204,7 +217,8 @@ fn clip_ellipsoid<S: Space>(radii: Vect<S>, up: Vect<S>, scratch: &mut Submersio
     add_box(Precise::of(radii) * 1.125, polytope);
     polytope.clip(&scratch.cuts);
     polytope.transform(|point| point.times(shrink));
-    let wet = unit_ball::overlap(polytope, Precise::of(up).times(shrink)).finish(Precise::ZERO, BALL_NOISE)?;
+    let wet =
+        unit_ball::overlap(polytope, |_| Precise::of(up).times(shrink)).finish(Precise::ZERO, unit_ball::NOISE)?;
     Some(Submersion { centroid: wet.centroid.capped(1.0), ..wet }.stretched(radii))
 }
 
@@ -234,12 +248,28 @@ fn cut_by_ellipsoid<S: Space>(
         return apply_cuts(solid, Detail::COARSE, up, scratch);
     }
     let stand_in = StandIn::new(solid, detail_for(solid, radii.least()), scratch)?;
-    let axes = [0, 1, 2].map(|axis| Precise::<S>::of(pose.rotation.rotate(Linear::axis(axis))).times(shrink));
-    let turn = |vector: Precise<S>| (0..S::DIM).fold(Precise::ZERO, |sum, axis| sum + axes[axis] * vector[axis]);
-    scratch.polytope.transform(|point| turn(point - Precise::of(local_center)) + center);
-    let wet = unit_ball::overlap(&scratch.polytope, turn(Precise::of(up))).finish(-center, BALL_NOISE)?;
-    let wet = Submersion { centroid: wet.centroid.capped(reach as f32), ..wet }.stretched(radii);
-    Some(stand_in.correct(wet.placed(&Pose::new(local_center, pose.rotation.inverse())).complement(up)))
+    Some(stand_in.correct(unit_ball::in_ellipsoid(&mut scratch.polytope, solid, pose, radii, up)?))
+}
+
+#[inline(never)]
+fn cut_by_capsule<S: Space>(
+    solid: &Convex<S>,
+    pose: &Pose<S>,
+    capsule: (&Convex<S>, f32),
+    up: Vect<S>,
+    scratch: &mut SubmersionScratch<S>,
+) -> Option<Submersion<S>> {
+    let (center, reach) = (pose.transform(solid.core.center()), solid.reach(solid.core.center()));
+    let (radius, half_height) = (capsule.0.radius, capsule.1);
+    let distance = (center - Vect::<S>::axis(1) * center[1].clamped(-half_height, half_height)).length();
+    (distance < radius + reach).then_some(())?;
+    if distance + reach <= radius {
+        return Some(whole(solid));
+    }
+    let detail = detail_for(solid, radius);
+    let stand_in = StandIn::new(solid, detail, scratch)?;
+    let noise = CLIPPING_NOISE * f64::from(stand_in.volume);
+    Some(stand_in.correct(capsule::overlap((solid, detail), pose, capsule, up, noise, scratch)?))
 }
 
 /// What makes up for the difference between a solid and the polytope that stands in for it.

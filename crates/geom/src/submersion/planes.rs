@@ -99,6 +99,26 @@ impl<'a, S: Space> Collector<'a, S> {
         if cutter.radius > 0.0 { self.add_rounding(cutter) } else { Some(()) }
     }
 
+    /// The part of a capsule between its domes.
+    pub fn add_barrel(&mut self, capsule: &Convex<S>, half_height: f32) -> Option<()> {
+        let [x, y, z] = [0, 1, 2].map(Vect::<S>::axis);
+        [y, -y].into_iter().try_for_each(|normal| self.add(normal, half_height))?;
+        let rounding = &self.rounding(capsule)?;
+        [[x, z], [z, -x], [-x, -z], [-z, x]].into_iter().try_for_each(|quarter| {
+            self.add(quarter[0], capsule.radius)?;
+            self.add_arc(rounding, quarter)
+        })
+    }
+
+    /// The base of a capsule's dome at the end that `sign` names, and the one tangent plane that takes most of what is
+    /// outside it off the solid.
+    pub fn add_dome(&mut self, half_height: f32, radius: f32, sign: f32) -> Option<()> {
+        let axis = Vect::<S>::axis(1) * sign;
+        self.add(-axis, -half_height)?;
+        let normal = (self.center - axis * half_height).normalized_or(axis);
+        self.add(normal, normal.dot(axis) * half_height + radius)
+    }
+
     #[inline(always)]
     fn add_box(&mut self, half_extents: Vect<S>) -> Option<()> {
         for axis in 0..S::DIM {

@@ -5,32 +5,78 @@
 //! flat parts, and to the parts of the sphere that hide the rest of each face. The first moment is the flux of
 //! `(|x|² - 1) / 2`, which is zero on the sphere.
 
+use super::Submersion;
 use super::integrals::Integrals;
 use super::polytope::{Edge, Polytope};
+use crate::convex::Convex;
 use crate::precise::{Precise, at_least, at_most};
 use crate::sums::Sums;
-use scruff_math::{Space, libm};
+use scruff_math::prelude::*;
+use scruff_math::{Pose, Vect, libm};
 
 /// A face narrower than this has no normal to speak of, and adds nothing.
 const SLIVER: f64 = 1e-11;
 
+/// A volume in the unit ball below this is only rounding errors.
+pub(super) const NOISE: f64 = 1e-14;
+
+/// The overlap of a polytope within `solid`, which lies at `pose`, and an ellipsoid. It is in the solid's frame, and
+/// its waterplane is the ellipsoid's surface and the polytope's cuts.
+pub(super) fn in_ellipsoid<S: Space>(
+    polytope: &mut Polytope<S>,
+    solid: &Convex<S>,
+    pose: &Pose<S>,
+    radii: Vect<S>,
+    up: Vect<S>,
+) -> Option<Submersion<S>> {
+    let (local_center, shrink) = (solid.core.center(), Precise::<S>::from_fn(|axis| 1.0 / f64::from(radii[axis])));
+    let center = Precise::of(pose.transform(local_center)).times(shrink);
+    let reach = f64::from(solid.reach(local_center)) / f64::from(radii.least());
+    let axes = [0, 1, 2].map(|axis| Precise::<S>::of(pose.rotation.rotate(Linear::axis(axis))).times(shrink));
+    let turn = |vector: Precise<S>| (0..S::DIM).fold(Precise::ZERO, |sum, axis| sum + axes[axis] * vector[axis]);
+    polytope.transform(|point| turn(point - Precise::of(local_center)) + center);
+    let own_up = turn(Precise::of(up));
+    let wet = overlap(polytope, |edge| if edge.is_cut { Precise::ZERO } else { own_up }).finish(-center, NOISE)?;
+    let wet = Submersion { centroid: wet.centroid.capped(reach as f32), ..wet }.stretched(radii);
+    Some(wet.placed(&Pose::new(local_center, pose.rotation.inverse())).complement(up))
+}
+
 /// The overlap's integrals about the ball's centre, with the polytope's faces for its waterplane. They must be flat.
-pub(super) fn overlap<S: Space>(polytope: &Polytope<S>, up: Precise<S>) -> Integrals<S> {
+/// `up` is asked for each face, by one of its edges.
+pub(super) fn overlap<S: Space>(polytope: &Polytope<S>, up: impl Fn(&Edge<S>) -> Precise<S>) -> Integrals<S> {
     let mut sums = Integrals::default();
     for face in polytope.faces() {
-        if S::DIM == 2 { add_polygon(face, up, &mut sums) } else { add_face(face, up, &mut sums) }
+        if S::DIM == 2 {
+            add_polygon(face, &up, &mut sums)
+        } else if face.iter().all(|edge| edge.from.length_squared() <= 1.0) {
+            add_inner_face(face, up(&face[0]), &mut sums)
+        } else {
+            add_face(face, up(&face[0]), &mut sums)
+        }
     }
     sums
 }
 
-fn add_polygon<S: Space>(sides: &[Edge<S>], up: Precise<S>, sums: &mut Integrals<S>) {
+fn add_polygon<S: Space>(sides: &[Edge<S>], up: impl Fn(&Edge<S>) -> Precise<S>, sums: &mut Integrals<S>) {
     let mut disc = Disc::new(Precise::ZERO, 0.0);
     for side in sides {
         if let Some([from, to]) = disc.add_edge(side.from, side.to) {
-            sums.waterplane.add_simplex([from, to], (to - from).right().dot(up));
+            sums.waterplane.add_simplex([from, to], (to - from).right().dot(up(side)));
         }
     }
     (sums.volume, sums.first) = (disc.flat.total, disc.flat.first);
+}
+
+/// As [`add_face`], and much quicker, for one that lies wholly in the ball.
+fn add_inner_face<S: Space>(edges: &[Edge<S>], up: Precise<S>, sums: &mut Integrals<S>) {
+    let pivot = edges[0].from;
+    for &Edge { from, to, .. } in edges[1..].iter().filter(|edge| edge.to != pivot) {
+        let area = (from - pivot).cross(to - pivot) * 0.5;
+        let squares = [pivot, from, to, pivot + from + to].map(Precise::length_squared);
+        sums.volume += pivot.dot(area) * (1.0 / 3.0);
+        sums.first += area * (squares.iter().sum::<f64>() * (1.0 / 24.0) - 0.5);
+        sums.waterplane.add_simplex([pivot, from, to], area.dot(up));
+    }
 }
 
 fn add_face<S: Space>(edges: &[Edge<S>], up: Precise<S>, sums: &mut Integrals<S>) {

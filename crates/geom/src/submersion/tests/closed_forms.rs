@@ -126,3 +126,44 @@ fn shapes_apart_hollow_or_lost_have_no_overlap() {
         assert_eq!(submersion(&solid.geometry, &origin, &sheet, &origin, up, scratch), None);
     }
 }
+
+#[test]
+fn a_ball_in_a_pipe_has_vivianis_volume_or_loses_a_napkin_ring() {
+    let ball = Geometry::<D3>::ball(1.0).unwrap();
+    let volume = |radius: f32, offset: f32| {
+        let pipes = [Geometry::cylinder(20.0, radius), Geometry::capsule(20.0, radius)].map(Result::unwrap);
+        pipes.map(|pipe| overlap(&ball, &at([0.6 * offset, 3.0, 0.8 * offset]), &pipe, &Pose::default()).volume)
+    };
+    volume(0.5, 0.5).into_iter().for_each(|found| assert_near(found, 2.0 * PI / 3.0 - 8.0 / 9.0, 1e-4, "Viviani"));
+    volume(0.8, 0.0).into_iter().for_each(|found| assert_near(found, 4.0 / 3.0 * PI * (1.0 - 0.216), 1e-5, "ring"));
+}
+
+#[test]
+fn a_capsules_dome_holds_what_a_ball_does() {
+    let (dome, ball) = (Geometry::<D3>::capsule(2.0, 6.0).unwrap(), Geometry::ball(6.0).unwrap());
+    let mut random = Rng::with_seed(20);
+    for solid in (0..10).flat_map(|_| D3::samples(1.0)).filter(|solid| ["ball", "box", "hull"].contains(&solid.name)) {
+        let sign = if random.bool() { 1.0 } else { -1.0 };
+        let place = Vec3::new(2.0, sign * 7.5, 1.0) + random_vector::<D3>(&mut random, 0.8);
+        let pose = random_pose::<D3>(&mut random, place);
+        let found = overlap(&solid.geometry, &pose, &dome, &Pose::default());
+        let expected = overlap(&solid.geometry, &pose, &ball, &at([0.0, sign * 2.0, 0.0]));
+        let spread = found.waterplane_spread - expected.waterplane_spread;
+        let errors = [
+            found.volume - expected.volume,
+            (found.centroid - expected.centroid).length() * expected.volume,
+            found.waterplane - expected.waterplane,
+            (found.waterplane_moment - expected.waterplane_moment).length(),
+        ];
+        errors.iter().chain(spread.as_ref()).for_each(|&error| assert_near(error, 0.0, 2e-4, solid.name));
+    }
+}
+
+#[test]
+fn a_box_across_a_capsules_seam_counts_once() {
+    let (rod, capsule) = (Geometry::<D3>::cuboid([0.1, 4.0, 0.1]).unwrap(), Geometry::capsule(1.0, 2.0).unwrap());
+    let wet = overlap(&rod, &at([0.0, 1.5, 0.0]), &capsule, &Pose::default());
+    // Over the rod, the dome falls short of its top by the mean of r² / 2R.
+    assert_near(wet.volume, 0.04 * (5.5 - 0.02 / 3.0 / 4.0), 1e-6, "volume");
+    assert_near(wet.waterplane, 0.04, 1e-6, "waterplane");
+}
