@@ -85,6 +85,18 @@ impl<S: Space> Model<S> {
         self.broadphase.set_watchful(id, watchful);
     }
 
+    /// A search with room for all but one of the new pairs gives up, and makes every overlap new.
+    pub fn check_too_many_pairs(&mut self) {
+        let (Self { broadphase, simd, scheduler, scratch, .. }, mut found) = (&mut *self, Vec::new());
+        broadphase.clone().find_new_pairs(*simd, scheduler, scratch, &accept, &mut found);
+        assert!(broadphase.clone().find_new_pairs_up_to(found.len(), *simd, scheduler, scratch, &accept, &mut found));
+        if let Some(most) = found.len().checked_sub(1) {
+            assert!(!broadphase.find_new_pairs_up_to(most, *simd, scheduler, scratch, &accept, &mut found));
+            assert!(found.is_empty());
+            self.entries.iter_mut().flatten().for_each(|entry| entry.before = None);
+        }
+    }
+
     /// Checks the new pairs, and counts them.
     pub fn check_pairs(&mut self) -> usize {
         let (live, mut expected, mut found) = (self.live().collect::<Vec<_>>(), Vec::new(), vec![(7, 7)]);

@@ -79,6 +79,12 @@ impl<S: Space> Script<S> {
                 Clone::clone_from(&mut spare, &self.model.broadphase);
                 std::mem::swap(&mut spare, &mut self.model.broadphase);
             }
+            if round % 3 == 2 {
+                self.model.broadphase.trim();
+            }
+            if round % 7 == 6 {
+                self.model.check_too_many_pairs();
+            }
             pairs += self.model.check_pairs();
         }
         assert!(pairs > self.ids as usize);
