@@ -40,6 +40,7 @@ const CLIFFS: &[Cliff] = cliffs![
     removing_nested_compounds: 3000,
     breaking_a_compound_apart: 2000,
     removing_joints_of_a_hub: 2000,
+    joining_large_bodies: 500,
     adding_shapes: 500,
     removing_shapes: 500,
     removing_static_shapes: 2000,
@@ -51,7 +52,8 @@ const CLIFFS: &[Cliff] = cliffs![
     removing_tiles_under_a_slab: 500,
     waking_sleepers: 500,
     removing_characters: 500,
-    vehicles_losing_their_ground: 200,
+    removing_pads_under_vehicles: 200,
+    removing_a_level_under_vehicles: 200,
     snapshots_after_a_burst: 3000,
     snapshots_after_clearing: 3000,
 ];
@@ -258,6 +260,15 @@ fn wall<D: Dim>(body_type: BodyType, bricks: usize) -> Result<(World<D>, BodyId,
     Ok((world, body, shapes))
 }
 
+fn joining_large_bodies<D: Dim>(n: usize) -> Lap {
+    let (mut world, body, _) = wall::<D>(BodyType::Dynamic, n)?;
+    let roof = world.add(Body::fixed().at(point::<D>(0.0, 5.0, 0.0)).shapes((0..n).map(brick)))?;
+    let joining = timed(|| {
+        (0..n).try_for_each(|index| world.add(Joint::spherical(body, roof, cell::<D>(index, 1.0, 3.0))).map(drop))
+    })?;
+    Ok(joining + timed_steps(&mut world, 1)?)
+}
+
 fn adding_shapes<D: Dim>(n: usize) -> Lap {
     let (mut world, body, _) = wall::<D>(BodyType::Dynamic, 1)?;
     timed(|| (1..n).try_for_each(|index| world.add_shape(body, brick(index)).map(drop)))
@@ -331,17 +342,29 @@ fn removing_characters<D: Dim>(n: usize) -> Lap {
     timed_removal(&mut world, ids)
 }
 
-fn vehicles_losing_their_ground<D: Dim>(n: usize) -> Lap {
-    let (mut world, mut pads) = (sleepy::<D>(), Vec::new());
-    for index in 0..n {
-        let pad = Shape::cuboid(point::<D>(2.5, 0.5, 2.5));
-        pads.push(world.add(Body::fixed().at(cell::<D>(index, 6.0, -0.5)).shape(pad))?);
+fn pad<D: Dim>(index: usize) -> Shape<D> {
+    Shape::cuboid(point::<D>(2.5, 0.5, 2.5)).at(cell::<D>(index, 6.0, -0.5))
+}
+
+/// Puts a car on each pad of `grounds`, and times their removal.
+fn timed_collapse<D: Dim>(pads: usize, grounds: impl Iterator<Item = Body<D>>) -> Lap {
+    let mut world = sleepy::<D>();
+    let grounds = grounds.map(|ground| world.add(ground)).collect::<Result<_, _>>()?;
+    for index in 0..pads {
         let hull = Shape::cuboid(point::<D>(2.0, 0.4, 0.9));
         let chassis = world.add(Body::dynamic().at(cell::<D>(index, 6.0, 0.7)).shape(hull).mass(1200.0))?;
         world.add(Vehicle::new(chassis))?;
     }
     timed_steps(&mut world, 2)?;
-    timed_removal(&mut world, pads)
+    timed_removal(&mut world, grounds)
+}
+
+fn removing_pads_under_vehicles<D: Dim>(n: usize) -> Lap {
+    timed_collapse::<D>(n, (0..n).map(|index| Body::fixed().shape(pad(index))))
+}
+
+fn removing_a_level_under_vehicles<D: Dim>(n: usize) -> Lap {
+    timed_collapse::<D>(n, std::iter::once(Body::fixed().shapes((0..n).map(pad))))
 }
 
 /// A small world with much debris, which has met the floor.

@@ -15,10 +15,14 @@ clone_in_place! {
     pub(crate) struct Agenda {
         /// Shapes whose pairs must be decided again.
         pub(super) undecided: Vec<u32>,
-        /// That goes for every shape in these groups and in their descendants too.
+        /// That goes for every shape of these bodies too.
+        pub(super) undecided_bodies: Vec<u32>,
+        /// And for every shape in these groups and in their descendants.
         pub(super) changed_groups: Vec<GroupId>,
         /// Bodies whose shapes have changed, and must be measured again.
         pub(super) reshaped: Vec<u32>,
+        /// Bodies whose wheel bonds have been woken, and have had no time to rest since.
+        pub(super) shaken: BTreeSet<u32>,
         /// Bodies with a force or torque on them.
         pub(super) forced: Vec<u32>,
         /// Kinematic bodies that have a target pose, or have just reached one.
@@ -46,6 +50,7 @@ impl<D: Dim> Editor<'_, D> {
     pub fn begin_step(&mut self, dt: f32) {
         self.store.count_step(dt);
         self.islands.forget_settled(self.solver);
+        self.agenda.shaken.clear();
         self.measure_reshaped();
         self.aim_kinematic_bodies(dt);
         self.decide_again();
@@ -80,8 +85,9 @@ impl<D: Dim> Editor<'_, D> {
         self.agenda.aiming = aiming;
     }
 
-    /// Forces last for one step.
+    /// Once bodies have moved, and rested, for good. Forces last for one step.
     pub fn end_forces(&mut self) {
+        self.agenda.shaken.clear();
         for body in self.agenda.forced.drain(..) {
             let params = self.solver.params_mut(body);
             (params.force, params.torque) = Default::default();
@@ -105,6 +111,12 @@ impl<D: Dim> Editor<'_, D> {
     /// Decides the pairs of every shape that a change has touched.
     pub fn decide_again(&mut self) {
         let mut undecided = std::mem::take(&mut self.agenda.undecided);
+        let bodies = &mut self.agenda.undecided_bodies;
+        bodies.sort_unstable();
+        bodies.dedup();
+        undecided.extend(
+            bodies.drain(..).filter_map(|body| self.store.bodies().try_at(body)).flat_map(|body| body.shapes.iter()),
+        );
         let mut visited = BTreeSet::new();
         while let Some(group) = self.agenda.changed_groups.pop() {
             if visited.insert(group) {

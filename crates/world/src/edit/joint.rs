@@ -98,8 +98,7 @@ impl<D: Dim> Editor<'_, D> {
     }
 
     pub(super) fn decide_again_between(&mut self, bodies: [u32; 2]) {
-        let [first, second] = bodies.map(|body| &self.store.body(body).shapes);
-        self.agenda.undecided.extend(if first.len() < second.len() { first } else { second }.iter());
+        self.agenda.undecided_bodies.extend(bodies.into_iter().min_by_key(|&body| self.store.body(body).shapes.len()));
     }
 
     /// Gives the solver its part of a joint's plan, and what follows from the record's.

@@ -44,8 +44,7 @@ impl<D: Dim> Editor<'_, D> {
     /// Wakes the bodies that a shape holds. If it is not dynamic, it may have made edges of its neighbours internal,
     /// so those bodies' other pairs are invalidated too.
     pub(super) fn wake_held(&mut self, shape: u32) {
-        let bonds: Vec<u32> = self.store.wheel_bonds(self.store.shape(shape).body).collect();
-        bonds.into_iter().for_each(|body| self.wake_dynamic(body));
+        self.wake_wheel_bonds(self.store.shape(shape).body);
         self.for_pairs_of(shape, |editor, pair| {
             let head = *editor.pairs.head(pair);
             let side = head.side_of(shape);
@@ -56,6 +55,15 @@ impl<D: Dim> Editor<'_, D> {
                 }
             }
         });
+    }
+
+    /// A level may have many shapes and many vehicles, so it does not wake them for each shape anew.
+    fn wake_wheel_bonds(&mut self, body: u32) {
+        if !self.agenda.shaken.contains(&body) {
+            let bonds: Vec<u32> = self.store.wheel_bonds(body).collect();
+            self.agenda.shaken.extend((!bonds.is_empty()).then_some(body));
+            bonds.into_iter().for_each(|other| self.wake_dynamic(other));
+        }
     }
 
     /// Has the next narrow phase collide all of a body's pairs afresh.
