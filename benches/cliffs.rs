@@ -260,12 +260,11 @@ fn wall<D: Dim>(body_type: BodyType, bricks: usize) -> Result<(World<D>, BodyId,
     Ok((world, body, shapes))
 }
 
+/// Each joint has the next step decide pairs again. These give the solver no work to hide that behind.
 fn joining_large_bodies<D: Dim>(n: usize) -> Lap {
     let (mut world, body, _) = wall::<D>(BodyType::Dynamic, n)?;
     let roof = world.add(Body::fixed().at(point::<D>(0.0, 5.0, 0.0)).shapes((0..n).map(brick)))?;
-    let joining = timed(|| {
-        (0..n).try_for_each(|index| world.add(Joint::spherical(body, roof, cell::<D>(index, 1.0, 3.0))).map(drop))
-    })?;
+    let joining = timed(|| (0..n).try_for_each(|_| world.add(Joint::filter(body, roof)).map(drop)))?;
     Ok(joining + timed_steps(&mut world, 1)?)
 }
 
