@@ -103,7 +103,7 @@ impl<S: ShapeSpace> Geometry<S> {
 
     /// Its bounds when placed at `pose`. A half-space's reach 10¹⁵, but stop at its surface if that faces along an
     /// axis.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, pose: &Pose<S>) -> Aabb<S> {
         match self.form() {
             Form::Convex(convex) => convex.bounds(pose),

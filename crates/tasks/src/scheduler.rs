@@ -13,6 +13,9 @@ pub const MAX_THREADS: usize = 256;
 /// Blocks for each thread in a stage: enough to even out the load, few enough to be cheap to claim.
 const BLOCKS_PER_THREAD: usize = 6;
 
+/// A loop of more grains than this outgrows the threads' own caches.
+const LONG_LOOP: usize = 256;
+
 /// Runs loops on the calling thread, and on helpers when there is work enough for them.
 ///
 /// A loop ends when its work is done, and the caller can do all of it alone, so a busy pool cannot block it.
@@ -70,7 +73,15 @@ impl Scheduler {
     /// which should be a few microseconds' worth. Fewer than two grains are done on the spot.
     #[inline]
     pub fn for_ranges(&mut self, count: usize, grain: usize, work: impl Fn(Range<usize>) + Sync) {
-        self.split(count, grain, &|range, _| work(range));
+        self.split(count, grain, BLOCKS_PER_THREAD, &|range, _| work(range));
+    }
+
+    /// As [`Scheduler::for_ranges`], for short loops that go over the same data again and again. Each thread gets one
+    /// range, the same each time, since evening out the load would move that data between their caches.
+    #[inline]
+    pub fn for_shares(&mut self, count: usize, grain: usize, work: impl Fn(Range<usize>) + Sync) {
+        let is_long = count / LONG_LOOP > grain;
+        self.split(count, grain, if is_long { BLOCKS_PER_THREAD } else { 1 }, &|range, _| work(range));
     }
 
     /// As [`Scheduler::for_ranges`], with the running thread's own element of `scratch`.
@@ -85,7 +96,7 @@ impl Scheduler {
         let workers = if is_small(count, grain) { 1 } else { self.prepare_helpers() };
         let scratch = Disjoint::new(scratch.slots(workers));
         // SAFETY: no two threads have the same worker number at once.
-        self.split(count, grain, &|range, worker| work(range, unsafe { scratch.get_mut(worker) }));
+        self.split(count, grain, BLOCKS_PER_THREAD, &|range, worker| work(range, unsafe { scratch.get_mut(worker) }));
     }
 
     /// Calls `work` on runs of `items`, with the index of each run's first.
@@ -126,7 +137,13 @@ impl Scheduler {
         self.threads()
     }
 
-    fn split(&mut self, count: usize, grain: usize, work: &(dyn Fn(Range<usize>, usize) + Sync)) {
+    fn split(
+        &mut self,
+        count: usize,
+        grain: usize,
+        blocks_per_thread: usize,
+        work: &(dyn Fn(Range<usize>, usize) + Sync),
+    ) {
         if count == 0 {
             return;
         }
@@ -134,7 +151,7 @@ impl Scheduler {
         if threads == 1 {
             return work(0..count, 0);
         }
-        let blocks = (count / grain.max(1)).min(threads * BLOCKS_PER_THREAD);
+        let blocks = (count / grain.max(1)).min(threads * blocks_per_thread);
         let edge = move |block: usize| (block as u64 * count as u64 / blocks as u64) as usize;
         let block = move |block: usize, worker: usize| work(edge(block)..edge(block + 1), worker);
         #[cfg(feature = "parallel")]

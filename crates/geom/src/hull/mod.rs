@@ -116,6 +116,7 @@ impl<S: Space> Hull<S> {
     }
 
     /// The exact bounds when placed at `pose`.
+    #[inline]
     pub fn bounds_at(&self, pose: &Pose<S>) -> Aabb<S> {
         let mut bounds = Aabb::<S>::empty();
         for axis in 0..S::DIM {
@@ -127,8 +128,14 @@ impl<S: Space> Hull<S> {
                     (low[lane], high[lane]) = (heights[lane].at_most(low[lane]), heights[lane].at_least(high[lane]));
                 }
             }
-            bounds.min[axis] = low.into_iter().fold(f32::INFINITY, Real::at_most);
-            bounds.max[axis] = high.into_iter().fold(f32::NEG_INFINITY, Real::at_least);
+            // By halves, which the compiler keeps in vectors.
+            for half in [LANES / 2, LANES / 4, 1] {
+                for lane in 0..half {
+                    (low[lane], high[lane]) =
+                        (low[lane].at_most(low[lane + half]), high[lane].at_least(high[lane + half]));
+                }
+            }
+            (bounds.min[axis], bounds.max[axis]) = (low[0], high[0]);
         }
         bounds.shifted(pose.position)
     }

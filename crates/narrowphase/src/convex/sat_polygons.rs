@@ -52,25 +52,22 @@ pub fn boxes(half_extents: [Vec2; 2], poses: [&Pose<D2>; 2], radii: [f32; 2], jo
         return gap - (radii[0] + radii[1]);
     }
 
-    // The side of box `i` that faces along x or y, forwards or backwards, and its normal.
-    let side = |i: usize, along_y: bool, toward: Vec2| {
-        let (x, Vec2 { 0: [width, height] }) = (poses[i].rotation.parts(), half_extents[i]);
-        let (axis, depth, half_length, way) =
-            [(x, width, height, toward[0]), (x.perp(), height, width, toward[1])][usize::from(along_y)];
-        let normal = axis * sign(way);
-        let (middle, half_span) = (poses[i].position + normal * depth, normal.perp() * half_length);
-        let face = u32::from(along_y) + 2 * u32::from(way < 0.0);
-        (
-            Side { ends: [middle - half_span, middle + half_span], vertices: [face, (face + 1) % 4], radius: radii[i] },
-            normal,
-        )
-    };
     let owner = owner(best, *job.cache, job.slop);
-    let (reference, normal) = side(owner, gaps[owner][1] >= gaps[owner][0], offsets[owner]);
+    let (reference, normal) = box_side(half_extents[owner], poses[owner], radii[owner], gaps[owner], offsets[owner]);
     let back = poses[1 - owner].rotation.unrotate(-normal);
-    let (incident, _) = side(1 - owner, back[1].abs() >= back[0].abs(), back);
+    let (incident, _) = box_side(half_extents[1 - owner], poses[1 - owner], radii[1 - owner], back.abs(), back);
     let axis = Axis { owner, normal, gap, reference, incident };
     if report_sides(&axis, job) { 0.0 } else { job.report_point(nearest_corners(&axis)) }
+}
+
+/// The side of a box that faces along the axis with the greater of `scores`, and `toward`; and its normal.
+#[inline(always)]
+fn box_side(half_extents: Vec2, pose: &Pose<D2>, radius: f32, scores: Vec2, toward: Vec2) -> (Side, Vec2) {
+    let (along, x) = (usize::from(scores[1] >= scores[0]), pose.rotation.parts());
+    let normal = [x, x.perp()][along] * sign(toward[along]);
+    let (middle, half_span) = (pose.position + normal * half_extents[along], normal.perp() * half_extents[1 - along]);
+    let face = along as u32 + 2 * u32::from(toward[along] < 0.0);
+    (Side { ends: [middle - half_span, middle + half_span], vertices: [face, (face + 1) % 4], radius }, normal)
 }
 
 pub fn collide(shapes: [&Convex<D2>; 2], poses: [&Pose<D2>; 2], job: &mut Job<D2>) -> f32 {
