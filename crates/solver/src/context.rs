@@ -110,11 +110,13 @@ impl<'a, S: SolverSpace> Records<'a, S> {
     }
 
     /// The state of each of a joint's rows, and the settings of each that is not locked. They are the caller's own.
+    #[inline]
     pub fn axes(&self, joint: &Joint<S>) -> (&[AxisState], &[AxisSettings]) {
         let first = joint.first_settings as usize;
         (self.own_axis_states(joint), self.axis_settings.own_run(first..first + joint.layout().drives()))
     }
 
+    #[inline]
     pub fn own_axis_states(&self, joint: &Joint<S>) -> &mut [AxisState] {
         let first = joint.first_state as usize;
         self.axis_states.own_run(first..first + joint.layout().rows::<S>())

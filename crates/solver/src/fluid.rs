@@ -125,7 +125,8 @@ impl<S: SolverSpace, W: Wide> FluidRow<S, W> {
 
     #[inline(always)]
     fn prepare(&mut self, lanes: Lanes, context: &Context<S>) {
-        self.scales = self.pair.load(lanes, context);
+        self.pair.seat(lanes, context);
+        self.scales = self.pair.load(context);
         self.immersion = context.records.immersions.read::<Immersion<S>, W>(&lanes.ids(), whole);
         self.immersion.impulses = FluidImpulses::default();
         (self.rise, self.turn) = (W::zero(), Linear::zero());

@@ -10,7 +10,6 @@
 //! The *biased solve* treats contacts as soft, and so leaves bodies with the speed that parts them. *Move* uses it, and
 //! *relax* takes it away again and applies friction. Joints correct their errors by moving bodies instead.
 
-use crate::SolverSpace;
 use crate::body::{Motions, PaddedMotion, Progress, Response};
 use crate::contact::{ContactRow, Full, RowSize, Short};
 use crate::context::{Context, FluidPass, Pass, Records};
@@ -21,6 +20,7 @@ use crate::joint::{AxisRow, DriveRow, JointRow, PivotRow, Rows};
 use crate::pair::Lanes;
 use crate::schedule::{BatchList, Schedule, Stage};
 use crate::table::{Slots, Table};
+use crate::{JointLayout, Method, SolverSpace};
 use scruff_math::{LANES, Wide};
 use scruff_tasks::Scheduler;
 use std::ops::Range;
@@ -32,7 +32,7 @@ const STREAMING_WORK: usize = 1 << 15;
 #[derive(Default)]
 pub(crate) struct GroupScratch<S: SolverSpace, W: Wide> {
     schedule: Schedule,
-    /// What one method takes of a group that has several.
+    /// What the plain method takes of a group that has several.
     part: Group,
     velocities: Vec<PaddedMotion<S>>,
     shifts: Vec<PaddedMotion<S>>,
@@ -66,18 +66,22 @@ fn table<R: Clone>(records: &mut Vec<R>, len: usize, filler: impl FnOnce() -> R)
 }
 
 impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
-    /// Steps those of a group's islands that take the method of `records`.
+    /// Steps those of a group's islands that take the method of `records`. If that is refined, all of them must.
     pub fn step(&mut self, group: &Group, records: &Records<S>, scheduler: &mut Scheduler) {
-        if group.methods == 0 {
-            return self.step_all(group, records, scheduler);
+        let method = records.tuning.method;
+        if method != Method::PLAIN {
+            // Between steps, impulses are those of a plain substep.
+            records.scale_impulses(group, 1.0 / method.refinement() as f32);
+            self.step_all(group, records, scheduler);
+            records.scale_impulses(group, method.refinement() as f32);
+        } else if group.methods == 0 {
+            self.step_all(group, records, scheduler);
+        } else {
+            let mut part = std::mem::take(&mut self.part);
+            part.copy_plain_part(group, records.members);
+            self.step_all(&part, records, scheduler);
+            self.part = part;
         }
-        let (mut part, method) = (std::mem::take(&mut self.part), records.tuning.method);
-        part.copy_part(group, method, records.members);
-        // Between steps, impulses are those of a plain substep.
-        records.scale_impulses(&part, 1.0 / method.refinement() as f32);
-        self.step_all(&part, records, scheduler);
-        records.scale_impulses(&part, method.refinement() as f32);
-        self.part = part;
     }
 
     fn step_all(&mut self, group: &Group, records: &Records<S>, scheduler: &mut Scheduler) {
@@ -129,6 +133,11 @@ impl<S: SolverSpace, W: Wide> GroupScratch<S, W> {
 enum ContactRows<'a, S: SolverSpace, W: Wide> {
     Full(Table<'a, ContactRow<S, W, Full>>),
     Short(Table<'a, ContactRow<S, W, Short>>),
+}
+
+enum JointRows<'a, S: SolverSpace, W: Wide> {
+    Pivot(&'a mut PivotRow<S, W>),
+    General(Rows<'a, S, W>),
 }
 
 struct GroupStep<'a, S: SolverSpace, W: Wide> {
@@ -220,18 +229,15 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
 
     fn report_touches(&self) {
         let mut findings = None;
-        for stage in &self.schedule.stages {
-            let list = self.list(stage, ConstraintKind::Contact, 0);
-            for batch in stage.batches[ConstraintKind::Contact as usize].clone() {
-                let changes = *self.context.touch_changes.own(batch);
-                if changes != 0 {
-                    let changed =
-                        list.lanes(batch).entries.iter().enumerate().filter(|(lane, _)| changes >> lane & 1 == 1);
-                    findings
-                        .get_or_insert_with(|| self.context.records.findings())
-                        .touch_changes
-                        .extend(changed.map(|(_, entry)| entry.id));
-                }
+        for batch in 0..self.schedule.batches[ConstraintKind::Contact as usize].len() {
+            let changes = *self.context.touch_changes.own(batch);
+            if changes != 0 {
+                let ids = match &self.contacts {
+                    ContactRows::Full(rows) => rows.own(batch).ids(),
+                    ContactRows::Short(rows) => rows.own(batch).ids(),
+                };
+                let changed = (0..LANES).filter(|lane| changes >> lane & 1 == 1).map(|lane| ids[lane]);
+                findings.get_or_insert_with(|| self.context.records.findings()).touch_changes.extend(changed);
             }
         }
     }
@@ -279,7 +285,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         work: impl Fn(&mut BodyRow<S, W>, &[u32], &Slots) + Sync,
     ) {
         let bodies = &self.group.bodies;
-        scheduler.for_ranges(bodies.len().div_ceil(LANES), grain, |range| {
+        scheduler.for_shares(bodies.len().div_ceil(LANES), grain, |range| {
             for_each::<W>(
                 range,
                 #[inline(always)]
@@ -301,7 +307,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
             let batch = |index: usize| {
                 if stage.color == Color::OVERFLOW { joints.end - 1 - index } else { joints.start + index }
             };
-            scheduler.for_ranges(joints.len(), Self::grain(stage), |range| {
+            scheduler.for_shares(joints.len(), Self::grain(stage), |range| {
                 for_each::<W>(
                     range,
                     #[inline(always)]
@@ -316,26 +322,21 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         let spare_slots = self.schedule.batches[ConstraintKind::Joint as usize].len();
         for stage in &self.schedule.stages {
             let [joints, contacts, _] = &stage.batches;
-            // Joints have had their biased solve, backwards.
-            let has_joints = || pass() != Pass::BiasedSolve;
+            // Joints have had their biased solve, backwards, and do not bounce.
+            let has_joints = || matches!(pass(), Pass::Prepare | Pass::Relax { .. });
             let joints = if has_joints() { joints } else { &(0..0) };
             let (joint_list, contact_list) =
                 (self.list(stage, ConstraintKind::Joint, 0), self.list(stage, ConstraintKind::Contact, spare_slots));
             let count = joints.len() + contacts.len();
-            scheduler.for_ranges(count, Self::grain(stage), |range| {
+            scheduler.for_shares(count, Self::grain(stage), |range| {
                 // Each block takes the same part of both lists, and so much the same bodies.
                 let [joints_before, joints_to_end] = [range.start, range.end].map(|end| part(end, joints.len(), count));
-                for_each::<W>(
-                    joints.start + joints_before..joints.start + joints_to_end,
-                    #[inline(always)]
-                    |index| {
-                        if has_joints() {
-                            self.run_joints(pass(), joint_list.lanes(index))
-                        }
-                    },
-                );
+                if has_joints() {
+                    self.for_joints(&joint_list, joints.start + joints_before..joints.start + joints_to_end, &pass);
+                }
                 let batches = contacts.start + range.start - joints_before..contacts.start + range.end - joints_to_end;
                 match &self.contacts {
+                    _ if batches.is_empty() => {}
                     ContactRows::Full(rows) => self.for_contacts(rows, &contact_list, batches, &pass),
                     ContactRows::Short(rows) => self.for_contacts(rows, &contact_list, batches, &pass),
                 }
@@ -344,17 +345,42 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     }
 
     #[inline(always)]
+    fn for_joints(&self, list: &BatchList, batches: Range<usize>, pass: &impl Fn() -> Pass) {
+        if pass() == Pass::Prepare {
+            for lanes in batches.clone().map(|batch| list.lanes(batch)) {
+                match self.joint_rows(lanes) {
+                    JointRows::Pivot(row) => row.seat(lanes, &self.context),
+                    JointRows::General(mut rows) => rows.seat(lanes, &self.context),
+                }
+            }
+        }
+        for_each::<W>(
+            batches,
+            #[inline(always)]
+            |index| self.run_joints((*pass)(), list.lanes(index)),
+        );
+    }
+
+    #[inline(always)]
     fn run_joints(&self, pass: Pass, lanes: Lanes) {
+        match self.joint_rows(lanes) {
+            JointRows::Pivot(row) => row.run(pass, lanes, &self.context),
+            JointRows::General(mut rows) => rows.run(pass, lanes, &self.context),
+        }
+    }
+
+    #[inline(always)]
+    fn joint_rows(&self, lanes: Lanes) -> JointRows<'_, S, W> {
         let (first, end) = (self.schedule.joint_rows[lanes.batch], self.schedule.joint_rows[lanes.batch + 1]);
         if end.pivots > first.pivots {
-            return self.pivots.own(first.pivots as usize).run(pass, lanes, &self.context);
+            return JointRows::Pivot(self.pivots.own(first.pivots as usize));
         }
-        let mut rows = Rows {
+        JointRows::General(Rows {
+            layout: JointLayout(lanes.entries[0].layout),
             joint: self.joints.own(first.joints as usize),
             axes: self.axes.own_run(first.axes as usize..end.axes as usize),
             drives: self.drives.own_run(first.drives as usize..end.drives as usize),
-        };
-        rows.run(pass, lanes, &self.context);
+        })
     }
 
     #[inline(always)]
@@ -365,10 +391,9 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         batches: Range<usize>,
         pass: &impl Fn() -> Pass,
     ) {
-        for_each::<W>(
-            batches,
+        W::enable(
             #[inline(always)]
-            |index| rows.own(index).run((*pass)(), list.lanes(index), &self.context),
+            || ContactRow::run(rows.own_run(batches.clone()), (*pass)(), list, batches.start, &self.context),
         );
     }
 
@@ -376,7 +401,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
         for stage in &self.schedule.fluid_stages {
             let (fluids, list) =
                 (&stage.batches[ConstraintKind::Fluid as usize], self.list(stage, ConstraintKind::Fluid, 0));
-            scheduler.for_ranges(fluids.len(), Self::grain(stage), |range| {
+            scheduler.for_shares(fluids.len(), Self::grain(stage), |range| {
                 for_each::<W>(
                     fluids.start + range.start..fluids.start + range.end,
                     #[inline(always)]
@@ -393,7 +418,7 @@ impl<S: SolverSpace, W: Wide> GroupStep<'_, S, W> {
     /// `taken` is how many spare slots other kinds use in the same stage.
     fn list(&self, stage: &Stage, kind: ConstraintKind, taken: usize) -> BatchList<'_> {
         let (entries, batches) = (self.group.list(kind, stage.color), &self.schedule.batches[kind as usize]);
-        BatchList { entries, batches, first_spare_slot: self.context.body_slots + taken }
+        BatchList { color: stage.color, entries, batches, first_spare_slot: self.context.body_slots + taken }
     }
 }
 

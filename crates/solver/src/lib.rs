@@ -51,7 +51,7 @@ pub use settings::Settings;
 pub use space::SolverSpace;
 
 use context::Records;
-use graph::Graph;
+use graph::{Graph, Group};
 use group_step::GroupScratch;
 use method::Planner;
 use scruff_math::{Kernel, Simd, Wide, clone_in_place};
@@ -90,6 +90,7 @@ pub struct Workspace {
     chosen: Vec<(u32, Method, bool)>,
     island_search: PerWorker<graph::IslandSearch>,
     small_groups: Vec<usize>,
+    refined: graph::RefinedGroups,
     sorting: graph::Sorting,
 }
 
@@ -164,29 +165,32 @@ impl<S: SolverSpace> Step<'_, S> {
     /// substeps on one thread, inside that thread's cache and with no waiting.
     fn iterate<W: Wide>(&mut self, method: Method) {
         let Self { solver, settings, simd, scheduler, workspace, findings } = self;
-        let tuning = Tuning::new(settings, method);
+        let Workspace { own, small_groups, refined, .. } = workspace;
+        let (tuning, threads) = (Tuning::new(settings, method), scheduler.threads());
+        if method != Method::PLAIN {
+            solver.graph.pack_refined(method, threads, refined);
+        }
         let (records, graph) = Records::share(solver, &tuning, *simd, findings);
-        let (total_work, threads) = (graph.work(), scheduler.threads());
+        let groups = if method == Method::PLAIN { graph.groups() } else { refined.groups() };
+        let total_work: usize = groups.iter().map(Group::work).sum();
 
-        workspace.small_groups.clear();
-        for (index, group) in graph.groups().iter().enumerate().filter(|(_, group)| group.has(method)) {
+        small_groups.clear();
+        for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.has(method)) {
             if group.is_shared(total_work, threads) {
-                workspace
-                    .own
-                    .callers()
-                    .with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, scheduler));
+                own.callers().with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, scheduler));
             } else {
-                workspace.small_groups.push(index);
+                small_groups.push(index);
             }
         }
-        let small = &workspace.small_groups;
-        scheduler.for_ranges_with(small.len(), graph.group_grain(), &mut workspace.own, |range, own| {
+        let grain = Group::grain(total_work * method.refinement() as usize);
+        scheduler.for_ranges_with(small_groups.len(), grain, own, |range, own| {
             own.with(|scratch: &mut GroupScratch<S, W>| {
-                for &index in &small[range] {
-                    scratch.step(&graph.groups()[index], &records, &mut Scheduler::alone());
+                for &index in &small_groups[range] {
+                    scratch.step(&groups[index], &records, &mut Scheduler::alone());
                 }
             });
         });
+        solver.graph.unpack_refined(refined);
     }
 }
 

@@ -7,6 +7,7 @@ use crate::table::{Indices, Slots, first_lanes, whole};
 use crate::{BodyState, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Ang, Inertia, LANES, Matrix, Vect, Wide};
+use std::hint::select_unpredictable;
 
 /// One [`Motion`] for each of the two bodies.
 pub(crate) type Both<S, W> = [Motion<S, W>; 2];
@@ -32,14 +33,12 @@ pub(crate) struct Lanes<'a> {
 }
 
 impl Lanes<'_> {
-    /// Each lane's `field`. Spare lanes repeat the first, and their results are dropped.
+    /// Each lane's `field`. Spare lanes repeat the last, and their results are dropped.
     #[inline(always)]
     pub fn each(&self, field: impl Fn(&Entry) -> u32) -> Indices {
-        let mut indices = [field(&self.entries[0]); LANES];
-        for lane in 1..LANES {
-            if let Some(entry) = self.entries.get(lane) {
-                indices[lane] = field(entry);
-            }
+        let (mut indices, last) = ([0; LANES], self.entries.len() - 1);
+        for lane in 0..LANES {
+            indices[lane] = field(&self.entries[lane.min(last)]);
         }
         indices
     }
@@ -75,26 +74,27 @@ impl Lanes<'_> {
 }
 
 impl<S: SolverSpace, W: Wide> BodyPair<S, W> {
-    /// Finds the bodies, and gives the matrices that scale their torques.
+    /// Finds the bodies' slots. Reading them at once would wait for these stores, so other work should come between.
     #[inline(always)]
-    pub fn load(&mut self, lanes: Lanes, context: &Context<S>) -> [Cholesky<S, W>; 2] {
-        [self.load_side(0, lanes, context), self.load_side(1, lanes, context)]
+    pub fn seat(&mut self, lanes: Lanes, context: &Context<S>) {
+        let (members, last) = (context.records.members, lanes.entries.len() - 1);
+        for lane in 0..LANES {
+            for side in 0..2 {
+                let member = &members[lanes.entries[lane.min(last)].bodies[side] as usize];
+                let written = select_unpredictable(member.dynamic & (lane <= last), member.slot, lanes.spare_slot);
+                self.read[side].set(lane, member.slot, context.body_slots);
+                self.write[side].set(lane, written, context.velocity_slots);
+            }
+        }
     }
 
+    /// Reads the seated bodies' masses, and gives the matrices that scale their torques.
     #[inline(always)]
-    fn load_side(&mut self, side: usize, lanes: Lanes, context: &Context<S>) -> Cholesky<S, W> {
-        let bodies = lanes.bodies(side);
-        let (mut read, mut write) = ([0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            let member = &context.records.members[bodies[lane] as usize];
-            read[lane] = member.slot;
-            write[lane] = if member.dynamic & (lane < lanes.entries.len()) { member.slot } else { lanes.spare_slot };
-        }
-        self.read[side] = Slots::new(read, context.body_slots);
-        self.write[side] = Slots::new(write, context.velocity_slots);
-        let response = context.responses.gather::<W>(&self.read[side]);
-        self.mobility[side] = response.mobility;
-        response.scale
+    pub fn load(&mut self, context: &Context<S>) -> [Cholesky<S, W>; 2] {
+        let (first, second) =
+            (context.responses.gather::<W>(&self.read[0]), context.responses.gather::<W>(&self.read[1]));
+        self.mobility = [first.mobility, second.mobility];
+        [first.scale, second.scale]
     }
 
     #[inline(always)]

@@ -15,31 +15,40 @@ pub(crate) struct Batch {
 
 /// A count of each kind of row that joints have, or a place among each.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct JointRows {
+pub(crate) struct RowCounts {
     pub pivots: u32,
     pub joints: u32,
     pub axes: u32,
     pub drives: u32,
 }
 
-impl JointRows {
+impl RowCounts {
     fn and<S: Space>(self, layout: JointLayout) -> Self {
         if layout.is_pivot::<S>() {
             return Self { pivots: self.pivots + 1, ..self };
         }
-        let (axes, drives) = (self.axes + layout.rows::<S>() as u32, self.drives + layout.drives() as u32);
+        let own_rows = layout.len() - if layout.has_point::<S>() { S::DIM } else { 0 };
+        let (axes, drives) = (self.axes + own_rows as u32, self.drives + layout.drives() as u32);
         Self { joints: self.joints + 1, axes, drives, ..self }
     }
 }
 
 /// One colour's constraints of one kind, and all that kind's batches.
 pub(crate) struct BatchList<'a> {
+    pub color: Color,
     pub entries: &'a [Entry],
     pub batches: &'a [Batch],
     pub first_spare_slot: usize,
 }
 
 impl BatchList<'_> {
+    /// Those of some batches, of which there must be one.
+    #[inline(always)]
+    pub fn entries_of(&self, batches: Range<usize>) -> &[Entry] {
+        let (first, last) = (self.batches[batches.start], self.batches[batches.end - 1]);
+        &self.entries[first.start as usize..(last.start + last.len) as usize]
+    }
+
     #[inline(always)]
     pub fn lanes(&self, batch: usize) -> Lanes<'_> {
         let Batch { start, len } = self.batches[batch];
@@ -67,7 +76,7 @@ pub(crate) struct Schedule {
     pub stages: Vec<Stage>,
     pub fluid_stages: Vec<Stage>,
     /// Where the rows of each batch of joints start, and then where the last one's end.
-    pub joint_rows: Vec<JointRows>,
+    pub joint_rows: Vec<RowCounts>,
 }
 
 impl Schedule {
@@ -76,7 +85,7 @@ impl Schedule {
         self.stages.clear();
         self.fluid_stages.clear();
         self.joint_rows.clear();
-        self.joint_rows.push(JointRows::default());
+        self.joint_rows.push(RowCounts::default());
         for color in group.colors(&[ConstraintKind::Joint, ConstraintKind::Contact]) {
             let [joints, contacts] =
                 [ConstraintKind::Joint, ConstraintKind::Contact].map(|kind| self.cut::<S>(group, kind, color, members));

@@ -83,14 +83,18 @@ impl<'a, R> Table<'a, R> {
 }
 
 /// Indices into a group's own tables, which are all of one length. They are checked once, when they are made.
+///
+/// Each is kept times [`SLOT_SCALE`], so that x86 finds a record of 16 or 32 bytes by its addressing alone.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Slots(Indices);
 
+const SLOT_SCALE: usize = size_of::<f32>();
+
 impl Slots {
     #[inline(always)]
-    pub fn new(indices: Indices, table_length: usize) -> Self {
-        assert!(indices.iter().fold(true, |so_far, &index| so_far & ((index as usize) < table_length)));
-        Self(indices)
+    pub fn set(&mut self, lane: usize, index: u32, table_length: usize) {
+        assert!((index as usize) < table_length);
+        self.0[lane] = index.wrapping_mul(SLOT_SCALE as u32);
     }
 
     /// Eight slots in a row.
@@ -99,7 +103,7 @@ impl Slots {
         assert!(first + LANES <= table_length);
         let mut indices = [0; LANES];
         for lane in 0..LANES {
-            indices[lane] = (first + lane) as u32;
+            indices[lane] = ((first + lane) * SLOT_SCALE) as u32;
         }
         Self(indices)
     }
@@ -110,7 +114,7 @@ impl<R: Lanewise> Table<'_, R> {
     fn addresses(&self, slots: &Slots) -> [*mut R; LANES] {
         let mut addresses = [self.0.start(); LANES];
         for lane in 0..LANES {
-            addresses[lane] = addresses[lane].wrapping_add(slots.0[lane] as usize);
+            addresses[lane] = addresses[lane].wrapping_byte_add(slots.0[lane] as usize * (size_of::<R>() / SLOT_SCALE));
         }
         addresses
     }

@@ -8,6 +8,7 @@ mod seeds;
 
 mod actuators;
 mod bodies;
+mod calm;
 mod drives;
 mod fast;
 mod impacts;

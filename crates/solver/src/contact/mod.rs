@@ -2,6 +2,7 @@
 
 mod friction;
 mod normal;
+mod passes;
 mod restitution;
 mod row;
 mod size;

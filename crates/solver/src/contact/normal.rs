@@ -19,6 +19,10 @@ use scruff_math::{Vect, Wide};
 /// The gap at a point that is not in use.
 const UNUSED_GAP: f32 = 1e12;
 
+/// Further sweeps in each pass that stops a body which lands. One alone leaves a flat landing with some spin, which
+/// friction would turn into a sideways speed that the body then flies off with.
+const LANDING_SWEEPS: usize = 4;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Point<S: SolverSpace, W: Wide> {
     angular: AngularJacobian<S, W>,
@@ -27,12 +31,20 @@ pub(super) struct Point<S: SolverSpace, W: Wide> {
     pub impulse: W,
 }
 
+impl<S: SolverSpace, W: Wide> Point<S, W> {
+    /// The impulse that would bring `speed` to zero, as far as it is rigid and only pushes.
+    #[inline(always)]
+    fn impulse_for(&self, speed: W, mass_scale: W) -> W {
+        (mass_scale * self.impulse - (mass_scale * self.mass) * speed).at_least(W::zero())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(super) struct Normal<S: SolverSpace, W: Wide, R: RowSize<S>> {
     pub direction: Vect<S, W>,
     pub points: R::PerPoint<Point<S, W>>,
-    /// The speed at one point that a unit impulse at another makes. Only restitution needs the diagonal.
+    /// The speed at one point that a unit impulse at another makes.
     pub coupling: R::IfSeveral<S::PointMatrix<W>>,
     /// The impulse of the step so far.
     pub total: W,
@@ -91,7 +103,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
     #[inline(always)]
     pub fn biased_solve<const N: usize>(
         &mut self,
-        only: Option<W::Mask>,
+        landings: Option<W::Mask>,
         pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
         tuning: &Tuning<S>,
@@ -106,14 +118,14 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
             speeds[i] += (gap * softness.bias_rate).at_least(W::splat(-tuning.settings.push_speed));
             mass_scale[i] = softness.mass_scale;
         }
-        self.solve(only, speeds, mass_scale, pair, velocities);
+        self.solve(landings, speeds, mass_scale, pair, velocities);
     }
 
     /// Stops approach, and takes back the speed that the bias added.
     #[inline(always)]
     pub fn relax<const N: usize>(
         &mut self,
-        only: Option<W::Mask>,
+        landings: Option<W::Mask>,
         pair: &BodyPair<S, W>,
         velocities: &mut Both<S, W>,
         tuning: &Tuning<S>,
@@ -122,7 +134,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
         for i in 0..N {
             speeds[i] += self.points[i].separation.at_least(W::zero()) * W::splat(tuning.inverse_h);
         }
-        self.solve(only, speeds, [W::one(); N], pair, velocities);
+        self.solve(landings, speeds, [W::one(); N], pair, velocities);
     }
 
     /// Takes back as much of the substep's impulses as would exceed the step's `budget`.
@@ -153,11 +165,11 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
         load
     }
 
-    /// `only` chooses lanes; without it, all are solved.
+    /// The lanes of `landings` take further sweeps.
     #[inline(always)]
     fn solve<const N: usize>(
         &mut self,
-        only: Option<W::Mask>,
+        landings: Option<W::Mask>,
         mut speeds: [W; N],
         mass_scale: [W; N],
         pair: &BodyPair<S, W>,
@@ -165,14 +177,28 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> Normal<S, W, R> {
     ) {
         let mut changes = [W::zero(); N];
         for i in 0..N {
-            let point = &mut self.points[i];
-            let impulse =
-                (mass_scale[i] * point.impulse - (mass_scale[i] * point.mass) * speeds[i]).at_least(W::zero());
-            let impulse = if let Some(lanes) = only { W::select(lanes, impulse, point.impulse) } else { impulse };
-            changes[i] = impulse - point.impulse;
-            point.impulse = impulse;
+            let impulse = self.points[i].impulse_for(speeds[i], mass_scale[i]);
+            changes[i] = impulse - std::mem::replace(&mut self.points[i].impulse, impulse);
             for later in i + 1..N {
                 speeds[later] += self.coupling[0].get(later, i) * changes[i];
+            }
+        }
+        if let Some(lanes) = landings.filter(|_| N > 1) {
+            for i in 0..N {
+                for earlier in 0..i + 1 {
+                    speeds[earlier] += self.coupling[0].get(earlier, i) * changes[i];
+                }
+            }
+            for _ in 0..LANDING_SWEEPS {
+                for i in 0..N {
+                    let point = &mut self.points[i];
+                    let impulse = W::select(lanes, point.impulse_for(speeds[i], mass_scale[i]), point.impulse);
+                    let change = impulse - std::mem::replace(&mut point.impulse, impulse);
+                    changes[i] += change;
+                    for other in 0..N {
+                        speeds[other] += self.coupling[0].get(other, i) * change;
+                    }
+                }
             }
         }
         self.apply(changes, pair, velocities);

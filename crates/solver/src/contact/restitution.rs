@@ -17,10 +17,6 @@ use scruff_math::prelude::*;
 /// Sweeps over a manifold's points, so that a flat landing leaves flat and no faster than it should.
 const SWEEPS: usize = 12;
 
-/// Further sweeps in each pass that stops a body about to bounce. One alone leaves a flat landing with some spin,
-/// which friction would turn into a sideways speed that the body then flies off with.
-pub(super) const LANDING_SWEEPS: usize = 4;
-
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Restitution<S: SolverSpace, W: Wide> {
     restitution: W,

@@ -2,25 +2,43 @@
 
 use super::friction::{Friction, Rolling};
 use super::normal::Normal;
-use super::restitution::{LANDING_SWEEPS, Restitution};
+use super::restitution::Restitution;
 use super::{Contact, Impulses, RowSize};
 use crate::context::{Context, Pass};
 use crate::pair::{BodyPair, Both, Lanes};
-use crate::table::{prefetch_later, whole};
+use crate::table::{Indices, prefetch_later, whole};
 use crate::{Method, SolverSpace};
 use scruff_math::Wide;
-use scruff_math::prelude::*;
+
+/// Calls a method of a row with the most points that its lanes have. A point that is not in use takes no impulse, so a
+/// batch may skip those that no lane uses.
+macro_rules! with_points {
+    ($row:ident.$method:ident($($argument:expr),*)) => {
+        match $row.points {
+            3.. if const { R::POINTS == 4 } => $row.$method::<4>($($argument),*),
+            2.. if const { R::POINTS > 1 } => $row.$method::<2>($($argument),*),
+            _ => $row.$method::<1>($($argument),*),
+        }
+    };
+}
+pub(super) use with_points;
+
+/// How far ahead rows are prefetched. Main memory takes about as long as so many take to solve.
+const ROWS_AHEAD: usize = 2;
 
 /// Ordered so that each pass reads a prefix.
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub(crate) struct ContactRow<S: SolverSpace, W: Wide, R: RowSize<S>> {
-    points: usize,
+    pub(super) points: u8,
+    /// A bit for each lane that is in use.
+    used: u8,
     rolls: bool,
     bounces: bool,
     is_limited: bool,
     /// There if it rolls, bounces or is limited.
     extras: Option<Box<Extras<S, W>>>,
+    ids: Indices,
     pair: BodyPair<S, W>,
     normal: Normal<S, W, R>,
     friction: Friction<S, W, R>,
@@ -50,90 +68,43 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         self.extras.get_or_insert_default();
     }
 
-    #[inline(always)]
-    pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if R::POINTS > 1 && pass == Pass::Prepare {
-            let mut most = 1.0;
-            for entry in lanes.entries {
-                most = context.records.contacts.own(entry.id as usize).patch.count.at_least(most);
-            }
-            self.points = most as usize;
-        }
-        // A point that is not in use takes no impulse, so a batch may skip those that no lane uses.
-        match self.points {
-            3.. if const { R::POINTS == 4 } => self.run_points::<4>(pass, lanes, context),
-            2.. if const { R::POINTS > 1 } => self.run_points::<2>(pass, lanes, context),
-            _ => self.run_points::<1>(pass, lanes, context),
-        }
+    /// The contact in each lane.
+    pub fn ids(&self) -> &Indices {
+        &self.ids
     }
 
+    /// Takes on a batch, in which no contact has more than `points`.
     #[inline(always)]
-    fn run_points<const N: usize>(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if context.streams && pass != Pass::Restitution {
-            self.prefetch_ahead::<N>(pass, lanes, context);
-        }
-        match pass {
-            Pass::Prepare => self.prepare::<N>(lanes, context),
-            Pass::BiasedSolve => {
-                let mut velocities = self.pair.velocities(context);
-                self.normal.biased_solve::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-                if let Some(landings) = self.landings::<N>(context) {
-                    for _ in 0..LANDING_SWEEPS {
-                        self.normal.biased_solve::<N>(
-                            Some(landings),
-                            &self.pair,
-                            &mut velocities,
-                            context.records.tuning,
-                        );
-                    }
-                }
-                self.limit::<N>(&mut velocities);
-                self.pair.set_velocities(&velocities, context);
-            }
-            Pass::Relax { last } => {
-                self.relax::<N>(context);
-                if last && !self.bounces {
-                    self.store::<N>(lanes, context);
-                }
-            }
-            Pass::Restitution => {
-                let Some(extras) = self.extras.as_ref().filter(|_| self.bounces) else { return };
-                let mut velocities = self.pair.velocities(context);
-                let (budget, tuning) = (self.is_limited.then_some(extras.budget), context.records.tuning);
-                extras.restitution.solve::<N>(&mut self.normal, budget, &self.pair, &mut velocities, tuning);
-                self.pair.set_velocities(&velocities, context);
-                self.store::<N>(lanes, context);
-            }
-        }
+    pub(super) fn seat(&mut self, lanes: Lanes, points: u8, context: &Context<S>) {
+        (self.points, self.used, self.ids) = (points, lanes.used(), lanes.ids());
+        self.pair.seat(lanes, context);
     }
 
-    /// Asks the cache for what a later batch will need, if it is like this one.
+    /// Asks the cache for what a later row will need, if it is like this one.
     #[inline(always)]
-    fn prefetch_ahead<const N: usize>(&self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if pass.uses_records() {
-            for entry in lanes.upcoming() {
-                context.records.contacts.prefetch(entry.id);
-            }
+    fn prefetch_next<const N: usize>(&self, pass: Pass, context: &Context<S>) {
+        if !context.streams {
+            return;
         }
-
-        prefetch_later::<Self, _>(&self.points, 1);
-        prefetch_later::<Self, _>(&self.pair, 1);
-        prefetch_later::<Self, _>(&self.normal.direction, 1);
-        prefetch_later::<Self, _>(&self.normal.points.as_ref()[..N], 1);
+        prefetch_later::<Self, _>(&self.points, ROWS_AHEAD + 1);
+        prefetch_later::<Self, _>(&self.pair, ROWS_AHEAD);
+        prefetch_later::<Self, _>(&self.normal.direction, ROWS_AHEAD);
+        prefetch_later::<Self, _>(&self.normal.points.as_ref()[..N], ROWS_AHEAD);
         if N > 1 {
-            prefetch_later::<Self, _>(&self.normal.coupling, 1);
+            prefetch_later::<Self, _>(&self.normal.coupling, ROWS_AHEAD);
         }
         if pass != Pass::BiasedSolve {
-            prefetch_later::<Self, _>(&self.normal.total, 1);
-            prefetch_later::<Self, _>(&self.friction, 1);
+            prefetch_later::<Self, _>(&self.normal.total, ROWS_AHEAD);
+            prefetch_later::<Self, _>(&self.friction, ROWS_AHEAD);
         }
     }
 
     /// Builds the rows, and applies the last step's impulses.
     #[inline(always)]
-    fn prepare<const N: usize>(&mut self, lanes: Lanes, context: &Context<S>) {
-        let contact = context.records.contacts.read::<Contact<S>, W>(&lanes.ids(), whole);
-        let scales = self.pair.load(lanes, context);
+    pub(super) fn prepare<const N: usize>(&mut self, lanes: Lanes, context: &Context<S>) {
+        self.prefetch_next::<N>(Pass::Prepare, context);
+        let contact = context.records.contacts.read::<Contact<S>, W>(&self.ids, whole);
+        let scales = self.pair.load(context);
         self.normal.prepare::<N>(&contact, &self.pair, &scales);
         self.friction.prepare::<N>(&contact, &self.pair, &scales, context.records.tuning.settings.slop);
 
@@ -170,7 +141,10 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         if N > 1 && context.records.tuning.method == Method::FINE {
             return Some(self.normal.points[1].mass.above(W::zero()));
         }
-        self.extras.as_ref().filter(|_| N > 1 && self.bounces).map(|extras| extras.restitution.landings(&self.normal))
+        match &self.extras {
+            Some(extras) if N > 1 && self.bounces => Some(extras.restitution.landings(&self.normal)),
+            _ => None,
+        }
     }
 
     #[inline(always)]
@@ -183,28 +157,49 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
     }
 
     #[inline(always)]
-    fn relax<const N: usize>(&mut self, context: &Context<S>) {
+    pub(super) fn biased_solve<const N: usize>(&mut self, context: &Context<S>) {
+        self.prefetch_next::<N>(Pass::BiasedSolve, context);
+        let mut velocities = self.pair.velocities(context);
+        self.normal.biased_solve::<N>(self.landings::<N>(context), &self.pair, &mut velocities, context.records.tuning);
+        self.limit::<N>(&mut velocities);
+        self.pair.set_velocities(&velocities, context);
+    }
+
+    /// In the last substep it is told which `batch` of its group it is, and ends the step unless it bounces.
+    #[inline(always)]
+    pub(super) fn relax<const N: usize>(&mut self, batch: Option<usize>, context: &Context<S>) {
+        self.prefetch_next::<N>(Pass::Relax { last: batch.is_some() }, context);
         self.normal.follow::<N>(&self.pair.shifts(context));
         let mut velocities = self.pair.velocities(context);
-        self.normal.relax::<N>(None, &self.pair, &mut velocities, context.records.tuning);
-        if let Some(landings) = self.landings::<N>(context) {
-            for _ in 0..LANDING_SWEEPS {
-                self.normal.relax::<N>(Some(landings), &self.pair, &mut velocities, context.records.tuning);
-            }
-        }
+        self.normal.relax::<N>(self.landings::<N>(context), &self.pair, &mut velocities, context.records.tuning);
         self.limit::<N>(&mut velocities);
         let load = self.normal.load::<N>();
         self.normal.total += load;
-        if let Some(extras) = self.extras.as_mut().filter(|_| self.rolls) {
+        if self.rolls
+            && let Some(extras) = &mut self.extras
+        {
             extras.rolling.solve(load, &self.pair, &mut velocities);
         }
         self.friction.solve::<N>(load, &self.normal, &self.pair, &mut velocities);
         self.friction.tally();
         self.pair.set_velocities(&velocities, context);
+        if let Some(batch) = batch.filter(|_| !self.bounces) {
+            self.store::<N>(batch, context);
+        }
     }
 
     #[inline(always)]
-    fn store<const N: usize>(&self, lanes: Lanes, context: &Context<S>) {
+    pub(super) fn bounce<const N: usize>(&mut self, batch: usize, context: &Context<S>) {
+        let Some(extras) = self.extras.as_ref().filter(|_| self.bounces) else { return };
+        let mut velocities = self.pair.velocities(context);
+        let (budget, tuning) = (self.is_limited.then_some(extras.budget), context.records.tuning);
+        extras.restitution.solve::<N>(&mut self.normal, budget, &self.pair, &mut velocities, tuning);
+        self.pair.set_velocities(&velocities, context);
+        self.store::<N>(batch, context);
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(&self, batch: usize, context: &Context<S>) {
         let mut impulses = Impulses::<S, W>::default();
         self.normal.store::<N>(&mut impulses);
         self.friction.store::<N>(&mut impulses);
@@ -214,9 +209,9 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
         let settings = &context.records.tuning.settings;
         impulses.note_touch(self.touching, self.normal.total, self.normal.least_gap::<N>(), settings);
         let changes = W::bits(impulses.touching.above(W::zero())) ^ W::bits(self.touching.above(W::zero()));
-        *context.touch_changes.own(lanes.batch) = changes;
+        *context.touch_changes.own(batch) = changes & self.used;
 
         let contacts = &context.records.contacts;
-        contacts.write::<Impulses<S>, W>(&lanes.ids(), lanes.used(), &impulses, |contact| &mut contact.impulses);
+        contacts.write::<Impulses<S>, W>(&self.ids, self.used, &impulses, |contact| &mut contact.impulses);
     }
 }

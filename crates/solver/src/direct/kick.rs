@@ -53,7 +53,9 @@ pub(super) struct Kick {
     pub duration: f64,
     /// The substep's length.
     pub h: f64,
-    /// How long bodies move after it: `h`, or 0 at the end.
+    /// How long bodies move before it, if it is the only one of its run.
+    pub lead: f64,
+    /// How long bodies move after it: `h`, or `lead` at the end.
     pub drift: f64,
     /// What is left of the step.
     pub time_left: f64,
@@ -62,6 +64,22 @@ pub(super) struct Kick {
 }
 
 impl Kick {
+    /// Those of a run of `length`, which leaves `time_after` of the step. With no `substeps` there is one, in the middle
+    /// of the run. That is the leapfrog rule too, begun with half a drift.
+    #[inline(always)]
+    pub fn series(length: f64, substeps: u32, time_after: f64, is_cautious: bool) -> impl Iterator<Item = Self> {
+        let h = length / f64::from(substeps.max(1));
+        let lead = if substeps == 0 { 0.5 * h } else { 0.0 };
+        (0..substeps + 1).map(move |index| Self {
+            duration: if (index == 0) != (index == substeps) { 0.5 * h } else { h },
+            h,
+            lead,
+            drift: if index < substeps { h } else { lead },
+            time_left: time_after + lead + f64::from(substeps - index) * h,
+            is_cautious,
+        })
+    }
+
     /// The least speed at which a gap may open, so that it at most closes in the substep. `None` if any will do.
     #[inline(always)]
     pub fn least_speed(&self, gap: f64, size: f64) -> Option<f64> {

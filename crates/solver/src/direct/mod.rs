@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | `island` | an island's bodies and constraints |
 //! | `stepper`, `kick` | an island's step, and its timing and tolerances |
+//! | `calm` | a shorter step for an island that has converged |
 //! | `articulation` | the same step in joint space, which is tried first for a driven tree |
 //! | `node`, `joints`, `axis`, `manifold`, `patch`, `fluids` | what each part adds to a kick's problem |
 //! | `impact` | bounces |
@@ -15,6 +16,7 @@
 
 mod articulation;
 mod axis;
+mod calm;
 mod fluids;
 mod impact;
 mod island;

@@ -1,7 +1,7 @@
 //! A body in the direct solver: its momentum, its mass matrix, and how it moves through a substep.
 
 use super::kick::Kick;
-use super::spatial::{Block, Bounded, Spatial, narrow, widen, widen_rotation};
+use super::spatial::{Block, Bounded, Spatial, narrow_motion, widen, widen_rotation};
 use crate::body::Progress;
 use crate::space::recast;
 use crate::{BodyParams, BodyState, Settings, SolverSpace};
@@ -66,9 +66,15 @@ impl<S: SolverSpace> Path<S> {
     }
 
     pub fn finish(&self, velocity: &Spatial<S>, params: &BodyParams<S>, state: &mut BodyState<S>) {
-        let rotation = Rotation::from_parts(narrow(self.progress.rotation.parts()));
-        let progress = Progress { rotation, travel: narrow(self.progress.travel) };
-        state.finish_step(narrow(velocity.linear()), narrow(velocity.angular()), &progress, narrow(self.turn), params);
+        let rotation = Rotation::from_parts(narrow_motion(self.progress.rotation.parts()));
+        let progress = Progress { rotation, travel: narrow_motion(self.progress.travel) };
+        state.finish_step(
+            narrow_motion(velocity.linear()),
+            narrow_motion(velocity.angular()),
+            &progress,
+            narrow_motion(self.turn),
+            params,
+        );
     }
 }
 

@@ -12,11 +12,14 @@ use super::matrix::Matrix;
 use super::row::{self, Guess, Row};
 use super::spatial::{Block, Bounded, Spatial};
 use crate::SolverSpace;
-use scruff_math::Simd;
+use scruff_math::{Linear, Simd};
 use std::ops::Range;
 
 /// The most iterations that take the whole Newton step.
-const WHOLE_STEPS: usize = 10;
+const WHOLE_STEPS: usize = 12;
+
+/// The most of them that need a new factor and yet leave no fewer rows unsolved.
+const MAX_SETBACKS: usize = 2;
 
 /// If those fail, a row first weighs this many times its lighter body, and then so many times more in each stage.
 const FIRST_STIFFNESS: f64 = 30.0;
@@ -33,6 +36,12 @@ const LENIENCY: f64 = 100.0;
 
 /// The most evaluations in a line search.
 const LINE_SEARCH_STEPS: usize = 24;
+
+/// Forces balance if what is left of them is within this share of their sizes. They were stored as `f32`.
+const BALANCE: f64 = 4.0 * f32::EPSILON as f64;
+
+/// A row then obeys its law if its speed errs by this share of one that is as good as none, so that nothing creeps.
+const STRICTNESS: f64 = 0.01;
 
 /// A bound that follows from normal impulses, as friction's does.
 #[derive(Clone, Debug)]
@@ -123,18 +132,55 @@ impl<S: SolverSpace> Problem<S> {
         for_laws(&mut self.rows, row::confine);
     }
 
+    /// Whether the velocities and the rows' impulses are the answer already, as far as rounding can tell. A structure at
+    /// rest then needs no factorisation.
+    pub fn is_in_equilibrium(&mut self) -> bool {
+        self.update_cones();
+        let mut is_lawful = self.extensions.is_empty();
+        for_laws(
+            &mut self.rows,
+            #[inline(always)]
+            |law| is_lawful = is_lawful && row::is_lawful(law, BALANCE * law[0].impulse.abs(), STRICTNESS),
+        );
+        if !is_lawful {
+            return false;
+        }
+        let Self { newton_step: imbalances, first_velocities: sizes, .. } = self;
+        imbalances.clear();
+        let bodies = self.momenta.iter().zip(&self.velocities).zip(&self.masses);
+        imbalances.extend(bodies.map(|((momentum, velocity), mass)| {
+            let mut imbalance = *momentum;
+            imbalance.add(&velocity.transformed(mass), -1.0);
+            imbalance
+        }));
+        imbalances.resize(self.velocities.len(), Spatial::default());
+        sizes.clear();
+        sizes.resize(self.velocities.len(), Spatial::default());
+        for row in &self.rows {
+            for (body, jacobian) in row.bodies.into_iter().zip(&row.jacobian) {
+                imbalances[body as usize].add(jacobian, row.impulse);
+                sizes[body as usize].add(&jacobian.abs(), row.impulse.abs());
+            }
+        }
+        imbalances.iter().zip(&*sizes).take(self.masses.len()).all(|(imbalance, size)| {
+            imbalance.linear().length().0 <= BALANCE * size.linear().length().0
+                && imbalance.angular().length().0 <= BALANCE * size.angular().length().0
+        })
+    }
+
     /// Guesses which rows are saturated, solves for that, and mends the guess. From the last kick's, this mostly ends
     /// at once. But it can cycle, so it gives up when it stops gaining.
     fn take_whole_steps(&mut self) -> bool {
         let (mut guess, mut fewest, mut setbacks) = (Guess::Unchanged, usize::MAX, 0);
         self.update_cones();
         for iteration in 0..WHOLE_STEPS {
-            self.find_newton_step(guess);
+            let is_refactored = self.find_newton_step(guess);
             self.advance(1.0);
             self.update_cones();
             let unsolved = self.count_unsolved(1.0);
-            setbacks += usize::from(unsolved >= fewest && (unsolved > 2 * fewest + 2 || iteration > 2));
-            if unsolved == 0 || setbacks > 1 {
+            setbacks +=
+                usize::from(is_refactored && unsolved >= fewest && (unsolved > 2 * fewest + 2 || iteration > 2));
+            if unsolved == 0 || setbacks > MAX_SETBACKS {
                 return unsolved == 0;
             }
             fewest = fewest.min(unsolved);
@@ -209,14 +255,16 @@ impl<S: SolverSpace> Problem<S> {
         }
     }
 
-    fn find_newton_step(&mut self, guess: Guess) {
+    /// Says whether that took a new factor.
+    fn find_newton_step(&mut self, guess: Guess) -> bool {
         let mut has_changed = false;
         for_laws(
             &mut self.rows,
             #[inline(always)]
             |law| has_changed |= row::linearize(law, guess),
         );
-        if has_changed || !self.is_factored {
+        let is_stale = has_changed || !self.is_factored;
+        if is_stale {
             self.simd.compile(
                 #[inline(always)]
                 || self.factor(),
@@ -226,6 +274,7 @@ impl<S: SolverSpace> Problem<S> {
             #[inline(always)]
             || self.divide_imbalance(),
         );
+        is_stale
     }
 
     #[inline(always)]
@@ -253,6 +302,10 @@ impl<S: SolverSpace> Problem<S> {
 
     #[inline(always)]
     fn factor(&mut self) {
+        for cone in &self.cones {
+            let width = self.rows[cone.row].width.into();
+            row::renew_tangent(&mut self.rows[cone.row..][..width]);
+        }
         let matrix = &mut self.matrix;
         matrix.reset(&self.masses);
         for run in self.rows.chunk_by(Row::has_same_bodies) {

@@ -13,6 +13,11 @@ use crate::SolverSpace;
 /// A saturated row is solved once its impulse is within this share of its bound.
 const BOUND_TOLERANCE: f64 = 2e-3;
 
+/// A disc that slides keeps its tangent, and the matrix its factor, while its direction stays within this cosine (16°)
+/// and its slope within this share. That is the chord method, which converges more slowly but to the same answer.
+const SAME_SLIDE: f64 = 0.96;
+const SAME_SLOPE: f64 = 0.4;
+
 /// The share of a rigid row's memory that lasts, so that redundant rows forget how they once fought.
 pub(super) const RETENTION: f64 = 255.0 / 256.0;
 
@@ -241,6 +246,14 @@ pub(super) fn linearize<S: SolverSpace>(rows: &mut [Row<S>], guess: Guess) -> bo
         _ => demand <= radius + rows[0].scale.impulse,
     };
     let inverse = 1.0 / demand.at_least(f64::MIN_POSITIVE);
+    if slid && !sticks && radius > 0.0 && guess != Guess::None {
+        let cosine = rows.iter().map(|row| row.model.direction * row.demand(0.0)).sum::<f64>() * inverse;
+        let slope = rows[0].weight * (radius * inverse);
+        if cosine > SAME_SLIDE && (slope - former_slope).abs() < SAME_SLOPE * former_slope {
+            rows.iter_mut().for_each(|row| row.model.impulse = radius * row.demand(0.0) * inverse);
+            return false;
+        }
+    }
     for row in &mut *rows {
         let direction = row.demand(0.0) * inverse;
         row.model = match sticks {
@@ -249,6 +262,17 @@ pub(super) fn linearize<S: SolverSpace>(rows: &mut [Row<S>], guess: Guess) -> bo
         };
     }
     rows[0].model.slope != former_slope || (radius > 0.0 && (slid || !sticks))
+}
+
+/// Gives a disc that slides its true slope and direction, where [`linearize`] may have kept the old ones.
+#[inline(always)]
+pub(super) fn renew_tangent<S: SolverSpace>(rows: &mut [Row<S>]) {
+    if rows.len() > 1 && rows[0].model.slope > 0.0 && slides(rows) {
+        let (radius, inverse) = (rows[0].upper, 1.0 / length(rows, |row| row.demand(0.0)).at_least(f64::MIN_POSITIVE));
+        for row in rows {
+            (row.model.slope, row.model.direction) = (row.weight * (radius * inverse), row.demand(0.0) * inverse);
+        }
+    }
 }
 
 #[inline(always)]
@@ -270,9 +294,16 @@ pub(super) fn advance<S: SolverSpace>(rows: &mut [Row<S>], step: f64) {
 /// Whether the impulses obey the law, or would at a speed that is as good as the same. `leniency` widens that.
 #[inline(always)]
 pub(super) fn is_solved<S: SolverSpace>(rows: &[Row<S>], leniency: f64) -> bool {
-    let Row { lower, upper, impulse, scale, .. } = rows[0];
-    let slack =
-        leniency * scale.impulse + if upper < f64::INFINITY { leniency.sqrt() * BOUND_TOLERANCE * upper } else { 0.0 };
+    let Row { upper, scale, .. } = rows[0];
+    let near_bound = if upper < f64::INFINITY { leniency.sqrt() * BOUND_TOLERANCE * upper } else { 0.0 };
+    is_lawful(rows, leniency * scale.impulse + near_bound, leniency)
+}
+
+/// Whether the impulses are within `slack` of the law's, or would obey it at a speed that differs by `leniency` times
+/// one that is as good as none.
+#[inline(always)]
+pub(super) fn is_lawful<S: SolverSpace>(rows: &[Row<S>], slack: f64, leniency: f64) -> bool {
+    let Row { lower, upper, impulse, .. } = rows[0];
     let (error, is_feasible) = if let [row] = rows {
         ((impulse - row.demand(0.0).clamped(lower, upper)).abs(), (lower - slack..=upper + slack).contains(&impulse))
     } else {

@@ -58,6 +58,11 @@ impl<S: SolverSpace> Spatial<S> {
     }
 
     #[inline(always)]
+    pub fn abs(&self) -> Self {
+        Self::new(self.linear().abs(), self.angular().abs())
+    }
+
+    #[inline(always)]
     pub fn dot(&self, other: &Self) -> f64 {
         Self::sum(|i| self[i] * other[i])
     }
@@ -131,6 +136,13 @@ pub(super) fn widen<To: Linear<Double>>(vector: impl Linear<f32>) -> To {
 #[inline(always)]
 pub(super) fn narrow<To: Linear<f32>>(vector: impl Linear<Double>) -> To {
     To::from_fn(|i| vector[i].0 as f32)
+}
+
+/// As [`narrow`], with zero for a number whose square would be subnormal. What is left of a motion decays to those, and
+/// some processors take a hundred times as long over them.
+#[inline(always)]
+pub(super) fn narrow_motion<To: Linear<f32>>(vector: impl Linear<Double>) -> To {
+    To::from_fn(|i| if vector[i].0.abs() < 1e-18 { 0.0 } else { vector[i].0 as f32 })
 }
 
 /// Made a true rotation again, which an `f32` one is only to seven digits.

@@ -49,6 +49,11 @@ impl Group {
         self.work() > GROUP_WORK && self.work() * 2 * threads > total_work
     }
 
+    /// How many groups are worth handing to another thread, if all have `total_work`.
+    pub fn grain(total_work: usize) -> usize {
+        if total_work > GROUP_WORK { 1 } else { usize::MAX }
+    }
+
     /// Whether a body that wakes should start another. It leaves room for the constraints to come.
     pub fn is_full(&self) -> bool {
         self.bodies.len() >= GROUP_WORK / 4
@@ -133,16 +138,29 @@ impl Group {
         if method == Method::PLAIN { self.plain_bodies > 0 } else { self.methods & method.bit() != 0 }
     }
 
-    /// Becomes `source` with only the constraints that take `method`. All bodies stay, and so keep their slots.
-    pub fn copy_part(&mut self, source: &Self, method: Method, members: &[Member]) {
+    /// Becomes `source` with only the constraints that take the plain method. All bodies stay, and so keep their slots.
+    pub fn copy_plain_part(&mut self, source: &Self, members: &[Member]) {
         self.bodies.clone_from(&source.bodies);
         self.methods = source.methods;
         self.clear_constraints();
-        source.for_constraints(|kind, color, entry| {
-            if entry.bodies.iter().map(|&body| &members[body as usize]).all(|end| !end.dynamic || end.method == method)
-            {
-                self.push(kind, color, entry);
+        self.add_constraints_of(source, Method::PLAIN, members);
+    }
+
+    /// Appends those of the constraints of `source` that take `method`.
+    pub fn add_constraints_of(&mut self, source: &Self, method: Method, members: &[Member]) {
+        let takes_method = |entry: &&Entry| {
+            let second = &members[entry.bodies[1] as usize];
+            method == if second.dynamic { second.method } else { members[entry.bodies[0] as usize].method }
+        };
+        for kind in ConstraintKind::ALL {
+            for color in source.colors(&[kind]) {
+                let list = self.list_mut(kind, color);
+                let before = list.len();
+                list.extend(source.list(kind, color).iter().filter(takes_method));
+                let added = list.len() - before;
+                self.counts[kind as usize] += added;
+                self.used[kind as usize] |= u64::from(added > 0) << color.0;
             }
-        });
+        }
     }
 }

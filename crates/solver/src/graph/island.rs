@@ -1,10 +1,11 @@
 //! Islands: the dynamic bodies that constraints connect. Unlike groups, they follow from the constraints alone, so a
 //! choice that is made for an island may reach the result.
 
-use super::{ConstraintKind, Graph, Group, Member, RESERVED_SLOTS};
+use super::{ConstraintKind, Entry, Graph, Group, Member, RESERVED_SLOTS};
 use crate::Method;
 use scruff_math::clone_in_place;
 use scruff_tasks::{PerWorker, Scheduler};
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// An island's constraints, times its refinement, stay within this.
@@ -26,8 +27,8 @@ pub(crate) struct Outline {
     pub bodies: u32,
     /// By kind.
     pub constraints: [u32; 3],
-    /// The constraints between its own bodies, beyond those of a tree.
-    loops: u32,
+    /// The constraints between its own bodies.
+    bonds: u32,
     /// The loops that joints close alone.
     pub joint_loops: u32,
     /// The most bodies that joints connect alone.
@@ -50,7 +51,7 @@ clone_in_place! {
 #[derive(Debug, Default)]
 pub(crate) struct IslandSearch {
     parents: Vec<u32>,
-    /// Kept at each root.
+    /// Of what has been counted at each body.
     outlines: Vec<Outline>,
 }
 
@@ -62,6 +63,11 @@ impl Outline {
 
     pub fn constraint_count(&self) -> usize {
         self.constraints.iter().sum::<u32>() as usize
+    }
+
+    /// Its bonds beyond those of a tree.
+    fn loops(&self) -> u32 {
+        self.bonds + 1 - self.bodies
     }
 
     fn places(&self) -> Range<usize> {
@@ -139,49 +145,59 @@ impl IslandSearch {
         self.parents.extend(0..group.bodies.len() as u32);
         self.outlines.clear();
         self.outlines.resize(group.bodies.len(), Outline { bodies: 1, largest_mechanism: 1, ..Outline::default() });
-        // Joints come first.
-        group.for_constraints(|kind, _, entry| {
-            self.connect(kind, entry.bodies.map(|body| members[body as usize].dynamic_place()));
-        });
+        for kind in ConstraintKind::ALL {
+            for color in group.colors(&[kind]) {
+                group.list(kind, color).iter().for_each(|entry| self.connect(kind, entry, members));
+            }
+            // Joints come first, and what they connect alone is a mechanism.
+            if kind == ConstraintKind::Joint && group.counts[kind as usize] > 0 {
+                self.sum_up(|mechanism| {
+                    mechanism.largest_mechanism = mechanism.bodies;
+                    mechanism.joint_loops = mechanism.loops();
+                });
+            }
+        }
+        self.sum_up(|_| ());
         self.list(&group.bodies, &mut group.islands);
     }
 
+    /// Counts a constraint at one of its bodies, and unites those.
     #[inline(always)]
-    fn connect(&mut self, kind: ConstraintKind, places: [Option<u32>; 2]) {
-        let is_joint = kind == ConstraintKind::Joint;
-        let root = match places.map(|place| place.map(|place| root(&mut self.parents, place) as usize)) {
-            [Some(first), Some(second)] if first == second => {
-                self.outlines[first].loops += 1;
-                self.outlines[first].joint_loops += u32::from(is_joint);
-                first
-            }
-            [Some(first), Some(second)] => self.unite(first.min(second), first.max(second), is_joint),
-            [Some(only), None] | [None, Some(only)] => only,
-            [None, None] => return,
-        };
-        self.outlines[root].constraints[kind as usize] += 1;
+    fn connect(&mut self, kind: ConstraintKind, entry: &Entry, members: &[Member]) {
+        let [first, second] = entry.bodies.map(|body| &members[body as usize]);
+        let slot = |own: &Member, other: &Member| select_unpredictable(own.dynamic, own.slot, other.slot);
+        let places = [slot(first, second), slot(second, first)].map(|slot| slot - RESERVED_SLOTS as u32);
+        let outline = &mut self.outlines[places[1] as usize];
+        outline.constraints[kind as usize] += 1;
+        outline.bonds += u32::from(first.dynamic & second.dynamic);
+        unite(&mut self.parents, places);
     }
 
-    #[inline(always)]
-    fn unite(&mut self, kept: usize, merged: usize, by_joint: bool) -> usize {
-        self.parents[merged] = kept as u32;
-        let (other, own) = (self.outlines[merged], &mut self.outlines[kept]);
-        own.bodies += other.bodies;
-        (0..3).for_each(|kind| own.constraints[kind] += other.constraints[kind]);
-        own.loops += other.loops;
-        own.joint_loops += other.joint_loops;
-        own.largest_mechanism = if by_joint { own.bodies } else { own.largest_mechanism.max(other.largest_mechanism) };
-        kept
+    /// Moves what each body has counted to its root, whose outline then gets `finish`.
+    fn sum_up(&mut self, finish: impl Fn(&mut Outline)) {
+        // A body's parent comes before it, so one pass leaves each with its root.
+        for place in 0..self.parents.len() {
+            let root = self.parents[self.parents[place] as usize];
+            self.parents[place] = root;
+            if root as usize != place {
+                let (other, own) = (std::mem::take(&mut self.outlines[place]), &mut self.outlines[root as usize]);
+                own.bodies += other.bodies;
+                (0..3).for_each(|kind| own.constraints[kind] += other.constraints[kind]);
+                own.bonds += other.bonds;
+                own.joint_loops += other.joint_loops;
+                own.largest_mechanism = own.largest_mechanism.max(other.largest_mechanism);
+            }
+        }
+        self.outlines.iter_mut().filter(|outline| outline.bodies > 0).for_each(finish);
     }
 
     /// A root is its island's first body, and so is met before the others.
     fn list(&mut self, bodies: &[u32], islands: &mut Islands) {
         islands.outlines.clear();
         islands.bodies.clear();
-        for (place, &body) in (0..).zip(bodies) {
-            let root = root(&mut self.parents, place);
+        for ((place, &body), &root) in (0..).zip(bodies).zip(&self.parents) {
             let outline = &mut self.outlines[root as usize];
-            if outline.loops > MAX_LOOPS || outline.constraints == [0; 3] {
+            if outline.loops() > MAX_LOOPS || outline.constraints == [0; 3] {
                 continue;
             }
             if root == place {
@@ -193,6 +209,21 @@ impl IslandSearch {
             islands.bodies[outline.first_body as usize] = body;
             outline.first_body += 1;
         }
+    }
+}
+
+/// Unites two sets, by Rem's algorithm. It climbs only until their paths meet, and keeps each parent before its child.
+#[inline(always)]
+pub(super) fn unite(parents: &mut [u32], [mut first, mut second]: [u32; 2]) {
+    loop {
+        let (above_first, above_second) = (parents[first as usize], parents[second as usize]);
+        if above_first == above_second {
+            return;
+        }
+        let is_later = above_first > above_second;
+        let (later, earlier) = select_unpredictable(is_later, (first, second), (second, first));
+        parents[later as usize] = above_first.min(above_second);
+        (first, second) = (above_first.max(above_second), earlier);
     }
 }
 

@@ -8,6 +8,7 @@ mod color;
 mod group;
 mod island;
 mod locality;
+mod refined;
 mod regroup;
 mod validate;
 
@@ -17,6 +18,7 @@ pub(crate) use group::{Entry, GROUP_WORK, Group};
 pub(crate) use island::{IslandSearch, Islands, MAX_ISLAND_WORK, Outline};
 pub use island::{SMALL_ISLAND, SMALL_ISLAND_CONTACTS};
 pub(crate) use locality::Sorting;
+pub(crate) use refined::RefinedGroups;
 
 use crate::Method;
 use regroup::Regrouping;
@@ -210,7 +212,7 @@ impl Graph {
 
     /// The groups that are worth handing to another thread.
     pub(crate) fn group_grain(&self) -> usize {
-        if self.work() > GROUP_WORK { 1 } else { usize::MAX }
+        Group::grain(self.work())
     }
 
     pub(crate) fn groups(&self) -> &[Group] {

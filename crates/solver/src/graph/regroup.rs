@@ -139,8 +139,7 @@ impl Graph {
             group.for_constraints(|_, _, entry| {
                 let [first, second] = places(&entry);
                 work.tallies[first as usize + 1] += 1;
-                let (first, second) = (work.root(first), work.root(second));
-                work.parents[first.max(second) as usize] = first.min(second);
+                super::island::unite(&mut work.parents, [first, second]);
             });
         }
         for place in 0..work.bodies.len() {

@@ -97,6 +97,12 @@ impl<S: Space, T: Real> Frames<S, T> {
         Self { anchors: self.anchors.moved(progress), rotations }
     }
 
+    /// That of the first frame, whose axes the `Slide`s are along.
+    #[inline(always)]
+    pub fn rotation(&self) -> Rot<S, T> {
+        self.rotations[0]
+    }
+
     #[inline(always)]
     fn axis(&self, side: usize, axis: u8) -> Vect<S, T> {
         self.rotations[side].rotate(Linear::axis(axis.into()))

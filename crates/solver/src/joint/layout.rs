@@ -8,6 +8,8 @@ const LOCKED: u32 = 1 << (BITS - 1);
 
 /// The most coordinates that have a code in the list. The two bits above them are flags.
 const LISTED: usize = 6;
+/// The flag of each.
+const ALL_LOCKED: u32 = ((1 << (BITS * LISTED)) - 1) / ((1 << BITS) - 1) * LOCKED;
 /// The three of [`Coordinate::Miss`] follow the list.
 const AIMED: u32 = 1 << (BITS * LISTED);
 /// [`Coordinate::Swing`] has a ratio.
@@ -100,7 +102,8 @@ impl JointLayout {
 
     #[inline]
     pub(crate) fn locks(self) -> usize {
-        (0..LISTED).filter(|index| self.0 >> (BITS * index) & LOCKED != 0).count()
+        // Locks come first, so the last one's flag tells how many there are.
+        (u32::BITS - (self.0 & ALL_LOCKED).leading_zeros()) as usize / BITS
     }
 
     /// How many of its coordinates are not locked.
@@ -109,18 +112,27 @@ impl JointLayout {
         self.len() - self.locks()
     }
 
-    /// Whether it locks each `Slide` and has nothing else.
+    /// The list that locks each `Slide` and has nothing else.
+    #[inline(always)]
+    fn pivot<S: Space>() -> u32 {
+        (0..S::DIM).fold(0, |code, axis| code | ((Coordinate::Slide(axis as u8).code() + 1) | LOCKED) << (BITS * axis))
+    }
+
     #[inline]
     pub(crate) fn is_pivot<S: Space>(self) -> bool {
-        self.0
-            == (0..S::DIM)
-                .fold(0, |code, axis| code | ((Coordinate::Slide(axis as u8).code() + 1) | LOCKED) << (BITS * axis))
+        self.0 == Self::pivot::<S>()
+    }
+
+    /// Whether it starts by keeping a point together.
+    #[inline(always)]
+    pub(crate) fn has_point<S: Space>(self) -> bool {
+        self.0 % (1 << (BITS * S::DIM)) == Self::pivot::<S>()
     }
 
     /// Whether it keeps a point together, and lets the bodies turn about it in some way.
+    #[inline]
     pub(crate) fn is_swivel<S: Space>(self) -> bool {
-        let is_locked = |coordinate| self.find(coordinate).is_some_and(|index| index < self.locks());
-        (0..S::DIM as u8).all(|axis| is_locked(Coordinate::Slide(axis))) && self.locks() < S::DIM + S::SPINS
+        self.has_point::<S>() && self.locks() < S::DIM + S::SPINS
     }
 
     /// Whether it lets the bodies spin on an axle: a hinge or a wheel.

@@ -10,6 +10,7 @@ mod coordinate;
 mod drive;
 mod layout;
 mod pivot;
+mod point;
 mod rows;
 mod store;
 

@@ -1,5 +1,5 @@
 //! Any joint but a bare pivot: a row for the joint, one for each of its coordinates, and one more for each of those
-//! that is not locked.
+//! that is not locked. Where it locks every `Slide`, as most do, one [`Point`] stands for those.
 //!
 //! Each coordinate's row is made orthogonal, in the metric of the bodies' masses, to the locked rows before it.
 //! Solving them in turn then solves the joint as a whole. That is what lets a limit or a motor hold a small body on
@@ -7,6 +7,7 @@
 
 use super::coordinate::{Coordinate, Frames, Measure};
 use super::drive::Drive;
+use super::point::Point;
 use super::{
     AxisSettings, AxisState, CORRECTION, JointLayout, Reaction, Transmission, prefetch_ahead, read_mountings, report,
 };
@@ -22,12 +23,16 @@ use scruff_math::{Ang, LANES, Vect, Wide};
 /// A row that keeps less than this share of its inverse effective mass only repeats the locked ones.
 const REDUNDANT: f32 = 1e-9;
 
+/// A row that the point leaves less than this share is made orthogonal to it twice, or rounding would be most of it.
+const SLIVER: f32 = 1e-3;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct JointRow<S: SolverSpace, W: Wide> {
     pair: BodyPair<S, W>,
     /// Bodies warm start with the impulses as they were applied. This is what it takes to turn those along
     /// with the joint's rows.
     realignment: Both<S, W>,
+    point: Point<S, W>,
     scales: [Cholesky<S, W>; 2],
     /// As the step began.
     frames: Frames<S, W>,
@@ -59,7 +64,9 @@ pub(crate) struct DriveRow<W: Wide> {
 
 /// The rows of a batch of joints.
 pub(crate) struct Rows<'a, S: SolverSpace, W: Wide> {
+    pub layout: JointLayout,
     pub joint: &'a mut JointRow<S, W>,
+    /// For the coordinates after those of its point.
     pub axes: &'a mut [AxisRow<S, W>],
     /// For the last of `axes`.
     pub drives: &'a mut [DriveRow<W>],
@@ -67,8 +74,13 @@ pub(crate) struct Rows<'a, S: SolverSpace, W: Wide> {
 
 impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
     #[inline(always)]
+    pub fn seat(&mut self, lanes: Lanes, context: &Context<S>) {
+        self.joint.pair.seat(lanes, context);
+    }
+
+    #[inline(always)]
     pub fn run(&mut self, pass: Pass, lanes: Lanes, context: &Context<S>) {
-        if context.streams && pass != Pass::Restitution {
+        if context.streams {
             prefetch_ahead(pass, lanes, context);
             prefetch_later::<JointRow<S, W>, _>(self.joint, 1);
             prefetch_later::<AxisRow<S, W>, _>(self.axes, self.axes.len());
@@ -76,27 +88,51 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         }
         match pass {
             Pass::Prepare => self.prepare(lanes, context),
-            Pass::BiasedSolve => {
-                let mut velocities = self.joint.pair.velocities(context);
-                add_responses(&mut velocities, &self.joint.pair, &self.joint.realignment);
-                self.solve::<true>(&mut velocities, context.records.tuning);
-                self.joint.pair.set_velocities(&velocities, context);
-                self.correct(context);
-            }
-            Pass::Relax { last } => {
-                self.follow(lanes, context);
-                let mut velocities = self.joint.pair.velocities(context);
-                self.solve::<false>(&mut velocities, context.records.tuning);
-                self.joint.pair.set_velocities(&velocities, context);
-                self.tally();
-                if last {
-                    self.store(lanes, context);
-                }
-            }
+            Pass::BiasedSolve => self.biased_solve(context),
+            Pass::Relax { last } => self.relax(last, lanes, context),
             Pass::Restitution => {}
         }
     }
 
+    #[inline(always)]
+    fn relax(&mut self, last: bool, lanes: Lanes, context: &Context<S>) {
+        self.follow(lanes, context);
+        let mut velocities = self.joint.pair.velocities(context);
+        if self.has_point() {
+            self.joint.point.solve(&self.joint.pair, &mut velocities);
+        }
+        self.solve::<false>(&mut velocities, context.records.tuning);
+        self.joint.pair.set_velocities(&velocities, context);
+        self.tally();
+        if last {
+            self.store(lanes, context);
+        }
+    }
+
+    #[inline(always)]
+    fn biased_solve(&mut self, context: &Context<S>) {
+        let mut velocities = self.joint.pair.velocities(context);
+        add_responses(&mut velocities, &self.joint.pair, &self.joint.realignment);
+        self.solve::<true>(&mut velocities, context.records.tuning);
+        if self.has_point() {
+            self.joint.point.solve(&self.joint.pair, &mut velocities);
+        }
+        self.joint.pair.set_velocities(&velocities, context);
+        self.correct(context);
+    }
+
+    #[inline(always)]
+    fn has_point(&self) -> bool {
+        self.layout.has_point::<S>()
+    }
+
+    /// The place in the layout of the first of `axes`.
+    #[inline(always)]
+    fn first_axis(&self) -> usize {
+        if self.has_point() { S::DIM } else { 0 }
+    }
+
+    /// How many of `axes` are locked.
     #[inline(always)]
     fn locks(&self) -> usize {
         self.axes.len() - self.drives.len()
@@ -105,15 +141,15 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
     /// Builds the rows, and applies the last step's impulses.
     #[inline(always)]
     fn prepare(&mut self, lanes: Lanes, context: &Context<S>) {
-        let (records, locks) = (context.records, self.locks());
-        self.joint.scales = self.joint.pair.load(lanes, context);
+        let (records, first, locks) = (context.records, self.first_axis(), self.locks());
+        self.joint.scales = self.joint.pair.load(context);
         self.joint.frames = Frames::new(&read_mountings::<S, W>(lanes, context).frames, &lanes.states(context));
         (self.joint.total, self.joint.realignment) = (Reaction::default(), [Motion::zero(); 2]);
 
         let states = lanes.each(|entry| records.joints.own(entry.id as usize).first_state);
         let settings = lanes.each(|entry| records.joints.own(entry.id as usize).first_settings);
         for (index, axis) in self.axes.iter_mut().enumerate() {
-            let state = records.axis_states.read::<AxisState, W>(&shifted(states, index), whole);
+            let state = records.axis_states.read::<AxisState, W>(&shifted(states, first + index), whole);
             (axis.value, axis.impulse) = (state.value, state.impulse());
             if let Some(drive) = index.checked_sub(locks) {
                 self.drives[drive].state = state;
@@ -124,6 +160,13 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         }
         let frames = self.joint.frames;
         self.measure(&frames, None, [Linear::zero(); 2], lanes, context);
+        if self.has_point() {
+            let mut impulse = Vect::<S, W>::zero();
+            for axis in 0..S::DIM {
+                impulse[axis] = records.axis_states.read::<AxisState, W>(&shifted(states, axis), whole).stop;
+            }
+            self.joint.point.impulse = frames.rotation().rotate(impulse) - self.pull_of_axes();
+        }
         if self.drives.iter().any(|drive| W::any(drive.settings.armature.above(W::zero()))) {
             self.find_former_speeds(lanes, context);
         }
@@ -140,7 +183,7 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         W::enable(
             #[inline(always)]
             || {
-                let (layout, locks) = (JointLayout(lanes.entries[0].layout), self.locks());
+                let (layout, locks) = (self.layout, self.first_axis() + self.locks());
                 let (states, transmission) =
                     (lanes.states(context), read_transmissions([Linear::zero(); 2], lanes, context));
                 for (index, drive) in (locks..).zip(&mut *self.drives) {
@@ -171,16 +214,21 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         lanes: Lanes,
         context: &Context<S>,
     ) {
-        let (layout, locks) = (JointLayout(lanes.entries[0].layout), self.locks());
+        let (layout, first, locks) = (self.layout, self.first_axis(), self.locks());
         let transmission = if layout.has_transmission() {
             read_transmissions(travels, lanes, context)
         } else {
             Transmission::default()
         };
-        let JointRow { pair, scales, .. } = &*self.joint;
+        let JointRow { pair, scales, point, .. } = &mut *self.joint;
+        if first > 0 {
+            // One point on both bodies keeps their angular momentum, even while there is a gap.
+            let (arms, gap) = (frames.anchors.arms, frames.anchors.gap());
+            point.measure(pair, scales, [arms[0] + gap, arms[1]], gap);
+        }
         for index in 0..self.axes.len() {
             let (earlier, rest) = self.axes.split_at_mut(index);
-            let (row, (coordinate, locked)) = (&mut rest[0], layout.get(index));
+            let (row, (coordinate, locked)) = (&mut rest[0], layout.get(first + index));
             let measure = match layout.is_mimic() {
                 true => Measure::idle(row.value),
                 false => coordinate.measure(locked, frames, &transmission, row.value),
@@ -195,8 +243,11 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
                 _ => measure.value,
             };
 
+            let (own_inverse_mass, mut error) = (dot(&jacobian, &responses(pair, &jacobian)), row.value);
+            if first > 0 {
+                error += point.gap.dot(take_out_point(&mut jacobian, own_inverse_mass, point, pair));
+            }
             let response = responses(pair, &jacobian);
-            let (own_inverse_mass, mut error) = (dot(&jacobian, &response), row.value);
             for lock in &earlier[..index.min(locks)] {
                 let share = -dot(&lock.jacobian, &response) * lock.mass;
                 add_scaled(&mut jacobian, &lock.jacobian, share);
@@ -220,6 +271,9 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
     #[inline(always)]
     fn correct(&self, context: &Context<S>) {
         let (mut shifts, locks) = (self.joint.pair.shifts(context), self.locks());
+        if self.has_point() {
+            self.joint.point.correct(&self.joint.pair, &mut shifts);
+        }
         for (index, row) in self.axes.iter().enumerate() {
             let value = row.error + dot(&row.jacobian, &shifts);
             let error = match self.drives.get(index.wrapping_sub(locks)) {
@@ -274,9 +328,20 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
     /// The accumulated impulse on each body.
     #[inline(always)]
     fn impulses(&self) -> Both<S, W> {
-        let mut sum = [Motion::zero(); 2];
+        let point = &self.joint.point;
+        let mut sum = if self.has_point() { point.on_bodies(point.impulse) } else { [Motion::zero(); 2] };
         for row in &*self.axes {
             add_scaled(&mut sum, &row.jacobian, row.impulse);
+        }
+        sum
+    }
+
+    /// The linear impulse on the second body of all rows but the point's.
+    #[inline(always)]
+    fn pull_of_axes(&self) -> Vect<S, W> {
+        let mut sum = Vect::<S, W>::zero();
+        for row in &*self.axes {
+            sum += row.jacobian[1].linear * row.impulse;
         }
         sum
     }
@@ -284,8 +349,11 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
     /// Adds the substep's impulses to the total.
     #[inline(always)]
     fn tally(&mut self) {
+        if self.has_point() {
+            self.joint.total.force += self.joint.point.impulse;
+        }
+        self.joint.total.force += self.pull_of_axes();
         for row in &*self.axes {
-            self.joint.total.force += row.jacobian[1].linear * row.impulse;
             self.joint.total.torque += row.couple * row.impulse;
         }
     }
@@ -294,13 +362,21 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
     fn store(&self, lanes: Lanes, context: &Context<S>) {
         let records = context.records;
         let states = lanes.each(|entry| records.joints.own(entry.id as usize).first_state);
+        if self.has_point() {
+            let (point, frames) = (&self.joint.point, self.joint.frames.moved(&self.joint.pair.progress(context)));
+            let impulse = frames.rotation().unrotate(point.impulse + self.pull_of_axes());
+            for axis in 0..S::DIM {
+                let state = AxisState { stop: impulse[axis], ..AxisState::default() };
+                records.axis_states.write::<AxisState, W>(&shifted(states, axis), lanes.used(), &state, |state| state);
+            }
+        }
         for (index, row) in self.axes.iter().enumerate() {
             let state = match self.drives.get(index.wrapping_sub(self.locks())) {
                 // This solver follows no moving limit.
                 Some(drive) => AxisState { excess: W::zero(), taken_in: W::zero(), ..drive.state },
                 None => AxisState { value: row.value, stop: row.impulse, ..AxisState::default() },
             };
-            let places = shifted(states, index);
+            let places = shifted(states, self.first_axis() + index);
             let former_value = records.axis_states.read::<AxisState, W>(&places, whole).value;
             records.axis_states.write::<AxisState, W>(
                 &places,
@@ -311,6 +387,26 @@ impl<S: SolverSpace, W: Wide> Rows<'_, S, W> {
         }
         report(Linear::zero(), self.joint.total, lanes, context);
     }
+}
+
+/// Makes a row orthogonal to `point`, and gives the multiples of that one's rows which it has gained.
+#[inline(always)]
+fn take_out_point<S: SolverSpace, W: Wide>(
+    jacobian: &mut Both<S, W>,
+    own_inverse_mass: W,
+    point: &Point<S, W>,
+    pair: &BodyPair<S, W>,
+) -> Vect<S, W> {
+    let shares = point.reaction(&responses(pair, jacobian));
+    add(jacobian, &point.on_bodies(shares));
+    let response = responses(pair, jacobian);
+    let is_sliver = dot(jacobian, &response).below(own_inverse_mass * W::splat(SLIVER));
+    if !W::any(is_sliver) {
+        return shares;
+    }
+    let rest = Linear::select(is_sliver, point.reaction(&response), Linear::zero());
+    add(jacobian, &point.on_bodies(rest));
+    shares + rest
 }
 
 /// With each sheave measured from where its own body's centre of mass now is. Few joints have one, so rows keep none.
@@ -345,8 +441,13 @@ fn dot<S: SolverSpace, W: Wide>(a: &Both<S, W>, b: &Both<S, W>) -> W {
 }
 
 #[inline(always)]
+fn add<S: SolverSpace, W: Wide>(sum: &mut Both<S, W>, part: &Both<S, W>) {
+    *sum = [sum[0].plus(part[0]), sum[1].plus(part[1])];
+}
+
+#[inline(always)]
 fn add_scaled<S: SolverSpace, W: Wide>(sum: &mut Both<S, W>, part: &Both<S, W>, factor: W) {
-    *sum = [sum[0].plus(part[0].times(factor)), sum[1].plus(part[1].times(factor))];
+    add(sum, &[part[0].times(factor), part[1].times(factor)]);
 }
 
 #[inline(always)]
@@ -356,6 +457,5 @@ fn responses<S: SolverSpace, W: Wide>(pair: &BodyPair<S, W>, impulses: &Both<S, 
 
 #[inline(always)]
 fn add_responses<S: SolverSpace, W: Wide>(velocities: &mut Both<S, W>, pair: &BodyPair<S, W>, impulses: &Both<S, W>) {
-    let changes = responses(pair, impulses);
-    *velocities = [velocities[0].plus(changes[0]), velocities[1].plus(changes[1])];
+    add(velocities, &responses(pair, impulses));
 }

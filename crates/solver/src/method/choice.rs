@@ -158,12 +158,12 @@ fn is_anchored<S: SolverSpace>(entry: &Entry, records: &Records<S>) -> bool {
 fn is_limp<S: SolverSpace>(entry: &Entry, records: &Records<S>) -> bool {
     let settings = &records.tuning.settings;
     let params = records.params.get(entry.bodies[1]);
-    let own_torque = params.mass() * settings.gravity.length() * params.size(settings);
+    let own_torque = || params.mass() * settings.gravity.length() * params.size(settings);
     let (_, axes) = records.axes(records.joints.get(entry.id));
     JointLayout(entry.layout).is_swivel::<S>()
         && axes.iter().all(|axis| {
             let is_weak =
-                axis.max_motor_force == 0.0 || (axis.speed == 0.0 && axis.max_motor_force < 0.25 * own_torque);
+                axis.max_motor_force == 0.0 || (axis.speed == 0.0 && axis.max_motor_force < 0.25 * own_torque());
             axis.lower < axis.upper && !axis.has_spring() && !axis.has_own_load() && is_weak
         })
 }

@@ -61,7 +61,7 @@ impl<const INLINE: usize> SmallSet<INLINE> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn iter(&self) -> Iter<'_> {
         match self {
             Self::Short(len, items) => Iter { items: items[..usize::from(*len)].iter(), len: usize::from(*len) },
@@ -135,9 +135,15 @@ impl LongSet {
 impl<'a> Iterator for Iter<'a> {
     type Item = &'a u32;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a u32> {
-        self.items.find(|&&item| item != NONE).inspect(|_| self.len -= 1)
+        loop {
+            let item = self.items.next()?;
+            if *item != NONE {
+                self.len -= 1;
+                return Some(item);
+            }
+        }
     }
 
     #[inline]

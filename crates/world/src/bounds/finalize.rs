@@ -39,9 +39,10 @@ struct Findings {
     failed: Vec<u32>,
 }
 
-/// What all threads share. A body is awake once, and its tracker and its shapes' bounds are its own.
+/// What all threads share. A body is awake once, and its tracker, odometer and shapes' bounds are its own.
 struct Finalizer<'a, D: Dim> {
     trackers: Disjoint<'a, Tracker>,
+    odometers: Disjoint<'a, f64>,
     bounds: Disjoint<'a, Aabb<D>>,
     places: Places<'a>,
     solver: &'a Solver<D>,
@@ -66,6 +67,7 @@ impl<D: Dim> Bounds<D> {
         let (bounds, places) = self.broadphase.lend_bounds();
         let finalizer = Finalizer {
             trackers: Disjoint::new(&mut self.trackers.by_body),
+            odometers: Disjoint::new(&mut self.trackers.odometers),
             bounds: Disjoint::new(bounds),
             places,
             solver,
@@ -99,6 +101,12 @@ impl<D: Dim> Finalizer<'_, D> {
         unsafe { self.trackers.get_mut(body as usize) }
     }
 
+    #[expect(clippy::mut_from_ref, reason = "see the type")]
+    fn odometer(&self, body: u32) -> &mut f64 {
+        // SAFETY: see the type.
+        unsafe { self.odometers.get_mut(body as usize) }
+    }
+
     #[inline]
     fn finalize_run(&self, bodies: &[u32], findings: &mut Findings) {
         let (mut due, mut count) = ([(0, false); RUN], 0);
@@ -109,15 +117,15 @@ impl<D: Dim> Finalizer<'_, D> {
             let is_target = fast_travel
                 .is_some_and(|distance| !tracker.dynamic || self.has_bullets || distance > tracker.thickness());
             due[count % RUN] = (body, is_target);
-            count += usize::from(is_target | (tracker.odometer > tracker.bounds_deadline));
+            count += usize::from(is_target | (*self.odometer(body) > tracker.bounds_deadline));
         }
-        due[..count].iter().for_each(|&(body, _)| prefetch(self.bodies.address(body), 1));
+        due[..count].iter().for_each(|&(body, _)| prefetch(self.bodies.address(body), 24));
         for &(body, _) in &due[..count] {
             self.bodies[body].shapes.iter().for_each(|&shape| prefetch(self.shapes.address(shape), 128));
         }
         for &(body, is_target) in &due[..count] {
-            let tracker = self.tracker(body);
-            tracker.bounds_deadline = deadline(tracker.odometer, self.renew_aabbs(body, is_target, findings));
+            self.tracker(body).bounds_deadline =
+                deadline(*self.odometer(body), self.renew_aabbs(body, is_target, findings));
         }
     }
 
@@ -127,7 +135,7 @@ impl<D: Dim> Finalizer<'_, D> {
         let (state, dt) = (&self.states[body as usize], self.dt);
         let (travel, angle) = (state.travel.length(), state.turn.length());
         let distance = travel + angle * tracker.extent.turning_reach;
-        tracker.odometer += f64::from(distance);
+        *self.odometer(body) += f64::from(distance);
         if D::DIM == 2 {
             tracker.winding += f64::from(state.turn[0]);
         }
@@ -168,6 +176,7 @@ impl<D: Dim> Finalizer<'_, D> {
     }
 
     /// Renews the fat AABBs that need it, and gives the margin that is left in the tightest.
+    #[inline(always)]
     fn renew_aabbs(&self, body: u32, is_target: bool, findings: &mut Findings) -> f32 {
         let state = &self.states[body as usize];
         let (mut slack, contact_margin) = (f32::MAX, 0.5 * self.settings.tolerances().speculative);

@@ -67,6 +67,7 @@ impl<D: Dim> Bounds<D> {
     pub fn trim(&mut self, bodies: usize) {
         self.broadphase.trim();
         self.trackers.by_body.truncate(bodies);
+        self.trackers.odometers.truncate(bodies);
     }
 
     /// Has the next search report all of a shape's overlaps, as if they were new.

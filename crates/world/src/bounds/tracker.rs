@@ -10,10 +10,7 @@ use std::ops::Index;
 /// A body's hot data, in one small record.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tracker {
-    /// A bound on how far any of its surface has ever moved. Pairs and fat AABBs note the reading up to which they
-    /// are sure to hold, their *deadline*, and cost nothing until then.
-    pub odometer: f64,
-    /// The reading up to which its shapes stay inside their fat AABBs.
+    /// The reading of its [odometer](Trackers::odometer) up to which its shapes stay inside their fat AABBs.
     pub bounds_deadline: f64,
     /// In 2D, its angle with whole turns counted.
     pub winding: f64,
@@ -35,7 +32,6 @@ pub(crate) struct Tracker {
 impl Default for Tracker {
     fn default() -> Self {
         Self {
-            odometer: 0.0,
             bounds_deadline: -1.0,
             winding: 0.0,
             extent: Extent::NONE,
@@ -108,6 +104,8 @@ clone_in_place! {
     #[derive(Debug, Default)]
     pub(crate) struct Trackers {
         pub(super) by_body: Vec<Tracker>,
+        /// By body too. Every watched pair reads two in each step, so they lie close together.
+        pub(super) odometers: Vec<f64>,
         pub(super) bullets: u32,
     }
 }
@@ -122,6 +120,13 @@ impl Index<u32> for Trackers {
 }
 
 impl Trackers {
+    /// A bound on how far any of a body's surface has ever moved. Pairs and fat AABBs note the reading up to which they
+    /// are sure to hold, their *deadline*, and cost nothing until then.
+    #[inline(always)]
+    pub fn odometer(&self, body: u32) -> f64 {
+        self.odometers[body as usize]
+    }
+
     /// Whether it is dynamic and sleeps.
     #[inline]
     pub fn is_asleep(&self, body: u32) -> bool {
@@ -159,6 +164,7 @@ impl Trackers {
     pub fn reset(&mut self, body: u32) {
         self.bullets -= u32::from(self.by_body.get(body as usize).is_some_and(|tracker| tracker.bullet));
         put(&mut self.by_body, body, Tracker::default());
+        put(&mut self.odometers, body, 0.0);
     }
 
     /// Copies what a step reads of a body's properties.
@@ -214,7 +220,6 @@ impl Trackers {
     /// Puts back the readings that were saved.
     #[cfg(feature = "serde")]
     pub fn restore_odometer(&mut self, body: u32, odometer: f64, bounds_deadline: f64) {
-        let tracker = &mut self.by_body[body as usize];
-        (tracker.odometer, tracker.bounds_deadline) = (odometer, bounds_deadline);
+        (self.odometers[body as usize], self.by_body[body as usize].bounds_deadline) = (odometer, bounds_deadline);
     }
 }

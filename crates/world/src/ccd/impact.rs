@@ -135,9 +135,7 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
                 () if has_walked && kind != Interaction::Sensor && !(is_knocked && self.trackers[target].dynamic) => {
                     false
                 }
-                () if self.trackers[target].dynamic => {
-                    self.outpace(shapes) && (self.trackers[body].dynamic || kind == Interaction::Sensor)
-                }
+                () if self.trackers[target].dynamic => self.trackers[body].dynamic || kind == Interaction::Sensor,
                 () if self.is_fast(own) => true,
                 () => {
                     (is_sunk && !self.trackers[target].is_awake())
@@ -184,6 +182,7 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
     }
 
     /// The earliest impact among the pairs that `counts` is true for. It is given the other shape, and then the body's.
+    /// A dynamic shape counts only if the two outpace each other.
     fn first_impact_of(
         &self,
         body: u32,
@@ -203,6 +202,10 @@ impl<'a, D: Dim> ImpactSearch<'a, D> {
             let bounds = along_path(self.store.shape_bounds(self.solver, index), shape, state).grown(self.slop);
             let mut own_path = None;
             self.broadphase.query(self.simd, &bounds, classes, &mut |other| {
+                let target = self.store.shape(other).body;
+                if target == body || (self.trackers[target].dynamic && !self.outpace([other, index])) {
+                    return true;
+                }
                 let kind = decide(self.store, self.trackers, [other, index]).interaction();
                 if !kind.is_some_and(|kind| kind != Interaction::Fluid && counts([other, index], kind)) {
                     return true;

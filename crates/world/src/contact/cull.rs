@@ -82,7 +82,7 @@ impl<D: Dim> NarrowPhase<'_, D> {
     /// The sum of the odometers of a pair's bodies.
     #[inline(always)]
     pub fn reading(&self, watch: &Watch) -> f64 {
-        self.trackers[watch.bodies[0]].odometer + self.trackers[watch.bodies[1]].odometer
+        self.trackers.odometer(watch.bodies[0]) + self.trackers.odometer(watch.bodies[1])
     }
 
     /// Both bodies of the pairs at `places`.

@@ -53,6 +53,7 @@ impl<D: Dim> Default for Meeting<D> {
 
 impl<D: Dim> Meeting<D> {
     /// With the ids and user data of two shapes, and no point, normal or speed.
+    #[inline]
     pub fn between(store: &Store<D>, kind: Interaction, phase: Phase, shapes: [u32; 2]) -> Meeting<D> {
         let bodies = shapes.map(|shape| store.shape(shape).body);
         Meeting {
@@ -121,14 +122,20 @@ clone_in_place! {
 }
 
 impl<D: Dim> Pairs<D> {
-    /// A pair after a step: where it was struck hardest or else touches most deeply, and how fast that closed as the
-    /// step began.
+    /// A pair after a step.
     pub fn meeting(&self, store: &Store<D>, solver: &Solver<D>, pair: u32, phase: Phase) -> Meeting<D> {
         let head = self.head(pair);
         let mut meeting = Meeting::between(store, head.kind, phase, head.shapes);
-        if phase == Phase::End {
-            return meeting;
+        self.locate(store, solver, pair, &mut meeting);
+        meeting
+    }
+
+    /// Fills in where a pair was struck hardest or else touches most deeply, and how fast that closed as the step began.
+    pub fn locate(&self, store: &Store<D>, solver: &Solver<D>, pair: u32, meeting: &mut Meeting<D>) {
+        if meeting.phase == Phase::End {
+            return;
         }
+        let head = self.head(pair);
         let [first, second] = head.bodies.map(|body| solver.body(body));
         let closing = |anchor: Vect<D>, offset: Vect<D>| {
             first.former_velocity + D::spin_cross(first.former_spin, anchor + offset)
@@ -175,7 +182,6 @@ impl<D: Dim> Pairs<D> {
             meeting.face = store.face_at(solver, head.shapes[0], meeting.point, meeting.normal);
             meeting.gave_way = self.state(pair).breach == Breach::New;
         }
-        meeting
     }
 
     /// Whether a collision has just stopped an approach that was fast enough to bounce, or has given way.

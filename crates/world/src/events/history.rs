@@ -73,11 +73,15 @@ impl<D: Dim> History<D> {
         self.step_start = self.meetings.len();
         self.meetings.resize(self.step_start + changes.len(), Meeting::default());
         scheduler.for_chunks(&mut self.meetings[self.step_start..], GRAIN, |first, meetings| {
+            // Ids and user data are scattered over cold records, and a short loop lets their loads overlap.
             for (meeting, &(order, pair)) in meetings.iter_mut().zip(&changes[first..]) {
-                let phase = phase_in(order);
-                *meeting = blow(pair)
-                    .flatten()
-                    .map_or_else(|| pairs.meeting(store, solver, pair, phase), |blow| Meeting { phase, ..blow });
+                *meeting = Meeting::between(store, pairs.head(pair).kind, phase_in(order), pairs.head(pair).shapes);
+            }
+            for (meeting, &(_, pair)) in meetings.iter_mut().zip(&changes[first..]) {
+                match blow(pair).flatten() {
+                    Some(blow) => *meeting = Meeting { phase: meeting.phase, ..blow },
+                    None => pairs.locate(store, solver, pair, meeting),
+                }
             }
         });
         retaken.clear();

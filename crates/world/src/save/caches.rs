@@ -123,7 +123,7 @@ impl Caches {
         let due: BTreeSet<u32> = parts.pairs.unlinked().iter().copied().collect();
         let body = |index: u32| BodyCache {
             state: Numbers::of(parts.solver.body(index)),
-            odometer: parts.bounds.trackers()[index].odometer,
+            odometer: parts.bounds.trackers().odometer(index),
             bounds_deadline: parts.bounds.trackers()[index].bounds_deadline,
             settled: settled.contains(&index),
             method: parts.solver.method(index).code(),
@@ -170,7 +170,7 @@ impl Caches {
 fn check_deadline<D: Dim>(parts: &mut Parts<D>, body: u32) {
     let tracker = &parts.bounds.trackers()[body];
     let residue = parts.solver.body(body).residue.abs().greatest();
-    let claim = (tracker.bounds_deadline - tracker.odometer) as f32 + residue;
+    let claim = (tracker.bounds_deadline - parts.bounds.trackers().odometer(body)) as f32 + residue;
     let has_room = |shape: u32| {
         parts.bounds.broadphase().bounds(shape).contains(&parts.store.shape_bounds(&parts.solver, shape).grown(claim))
     };

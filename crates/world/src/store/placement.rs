@@ -37,6 +37,7 @@ impl<D: Dim> Store<D> {
     }
 
     /// A shape's tight AABB.
+    #[inline]
     pub fn shape_bounds(&self, solver: &Solver<D>, shape: u32) -> Aabb<D> {
         let shape = &self.shapes[shape];
         shape.bounds(&(solver.body(shape.body).pose * shape.spec.pose))

@@ -173,6 +173,10 @@ impl<D: Dim> ShapeRecord<D> {
     /// Its tight AABB, when it is at `pose`.
     #[inline(always)]
     pub fn bounds(&self, pose: &Pose<D>) -> Aabb<D> {
+        // The general way goes through memory, which costs a ball more than all the rest.
+        if self.is_ball() {
+            return Aabb::around(pose.position, Linear::splat(self.reach));
+        }
         let bounds = self.geometry.bounds(pose);
         if self.is_sea { bounds.swept(pose.rotation.rotate(Linear::axis(1)) * -MAX_SIZE) } else { bounds }
     }

@@ -142,8 +142,7 @@ impl Assembly {
     #[inline(always)]
     pub fn store<S: SolverSpace>(&self, tree: &Tree<S>, duration: f64, records: &Records<S>) {
         for link in &tree.links[1..] {
-            let velocity = Spatial::new(link.motion.velocity_at(link.pose.position), link.motion.angular());
-            link.path.finish(&velocity, records.params.get(link.body), records.states.own(link.body as usize));
+            link.path.finish(&link.velocity(), records.params.get(link.body), records.states.own(link.body as usize));
         }
         for source in &self.sources {
             source.store(&tree.links[source.link], duration, records);

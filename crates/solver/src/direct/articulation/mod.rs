@@ -20,6 +20,7 @@ mod rows;
 mod touch;
 mod tree;
 
+use super::calm::Calm;
 use super::island::Island;
 use super::kick::{Kick, MAX_CORRECTING_TURN, MAX_TURN, NEGLIGIBLE, REFINEMENT, tolerated_gain};
 use super::spatial::Bounded;
@@ -74,49 +75,54 @@ pub(super) struct Articulation<S: SolverSpace> {
 
 impl<S: SolverSpace> Articulation<S> {
     /// Moves an island through `span`, unless it says that it cannot.
-    pub fn step(&mut self, island: &Island, span: f64, records: &Records<S>) -> bool {
-        let mut substeps = records.tuning.settings.substeps;
-        for _ in 0..2 {
+    pub fn step(&mut self, island: &Island, calm: Option<Calm>, span: f64, records: &Records<S>) -> bool {
+        let substeps = records.tuning.settings.substeps;
+        let attempts = [(calm, substeps), (None, substeps), (None, substeps * REFINEMENT)];
+        for &(calm, substeps) in &attempts[usize::from(calm.is_none())..] {
             if !self.assembly.survey(island, records) {
                 break;
             }
             let attempt = records.simd.compile(
                 #[inline(always)]
-                || self.attempt(island, span, substeps, records),
+                || {
+                    self.load(island, span, records).ok_or(Setback::Unfit)?;
+                    let setback = |own| if calm.is_some() { Setback::TooCoarse } else { own };
+                    self.attempt(calm, span, substeps, records).map_err(setback)
+                },
             );
             if attempt != Err(Setback::TooCoarse) {
                 return attempt.is_ok();
             }
-            substeps *= REFINEMENT;
         }
         false
     }
 
     #[inline(always)]
-    fn attempt(&mut self, island: &Island, span: f64, substeps: u32, records: &Records<S>) -> Result<(), Setback> {
-        self.load(island, span, records).ok_or(Setback::Unfit)?;
+    fn attempt(&mut self, calm: Option<Calm>, span: f64, substeps: u32, records: &Records<S>) -> Result<(), Setback> {
         let settings = &records.tuning.settings;
         let spins = self.tree.links.iter().map(|link| link.first_velocity.angular().length_squared().0);
         let turns = spins.fold(0.0, f64::at_least).sqrt() * span / MAX_TURN;
         let count = 1 + (0.999_99 * span / f64::from(settings.dt) * f64::from(substeps)) as u32;
-        let count = count.max(1 + turns as u32).min(count * REFINEMENT);
-        let h = span / f64::from(count);
-        for index in 0..=count {
-            let (is_first, is_last) = (index == 0, index == count);
-            let (duration, drift) = (if is_first || is_last { 0.5 * h } else { h }, if is_last { 0.0 } else { h });
-            self.kick(
-                &Kick { duration, h, drift, time_left: f64::from(count - index) * h, is_cautious: false },
-                is_first,
-                records,
-            )?;
-            if !is_last {
-                self.drift(h);
+        let count = calm.map_or(count.max(1 + turns as u32).min(count * REFINEMENT), Calm::substeps);
+        let (h, mut last_duration) = (span / f64::from(count.max(1)), 0.0);
+        for (index, kick) in Kick::series(span, count, 0.0, false).enumerate() {
+            if kick.lead > 0.0 {
+                self.drift(kick.lead);
             }
+            self.kick(&kick, index == 0, records)?;
+            if kick.drift > 0.0 {
+                self.drift(kick.drift);
+            }
+            last_duration = kick.duration;
         }
         let energy = self.tree.find_motions(&self.speeds);
         let (mass, size) = (self.tree.whole().mass.0, self.tree.links[1].size);
         let tolerated = tolerated_gain(energy, mass, NEGLIGIBLE * size / f64::from(settings.dt), h, settings);
         if energy - self.energy > tolerated || self.tree.geometric_stiffness(h, span) > MAX_GEOMETRIC_STIFFNESS {
+            return Err(Setback::TooCoarse);
+        }
+        let links = self.tree.links[1..].iter().map(|link| (&link.path, link.velocity(), link.size));
+        if calm.is_some_and(|calm| !calm.has_lasted(span, links)) {
             return Err(Setback::TooCoarse);
         }
         let [speed, spin] = [settings.max_speed, settings.max_spin].map(f64::from);
@@ -127,7 +133,7 @@ impl<S: SolverSpace> Articulation<S> {
         if !is_within_limits {
             return Err(Setback::Unfit);
         }
-        self.assembly.store(&self.tree, 0.5 * h, records);
+        self.assembly.store(&self.tree, last_duration, records);
         self.actuators.iter().for_each(|actuator| actuator.store(records));
         self.touches.iter().for_each(|touch| touch.store(records));
         Ok(())

@@ -115,6 +115,12 @@ impl<S: SolverSpace> Link<S> {
         }..end
     }
 
+    /// At its centre of mass.
+    #[inline(always)]
+    pub fn velocity(&self) -> Spatial<S> {
+        Spatial::new(self.motion.velocity_at(self.pose.position), self.motion.angular())
+    }
+
     /// Its motion against its parent.
     #[inline(always)]
     fn own_motion(&self, axes: &[Spatial<S>], speeds: &[f64]) -> Spatial<S> {

@@ -9,12 +9,13 @@ use scruff_math::Double;
 use scruff_math::prelude::*;
 
 impl<S: SolverSpace> Stepper<S> {
+    pub(super) fn needs_correction(&self, time_left: f64) -> bool {
+        self.joints.error(time_left) > 1.0 || self.manifolds.iter().any(|manifold| manifold.error() > 1.0)
+    }
+
     /// Moves bodies as little as will close the joints and part the contacts, and leaves their velocities alone.
     pub(super) fn correct_positions(&mut self, time_left: f64) {
-        let is_needed = |this: &Self| {
-            this.joints.error(time_left) > 1.0 || this.manifolds.iter().any(|manifold| manifold.error() > 1.0)
-        };
-        if !is_needed(self) {
+        if !self.needs_correction(time_left) {
             return;
         }
         self.guesses.clone_from(&self.problem.velocities);
@@ -37,7 +38,7 @@ impl<S: SolverSpace> Stepper<S> {
             let distance = self.distance_in(share);
             self.look_ahead(share);
             self.drift(share);
-            if self.joints.is_empty() || distance < MAX_ERROR || !is_needed(self) {
+            if self.joints.is_empty() || distance < MAX_ERROR || !self.needs_correction(time_left) {
                 break;
             }
         }

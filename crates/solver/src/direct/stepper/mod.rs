@@ -11,6 +11,7 @@
 mod correction;
 
 use super::articulation::Articulation;
+use super::calm::Calm;
 use super::fluids::Fluids;
 use super::impact::Impacts;
 use super::island::Island;
@@ -39,11 +40,12 @@ const MAX_DRIFT_ERROR: f64 = 1e-2;
 /// Joints that are left open by this many times what is tolerated are closed before the step ends.
 const MAX_VISIBLE_ERROR: f64 = 10.0;
 
+/// A turn by this much (rad), or a move by this share of a body's size, leaves Jacobians and inertias as they are.
+/// Forces lag behind such a move, which feeds any swing that is not far wider.
+const MAX_STALENESS: f64 = 1e-7;
+
 /// The most solves in a kick, or in a correction of positions.
 const MAX_SOLVES: usize = 5;
-
-/// Jacobians and inertias serve until a body has turned by this much (rad), or moved by this share of its size.
-const STILLNESS: f64 = 1e-5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Stepper<S: SolverSpace> {
@@ -60,7 +62,7 @@ pub(crate) struct Stepper<S: SolverSpace> {
     next_paths: Vec<Path<S>>,
     guesses: Vec<Spatial<S>>,
     bulk: Bulk,
-    /// How far bodies have gone since the Jacobians were made, as [`STILLNESS`] measures it.
+    /// How far bodies have gone since the Jacobians were made, as [`MAX_STALENESS`] measures it.
     staleness: f64,
     next_staleness: f64,
     audit: Audit,
@@ -80,12 +82,17 @@ impl<S: SolverSpace> Stepper<S> {
     /// `budget` products of blocks.
     pub fn step(&mut self, island: &mut Island, budget: usize, share: f64, records: &Records<S>) -> bool {
         let (mut substeps, span) = (records.tuning.settings.substeps, share * f64::from(records.tuning.settings.dt));
-        if self.articulation.step(island, span, records) {
+        let calm = Calm::of(island, span, records);
+        if self.articulation.step(island, calm, span, records) {
             return true;
         }
         island.couple::<S>();
         if !self.problem.matrix.pattern.analyze(island.bodies.len(), &island.couplings, budget) {
             return false;
+        }
+        if calm.is_some_and(|calm| self.stays_calm(island, calm, span, records)) {
+            self.store(records);
+            return true;
         }
         for attempt in 0..3 {
             self.load(island, span, records);
@@ -102,6 +109,16 @@ impl<S: SolverSpace> Stepper<S> {
         }
         self.store(records);
         true
+    }
+
+    fn stays_calm(&mut self, island: &Island, calm: Calm, span: f64, records: &Records<S>) -> bool {
+        self.load(island, span, records);
+        if self.needs_correction(span) {
+            return false;
+        }
+        self.take_substeps(span, calm.substeps(), 0.0, false, records);
+        let bodies = self.nodes.iter().zip(&self.paths).zip(&self.problem.velocities);
+        calm.has_lasted(span, bodies.map(|((node, path), velocity)| (path, *velocity, node.size)))
     }
 
     fn load(&mut self, island: &Island, span: f64, records: &Records<S>) {
@@ -183,24 +200,29 @@ impl<S: SolverSpace> Stepper<S> {
 
     /// Goes through `length`, which leaves `time_after` of the step.
     fn take_substeps(&mut self, length: f64, substeps: u32, time_after: f64, is_cautious: bool, records: &Records<S>) {
-        let h = length / f64::from(substeps);
+        let h = length / f64::from(substeps.max(1));
         self.adopt_loads(h, true);
         if self.joints.has_own_loads {
             self.problem.measure_speeds();
             self.joints.note_speeds(&self.problem.rows, 0.0);
         }
-        for index in 0..=substeps {
-            let (is_first, is_last) = (index == 0, index == substeps);
-            let (duration, drift) = (if is_first || is_last { 0.5 * h } else { h }, if is_last { 0.0 } else { h });
-            let kick =
-                Kick { duration, h, drift, time_left: time_after + f64::from(substeps - index) * h, is_cautious };
+        for (index, kick) in Kick::series(length, substeps, time_after, is_cautious).enumerate() {
+            let is_last = kick.drift == 0.0;
             if is_last && self.joints.error(time_after) > MAX_VISIBLE_ERROR {
                 self.correct_positions(time_after);
             }
-            self.kick(&kick, is_first, records);
+            if kick.lead > 0.0 {
+                self.problem.measure_speeds();
+                self.look_ahead(kick.lead);
+                self.drift(kick.lead);
+            }
+            self.kick(&kick, index == 0, records);
             if !is_last {
-                self.nodes.iter_mut().zip(&self.problem.velocities).for_each(|(node, v)| node.carry_momentum(v, h));
-                self.drift(h);
+                self.nodes
+                    .iter_mut()
+                    .zip(&self.problem.velocities)
+                    .for_each(|(node, v)| node.carry_momentum(v, kick.drift));
+                self.drift(kick.drift);
             }
         }
     }
@@ -257,7 +279,9 @@ impl<S: SolverSpace> Stepper<S> {
         }
         self.joints.aim(kick, &mut problem.rows);
         self.manifolds.iter().for_each(|manifold| manifold.aim(kick, &mut problem.rows));
-        problem.solve();
+        if !(kick.lead > 0.0 && problem.is_in_equilibrium()) {
+            problem.solve();
+        }
         keep_to_budgets(&self.manifolds, problem);
         let rate = 1.0 / kick.duration;
         problem.rows.iter_mut().for_each(|row| row.force = row.impulse * rate);
@@ -307,7 +331,7 @@ impl<S: SolverSpace> Stepper<S> {
         error.at_least(swerving).at_least(self.joints.update_curvatures(&self.problem.rows, kick.drift))
     }
 
-    /// How far bodies go in `time`, as [`STILLNESS`] measures it.
+    /// How far bodies go in `time`, as [`MAX_STALENESS`] measures it.
     fn distance_in(&self, time: f64) -> f64 {
         let squares = self.problem.velocities.iter().enumerate().map(|(index, velocity)| {
             let size = self.nodes.get(index).unwrap_or(&self.nodes[0]).size;
@@ -322,7 +346,7 @@ impl<S: SolverSpace> Stepper<S> {
         self.next_paths.clear();
         self.next_paths.extend(self.paths.iter().zip(&self.problem.velocities).map(|(path, v)| path.after(v, time)));
         self.next_staleness = self.staleness + self.distance_in(time);
-        if self.next_staleness <= STILLNESS {
+        if self.next_staleness <= MAX_STALENESS {
             self.joints.follow_rates(&self.problem.rows, time);
         } else {
             self.problem.simd.compile(
@@ -341,7 +365,7 @@ impl<S: SolverSpace> Stepper<S> {
         self.manifolds.iter_mut().for_each(|manifold| manifold.follow(&self.problem.rows, time));
         self.fluids.follow(&self.problem.velocities, time);
         self.staleness = self.next_staleness;
-        if self.staleness <= STILLNESS {
+        if self.staleness <= MAX_STALENESS {
             return self.joints.arrive_nearby();
         }
         self.staleness = 0.0;
