@@ -6,7 +6,7 @@ use std::path::Path;
 
 #[test]
 fn released_scenes_pass_and_their_saved_runs_resume() {
-    for name in ["v1-2d", "v1-3d"] {
+    for name in ["v1-2d", "v1-3d", "v2-2d", "v2-3d"] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenes/released").join(name);
         let scene = Scene::load(path.with_extension("json")).unwrap();
         assert!(scene.run().unwrap().passed(), "{name}");

@@ -1,13 +1,23 @@
 //! The saved worlds in `fixtures/`, which every release must open. They hold no caches.
 //!
-//! `a_world_without_its_caches_opens_whole` is their generator: it leaves new ones in `target/tmp/`. Add those
-//! when the description gets a new version, and never replace the old.
+//! The tests of worlds without their caches are the generators: they leave new ones in `target/tmp/`. Add such a
+//! world when the description gets a new version, and never replace the old.
 
+use crate::playground::{additions, playground};
 use crate::showcase::{self, LIFT, PHANTOM, REMOVED, SLEEPER, SPINNER, find, inventory, showcase};
 use crate::support::*;
 use scruff::*;
 
-in_both_dimensions!(a_world_without_its_caches_opens_whole, the_first_version_opens_whole);
+in_both_dimensions!(
+    a_world_without_its_caches_opens_whole,
+    the_first_version_opens_whole,
+    a_playground_without_its_caches_opens_whole,
+    the_second_version_opens_whole,
+);
+
+fn fixture<D: Space>(version: u32) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/state/fixtures/v{version}-{}d.scruff", env!("CARGO_MANIFEST_DIR"), D::DIM)).unwrap()
+}
 
 fn a_world_without_its_caches_opens_whole<D: Space>() -> Result<(), Error> {
     let bytes = without_caches(showcase::<D>()?.to_bytes());
@@ -16,8 +26,32 @@ fn a_world_without_its_caches_opens_whole<D: Space>() -> Result<(), Error> {
 }
 
 fn the_first_version_opens_whole<D: Space>() -> Result<(), Error> {
-    let path = format!("{}/tests/state/fixtures/v1-{}d.scruff", env!("CARGO_MANIFEST_DIR"), D::DIM);
-    assert_opens_whole::<D>(&std::fs::read(path).unwrap())
+    assert_opens_whole::<D>(&fixture::<D>(1))
+}
+
+fn a_playground_without_its_caches_opens_whole<D: Space>() -> Result<(), Error> {
+    let bytes = without_caches(playground::<D>()?.to_bytes());
+    std::fs::write(format!("{}/playground-{}d.scruff", env!("CARGO_TARGET_TMPDIR"), D::DIM), &bytes).unwrap();
+    assert_is_playground::<D>(&bytes)
+}
+
+fn the_second_version_opens_whole<D: Space>() -> Result<(), Error> {
+    let bytes = fixture::<D>(2);
+    assert_eq!(bytes[DESCRIPTION_VERSION_AT..CACHES_VERSION_AT], 2u32.to_le_bytes());
+    assert_is_playground::<D>(&bytes)
+}
+
+fn assert_is_playground<D: Space>(bytes: &[u8]) -> Result<(), Error> {
+    let (mut world, model) = (World::<D>::from_bytes(bytes)?, playground::<D>()?);
+    assert_eq!(inventory(&world), inventory(&model));
+    assert_eq!(additions(&world), additions(&model));
+
+    run(&mut world, 60)?;
+    assert_eq!(world.validate(), Ok(()));
+    assert!(world.vehicles().next().unwrap().speed() > 1.0, "the throttle is still open");
+    let disabled = world.bodies().find(|body| !body.is_enabled()).unwrap();
+    assert_eq!(disabled.position(), xy::<D>(0.0, 5.0));
+    Ok(())
 }
 
 fn assert_opens_whole<D: Space>(bytes: &[u8]) -> Result<(), Error> {

@@ -15,6 +15,7 @@ mod model;
 mod multitudes;
 mod origin;
 mod overflow;
+mod playground;
 mod saving;
 mod showcase;
 mod snapshots;
