@@ -10,10 +10,11 @@ use scruff_solver::{ConstraintKind, Solver};
 const HARMLESS_SLOTS: usize = 128;
 
 impl<D: Dim> Editor<'_, D> {
-    /// It waits until a third of the slots are spare, so the removals that left them have paid for it.
+    /// It waits until half of the slots are spare, so the removals that left them have paid for it. A churning pile
+    /// leaves a third, and a trim takes as long as several steps.
     pub(super) fn trim_if_sparse(&mut self) {
         let [slots, spare] = [0, 1].map(|which| self.store.slots()[which] + self.pairs.slots()[which]);
-        if spare > HARMLESS_SLOTS + slots / 3 {
+        if spare > HARMLESS_SLOTS + slots / 2 {
             self.trim();
         }
     }
