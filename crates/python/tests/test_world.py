@@ -19,6 +19,15 @@ def test_a_body_falls_as_galileo_found(space):
     assert ball.position == approx(space.at(2, -G / 2), abs=0.03)
 
 
+def test_a_step_tells_of_more_pairs_than_the_limit(space):
+    world = space.world()
+    world.add_body(scruff.Ball(0.5))
+    assert not world.step().pairs_rationed
+    for _ in range(1100):
+        world.add_body(scruff.Ball(0.5))
+    assert world.step().pairs_rationed
+
+
 def test_forces_and_impulses_obey_newton(space):
     world = space.world(gravity=space.at())
     body = world.add_body(space.box(), mass=2)

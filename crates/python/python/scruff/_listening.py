@@ -23,11 +23,13 @@ class Progress(Brief):
 
     `set_aside` lists the bodies whose numbers ceased to be finite, each of which is now static where it last was.
     `speed_limits` counts how often a body was slowed to the world's greatest speed or spin.
+    `pairs_rationed` says that so many shapes overlapped, as thousands at one point do, that not all of them met.
     """
 
     steps: int
     speed_limits: int
     set_aside: list[Any]
+    pairs_rationed: bool
 
 
 class Listener:
@@ -145,7 +147,7 @@ class Listening(Caller):
 
     def _step(self, sort: str, steps: int, dt: float = STEP) -> Progress:
         self._refuse_in_listener("step")
-        steps, taken, speed_limits, set_aside = whole("steps", steps, 0, 2**63), 0, 0, []
+        steps, taken, speed_limits, set_aside, rationed = whole("steps", steps, 0, 2**63), 0, 0, [], False
         while taken < steps:
             try:
                 some = self._core.change(self, sort, 0, "step", {"dt": dt, "steps": steps - taken})
@@ -154,4 +156,5 @@ class Listening(Caller):
                     self._tell()
             taken, speed_limits = taken + some.steps, speed_limits + some.speed_limits
             set_aside += some.set_aside
-        return Progress(taken, speed_limits, set_aside)
+            rationed |= some.pairs_rationed
+        return Progress(taken, speed_limits, set_aside, rationed)

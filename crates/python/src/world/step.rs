@@ -35,20 +35,21 @@ pub fn simulate<'py, D: Space>(holder: &mut Holder<D>, call: &Call<'_, 'py>) -> 
 /// Takes one step at least, and `steps` at most.
 fn take_some<'py>(call: &Call<'_, 'py>, mut step: impl FnMut() -> Result<StepReport> + Send) -> Reply<'py> {
     let (most, start) = (call.get::<u64>("steps")?, Instant::now());
-    let (steps, speed_limits, set_aside) = call.py().detach(|| {
-        let (mut steps, mut speed_limits, mut set_aside) = (0u64, 0, Vec::new());
+    let (steps, speed_limits, set_aside, rationed) = call.py().detach(|| {
+        let (mut steps, mut speed_limits, mut set_aside, mut rationed) = (0u64, 0, Vec::new(), false);
         loop {
             let report = step()?;
             (steps, speed_limits) = (steps + 1, speed_limits + report.speed_limits);
+            rationed |= report.pairs_rationed;
             set_aside.extend(report.set_aside);
             if steps >= most || listen::has_news() || start.elapsed() > PATIENCE {
-                return Ok::<_, Refusal>((steps, speed_limits, set_aside));
+                return Ok::<_, Refusal>((steps, speed_limits, set_aside, rationed));
             }
         }
     })?;
     record(
         call.arguments.world,
         "Progress",
-        &[("steps", &steps), ("speed_limits", &speed_limits), ("set_aside", &set_aside)],
+        &[("steps", &steps), ("speed_limits", &speed_limits), ("set_aside", &set_aside), ("pairs_rationed", &rationed)],
     )
 }
