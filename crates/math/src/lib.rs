@@ -47,10 +47,12 @@ pub use space::{Ang, D2, D3, Inertia, Matrix, Rot, Space, Vect};
 pub use tensor::{Symmetric, Tensor};
 pub use vector::{Vec2, Vec3, Vector};
 #[doc(hidden)]
-pub use wide::{Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, gather_from, scatter, unpack, zeroed};
+pub use wide::{
+    DOUBLE_LANES, Kernel, LANES, Lanewise, Simd, Wide, floats, floats_mut, gather, gather_from, scatter, unpack, zeroed,
+};
 #[doc(hidden)]
 pub use {
-    double::Double,
+    double::{Double, Precise},
     libm, nalgebra,
     prefetch::{prefetch, prefetch_item},
 };

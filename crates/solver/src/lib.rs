@@ -99,10 +99,11 @@ pub struct Workspace {
 struct AnyScratch(Option<Box<dyn Any + Send + Sync>>);
 
 impl AnyScratch {
-    fn with<T: Any + Default + Send + Sync>(&mut self, work: impl FnOnce(&mut T)) {
-        let mut typed: Box<T> = self.0.take().and_then(|any| any.downcast().ok()).unwrap_or_default();
-        work(&mut typed);
-        self.0 = Some(typed);
+    fn get<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
+        if !self.0.as_ref().is_some_and(|any| any.is::<T>()) {
+            self.0 = Some(Box::<T>::default());
+        }
+        self.0.as_mut().and_then(|any| any.downcast_mut()).expect("it has just been given that type")
     }
 }
 
@@ -156,7 +157,7 @@ impl<S: SolverSpace> Step<'_, S> {
         solver.graph.find_islands(scheduler, island_search);
         let tuning = Tuning::new(settings, Method::PLAIN);
         let (records, graph) = Records::share(solver, &tuning, *simd, findings);
-        planner.with(|planner: &mut Planner<S>| planner.step(graph, &records, scheduler, chosen));
+        planner.get::<Planner<S>>().step(graph, &records, scheduler, chosen);
         solver.graph.assign_methods(chosen);
         chosen.drain(..).fold(Method::PLAIN.bit(), |methods, (_, method, _)| methods | method.bit())
     }
@@ -177,18 +178,17 @@ impl<S: SolverSpace> Step<'_, S> {
         small_groups.clear();
         for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.has(method)) {
             if group.is_shared(total_work, threads) {
-                own.callers().with(|scratch: &mut GroupScratch<S, W>| scratch.step(group, &records, scheduler));
+                own.callers().get::<GroupScratch<S, W>>().step(group, &records, scheduler);
             } else {
                 small_groups.push(index);
             }
         }
         let grain = Group::grain(total_work * method.refinement() as usize);
         scheduler.for_ranges_with(small_groups.len(), grain, own, |range, own| {
-            own.with(|scratch: &mut GroupScratch<S, W>| {
-                for &index in &small_groups[range] {
-                    scratch.step(&groups[index], &records, &mut Scheduler::alone());
-                }
-            });
+            let scratch = own.get::<GroupScratch<S, W>>();
+            for &index in &small_groups[range] {
+                scratch.step(&groups[index], &records, &mut Scheduler::alone());
+            }
         });
         solver.graph.unpack_refined(refined);
     }

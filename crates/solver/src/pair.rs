@@ -32,7 +32,13 @@ pub(crate) struct Lanes<'a> {
     pub spare_slot: u32,
 }
 
-impl Lanes<'_> {
+impl<'a> Lanes<'a> {
+    /// For reading their records, which needs no batch.
+    #[inline(always)]
+    pub fn of(entries: &'a [Entry]) -> Self {
+        Self { entries, rest: &[], batch: 0, spare_slot: 0 }
+    }
+
     /// Each lane's `field`. Spare lanes repeat the last, and their results are dropped.
     #[inline(always)]
     pub fn each(&self, field: impl Fn(&Entry) -> u32) -> Indices {

@@ -1,5 +1,6 @@
 //! [`Real`] and [`Wide`] over `fearless_simd`'s vectors.
 
+use super::doubles::DoubleLanes;
 use super::tokens::{Masks, Token};
 use super::{LANES, Wide};
 use crate::Real;
@@ -71,6 +72,8 @@ impl<I: Token> Real for Lanes<I> {
 }
 
 impl<I: Token> Wide for Lanes<I> {
+    type Doubles = DoubleLanes<I>;
+
     #[inline(always)]
     fn enable<R>(work: impl FnOnce() -> R) -> R {
         I::get().vectorize(work)
@@ -114,9 +117,48 @@ impl<I: Token> Wide for Lanes<I> {
     }
 }
 
+impl<I: Token> Default for Lanes<I> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::zero()
+    }
+}
+
+/// Passes the operators on to the vector that a type wraps.
 macro_rules! operators {
-    ($($trait:ident $method:ident $(, $assign_trait:ident $assign_method:ident)?;)*) => {$(
-        impl<I: Token> $trait for Lanes<I> {
+    ($lanes:ident) => {
+        operators! {
+            $lanes:
+            Add add, AddAssign add_assign;
+            Sub sub, SubAssign sub_assign;
+            Mul mul, MulAssign mul_assign;
+            Div div;
+        }
+
+        impl<I: Token> Neg for $lanes<I> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self(-self.0)
+            }
+        }
+
+        impl<I: Token> PartialEq for $lanes<I> {
+            #[inline(always)]
+            fn eq(&self, other: &Self) -> bool {
+                self.0.simd_eq(other.0).all_true()
+            }
+        }
+
+        impl<I: Token> fmt::Debug for $lanes<I> {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.to_array().fmt(formatter)
+            }
+        }
+    };
+    ($lanes:ident: $($trait:ident $method:ident $(, $assign_trait:ident $assign_method:ident)?;)*) => {$(
+        impl<I: Token> $trait for $lanes<I> {
             type Output = Self;
 
             #[inline(always)]
@@ -125,7 +167,7 @@ macro_rules! operators {
             }
         }
 
-        $(impl<I: Token> $assign_trait for Lanes<I> {
+        $(impl<I: Token> $assign_trait for $lanes<I> {
             #[inline(always)]
             fn $assign_method(&mut self, other: Self) {
                 *self = self.$method(other);
@@ -133,38 +175,6 @@ macro_rules! operators {
         })?
     )*};
 }
+pub(super) use operators;
 
-operators! {
-    Add add, AddAssign add_assign;
-    Sub sub, SubAssign sub_assign;
-    Mul mul, MulAssign mul_assign;
-    Div div;
-}
-
-impl<I: Token> Neg for Lanes<I> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self(-self.0)
-    }
-}
-
-impl<I: Token> Default for Lanes<I> {
-    #[inline(always)]
-    fn default() -> Self {
-        Self::zero()
-    }
-}
-
-impl<I: Token> PartialEq for Lanes<I> {
-    fn eq(&self, other: &Self) -> bool {
-        self.to_array() == other.to_array()
-    }
-}
-
-impl<I: Token> fmt::Debug for Lanes<I> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_array().fmt(formatter)
-    }
-}
+operators!(Lanes);

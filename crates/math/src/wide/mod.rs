@@ -5,6 +5,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod doubles;
 mod lanes;
 mod records;
 mod tokens;
@@ -12,13 +13,19 @@ mod tokens;
 pub use records::{Lanewise, floats, floats_mut, gather, gather_from, scatter, unpack, zeroed};
 pub use tokens::Simd;
 
-use crate::Real;
+use crate::{Precise, Real};
 
 /// The number of lanes on every platform, so that width never changes a result.
 pub const LANES: usize = 8;
 
+/// The number of `f64` that take the same room.
+pub const DOUBLE_LANES: usize = LANES / 2;
+
 /// Eight lanes. Implementations are private, and [`Simd::run`] hands out only those that the processor supports.
 pub trait Wide: Real + lanes::Sealed {
+    /// [`DOUBLE_LANES`] of `f64`, on the same instructions.
+    type Doubles: Precise;
+
     /// Runs `work`, compiled for this type's instructions.
     fn enable<R>(work: impl FnOnce() -> R) -> R;
     /// One value for each lane.

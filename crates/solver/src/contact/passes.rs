@@ -67,7 +67,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
             row.seat(Lanes { entries, ..list.lanes(first + batch) }, most, context);
         }
         for (row, entries) in rows.iter_mut().zip(entries.chunks(LANES)) {
-            with_points!(row.prepare(Lanes { entries, ..list.lanes(first) }, context));
+            with_points!(row.prepare(entries, context));
         }
     }
 }

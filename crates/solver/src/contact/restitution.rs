@@ -7,6 +7,7 @@
 use super::normal::Normal;
 use super::{Contact, RowSize};
 use crate::context::Context;
+use crate::graph::Entry;
 use crate::pair::{BodyPair, Both, Lanes};
 use crate::settings::Tuning;
 use crate::table::whole;
@@ -31,7 +32,13 @@ pub(super) struct Restitution<S: SolverSpace, W: Wide> {
 impl<S: SolverSpace, W: Wide> Restitution<S, W> {
     /// Says whether any lane may bounce in this step.
     #[inline(always)]
-    pub fn prepare<const N: usize>(&mut self, contact: &Contact<S, W>, lanes: Lanes, context: &Context<S>) -> bool {
+    pub fn prepare<const N: usize>(
+        &mut self,
+        contact: &Contact<S, W>,
+        entries: &[Entry],
+        context: &Context<S>,
+    ) -> bool {
+        let lanes = Lanes::of(entries);
         let (records, states) = (context.records, lanes.states(context));
         let params = [
             records.params.read::<BodyParams<S>, W>(&lanes.bodies(0), whole),

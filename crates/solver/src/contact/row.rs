@@ -5,6 +5,7 @@ use super::normal::Normal;
 use super::restitution::Restitution;
 use super::{Contact, Impulses, RowSize};
 use crate::context::{Context, Pass};
+use crate::graph::Entry;
 use crate::pair::{BodyPair, Both, Lanes};
 use crate::table::{Indices, prefetch_later, whole};
 use crate::{Method, SolverSpace};
@@ -101,7 +102,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
 
     /// Builds the rows, and applies the last step's impulses.
     #[inline(always)]
-    pub(super) fn prepare<const N: usize>(&mut self, lanes: Lanes, context: &Context<S>) {
+    pub(super) fn prepare<const N: usize>(&mut self, entries: &[Entry], context: &Context<S>) {
         self.prefetch_next::<N>(Pass::Prepare, context);
         let contact = context.records.contacts.read::<Contact<S>, W>(&self.ids, whole);
         let scales = self.pair.load(context);
@@ -129,7 +130,7 @@ impl<S: SolverSpace, W: Wide, R: RowSize<S>> ContactRow<S, W, R> {
                 .extras
                 .get_or_insert_with(|| Extras::first(context))
                 .restitution
-                .prepare::<N>(&contact, lanes, context);
+                .prepare::<N>(&contact, entries, context);
         if self.bounces {
             context.request_restitution();
         }

@@ -2,9 +2,9 @@
 
 use super::kick::{Kick, MAX_ERROR};
 use super::row::Row;
-use super::spatial::{Bounded, Spatial};
+use super::spatial::Spatial;
 use crate::{AxisSettings, AxisState, Coordinate, NO_LIMIT, SolverSpace};
-use scruff_math::{Double, Real};
+use scruff_math::{Double, Precise, Real};
 use std::ops::Range;
 
 /// What a row of an axis does.

@@ -4,6 +4,7 @@
 //! moved against another by more than [`STILLNESS`]. Otherwise the step is taken as usual.
 
 use super::island::Island;
+use super::kick::Run;
 use super::node::{Path, velocity_of};
 use super::spatial::Spatial;
 use crate::context::Records;
@@ -42,9 +43,12 @@ impl Calm {
         }
     }
 
-    /// For [`Kick::series`](super::kick::Kick::series).
-    pub fn substeps(self) -> u32 {
-        u32::from(self == Self::Falling)
+    /// The run that is tried for a step of `span`.
+    pub fn run(self, span: f64) -> Run {
+        match self {
+            Self::Still => Run::of_lone_kick(span),
+            Self::Falling => Run::new(span, 1),
+        }
     }
 
     /// Whether it has lasted through a step of `span`. Each body gives its path, its last velocity and its size.

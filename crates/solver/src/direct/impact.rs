@@ -10,8 +10,9 @@ use super::manifold::{Manifold, keep_to_budgets};
 use super::node::Node;
 use super::problem::Problem;
 use super::row::Row;
-use super::spatial::{Bounded, Spatial};
+use super::spatial::Spatial;
 use crate::{Settings, SolverSpace};
+use scruff_math::Precise;
 
 /// The most impacts at one moment. What still approaches after them does not bounce.
 const MAX_ROUNDS: usize = 64;

@@ -3,16 +3,17 @@
 use super::axis::{Axis, Role};
 use super::island::Edge;
 use super::kick::{Bulk, Kick};
+use super::link::{Levers, frames_of, store_loads};
 use super::mimic::Mimic;
 use super::node::{Node, Path};
 use super::problem::{Extension, Problem};
 use super::row::Row;
-use super::spatial::{Bounded, Spatial, narrow, widen, widen_pose};
+use super::spatial::{Spatial, widen};
 use crate::context::Records;
 use crate::joint::Frames;
-use crate::{AxisSettings, AxisState, BodyState, Coordinate, JointLayout, Loads, Reaction, SolverSpace, Transmission};
+use crate::{AxisSettings, AxisState, Coordinate, JointLayout, Reaction, SolverSpace, Transmission};
 use scruff_math::prelude::*;
-use scruff_math::{Double, Vect};
+use scruff_math::{Double, Precise, Vect};
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -35,14 +36,6 @@ struct Link<S: SolverSpace> {
     total: Reaction<S, Double>,
 }
 
-/// Where a joint's force acts on each body.
-#[derive(Clone, Copy, Debug, Default)]
-struct Levers<S: SolverSpace> {
-    arms: [Vect<S, Double>; 2],
-    /// The length of a rod or rope, which the force lies along. Other joints have an endless one.
-    spans: [f64; 2],
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Joints<S: SolverSpace> {
     links: Vec<Link<S>>,
@@ -57,27 +50,6 @@ pub(super) struct Joints<S: SolverSpace> {
 #[inline(always)]
 fn both<T>(of: impl Fn(usize) -> T) -> [T; 2] {
     [of(0), of(1)]
-}
-
-#[inline(always)]
-fn widen_state<S: SolverSpace>(state: &BodyState<S>) -> BodyState<S, Double> {
-    BodyState {
-        pose: widen_pose(&state.pose),
-        residue: widen(state.residue),
-        arm: widen(state.arm),
-        ..BodyState::default()
-    }
-}
-
-/// A joint's frames as the step begins, and its bodies' states.
-#[inline(always)]
-pub(super) fn frames_of<S: SolverSpace>(
-    edge: &Edge,
-    records: &Records<S>,
-) -> (Frames<S, Double>, [BodyState<S, Double>; 2]) {
-    let (joint, states) =
-        (records.joints.get(edge.id), both(|side| widen_state(records.states.get(edge.bodies[side]))));
-    (Frames::new(&both(|side| widen_pose(&joint.mounting.frames[side])), &states), states)
 }
 
 impl<S: SolverSpace> Joints<S> {
@@ -110,7 +82,7 @@ impl<S: SolverSpace> Joints<S> {
         }
         let slides =
             mimicked.is_some_and(|[follower, _]| follower.layout.only_freedom::<S>() == Some(Coordinate::Slide(0)));
-        let (frames, states) = frames_of(edge, records);
+        let (frames, states) = frames_of(|_| edge, records);
         let Transmission { sheaves, ratio, aim, aim_spin, .. } = joint.transmission;
         let (aim, aim_spin) = (Rotation::from_parts(widen(aim.parts())), widen(aim_spin));
         let (ratio, offset) = (Double::splat(ratio), Double::zero());
@@ -125,8 +97,7 @@ impl<S: SolverSpace> Joints<S> {
             let (coordinate, is_locked) = layout.get(index);
             let settings = index.checked_sub(layout.locks()).map_or_else(AxisSettings::default, |i| axis_settings[i]);
             let state = axis_states.get(index).copied().unwrap_or_default();
-            let (scale, unit) =
-                if coordinate.is_angle() && !slides { (scales.angular, 1.0) } else { (scales.linear, scales.size) };
+            let (scale, unit) = scales.of(coordinate.is_angle() && !slides);
             let first = problem.rows.len();
             for role in Role::all(&settings) {
                 let force = role.impulse(&state) * f64::from(records.tuning.inverse_h);
@@ -250,7 +221,7 @@ impl<S: SolverSpace> Joints<S> {
                     wrench.add(&row.jacobian[1], row.scale.rigid_weight * axis.violation(role, time_left));
                 }
             }
-            link.load(&link.reaction(&wrench), nodes);
+            link.levers.load(&link.levers.reaction(&wrench), link.nodes, nodes);
         }
     }
 
@@ -266,7 +237,7 @@ impl<S: SolverSpace> Joints<S> {
         for link in &mut self.links {
             let mut wrench = Spatial::default();
             rows[link.rows.clone()].iter().for_each(|row| wrench.add(&row.jacobian[1], row.impulse));
-            let Reaction { force, torque } = link.reaction(&wrench);
+            let Reaction { force, torque } = link.levers.reaction(&wrench);
             link.total = Reaction { force: link.total.force + force, torque: link.total.torque + torque };
         }
     }
@@ -274,8 +245,8 @@ impl<S: SolverSpace> Joints<S> {
     /// Loads the nodes with the rows' forces.
     pub fn load(&mut self, rows: &[Row<S>], nodes: &mut [Node<S>]) {
         for link in &mut self.links {
-            link.present = link.reaction(&link.wrench(rows));
-            link.load(&link.present, nodes);
+            link.present = link.levers.reaction(&link.wrench(rows));
+            link.levers.load(&link.present, link.nodes, nodes);
         }
     }
 
@@ -288,20 +259,14 @@ impl<S: SolverSpace> Joints<S> {
     }
 
     pub fn store(&self, rows: &[Row<S>], records: &Records<S>) {
-        let (h, rate) = (f64::from(records.tuning.h), Double::splat(1.0 / records.tuning.settings.dt));
+        let h = f64::from(records.tuning.h);
         for link in &self.links {
             let joint = records.joints.own(link.id as usize);
             let states: &mut [AxisState] = records.own_axis_states(joint);
             for (state, axis) in states.iter_mut().zip(&self.axes[link.axes.clone()]) {
                 *state = AxisState { former_value: state.value, ..axis.state(&self.roles, rows, h) };
             }
-            let pivot_impulse = narrow(link.wrench(rows).times(if states.is_empty() { h } else { 0.0 }).linear());
-            let reaction =
-                Reaction { force: narrow(link.total.force * rate), torque: narrow(link.total.torque * rate) };
-            joint.loads = Loads { pivot_impulse, reaction };
-            if joint.mounting.breaks_under(&reaction) {
-                records.findings().overloaded.push(link.id);
-            }
+            store_loads(link.id, link.wrench(rows).linear(), &link.total, 0, records);
         }
     }
 }
@@ -317,7 +282,7 @@ impl<S: SolverSpace> Link<S> {
         let frames = self.frames.moved(&[paths[0].progress, paths[1].progress]);
         let transmission = self.transmission.after([paths[0].progress.travel, paths[1].progress.travel]);
         let (arms, gap) = (frames.anchors.arms, frames.anchors.gap());
-        self.next_levers = Levers { arms: [arms[0] + gap, arms[1]], spans: [f64::INFINITY; 2] };
+        self.next_levers = Levers::of(&frames);
         for axis in &mut axes[self.axes.clone()] {
             let measure = axis.coordinate.measure(axis.is_locked, &frames, &transmission, Double(axis.next.0));
             axis.next = (measure.value.0, both(|side| Spatial::new(measure.forces[side], measure.torques[side])));
@@ -357,22 +322,6 @@ impl<S: SolverSpace> Link<S> {
         let mut wrench = Spatial::default();
         rows[self.rows.clone()].iter().for_each(|row| wrench.add(&row.jacobian[1], row.force));
         wrench
-    }
-
-    #[inline(always)]
-    fn reaction(&self, wrench: &Spatial<S>) -> Reaction<S, Double> {
-        Reaction { force: wrench.linear(), torque: wrench.angular() - S::cross(self.levers.arms[1], wrench.linear()) }
-    }
-
-    #[inline(always)]
-    fn load(&self, reaction: &Reaction<S, Double>, nodes: &mut [Node<S>]) {
-        let (force, torque) = (reaction.force.length().0, reaction.torque.length().0);
-        for side in 0..2 {
-            if let Some(node) = nodes.get_mut(self.nodes[side] as usize) {
-                node.load.add_force(force, self.levers.arms[side], self.levers.spans[side]);
-                node.load.add_torque(torque);
-            }
-        }
     }
 }
 

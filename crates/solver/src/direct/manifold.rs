@@ -6,11 +6,11 @@ use super::node::Path;
 use super::patch::{Patch, couple};
 use super::problem::{Cone, Problem};
 use super::row::Row;
-use super::spatial::{Bounded, Spatial, narrow, widen};
+use super::spatial::{Spatial, narrow, widen};
 use crate::context::Records;
 use crate::{Contact, Impulses, ROCKING_IMPACT, Settings, SolverSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Double, Vect};
+use scruff_math::{Double, Precise, Vect};
 use std::ops::Range;
 
 /// The share of an overlap that one step corrects, so that what soft contacts let sink does not jump out.

@@ -1,28 +1,29 @@
 //! A sparse symmetric matrix with a block for each body and each pair of neighbours, and its `L D Lᵀ` factorisation.
 
 use super::pattern::Pattern;
-use super::spatial::{Block, Bounded, Spatial};
+use super::spatial::{Block, Spatial};
 use crate::SolverSpace;
+use scruff_math::Precise;
 
 /// Rounding may leave a pivot no smaller than this share of the entry that it came from.
 const LEAST_PIVOT: f64 = 1e-15;
 
 #[derive(Debug, Default)]
-pub(super) struct Matrix<S: SolverSpace> {
+pub(super) struct Matrix<S: SolverSpace, P: Precise = f64> {
     pub pattern: Pattern,
     /// By column. Once factored, these and `below` hold `L D`.
-    diagonal: Vec<Block<S>>,
-    below: Vec<Block<S>>,
-    inverse_pivots: Vec<Spatial<S>>,
-    permuted: Vec<Spatial<S>>,
+    diagonal: Vec<Block<S, P>>,
+    below: Vec<Block<S, P>>,
+    inverse_pivots: Vec<Spatial<S, P>>,
+    permuted: Vec<Spatial<S, P>>,
 }
 
-impl<S: SolverSpace> Matrix<S> {
-    const N: usize = Spatial::<S>::LEN;
+impl<S: SolverSpace, P: Precise> Matrix<S, P> {
+    const N: usize = Spatial::<S, P>::LEN;
 
     /// Makes it block diagonal, with a block for each body.
     #[inline(always)]
-    pub fn reset(&mut self, blocks: &[Block<S>]) {
+    pub fn reset(&mut self, blocks: &[Block<S, P>]) {
         let count = self.pattern.len();
         self.diagonal.resize(count, Default::default());
         self.inverse_pivots.resize(count, Default::default());
@@ -40,7 +41,7 @@ impl<S: SolverSpace> Matrix<S> {
 
     /// Adds `weight × Jᵀ J` for each of `rows`, which are between two different bodies.
     #[inline(always)]
-    pub fn add_rows<'a>(&mut self, bodies: [u32; 2], rows: impl Iterator<Item = (&'a [Spatial<S>; 2], f64)> + Clone) {
+    pub fn add_rows<'a>(&mut self, bodies: [u32; 2], rows: impl Iterator<Item = (&'a [Spatial<S, P>; 2], P)> + Clone) {
         let columns = [self.pattern.column(bodies[0]), self.pattern.column(bodies[1])];
         for side in 0..2 {
             if let Some(column) = columns[side] {
@@ -55,7 +56,7 @@ impl<S: SolverSpace> Matrix<S> {
 
     /// Adds `weight × a aᵀ`.
     #[inline(always)]
-    pub fn add_square(&mut self, body: u32, a: &Spatial<S>, weight: f64) {
+    pub fn add_square(&mut self, body: u32, a: &Spatial<S, P>, weight: P) {
         if let Some(column) = self.pattern.column(body) {
             a.add_outer(a, weight, &mut self.diagonal[column]);
         }
@@ -63,7 +64,7 @@ impl<S: SolverSpace> Matrix<S> {
 
     /// Adds `weight × (a bᵀ + b aᵀ)`.
     #[inline(always)]
-    pub fn add_coupling(&mut self, bodies: [u32; 2], [a, b]: [&Spatial<S>; 2], weight: f64) {
+    pub fn add_coupling(&mut self, bodies: [u32; 2], [a, b]: [&Spatial<S, P>; 2], weight: P) {
         let (Some(first), Some(second)) = (self.pattern.column(bodies[0]), self.pattern.column(bodies[1])) else {
             return;
         };
@@ -79,7 +80,9 @@ impl<S: SolverSpace> Matrix<S> {
     pub fn factor(&mut self) {
         // Until a column's turn, this holds the least that its pivots may be.
         for (least, block) in self.inverse_pivots.iter_mut().zip(&self.diagonal) {
-            (0..Self::N).for_each(|k| least[k] = LEAST_PIVOT * block[k][k]);
+            for k in 0..Self::N {
+                least[k] = block[k][k].times(LEAST_PIVOT);
+            }
         }
         for column in 0..self.diagonal.len() {
             self.factor_column(column);
@@ -94,7 +97,7 @@ impl<S: SolverSpace> Matrix<S> {
         Self::for_freedoms(
             #[inline(always)]
             |k| {
-                inverses[k] = 1.0 / block[k][k].at_least(inverses[k]);
+                inverses[k] = P::from(1.0) / block[k][k].at_least(inverses[k]);
                 let pivot_column = block[k];
                 for later in k + 1..Self::N {
                     block[later].add(&pivot_column, -pivot_column[later] * inverses[k]);
@@ -137,21 +140,23 @@ impl<S: SolverSpace> Matrix<S> {
         let (done, later) = self.below.split_at_mut(blocks.end);
         for first in blocks.clone() {
             let mut scaled = done[first];
-            (0..Self::N).for_each(|k| scaled[k] = scaled[k].times(-self.inverse_pivots[column][k]));
-            add_product::<S>(&done[first], &scaled, &mut self.diagonal[rows[first] as usize]);
+            for k in 0..Self::N {
+                scaled[k] = scaled[k].times(-self.inverse_pivots[column][k]);
+            }
+            add_product::<S, P>(&done[first], &scaled, &mut self.diagonal[rows[first] as usize]);
             let mut target = self.pattern.blocks(rows[first] as usize).start;
             for second in first + 1..blocks.end {
                 while rows[target] < rows[second] {
                     target += 1;
                 }
-                add_product::<S>(&done[second], &scaled, &mut later[target - blocks.end]);
+                add_product::<S, P>(&done[second], &scaled, &mut later[target - blocks.end]);
             }
         }
     }
 
     /// Divides `vector` by the factored matrix. Bodies that do not respond get zero.
     #[inline(always)]
-    pub fn solve(&mut self, vector: &mut [Spatial<S>]) {
+    pub fn solve(&mut self, vector: &mut [Spatial<S, P>]) {
         for (body, part) in (0..).zip(&*vector) {
             if let Some(column) = self.pattern.column(body) {
                 self.permuted[column] = *part;
@@ -175,21 +180,26 @@ impl<S: SolverSpace> Matrix<S> {
             #[inline(always)]
             |k| {
                 own[k] *= self.inverse_pivots[column][k];
-                (k + 1..Self::N).for_each(|later| own[later] -= block[k][later] * own[k]);
+                let known = own[k];
+                for later in k + 1..Self::N {
+                    own[later] -= block[k][later] * known;
+                }
             },
         );
         self.permuted[column] = own;
         for index in self.pattern.blocks(column) {
-            self.permuted[self.pattern.rows()[index] as usize].add(&own.transformed(&self.below[index]), -1.0);
+            self.permuted[self.pattern.rows()[index] as usize].add(&own.transformed(&self.below[index]), P::from(-1.0));
         }
     }
 
     #[inline(always)]
     fn substitute_back(&mut self, column: usize) {
-        let (block, mut own, mut known) = (&self.diagonal[column], self.permuted[column], Spatial::<S>::default());
+        let (block, mut own, mut known) = (&self.diagonal[column], self.permuted[column], Spatial::<S, P>::default());
         for index in self.pattern.blocks(column) {
             let other = &self.permuted[self.pattern.rows()[index] as usize];
-            (0..Self::N).for_each(|k| known[k] += self.below[index][k].dot(other));
+            for k in 0..Self::N {
+                known[k] += self.below[index][k].dot(other);
+            }
         }
         Self::for_freedoms(
             #[inline(always)]
@@ -207,10 +217,10 @@ impl<S: SolverSpace> Matrix<S> {
 
 /// Adds `left × rightᵀ` to `block`.
 #[inline(always)]
-fn add_product<S: SolverSpace>(left: &Block<S>, right: &Block<S>, block: &mut Block<S>) {
-    for column in 0..Spatial::<S>::LEN {
+fn add_product<S: SolverSpace, P: Precise>(left: &Block<S, P>, right: &Block<S, P>, block: &mut Block<S, P>) {
+    for column in 0..Spatial::<S, P>::LEN {
         let mut sum = block[column];
-        for k in 0..Spatial::<S>::LEN {
+        for k in 0..Spatial::<S, P>::LEN {
             sum.add(&left[k], right[k][column]);
         }
         block[column] = sum;
@@ -219,15 +229,15 @@ fn add_product<S: SolverSpace>(left: &Block<S>, right: &Block<S>, block: &mut Bl
 
 /// Adds `weight × J[down] J[across]ᵀ` to `block`, for each of `rows`.
 #[inline(always)]
-fn add_products<'a, S: SolverSpace>(
-    block: &mut Block<S>,
+fn add_products<'a, S: SolverSpace, P: Precise>(
+    block: &mut Block<S, P>,
     [down, across]: [usize; 2],
-    rows: impl Iterator<Item = (&'a [Spatial<S>; 2], f64)>,
+    rows: impl Iterator<Item = (&'a [Spatial<S, P>; 2], P)>,
 ) {
     // A copy stays in registers.
     let mut sum = *block;
     for (jacobian, weight) in rows {
-        if weight != 0.0 {
+        if weight != P::default() {
             jacobian[down].add_outer(&jacobian[across], weight, &mut sum);
         }
     }

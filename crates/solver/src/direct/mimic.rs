@@ -3,7 +3,7 @@
 
 use super::axis::Axis;
 use super::island::Edge;
-use super::joints::frames_of;
+use super::link::frames_of;
 use super::node::Path;
 use super::spatial::Spatial;
 use crate::context::Records;
@@ -40,7 +40,7 @@ impl<S: SolverSpace> Mimic<S> {
                 axes[1 + side].next.0 = state.value.into();
             }
             let weight = if side == 0 { 1.0 } else { -f64::from(transmission.ratio) };
-            Side { nodes: edge.nodes, frames: frames_of(edge, records).0, coordinate, weight }
+            Side { nodes: edge.nodes, frames: frames_of(|_| edge, records).0, coordinate, weight }
         });
         Self { sides, offset: transmission.offset.into(), next_housings: Default::default() }
     }

@@ -9,7 +9,8 @@
 //! | `stepper`, `kick` | an island's step, and its timing and tolerances |
 //! | `calm` | a shorter step for an island that has converged |
 //! | `articulation` | the same step in joint space, which is tried first for a driven tree |
-//! | `node`, `joints`, `axis`, `manifold`, `patch`, `fluids` | what each part adds to a kick's problem |
+//! | `linkage` | the same step in lanes, for islands of one topology whose joints only lock |
+//! | `node`, `joints`, `link`, `axis`, `manifold`, `patch`, `fluids` | what each part adds to a kick's problem |
 //! | `impact` | bounces |
 //! | `problem`, `row` | Newton's method on that problem |
 //! | `matrix`, `pattern`, `spatial` | the linear algebra |
@@ -22,6 +23,8 @@ mod impact;
 mod island;
 mod joints;
 mod kick;
+mod link;
+mod linkage;
 mod manifold;
 mod matrix;
 mod mimic;
@@ -34,4 +37,5 @@ mod spatial;
 mod stepper;
 
 pub(crate) use island::{Island, is_in_reach};
+pub(crate) use linkage::{Linkage, LinkageStepper};
 pub(crate) use stepper::Stepper;

@@ -1,79 +1,82 @@
 //! A body in the direct solver: its momentum, its mass matrix, and how it moves through a substep.
 
-use super::kick::Kick;
-use super::spatial::{Block, Bounded, Spatial, narrow_motion, widen, widen_rotation};
+use super::kick::{Kick, MAX_DRIFT_ERROR};
+use super::spatial::{Block, Spatial, each_lane, narrow_motion, widen, widen_lanes, widen_rotation};
 use crate::body::Progress;
+use crate::context::Records;
 use crate::space::recast;
-use crate::{BodyParams, BodyState, Settings, SolverSpace};
+use crate::{BodyParams, BodyState, SolverSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Ang, Double, Inertia, Rot, Vect};
+use scruff_math::{Ang, Double, Inertia, Precise, Rot, Vect};
 
 /// The mass or inertia of a locked axis. No impulse that an `f32` can hold moves it.
 const LOCKED: f64 = 1e100;
 
 /// How the loads of joints resist a body's turning and moving, only because their arms and directions would change.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct GeometricStiffness<S: SolverSpace> {
-    pub linear: f64,
-    pub angular: Inertia<S, Double>,
+pub(super) struct GeometricStiffness<S: SolverSpace, P: Precise = f64> {
+    pub linear: P,
+    pub angular: Inertia<S, Double<P>>,
 }
 
 /// A dynamic body.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Node<S: SolverSpace> {
-    pub id: u32,
+pub(super) struct Node<S: SolverSpace, P: Precise = f64> {
     /// The side of a cube that is like it.
-    pub size: f64,
-    pub mass: f64,
+    pub size: P,
+    pub mass: P,
     /// At most its inertia about any axis.
-    pub least_inertia: f64,
+    pub least_inertia: P,
     /// What the present loads come to.
-    pub load: GeometricStiffness<S>,
+    pub load: GeometricStiffness<S, P>,
     /// The part of that which a substep is too long to follow, and which is therefore taken implicitly.
-    stiffness: GeometricStiffness<S>,
-    masses: Vect<S, Double>,
-    local_inertia: Inertia<S, Double>,
-    turns: Ang<S, Double>,
-    inertia: Inertia<S, Double>,
-    inverse_inertia: Inertia<S, Double>,
+    stiffness: GeometricStiffness<S, P>,
+    masses: Vect<S, Double<P>>,
+    local_inertia: Inertia<S, Double<P>>,
+    turns: Ang<S, Double<P>>,
+    inertia: Inertia<S, Double<P>>,
+    inverse_inertia: Inertia<S, Double<P>>,
     tumbles: bool,
-    first_rotation: Rot<S, Double>,
-    first_velocity: Spatial<S>,
+    first_rotation: Rot<S, Double<P>>,
+    /// Its velocity as the present run of substeps began.
+    pub first_velocity: Spatial<S, P>,
     /// Its velocity before the present kick.
-    former_velocity: Spatial<S>,
-    force: Spatial<S>,
-    damping: [f64; 2],
-    momentum: Spatial<S>,
+    former_velocity: Spatial<S, P>,
+    force: Spatial<S, P>,
+    damping: [P; 2],
+    momentum: Spatial<S, P>,
 }
 
 /// How far a body, dynamic or not, has got in this step.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Path<S: SolverSpace> {
-    pub progress: Progress<S, Double>,
+pub(super) struct Path<S: SolverSpace, P: Precise = f64> {
+    pub progress: Progress<S, Double<P>>,
     /// The sum of its turns.
-    pub turn: Ang<S, Double>,
+    pub turn: Ang<S, Double<P>>,
 }
 
-impl<S: SolverSpace> Path<S> {
+impl<S: SolverSpace, P: Precise> Path<S, P> {
     #[inline(always)]
-    pub fn after(&self, velocity: &Spatial<S>, time: f64) -> Self {
-        let shift = velocity.times(time);
-        let rotation = Rot::<S, Double>::from_small_turn(shift.angular()) * self.progress.rotation;
+    pub fn after(&self, velocity: &Spatial<S, P>, time: f64) -> Self {
+        let shift = velocity.times(time.into());
+        let rotation = Rot::<S, Double<P>>::from_small_turn(shift.angular()) * self.progress.rotation;
         Self {
             progress: Progress { rotation, travel: self.progress.travel + shift.linear() },
             turn: self.turn + shift.angular(),
         }
     }
 
-    pub fn finish(&self, velocity: &Spatial<S>, params: &BodyParams<S>, state: &mut BodyState<S>) {
-        let rotation = Rotation::from_parts(narrow_motion(self.progress.rotation.parts()));
-        let progress = Progress { rotation, travel: narrow_motion(self.progress.travel) };
-        state.finish_step(
-            narrow_motion(velocity.linear()),
-            narrow_motion(velocity.angular()),
+    /// Writes one lane to its body.
+    #[inline(always)]
+    pub fn finish(&self, velocity: &Spatial<S, P>, lane: usize, body: u32, records: &Records<S>) {
+        let rotation = Rotation::from_parts(narrow_motion(self.progress.rotation.parts(), lane));
+        let progress = Progress { rotation, travel: narrow_motion(self.progress.travel, lane) };
+        records.states.own(body as usize).finish_step(
+            narrow_motion(velocity.linear(), lane),
+            narrow_motion(velocity.angular(), lane),
             &progress,
-            narrow_motion(self.turn),
-            params,
+            narrow_motion(self.turn, lane),
+            records.params.get(body),
         );
     }
 }
@@ -82,132 +85,159 @@ pub(super) fn velocity_of<S: SolverSpace>(state: &BodyState<S>) -> Spatial<S> {
     Spatial::new(widen(state.velocity), widen(state.spin))
 }
 
-impl<S: SolverSpace> Node<S> {
-    pub fn new(id: u32, state: &BodyState<S>, params: &BodyParams<S>, settings: &Settings<S>) -> Self {
-        let mass = f64::from(params.mass());
-        let masses =
-            Vect::<S, Double>::from_fn(|axis| Double(if params.inverse_mass[axis] > 0.0 { mass } else { LOCKED }));
-        let weight: Vect<S, Double> = widen(params.free_fall(settings.gravity));
+pub(super) fn tumbles<S: SolverSpace>(params: &BodyParams<S>) -> bool {
+    S::DIM == 3 && params.gyroscopic > 0.0
+}
+
+impl<S: SolverSpace, P: Precise> Node<S, P> {
+    /// Of each lane's `body`. All must tumble, or none.
+    #[inline(always)]
+    pub fn new(body: impl Fn(usize) -> u32, records: &Records<S>) -> Self {
+        let (states, params) = (each_lane::<P, _>(&records.states, &body), each_lane::<P, _>(&records.params, &body));
+        let settings = &records.tuning.settings;
+        let mass = P::from_lanes(|lane| params[lane].mass().into());
+        let mut masses: Vect<S, Double<P>> = widen_lanes(|lane| params[lane].inverse_mass);
+        for axis in 0..S::DIM {
+            masses[axis] = Real::select(masses[axis].above(Real::zero()), Double(mass), Double(LOCKED.into()));
+        }
+        let weight: Vect<S, Double<P>> = widen_lanes(|lane| params[lane].free_fall(settings.gravity));
+        let force = weight * Double(mass) + widen_lanes(|lane| params[lane].force);
         let mut node = Self {
-            id,
-            size: params.size(settings).into(),
+            size: P::from_lanes(|lane| params[lane].size(settings).into()),
             mass,
             masses,
-            local_inertia: Tensor::from_fn(|row, column| Double::splat(params.inertia.get(row, column))),
-            turns: widen(params.turns),
-            tumbles: S::DIM == 3 && params.gyroscopic > 0.0,
-            first_rotation: widen_rotation::<S>(state.pose.rotation),
-            first_velocity: velocity_of(state),
-            force: Spatial::new(weight * Double(mass) + widen(params.force), widen(params.torque)),
-            damping: [params.linear_damping.into(), params.angular_damping.into()],
+            local_inertia: Tensor::from_fn(
+                #[inline(always)]
+                |row, column| Double(P::from_lanes(|lane| params[lane].inertia.get(row, column).into())),
+            ),
+            turns: widen_lanes(|lane| params[lane].turns),
+            tumbles: tumbles(params[0]),
+            first_rotation: widen_rotation::<S, P>(|lane| states[lane].pose.rotation),
+            first_velocity: Spatial::new(
+                widen_lanes(|lane| states[lane].velocity),
+                widen_lanes(|lane| states[lane].spin),
+            ),
+            force: Spatial::new(force, widen_lanes(|lane| params[lane].torque)),
+            damping: [
+                P::from_lanes(|lane| params[lane].linear_damping.into()),
+                P::from_lanes(|lane| params[lane].angular_damping.into()),
+            ],
             ..Self::default()
         };
         node.turn_inertia(Rotation::identity());
-        node.least_inertia = 1.0 / node.inverse_inertia.trace().0.at_least(1.0 / LOCKED);
+        node.least_inertia = P::from(1.0) / node.inverse_inertia.trace().0.at_least(P::from(1.0 / LOCKED));
         node.momentum = node.momentum_at(&node.first_velocity);
         node
     }
 
     /// `rotation` is how far it has turned in this step.
-    #[inline]
-    pub fn turn_inertia(&mut self, rotation: Rot<S, Double>) {
+    #[inline(always)]
+    pub fn turn_inertia(&mut self, rotation: Rot<S, Double<P>>) {
         let inertia = S::rotate_inertia(rotation * self.first_rotation, self.local_inertia);
-        self.inertia = Tensor::from_fn(|row, column| inertia.get(row, column) * self.turns[row] * self.turns[column]);
+        self.inertia = Tensor::from_fn(
+            #[inline(always)]
+            |row, column| inertia.get(row, column) * self.turns[row] * self.turns[column],
+        );
         // An `f32` inertia is good to seven digits, which can leave a needle with less than none about its own axis.
-        let least = 1e-7 * self.inertia.trace().0;
+        let least = self.inertia.trace().0.times(1e-7);
         for axis in 0..S::SPINS {
             let own = self.inertia.get(axis, axis).0;
-            self.inertia.set(axis, axis, Double(if own > 0.0 { own + least } else { LOCKED }));
+            self.inertia.set(axis, axis, Double(P::select(P::default().below(own), own + least, LOCKED.into())));
         }
-        self.inverse_inertia = invert::<S>(&self.inertia);
+        self.inverse_inertia = invert::<S, P>(&self.inertia);
     }
 
     #[inline(always)]
-    pub fn momentum_at(&self, velocity: &Spatial<S>) -> Spatial<S> {
+    pub fn momentum_at(&self, velocity: &Spatial<S, P>) -> Spatial<S, P> {
         Spatial::new(velocity.linear().times(self.masses), self.inertia.apply(velocity.angular()))
     }
 
     /// The change of velocity that an impulse gives it alone.
     #[inline(always)]
-    pub fn response(&self, impulse: &Spatial<S>) -> Spatial<S> {
+    pub fn response(&self, impulse: &Spatial<S, P>) -> Spatial<S, P> {
         let linear = Linear::from_fn(|axis| Double(impulse[axis]) / self.masses[axis]);
         Spatial::new(linear, self.inverse_inertia.apply(impulse.angular()))
     }
 
     /// Its velocity if no constraint acted in this kick.
-    pub fn free_velocity(&self) -> Spatial<S> {
+    pub fn free_velocity(&self) -> Spatial<S, P> {
         self.response(&self.momentum)
     }
 
-    pub fn add_free_velocity(&mut self, change: &Spatial<S>) {
-        self.momentum.add(&self.momentum_at(change), 1.0);
+    pub fn add_free_velocity(&mut self, change: &Spatial<S, P>) {
+        self.momentum.add(&self.momentum_at(change), P::from(1.0));
     }
 
-    pub fn kinetic_energy(&self, velocity: &Spatial<S>) -> f64 {
+    #[inline(always)]
+    pub fn kinetic_energy(&self, velocity: &Spatial<S, P>) -> P {
         let spin = velocity.angular().times(self.turns);
-        let inertia = if self.least_inertia < 1e-3 * LOCKED { self.inertia.apply(spin).dot(spin).0 } else { 0.0 };
-        0.5 * (self.mass * velocity.linear().length_squared().0 + inertia)
+        let can_turn = self.least_inertia.below(P::from(1e-3 * LOCKED));
+        let inertia = P::select(can_turn, self.inertia.apply(spin).dot(spin).0, P::default());
+        (self.mass * velocity.linear().length_squared().0 + inertia).times(0.5)
     }
 
     /// Its inertia about a point at `distance` from its centre of mass, roughly.
-    pub fn inertia_at(&self, distance_squared: f64) -> f64 {
+    #[inline(always)]
+    pub fn inertia_at(&self, distance_squared: P) -> P {
         self.mass * (distance_squared + self.size * self.size)
     }
 
     /// Applies gravity, forces and damping.
-    #[inline]
-    pub fn accelerate(&mut self, velocity: &Spatial<S>, duration: f64) {
+    #[inline(always)]
+    pub fn accelerate(&mut self, velocity: &Spatial<S, P>, duration: f64) {
         self.former_velocity = *velocity;
         let angular = self.momentum.angular();
         self.momentum = self.momentum_at(velocity);
         if self.tumbles {
             self.momentum = Spatial::new(self.momentum.linear(), angular);
         }
-        self.momentum.add(&self.force, duration);
-        if self.damping != [0.0; 2] {
-            let [linear, angular] = self.damping.map(|damping| Double(1.0 / (1.0 + duration * damping)));
+        self.momentum.add(&self.force, duration.into());
+        if P::any(P::default().below(self.damping[0] + self.damping[1])) {
+            let one = P::from(1.0);
+            let linear = Double(one / (one + self.damping[0].times(duration)));
+            let angular = Double(one / (one + self.damping[1].times(duration)));
             self.momentum = Spatial::new(self.momentum.linear() * linear, self.momentum.angular() * angular);
         }
     }
 
     /// `M` and `p` of the [problem](super::problem), if it will leave the kick at about `velocity`.
-    #[inline]
-    pub fn equation(&self, velocity: &Spatial<S>, kick: &Kick) -> (Block<S>, Spatial<S>) {
+    #[inline(always)]
+    pub fn equation(&self, velocity: &Spatial<S, P>, kick: &Kick) -> (Block<S, P>, Spatial<S, P>) {
         let mut momentum = self.momentum;
         if self.tumbles {
-            momentum.add(&Spatial::new(Linear::zero(), self.gyroscopic_term(velocity, kick.drift)), -1.0);
+            momentum.add(&Spatial::new(Linear::zero(), self.gyroscopic_term(velocity, kick.drift)), P::from(-1.0));
         }
         if !kick.is_cautious {
-            momentum.add(&self.stiffness.force(&self.first_velocity), kick.duration * kick.h);
+            momentum.add(&self.stiffness.force(&self.first_velocity), P::from(kick.duration * kick.h));
         }
         (self.stiffened_mass(&self.stiffness, kick.duration * kick.h), momentum)
     }
 
     /// The work that `path` has done against gravity and the user's force.
-    pub fn lift_along(&self, path: &Path<S>) -> f64 {
+    pub fn lift_along(&self, path: &Path<S, P>) -> P {
         -self.force.linear().dot(path.progress.travel).0
     }
 
     /// A bound on the impulse that stops it, and holds it against its forces for `time`.
-    pub fn most_impulse(&self, velocity: &Spatial<S>, time: f64) -> f64 {
+    pub fn most_impulse(&self, velocity: &Spatial<S, P>, time: f64) -> P {
         let speed = velocity.linear().length().0 + velocity.angular().length().0 * self.size;
-        self.mass * speed + time * (self.force.linear().length().0 + self.force.angular().length().0 / self.size)
+        self.mass * speed + (self.force.linear().length().0 + self.force.angular().length().0 / self.size).times(time)
     }
 
-    pub fn mass_matrix(&self) -> Block<S> {
-        Spatial::<S>::block(self.masses, &self.inertia)
+    pub fn mass_matrix(&self) -> Block<S, P> {
+        Spatial::<S, P>::block(self.masses, &self.inertia)
     }
 
     /// Has a run of substeps begin at `velocity`.
-    pub fn restart(&mut self, velocity: &Spatial<S>) {
+    pub fn restart(&mut self, velocity: &Spatial<S, P>) {
         (self.first_velocity, self.momentum) = (*velocity, self.momentum_at(velocity));
     }
 
     /// Its mass matrix, with `factor` times `stiffness` added.
     #[inline(always)]
-    pub fn stiffened_mass(&self, stiffness: &GeometricStiffness<S>, factor: f64) -> Block<S> {
-        let masses = self.masses + Linear::splat(Double(stiffness.linear * factor));
-        Spatial::<S>::block(masses, &(self.inertia + stiffness.angular * Double(factor)))
+    pub fn stiffened_mass(&self, stiffness: &GeometricStiffness<S, P>, factor: f64) -> Block<S, P> {
+        let masses = self.masses + Linear::splat(Double(stiffness.linear.times(factor)));
+        Spatial::<S, P>::block(masses, &(self.inertia + stiffness.angular * Double(factor.into())))
     }
 
     /// `t × I ω`, where `t` is along `ω` and as long as the tangent of half the turn in `time`.
@@ -215,37 +245,15 @@ impl<S: SolverSpace> Node<S> {
     /// A body that leaves with angular momentum `I ω + t × I ω` arrives with `I ω - t × I ω` in its own axes, which is
     /// the same vector in the world. This is the implicit midpoint rule, and keeps the energy too.
     #[inline(always)]
-    fn gyroscopic_term(&self, velocity: &Spatial<S>, time: f64) -> Ang<S, Double> {
-        let parts = Rot::<S, Double>::from_small_turn(velocity.angular() * Double(time)).parts();
-        let tangent = recast::<Double, _, Vect<S, Double>>(parts) * (Double::one() / parts[S::SPINS]);
+    fn gyroscopic_term(&self, velocity: &Spatial<S, P>, time: f64) -> Ang<S, Double<P>> {
+        let parts = Rot::<S, Double<P>>::from_small_turn(velocity.angular() * Double(time.into())).parts();
+        let tangent = recast::<Double<P>, _, Vect<S, Double<P>>>(parts) * (Double::one() / parts[S::SPINS]);
         S::cross(tangent, recast(self.inertia.apply(velocity.angular())))
     }
 
-    /// The angle (rad) by which a substep goes wrong, if its gyroscopic term was that of `guess`.
-    #[inline]
-    pub fn gyroscopic_error(&self, guess: &Spatial<S>, velocity: &Spatial<S>, time: f64) -> f64 {
-        if !self.tumbles {
-            return 0.0;
-        }
-        let change = velocity.angular() - guess.angular();
-        0.5 * time * time * (change.length_squared() * velocity.angular().length_squared()).sqrt().0
-    }
-
-    /// The work that the gyroscopic term of `guess` does at `velocity`, where the true one does none; and the energy of
-    /// that spin.
-    #[inline]
-    pub fn gyroscopic_work(&self, guess: &Spatial<S>, velocity: &Spatial<S>, time: f64) -> [f64; 2] {
-        if !self.tumbles {
-            return [0.0; 2];
-        }
-        let (spin, momentum) = (velocity.angular(), self.inertia.apply(guess.angular()));
-        let term = S::cross(recast(guess.angular()), recast(momentum));
-        [time * term.dot(spin).0, 0.5 * momentum.dot(spin).0.abs()]
-    }
-
     /// Notes the angular momentum that it has after moving at `velocity` for `time`.
-    #[inline]
-    pub fn carry_momentum(&mut self, velocity: &Spatial<S>, time: f64) {
+    #[inline(always)]
+    pub fn carry_momentum(&mut self, velocity: &Spatial<S, P>, time: f64) {
         if self.tumbles {
             let own = self.inertia.apply(velocity.angular()) + self.gyroscopic_term(velocity, time);
             self.momentum = Spatial::new(Linear::zero(), own);
@@ -253,83 +261,121 @@ impl<S: SolverSpace> Node<S> {
     }
 
     /// Takes over `load`, where that differs enough to matter. It gives how much stiffer the body has become, in units
-    /// of what a substep of `h` can follow, or `None` if nothing has changed.
-    #[inline]
-    pub fn adopt_load(&mut self, h: f64, may_fall: bool) -> Option<f64> {
+    /// of what a substep of `h` can follow, or 0 if nothing has changed.
+    #[inline(always)]
+    pub fn adopt_load(&mut self, h: f64, may_fall: bool) -> P {
         let load = std::mem::take(&mut self.load);
         let [linear, angular] = self.stiffness_numbers(&load, h);
         let [old_linear, old_angular] = self.stiffness_numbers(&self.stiffness, h);
-        let excess = |number: f64| (number - 1.0).at_least(0.0);
-        let (new, old) = (excess(linear) + excess(angular), old_linear + old_angular);
-        if new <= 1.25 * old + 0.1 && (!may_fall || new >= 0.5 * old) {
-            return None;
+        let (zero, one) = (P::default(), P::from(1.0));
+        let excess = [(linear - one).at_least(zero), (angular - one).at_least(zero)];
+        let (new, old) = (excess[0] + excess[1], old_linear + old_angular);
+        let has_risen = !new.not_above(old.times(1.25) + P::from(0.1));
+        let differs = if may_fall { has_risen | new.below(old.times(0.5)) } else { has_risen };
+        if !P::any(differs) {
+            return zero;
         }
-        let share = |number: f64| excess(number) / number.at_least(1.0);
-        self.stiffness =
-            GeometricStiffness { linear: load.linear * share(linear), angular: load.angular * Double(share(angular)) };
-        Some((new - old) / (1.0 + old))
+        let GeometricStiffness { linear: own_linear, angular: own_angular } = self.stiffness;
+        let implicit = load.angular * Double(excess[1] / angular.at_least(one));
+        self.stiffness = GeometricStiffness {
+            linear: P::select(differs, load.linear * (excess[0] / linear.at_least(one)), own_linear),
+            angular: Tensor::from_fn(
+                #[inline(always)]
+                |row, column| Real::select(differs, implicit.get(row, column), own_angular.get(row, column)),
+            ),
+        };
+        P::select(differs, (new - old) / (one + old), zero)
     }
 
     /// `(ω h)²` of the fastest swinging that `stiffness` could give it, along and about an axis.
     #[inline(always)]
-    fn stiffness_numbers(&self, stiffness: &GeometricStiffness<S>, h: f64) -> [f64; 2] {
-        let mut angular = 0.0;
+    fn stiffness_numbers(&self, stiffness: &GeometricStiffness<S, P>, h: f64) -> [P; 2] {
+        let mut angular = P::default();
         for row in 0..S::SPINS {
-            (0..S::SPINS).for_each(|k| angular += (stiffness.angular.get(row, k) * self.inverse_inertia.get(row, k)).0);
+            for k in 0..S::SPINS {
+                angular += (stiffness.angular.get(row, k) * self.inverse_inertia.get(row, k)).0;
+            }
         }
-        [h * h * stiffness.linear / self.mass, h * h * angular]
+        [stiffness.linear.times(h * h) / self.mass, angular.times(h * h)]
     }
 
     /// The work that implicit stiffness did in the kick that ended at `velocity`.
-    #[inline]
-    pub fn stiffness_work(&self, velocity: &Spatial<S>, kick: &Kick) -> f64 {
+    #[inline(always)]
+    pub fn stiffness_work(&self, velocity: &Spatial<S, P>, kick: &Kick) -> P {
         let (mut lag, mut mean) = (self.first_velocity, self.former_velocity);
-        lag.add(velocity, -1.0);
-        mean.add(velocity, 1.0);
-        0.5 * kick.duration * kick.h * self.stiffness.force(&lag).dot(&mean)
+        lag.add(velocity, P::from(-1.0));
+        mean.add(velocity, P::from(1.0));
+        self.stiffness.force(&lag).dot(&mean).times(0.5 * kick.duration * kick.h)
     }
 }
 
-impl<S: SolverSpace> GeometricStiffness<S> {
+impl<S: SolverSpace, P: Precise> GeometricStiffness<S, P> {
     #[inline(always)]
-    fn force(&self, shift: &Spatial<S>) -> Spatial<S> {
+    fn force(&self, shift: &Spatial<S, P>) -> Spatial<S, P> {
         Spatial::new(shift.linear() * Double(self.linear), self.angular.apply(shift.angular()))
     }
 
     /// Adds a force of this size that acts at `arm`, and is turned by moving its point across it over `span`.
     #[inline(always)]
-    pub fn add_force(&mut self, force: f64, arm: Vect<S, Double>, span: f64) {
+    pub fn add_force(&mut self, force: P, arm: Vect<S, Double<P>>, span: f64) {
         let square = arm.length_squared();
-        let mut lever = Inertia::<S, Double>::diagonal(Linear::splat(square));
+        let mut lever = Inertia::<S, Double<P>>::diagonal(Linear::splat(square));
         if S::DIM == 3 {
             lever = lever - Tensor::outer(recast(arm));
         }
         // Both ends of a rod can move, and opposite moves turn it twice as far.
-        let across = if span < f64::INFINITY { 2.0 * force / span } else { 0.0 };
+        let across = if span < f64::INFINITY { force.times(2.0) / span.into() } else { P::default() };
         self.linear += across;
         self.angular = self.angular + lever * Double(force * square.sqrt().inverse_or_zero().0 + across);
     }
 
     /// Adds a torque of this size whose axis turns with the bodies.
     #[inline(always)]
-    pub fn add_torque(&mut self, torque: f64) {
+    pub fn add_torque(&mut self, torque: P) {
         if S::DIM == 3 {
             self.angular = self.angular + Tensor::diagonal(Linear::splat(Double(torque)));
         }
     }
 }
 
+/// How wrong a drift of `time` at `velocities` goes, if its gyroscopic terms were those of `guesses`. That is the worst
+/// angle (rad), or the work of those terms, where the true ones do none, as a share of the spins' energy.
+#[inline(always)]
+pub(super) fn gyroscopic_error<S: SolverSpace, P: Precise>(
+    nodes: &[Node<S, P>],
+    guesses: &[Spatial<S, P>],
+    velocities: &[Spatial<S, P>],
+    time: f64,
+) -> P {
+    let (mut angle, mut work, mut energy) = (P::default(), P::default(), P::from(f64::MIN_POSITIVE));
+    for (node, (guess, velocity)) in nodes.iter().zip(guesses.iter().zip(velocities)) {
+        if S::DIM == 3 && node.tumbles {
+            let (guess, spin) = (guess.angular(), velocity.angular());
+            let momentum = node.inertia.apply(guess);
+            work += S::cross(recast(guess), recast(momentum)).dot(spin).0.times(time);
+            energy += momentum.dot(spin).0.abs().times(0.5);
+            let lag = ((spin - guess).length_squared() * spin.length_squared()).sqrt().0;
+            angle = angle.at_least(lag.times(0.5 * time * time));
+        }
+    }
+    angle.at_least((work.abs() / energy).at_most(MAX_DRIFT_ERROR.into()))
+}
+
 /// By Gauss and Jordan. [`Tensor::inverse`] would drop a needle's own axis, as it must in `f32`.
 #[inline(always)]
-fn invert<S: Space>(inertia: &Inertia<S, Double>) -> Inertia<S, Double> {
+fn invert<S: Space, P: Precise>(inertia: &Inertia<S, Double<P>>) -> Inertia<S, Double<P>> {
     let mut swept = *inertia;
     for k in 0..S::SPINS {
-        let (before, inverse) = (swept, Double::one() / swept.get(k, k).at_least(inertia.get(k, k) * Double(1e-9)));
-        swept = Tensor::from_fn(|row, column| match (row == k, column == k) {
-            (true, true) => -inverse,
-            (false, false) => before.get(row, column) - before.get(row, k) * before.get(k, column) * inverse,
-            _ => before.get(row, column) * inverse,
-        });
+        let (before, inverse) =
+            (swept, Double::one() / swept.get(k, k).at_least(inertia.get(k, k) * Double(P::from(1e-9))));
+        swept = Tensor::from_fn(
+            #[inline(always)]
+            |row, column| match (row == k, column == k) {
+                (true, true) => -inverse,
+                (false, false) => before.get(row, column) - before.get(row, k) * before.get(k, column) * inverse,
+                _ => before.get(row, column) * inverse,
+            },
+        );
     }
     swept * -Double::one()
 }

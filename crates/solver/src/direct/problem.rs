@@ -10,9 +10,9 @@
 
 use super::matrix::Matrix;
 use super::row::{self, Guess, Row};
-use super::spatial::{Block, Bounded, Spatial};
+use super::spatial::{Block, Spatial};
 use crate::SolverSpace;
-use scruff_math::{Linear, Simd};
+use scruff_math::{Linear, Precise, Simd};
 use std::ops::Range;
 
 /// The most iterations that take the whole Newton step.
@@ -145,15 +145,8 @@ impl<S: SolverSpace> Problem<S> {
         if !is_lawful {
             return false;
         }
+        self.find_free_imbalance();
         let Self { newton_step: imbalances, first_velocities: sizes, .. } = self;
-        imbalances.clear();
-        let bodies = self.momenta.iter().zip(&self.velocities).zip(&self.masses);
-        imbalances.extend(bodies.map(|((momentum, velocity), mass)| {
-            let mut imbalance = *momentum;
-            imbalance.add(&velocity.transformed(mass), -1.0);
-            imbalance
-        }));
-        imbalances.resize(self.velocities.len(), Spatial::default());
         sizes.clear();
         sizes.resize(self.velocities.len(), Spatial::default());
         for row in &self.rows {
@@ -277,8 +270,9 @@ impl<S: SolverSpace> Problem<S> {
         is_stale
     }
 
+    /// Sets `newton_step` to `p - M v`, which the rows' impulses must make up for.
     #[inline(always)]
-    fn divide_imbalance(&mut self) {
+    fn find_free_imbalance(&mut self) {
         let imbalance = &mut self.newton_step;
         imbalance.clear();
         imbalance.extend_from_slice(&self.momenta);
@@ -286,6 +280,12 @@ impl<S: SolverSpace> Problem<S> {
             imbalance.add(&velocity.transformed(mass), -1.0);
         }
         imbalance.resize(self.velocities.len(), Spatial::default());
+    }
+
+    #[inline(always)]
+    fn divide_imbalance(&mut self) {
+        self.find_free_imbalance();
+        let imbalance = &mut self.newton_step;
         for run in self.rows.chunk_by(Row::has_same_bodies) {
             let mut sums = [Spatial::default(); 2];
             for row in run {

@@ -7,8 +7,9 @@
 //! `Π` clamps to an interval or, for rows that share a friction cone, to a disc. A row is *inside* while `Π` leaves it
 //! alone, and then acts as a very stiff damper. Otherwise it is *saturated*: slack, sliding, or at its full strength.
 
-use super::spatial::{Bounded, Spatial};
+use super::spatial::Spatial;
 use crate::SolverSpace;
+use scruff_math::Precise;
 
 /// A saturated row is solved once its impulse is within this share of its bound.
 const BOUND_TOLERANCE: f64 = 2e-3;
@@ -55,13 +56,25 @@ pub(super) struct Row<S: SolverSpace> {
 
 /// What is large and what is small for a row.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Scale {
+pub(super) struct Scale<P = f64> {
     /// The weight that makes it rigid.
-    pub rigid_weight: f64,
+    pub rigid_weight: P,
     /// A speed that is as good as none.
-    pub speed: f64,
+    pub speed: P,
     /// An impulse that is as good as none.
-    pub impulse: f64,
+    pub impulse: P,
+}
+
+impl<P: Precise> Scale<P> {
+    /// The offset of a rigid row that is to hold `speed`.
+    ///
+    /// It remembers the last `impulse`, as the multiplier of an augmented Lagrangian does. A steady load is then borne
+    /// with no creep, although the weight is finite.
+    #[inline(always)]
+    pub fn offset(&self, speed: P, impulse: P) -> P {
+        let most = (self.rigid_weight * self.speed).times(MAX_REBOUND);
+        impulse.times(RETENTION).clamped(-most, most) + self.rigid_weight * speed
+    }
 }
 
 /// A row's law, linearised at its present speed.
@@ -99,15 +112,11 @@ impl<S: SolverSpace> Row<S> {
     }
 
     /// Makes it hold `speed` rigidly, as far as its bounds allow, through a kick of `duration` seconds.
-    ///
-    /// The offset remembers the last force, as the multiplier of an augmented Lagrangian does. A steady load is then
-    /// borne with no creep, although the weight is finite.
     #[inline(always)]
     pub fn hold(&mut self, speed: f64, duration: f64) {
         self.weight = self.scale.rigid_weight;
         self.impulse = self.force * duration;
-        let most = self.weight * self.scale.speed * MAX_REBOUND;
-        self.offset = (RETENTION * self.impulse).clamped(-most, most) + self.weight * speed;
+        self.offset = self.scale.offset(speed, self.impulse);
     }
 
     /// As [`Row::hold`], with a force of at most `strength` either way.
@@ -184,6 +193,13 @@ impl<S: SolverSpace> Row<S> {
         self.weight * self.scale.speed
     }
 
+    /// As a part of a disc of `radius` that slides, where the length of its demand is 1 over `inverse`.
+    #[inline(always)]
+    fn sliding_model(&self, radius: f64, inverse: f64) -> Model {
+        let direction = self.demand(0.0) * inverse;
+        Model { impulse: radius * direction, slope: self.weight * (radius * inverse), direction }
+    }
+
     #[inline(always)]
     fn interval_direction(&self, guess: Guess) -> f64 {
         let (demand, present) = (self.demand(0.0), self.model.direction);
@@ -248,17 +264,16 @@ pub(super) fn linearize<S: SolverSpace>(rows: &mut [Row<S>], guess: Guess) -> bo
     let inverse = 1.0 / demand.at_least(f64::MIN_POSITIVE);
     if slid && !sticks && radius > 0.0 && guess != Guess::None {
         let cosine = rows.iter().map(|row| row.model.direction * row.demand(0.0)).sum::<f64>() * inverse;
-        let slope = rows[0].weight * (radius * inverse);
+        let slope = rows[0].sliding_model(radius, inverse).slope;
         if cosine > SAME_SLIDE && (slope - former_slope).abs() < SAME_SLOPE * former_slope {
             rows.iter_mut().for_each(|row| row.model.impulse = radius * row.demand(0.0) * inverse);
             return false;
         }
     }
     for row in &mut *rows {
-        let direction = row.demand(0.0) * inverse;
         row.model = match sticks {
             true => Model { impulse: row.demand(0.0), slope: row.weight, direction: 0.0 },
-            false => Model { impulse: radius * direction, slope: row.weight * (radius * inverse), direction },
+            false => row.sliding_model(radius, inverse),
         };
     }
     rows[0].model.slope != former_slope || (radius > 0.0 && (slid || !sticks))
@@ -270,7 +285,7 @@ pub(super) fn renew_tangent<S: SolverSpace>(rows: &mut [Row<S>]) {
     if rows.len() > 1 && rows[0].model.slope > 0.0 && slides(rows) {
         let (radius, inverse) = (rows[0].upper, 1.0 / length(rows, |row| row.demand(0.0)).at_least(f64::MIN_POSITIVE));
         for row in rows {
-            (row.model.slope, row.model.direction) = (row.weight * (radius * inverse), row.demand(0.0) * inverse);
+            row.model = Model { impulse: row.model.impulse, ..row.sliding_model(radius, inverse) };
         }
     }
 }

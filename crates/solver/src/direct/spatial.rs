@@ -1,22 +1,23 @@
 //! Vectors and matrices over one body's degrees of freedom, in double precision: linear first, and then angular.
 
 use crate::SolverSpace;
+use crate::table::Table;
 use scruff_math::prelude::*;
-use scruff_math::{Ang, Double, Inertia, Pose, Rot, Vect};
+use scruff_math::{Ang, DOUBLE_LANES, Double, Inertia, Pose, Precise, Rot, Vect};
 use std::ops::{Index, IndexMut};
 
 /// A velocity, a momentum, or one body's half of a Jacobian.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Spatial<S: SolverSpace>(S::PerFreedom<f64>);
+pub(super) struct Spatial<S: SolverSpace, P: Precise = f64>(S::PerFreedom<P>);
 
 /// A square matrix between two bodies, by columns.
-pub(super) type Block<S> = <S as SolverSpace>::PerFreedom<Spatial<S>>;
+pub(super) type Block<S, P = f64> = <S as SolverSpace>::PerFreedom<Spatial<S, P>>;
 
-impl<S: SolverSpace> Spatial<S> {
+impl<S: SolverSpace, P: Precise> Spatial<S, P> {
     pub const LEN: usize = S::DIM + S::SPINS;
 
     #[inline(always)]
-    pub fn new(linear: Vect<S, Double>, angular: Ang<S, Double>) -> Self {
+    pub fn new(linear: Vect<S, Double<P>>, angular: Ang<S, Double<P>>) -> Self {
         let mut spatial = Self::default();
         (0..S::DIM).for_each(|axis| spatial[axis] = linear[axis].0);
         (0..S::SPINS).for_each(|axis| spatial[S::DIM + axis] = angular[axis].0);
@@ -24,32 +25,32 @@ impl<S: SolverSpace> Spatial<S> {
     }
 
     #[inline(always)]
-    pub fn from_slice(numbers: &[f64]) -> Self {
+    pub fn from_slice(numbers: &[P]) -> Self {
         let mut spatial = Self::default();
         spatial.0.as_mut().copy_from_slice(numbers);
         spatial
     }
 
     #[inline(always)]
-    pub fn linear(&self) -> Vect<S, Double> {
+    pub fn linear(&self) -> Vect<S, Double<P>> {
         Linear::from_fn(|axis| Double(self[axis]))
     }
 
     #[inline(always)]
-    pub fn angular(&self) -> Ang<S, Double> {
+    pub fn angular(&self) -> Ang<S, Double<P>> {
         Linear::from_fn(|axis| Double(self[S::DIM + axis]))
     }
 
     /// Adds `factor` times `other`.
     #[inline(always)]
-    pub fn add(&mut self, other: &Self, factor: f64) {
+    pub fn add(&mut self, other: &Self, factor: P) {
         for i in 0..Self::LEN {
             self[i] += other[i] * factor;
         }
     }
 
     #[inline(always)]
-    pub fn times(&self, factor: f64) -> Self {
+    pub fn times(&self, factor: P) -> Self {
         let mut product = *self;
         for i in 0..Self::LEN {
             product[i] *= factor;
@@ -62,20 +63,32 @@ impl<S: SolverSpace> Spatial<S> {
         Self::new(self.linear().abs(), self.angular().abs())
     }
 
+    /// `yes` where `mask` holds and `no` elsewhere.
     #[inline(always)]
-    pub fn dot(&self, other: &Self) -> f64 {
-        Self::sum(|i| self[i] * other[i])
+    pub fn select(mask: P::Mask, yes: &Self, no: &Self) -> Self {
+        Self::new(Linear::select(mask, yes.linear(), no.linear()), Linear::select(mask, yes.angular(), no.angular()))
+    }
+
+    #[inline(always)]
+    pub fn dot(&self, other: &Self) -> P {
+        Self::sum(
+            #[inline(always)]
+            |i| self[i] * other[i],
+        )
     }
 
     /// `a₀·b₀ + a₁·b₁`.
     #[inline(always)]
-    pub fn dot_both(a: &[Self; 2], b: [&Self; 2]) -> f64 {
-        Self::sum(|i| a[0][i] * b[0][i] + a[1][i] * b[1][i])
+    pub fn dot_both(a: &[Self; 2], b: [&Self; 2]) -> P {
+        Self::sum(
+            #[inline(always)]
+            |i| a[0][i] * b[0][i] + a[1][i] * b[1][i],
+        )
     }
 
     /// Even and odd terms are added apart, so that the compiler can put them in the two lanes of a register.
     #[inline(always)]
-    fn sum(term: impl Fn(usize) -> f64) -> f64 {
+    fn sum(term: impl Fn(usize) -> P) -> P {
         let mut sums = [term(0), term(1)];
         for i in 2..Self::LEN {
             sums[i % 2] += term(i);
@@ -84,7 +97,7 @@ impl<S: SolverSpace> Spatial<S> {
     }
 
     #[inline(always)]
-    pub fn transformed(&self, block: &Block<S>) -> Self {
+    pub fn transformed(&self, block: &Block<S, P>) -> Self {
         let mut product = block[0].times(self[0]);
         for i in 1..Self::LEN {
             product.add(&block[i], self[i]);
@@ -94,7 +107,7 @@ impl<S: SolverSpace> Spatial<S> {
 
     /// Adds `factor × self × otherᵀ` to `block`.
     #[inline(always)]
-    pub fn add_outer(&self, other: &Self, factor: f64, block: &mut Block<S>) {
+    pub fn add_outer(&self, other: &Self, factor: P, block: &mut Block<S, P>) {
         for i in 0..Self::LEN {
             block[i].add(self, other[i] * factor);
         }
@@ -102,8 +115,8 @@ impl<S: SolverSpace> Spatial<S> {
 
     /// The matrix that has `linear` on the diagonal of its linear part, and `angular` as its angular part.
     #[inline(always)]
-    pub fn block(linear: Vect<S, Double>, angular: &Inertia<S, Double>) -> Block<S> {
-        let mut block = Block::<S>::default();
+    pub fn block(linear: Vect<S, Double<P>>, angular: &Inertia<S, Double<P>>) -> Block<S, P> {
+        let mut block = Block::<S, P>::default();
         (0..S::DIM).for_each(|axis| block[axis][axis] = linear[axis].0);
         for column in 0..S::SPINS {
             (0..S::SPINS).for_each(|row| block[S::DIM + column][S::DIM + row] = angular.get(row, column).0);
@@ -112,18 +125,18 @@ impl<S: SolverSpace> Spatial<S> {
     }
 }
 
-impl<S: SolverSpace> Index<usize> for Spatial<S> {
-    type Output = f64;
+impl<S: SolverSpace, P: Precise> Index<usize> for Spatial<S, P> {
+    type Output = P;
 
     #[inline(always)]
-    fn index(&self, index: usize) -> &f64 {
+    fn index(&self, index: usize) -> &P {
         &self.0[index]
     }
 }
 
-impl<S: SolverSpace> IndexMut<usize> for Spatial<S> {
+impl<S: SolverSpace, P: Precise> IndexMut<usize> for Spatial<S, P> {
     #[inline(always)]
-    fn index_mut(&mut self, index: usize) -> &mut f64 {
+    fn index_mut(&mut self, index: usize) -> &mut P {
         &mut self.0[index]
     }
 }
@@ -133,48 +146,55 @@ pub(super) fn widen<To: Linear<Double>>(vector: impl Linear<f32>) -> To {
     To::broadcast(vector)
 }
 
+/// Each lane's `vector`.
+#[inline(always)]
+pub(super) fn widen_lanes<P: Precise, To: Linear<Double<P>>, From: Linear<f32>>(vector: impl Fn(usize) -> From) -> To {
+    let mut vectors = [From::zero(); DOUBLE_LANES];
+    for lane in 0..P::WIDTH {
+        vectors[lane] = vector(lane);
+    }
+    let mut wide = To::zero();
+    for i in 0..To::LEN {
+        wide[i] = Double(P::from_lanes(|lane| vectors[lane][i].into()));
+    }
+    wide
+}
+
 #[inline(always)]
 pub(super) fn narrow<To: Linear<f32>>(vector: impl Linear<Double>) -> To {
-    To::from_fn(|i| vector[i].0 as f32)
-}
-
-/// As [`narrow`], with zero for a number whose square would be subnormal. What is left of a motion decays to those, and
-/// some processors take a hundred times as long over them.
-#[inline(always)]
-pub(super) fn narrow_motion<To: Linear<f32>>(vector: impl Linear<Double>) -> To {
-    To::from_fn(|i| if vector[i].0.abs() < 1e-18 { 0.0 } else { vector[i].0 as f32 })
-}
-
-/// Made a true rotation again, which an `f32` one is only to seven digits.
-#[inline(always)]
-pub(super) fn widen_rotation<S: Space>(rotation: Rot<S>) -> Rot<S, Double> {
-    Rot::<S, Double>::from_parts(widen(rotation.parts())).normalized()
+    narrow_lane(vector, 0)
 }
 
 #[inline(always)]
-pub(super) fn widen_pose<S: Space>(pose: &Pose<S>) -> Pose<S, Double> {
-    Pose::new(widen(pose.position), widen_rotation::<S>(pose.rotation))
+pub(super) fn narrow_lane<P: Precise, To: Linear<f32>>(vector: impl Linear<Double<P>>, lane: usize) -> To {
+    To::from_fn(|i| vector[i].0.lane(lane) as f32)
 }
 
-/// Comparisons that treat zeros and NaN alike on every platform, as `f64::max` and `min` do not.
-pub(super) trait Bounded: Sized {
-    fn at_least(self, floor: Self) -> Self;
-    fn at_most(self, ceiling: Self) -> Self;
-
-    #[inline(always)]
-    fn clamped(self, low: Self, high: Self) -> Self {
-        self.at_least(low).at_most(high)
-    }
+/// As [`narrow_lane`], with zero for a number whose square would be subnormal. What is left of a motion decays to
+/// those, and some processors take a hundred times as long over them.
+#[inline(always)]
+pub(super) fn narrow_motion<P: Precise, To: Linear<f32>>(vector: impl Linear<Double<P>>, lane: usize) -> To {
+    let flushed = |number: f64| if number.abs() < 1e-18 { 0.0 } else { number as f32 };
+    To::from_fn(|i| flushed(vector[i].0.lane(lane)))
 }
 
-impl Bounded for f64 {
-    #[inline(always)]
-    fn at_least(self, floor: Self) -> Self {
-        Double(self).at_least(Double(floor)).0
-    }
+/// Each lane's `rotation`, made a true one again, which an `f32` one is only to seven digits.
+#[inline(always)]
+pub(super) fn widen_rotation<S: Space, P: Precise>(rotation: impl Fn(usize) -> Rot<S>) -> Rot<S, Double<P>> {
+    Rot::<S, Double<P>>::from_parts(widen_lanes(|lane| rotation(lane).parts())).normalized()
+}
 
-    #[inline(always)]
-    fn at_most(self, ceiling: Self) -> Self {
-        Double(self).at_most(Double(ceiling)).0
+#[inline(always)]
+pub(super) fn widen_pose<'a, S: Space, P: Precise>(pose: impl Fn(usize) -> &'a Pose<S>) -> Pose<S, Double<P>> {
+    Pose::new(widen_lanes(|lane| pose(lane).position), widen_rotation::<S, P>(|lane| pose(lane).rotation))
+}
+
+/// The record of each lane's `id`.
+#[inline(always)]
+pub(super) fn each_lane<'a, P: Precise, R>(table: &'a Table<R>, id: impl Fn(usize) -> u32) -> [&'a R; DOUBLE_LANES] {
+    let mut records = [table.get(id(0)); DOUBLE_LANES];
+    for lane in 1..P::WIDTH {
+        records[lane] = table.get(id(lane));
     }
+    records
 }

@@ -19,7 +19,7 @@ pub use drive::{AxisSettings, AxisState, NO_LIMIT, UNLIMITED};
 pub use layout::JointLayout;
 pub use store::{Joint, Joints};
 
-pub(crate) use coordinate::{Frames, unwrapped};
+pub(crate) use coordinate::{Frames, Measure, unwrapped};
 pub(crate) use drive::spring_drag;
 pub(crate) use pivot::PivotRow;
 pub(crate) use rows::{AxisRow, DriveRow, JointRow, Rows};

@@ -4,9 +4,10 @@ use super::Method;
 use super::census::Census;
 use super::choice::Choice;
 use crate::context::Records;
-use crate::direct::{Island, Stepper};
+use crate::direct::{Island, Linkage, LinkageStepper, Stepper};
 use crate::graph::{Entry, Graph, Group, Outline};
 use crate::{ConstraintKind, SolverSpace};
+use scruff_math::DOUBLE_LANES;
 use scruff_tasks::{PerWorker, Scheduler};
 use std::ops::Range;
 
@@ -30,18 +31,22 @@ struct Plan {
     owners: Vec<Option<u32>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug, Default)]
 struct Job {
     group: usize,
     candidate: usize,
     method: Method,
     is_limp: bool,
+    /// Whether it is a `linkage`, which waits for others to share lanes with.
+    waits: bool,
+    linkage: Linkage,
 }
 
 #[derive(Debug, Default)]
 struct Worker<S: SolverSpace> {
     island: Island,
     stepper: Stepper<S>,
+    linkages: LinkageStepper<S>,
 }
 
 /// Memory that steps reuse. It holds nothing from one to the next.
@@ -50,6 +55,9 @@ pub(crate) struct Planner<S: SolverSpace> {
     /// By group.
     plans: Vec<Plan>,
     jobs: Vec<Job>,
+    /// The jobs that wait, by topology, and the runs of those that share lanes.
+    waiting: Vec<usize>,
+    batches: Vec<Range<usize>>,
     workers: PerWorker<Worker<S>>,
 }
 
@@ -62,36 +70,57 @@ impl<S: SolverSpace> Planner<S> {
         scheduler: &mut Scheduler,
         chosen: &mut Vec<(u32, Method, bool)>,
     ) {
-        let (Self { plans, jobs, workers }, groups) = (self, graph.groups());
+        let (Self { plans, jobs, workers, .. }, groups) = (&mut *self, graph.groups());
         plans.resize_with(groups.len().max(plans.len()), Plan::default);
         scheduler.for_chunks(&mut plans[..groups.len()], graph.group_grain(), |first, plans| {
             plans.iter_mut().zip(&groups[first..]).for_each(|(plan, group)| plan.draw(group, records));
         });
 
-        jobs.clear();
-        let mut work = 0;
-        for (group, plan) in plans[..groups.len()].iter().enumerate() {
-            jobs.extend((0..plan.candidates.len()).map(|candidate| Job {
-                group,
-                candidate,
-                method: Method::PLAIN,
-                is_limp: false,
-            }));
-            work += plan.constraints.len();
-        }
-        let grain = (SHARED_WORK * jobs.len()).div_ceil(work.max(1)).max(1);
-        scheduler.for_chunks_with(jobs, grain, workers, |_, jobs, worker| {
-            for job in jobs {
-                let plan = &plans[job.group];
-                (job.method, job.is_limp) =
-                    worker.step(&plan.candidates[job.candidate], plan, &groups[job.group], graph, records);
-            }
+        let plans = &plans[..groups.len()];
+        let count = plans.iter().map(|plan| plan.candidates.len()).sum();
+        jobs.resize_with(jobs.len().max(count), Job::default);
+        let places =
+            plans.iter().enumerate().flat_map(|(group, plan)| (0..plan.candidates.len()).map(move |own| (group, own)));
+        jobs.iter_mut().zip(places).for_each(|(job, place)| (job.group, job.candidate) = place);
+        let work = plans.iter().map(|plan| plan.constraints.len()).sum();
+        scheduler.for_chunks_with(&mut jobs[..count], grain(count, work), workers, |_, jobs, worker| {
+            jobs.iter_mut().for_each(|job| worker.step(job, &plans[job.group], &groups[job.group], graph, records));
         });
-        for job in jobs.iter().filter(|job| job.method != Method::PLAIN) {
+        for job in jobs[..count].iter().filter(|job| job.method != Method::PLAIN) {
             let bodies = groups[job.group].islands.bodies(&plans[job.group].candidates[job.candidate].outline);
             chosen.extend(bodies.iter().map(|&body| (body, job.method, job.is_limp)));
         }
+        self.step_linkages(count, records, scheduler);
     }
+
+    /// Steps those that wait among the first `count` jobs.
+    fn step_linkages(&mut self, count: usize, records: &Records<S>, scheduler: &mut Scheduler) {
+        let Self { jobs, waiting, batches, workers, .. } = self;
+        let linkage = |job: usize| &jobs[job].linkage;
+        waiting.clear();
+        waiting.extend((0..count).filter(|&job| jobs[job].waits));
+        waiting.sort_unstable_by_key(|&job| &linkage(job).topology);
+        batches.clear();
+        let (mut start, mut work) = (0, 0);
+        for alike in waiting.chunk_by(|&first, &second| linkage(first).topology == linkage(second).topology) {
+            for batch in alike.chunks(DOUBLE_LANES) {
+                batches.push(start..start + batch.len());
+                start += batch.len();
+                work += linkage(batch[0]).island.bodies.len();
+            }
+        }
+        scheduler.for_ranges_with(batches.len(), grain(batches.len(), work), workers, |range, worker| {
+            for batch in batches[range].iter().map(|batch| &waiting[batch.clone()]) {
+                let islands: [_; DOUBLE_LANES] = std::array::from_fn(|lane| &linkage(batch[lane % batch.len()]).island);
+                worker.linkages.step(&islands[..batch.len()], &mut worker.stepper, records);
+            }
+        });
+    }
+}
+
+/// How many of `count` items, which have `work` constraints in all, are worth another thread's solving.
+fn grain(count: usize, work: usize) -> usize {
+    (SHARED_WORK * count).div_ceil(work.max(1)).max(1)
 }
 
 impl Plan {
@@ -131,20 +160,25 @@ impl Plan {
 }
 
 impl<S: SolverSpace> Worker<S> {
-    /// Gives the island's method and whether it is limp, and has stepped it if that is the direct one.
-    fn step(
-        &mut self,
-        candidate: &Candidate,
-        plan: &Plan,
-        group: &Group,
-        graph: &Graph,
-        records: &Records<S>,
-    ) -> (Method, bool) {
-        let (Self { island, stepper }, Candidate { outline, census, constraints }) = (self, candidate);
+    /// Chooses the island's method. If that is the direct one, it steps the island or has it wait.
+    fn step(&mut self, job: &mut Job, plan: &Plan, group: &Group, graph: &Graph, records: &Records<S>) {
+        let Candidate { outline, census, constraints } = &plan.candidates[job.candidate];
         let constraints = &plan.constraints[constraints.clone()];
         let Choice { budget, iterative, is_limp } = Choice::of(census, outline, constraints, records);
-        let Some(budget) = budget else { return (iterative, is_limp) };
+        (job.method, job.is_limp, job.waits) = (iterative, is_limp, false);
+        let Some(budget) = budget else { return };
+
+        let only_locks = Linkage::may_have(constraints, records);
+        let island = if only_locks { &mut job.linkage.island } else { &mut self.island };
         island.gather(group.islands.bodies(outline), constraints, graph, records);
-        (if stepper.step(island, budget, 1.0, records) { Method::DIRECT } else { iterative }, is_limp)
+        let is_direct = if only_locks && job.linkage.survey(records) {
+            job.waits = self.stepper.can_afford(&mut job.linkage.island, budget);
+            job.waits
+        } else {
+            self.stepper.step(if only_locks { &mut job.linkage.island } else { &mut self.island }, budget, 1.0, records)
+        };
+        if is_direct {
+            job.method = Method::DIRECT;
+        }
     }
 }

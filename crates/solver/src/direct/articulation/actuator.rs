@@ -7,9 +7,9 @@ use super::tree::{Link, Mobility, Tree};
 use crate::context::Records;
 use crate::direct::axis::haul;
 use crate::direct::kick::{CLOSED_GAP, Kick, MAX_ERROR};
-use crate::direct::spatial::Bounded;
 use crate::settings::Tuning;
 use crate::{AxisSettings, AxisState, SolverSpace, UNLIMITED};
+use scruff_math::Precise;
 
 const LOWER: usize = 0;
 const UPPER: usize = 1;

@@ -142,7 +142,7 @@ impl Assembly {
     #[inline(always)]
     pub fn store<S: SolverSpace>(&self, tree: &Tree<S>, duration: f64, records: &Records<S>) {
         for link in &tree.links[1..] {
-            link.path.finish(&link.velocity(), records.params.get(link.body), records.states.own(link.body as usize));
+            link.path.finish(&link.velocity(), 0, link.body, records);
         }
         for source in &self.sources {
             source.store(&tree.links[source.link], duration, records);
@@ -166,7 +166,7 @@ fn push_link<'a, S: SolverSpace>(
     let (mass, weight): (_, Vector<S>) =
         (Double::splat(params.mass()), widen(params.free_fall(tuning.settings.gravity)));
     let center = widen::<Vector<S>>(state.pose.position) - widen(origin) + widen(state.residue) + widen(state.arm);
-    let pose = Pose::new(center, widen_rotation::<S>(state.pose.rotation));
+    let pose = Pose::new(center, widen_rotation::<S, f64>(|_| state.pose.rotation));
     tree.links.push(Link {
         body,
         size: params.size(&tuning.settings).into(),
@@ -233,7 +233,7 @@ impl Source {
             }
             let state = records.states.get(body);
             let place = widen::<Vector<S>>(state.pose.position) - widen(origin) + widen(state.residue);
-            Pose::new(place, widen_rotation::<S>(state.pose.rotation)) * Pose::new(position, rotation)
+            Pose::new(place, widen_rotation::<S, f64>(|_| state.pose.rotation)) * Pose::new(position, rotation)
         };
         let (upper, lower) = (frame(1 - own_side, link.parent == GROUND), frame(own_side, false));
         let (first, second) = (parent.start * upper, link.start * lower);

@@ -1,7 +1,7 @@
 //! Small dense problems: one disc of friction, and a square system.
 
 use super::algebra::add_scaled;
-use crate::direct::spatial::Bounded;
+use scruff_math::Precise;
 
 #[inline(always)]
 pub(super) fn dot3(first: [f64; 3], second: [f64; 3]) -> f64 {

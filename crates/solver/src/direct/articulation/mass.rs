@@ -4,7 +4,7 @@
 //! order, so an ancestor's row lines up with the start of it.
 
 use super::algebra::add_scaled;
-use crate::direct::spatial::Bounded;
+use scruff_math::Precise;
 
 /// Rounding may leave a pivot no smaller than this share of the entry that it came from.
 const LEAST_PIVOT: f64 = 1e-14;

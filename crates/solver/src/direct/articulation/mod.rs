@@ -22,14 +22,14 @@ mod tree;
 
 use super::calm::Calm;
 use super::island::Island;
-use super::kick::{Kick, MAX_CORRECTING_TURN, MAX_TURN, NEGLIGIBLE, REFINEMENT, tolerated_gain};
-use super::spatial::Bounded;
+use super::kick::{Kick, MAX_CORRECTING_TURN, MAX_TURN, NEGLIGIBLE, REFINEMENT, Run, tolerated_gain};
 use crate::SolverSpace;
 use crate::context::Records;
 use crate::graph::ConstraintKind;
 use actuator::Actuator;
 use assembly::Assembly;
 use rows::{Rigidity, Rows};
+use scruff_math::Precise;
 use scruff_math::prelude::*;
 use touch::Touch;
 use tree::{Mobility, Tree};
@@ -103,10 +103,11 @@ impl<S: SolverSpace> Articulation<S> {
         let spins = self.tree.links.iter().map(|link| link.first_velocity.angular().length_squared().0);
         let turns = spins.fold(0.0, f64::at_least).sqrt() * span / MAX_TURN;
         let count = 1 + (0.999_99 * span / f64::from(settings.dt) * f64::from(substeps)) as u32;
-        let count = calm.map_or(count.max(1 + turns as u32).min(count * REFINEMENT), Calm::substeps);
-        let (h, mut last_duration) = (span / f64::from(count.max(1)), 0.0);
-        for (index, kick) in Kick::series(span, count, 0.0, false).enumerate() {
-            if kick.lead > 0.0 {
+        let count = count.max(1 + turns as u32).min(count * REFINEMENT);
+        let run = calm.map_or(Run::new(span, count), |calm| calm.run(span));
+        let (h, mut last_duration) = (run.h, 0.0);
+        for (index, kick) in run.kicks().enumerate() {
+            if kick.is_lone() {
                 self.drift(kick.lead);
             }
             self.kick(&kick, index == 0, records)?;

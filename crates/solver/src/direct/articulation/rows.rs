@@ -13,7 +13,7 @@ use super::dense::{brake, dot3, eliminate};
 use super::mass::MassMatrix;
 use crate::direct::kick::{NEGLIGIBLE, RIGIDITY};
 use crate::direct::row::{MAX_REBOUND, RETENTION};
-use crate::direct::spatial::Bounded;
+use scruff_math::Precise;
 
 /// More rows are left to the sparse solver.
 const MAX_ROWS: usize = 64;

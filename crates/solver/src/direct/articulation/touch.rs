@@ -7,10 +7,10 @@ use crate::direct::island::Edge;
 use crate::direct::kick::{Kick, MAX_ERROR};
 use crate::direct::manifold::{eased_gap, store_impulses};
 use crate::direct::patch::Patch;
-use crate::direct::spatial::{Bounded, Spatial, narrow, widen};
+use crate::direct::spatial::{Spatial, narrow, widen};
 use crate::{Impulses, SolverSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Double, Vect};
+use scruff_math::{Double, Precise, Vect};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Point {

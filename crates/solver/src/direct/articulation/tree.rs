@@ -5,9 +5,9 @@ use super::mass::MassMatrix;
 use crate::SolverSpace;
 use crate::body::Progress;
 use crate::direct::node::Path;
-use crate::direct::spatial::{Bounded, Spatial};
+use crate::direct::spatial::Spatial;
 use scruff_math::prelude::*;
-use scruff_math::{Double, Inertia, Pose, Rot};
+use scruff_math::{Double, Inertia, Pose, Precise, Rot};
 
 /// The first link stands for all that stands still.
 pub(super) const GROUND: usize = 0;

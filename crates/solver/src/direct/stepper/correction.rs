@@ -1,12 +1,12 @@
 //! The correction of positions, which removes errors without giving bodies any speed.
 
-use super::{MAX_SOLVES, Stepper};
+use super::Stepper;
 use crate::SolverSpace;
-use crate::direct::kick::{MAX_CORRECTING_TURN, MAX_ERROR};
+use crate::direct::kick::{MAX_CORRECTING_TURN, MAX_ERROR, MAX_SOLVES};
 use crate::direct::manifold::Manifold;
-use crate::direct::spatial::{Bounded, Spatial};
-use scruff_math::Double;
+use crate::direct::spatial::Spatial;
 use scruff_math::prelude::*;
+use scruff_math::{Double, Precise};
 
 impl<S: SolverSpace> Stepper<S> {
     pub(super) fn needs_correction(&self, time_left: f64) -> bool {

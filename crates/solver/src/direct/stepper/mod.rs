@@ -16,36 +16,26 @@ use super::fluids::Fluids;
 use super::impact::Impacts;
 use super::island::Island;
 use super::joints::Joints;
-use super::kick::{Bulk, Kick, MAX_TURN, REFINEMENT, tolerated_gain};
+use super::kick::{
+    Bulk, DRIFT_TOLERANCE, Kick, MAX_DRIFT_ERROR, MAX_SOLVES, MAX_STIFFENING, MAX_TURN, MAX_VISIBLE_ERROR, REFINEMENT,
+    Run, tolerated_gain,
+};
 use super::manifold::{Manifold, keep_to_budgets};
-use super::node::{Node, Path, velocity_of};
+use super::node::{Node, Path, gyroscopic_error, velocity_of};
 use super::problem::Problem;
-use super::spatial::{Bounded, Spatial, widen};
+use super::spatial::Spatial;
 use crate::SolverSpace;
 use crate::context::Records;
 use crate::graph::ConstraintKind;
 use scruff_math::prelude::*;
-use scruff_math::{Double, Vect};
+use scruff_math::{Double, Precise};
 
 /// The most runs of substeps, each of which ends at a bounce. Later ones wait for the next step.
 const MAX_RUNS: usize = 8;
 
-/// A kick is solved again until its drift is right to this angle (rad), or share of a body's size or of its spin's
-/// energy.
-const DRIFT_TOLERANCE: f64 = 1e-5;
-
-/// A step has gone wrong if some drift is left further out than this.
-const MAX_DRIFT_ERROR: f64 = 1e-2;
-
-/// Joints that are left open by this many times what is tolerated are closed before the step ends.
-const MAX_VISIBLE_ERROR: f64 = 10.0;
-
 /// A turn by this much (rad), or a move by this share of a body's size, leaves Jacobians and inertias as they are.
 /// Forces lag behind such a move, which feeds any swing that is not far wider.
 const MAX_STALENESS: f64 = 1e-7;
-
-/// The most solves in a kick, or in a correction of positions.
-const MAX_SOLVES: usize = 5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Stepper<S: SolverSpace> {
@@ -81,19 +71,32 @@ impl<S: SolverSpace> Stepper<S> {
     /// Moves an island through `share` of a step. It refuses, and says so, if a factorisation would take more than
     /// `budget` products of blocks.
     pub fn step(&mut self, island: &mut Island, budget: usize, share: f64, records: &Records<S>) -> bool {
-        let (mut substeps, span) = (records.tuning.settings.substeps, share * f64::from(records.tuning.settings.dt));
+        let span = share * f64::from(records.tuning.settings.dt);
         let calm = Calm::of(island, span, records);
         if self.articulation.step(island, calm, span, records) {
             return true;
         }
-        island.couple::<S>();
-        if !self.problem.matrix.pattern.analyze(island.bodies.len(), &island.couplings, budget) {
+        if !self.can_afford(island, budget) {
             return false;
         }
         if calm.is_some_and(|calm| self.stays_calm(island, calm, span, records)) {
-            self.store(records);
-            return true;
+            self.store(island, records);
+        } else {
+            self.step_in_full(island, span, records);
         }
+        true
+    }
+
+    /// Finds an island's couplings, and says whether a factorisation takes at most `budget` products of blocks.
+    pub fn can_afford(&mut self, island: &mut Island, budget: usize) -> bool {
+        island.couple::<S>();
+        self.problem.matrix.pattern.analyze(island.bodies.len(), &island.couplings, budget)
+    }
+
+    /// Moves an island whose couplings have been found through `span`, with no shortcut.
+    pub fn step_in_full(&mut self, island: &Island, span: f64, records: &Records<S>) {
+        self.problem.matrix.pattern.analyze(island.bodies.len(), &island.couplings, usize::MAX);
+        let mut substeps = records.tuning.settings.substeps;
         for attempt in 0..3 {
             self.load(island, span, records);
             substeps *= match attempt {
@@ -107,8 +110,7 @@ impl<S: SolverSpace> Stepper<S> {
                 break;
             }
         }
-        self.store(records);
-        true
+        self.store(island, records);
     }
 
     fn stays_calm(&mut self, island: &Island, calm: Calm, span: f64, records: &Records<S>) -> bool {
@@ -116,18 +118,15 @@ impl<S: SolverSpace> Stepper<S> {
         if self.needs_correction(span) {
             return false;
         }
-        self.take_substeps(span, calm.substeps(), 0.0, false, records);
+        self.take_substeps(calm.run(span), records);
         let bodies = self.nodes.iter().zip(&self.paths).zip(&self.problem.velocities);
         calm.has_lasted(span, bodies.map(|((node, path), velocity)| (path, *velocity, node.size)))
     }
 
     fn load(&mut self, island: &Island, span: f64, records: &Records<S>) {
         let Self { problem, nodes, .. } = self;
-        let settings = &records.tuning.settings;
         nodes.clear();
-        nodes.extend(
-            island.bodies.iter().map(|&id| Node::new(id, records.states.get(id), records.params.get(id), settings)),
-        );
+        nodes.extend(island.bodies.iter().map(|&id| Node::new(|_| id, records)));
         problem.simd = records.simd;
         problem.clear(nodes.len());
         problem
@@ -136,7 +135,7 @@ impl<S: SolverSpace> Stepper<S> {
         problem.velocities.push(Spatial::default());
         self.paths.clear();
         self.paths.resize(problem.velocities.len(), Path::default());
-        self.bulk = bulk_of(nodes, records);
+        self.bulk = Bulk::of(nodes, |_| &island.bodies, records);
         (self.staleness, self.audit) = Default::default();
 
         self.joints.clear();
@@ -190,7 +189,9 @@ impl<S: SolverSpace> Stepper<S> {
                 nodes.iter_mut().zip(&problem.velocities).for_each(|(node, velocity)| node.restart(velocity));
             }
             time_left -= length;
-            self.take_substeps(length, 1 + (0.999_99 * length / h) as u32, time_left, is_cautious, records);
+            let mut substeps = Run::new(length, 1 + (0.999_99 * length / h) as u32);
+            (substeps.time_after, substeps.is_cautious) = (time_left, is_cautious);
+            self.take_substeps(substeps, records);
             if time_left == 0.0 {
                 break;
             }
@@ -198,20 +199,18 @@ impl<S: SolverSpace> Stepper<S> {
         self.can_stand(h, records)
     }
 
-    /// Goes through `length`, which leaves `time_after` of the step.
-    fn take_substeps(&mut self, length: f64, substeps: u32, time_after: f64, is_cautious: bool, records: &Records<S>) {
-        let h = length / f64::from(substeps.max(1));
-        self.adopt_loads(h, true);
+    fn take_substeps(&mut self, run: Run, records: &Records<S>) {
+        self.adopt_loads(run.h, true);
         if self.joints.has_own_loads {
             self.problem.measure_speeds();
             self.joints.note_speeds(&self.problem.rows, 0.0);
         }
-        for (index, kick) in Kick::series(length, substeps, time_after, is_cautious).enumerate() {
+        for (index, kick) in run.kicks().enumerate() {
             let is_last = kick.drift == 0.0;
-            if is_last && self.joints.error(time_after) > MAX_VISIBLE_ERROR {
-                self.correct_positions(time_after);
+            if is_last && self.joints.error(run.time_after) > MAX_VISIBLE_ERROR {
+                self.correct_positions(run.time_after);
             }
-            if kick.lead > 0.0 {
+            if kick.is_lone() {
                 self.problem.measure_speeds();
                 self.look_ahead(kick.lead);
                 self.drift(kick.lead);
@@ -279,7 +278,7 @@ impl<S: SolverSpace> Stepper<S> {
         }
         self.joints.aim(kick, &mut problem.rows);
         self.manifolds.iter().for_each(|manifold| manifold.aim(kick, &mut problem.rows));
-        if !(kick.lead > 0.0 && problem.is_in_equilibrium()) {
+        if !(kick.is_lone() && problem.is_in_equilibrium()) {
             problem.solve();
         }
         keep_to_budgets(&self.manifolds, problem);
@@ -314,7 +313,7 @@ impl<S: SolverSpace> Stepper<S> {
             return false;
         }
         self.joints.load(&self.problem.rows, &mut self.nodes);
-        self.nodes.iter_mut().filter_map(|node| node.adopt_load(h, may_fall)).fold(0.0, f64::at_least) > 0.5
+        self.nodes.iter_mut().map(|node| node.adopt_load(h, may_fall)).fold(0.0, f64::at_least) > MAX_STIFFENING
     }
 
     /// Looks where the present velocities lead, and gives how far the last solve misjudged that.
@@ -323,11 +322,7 @@ impl<S: SolverSpace> Stepper<S> {
             return 0.0;
         }
         let swerving = self.look_ahead(kick.drift);
-        let bodies = || self.nodes.iter().zip(self.guesses.iter().zip(&self.problem.velocities));
-        let works = bodies().map(|(node, (guess, v))| node.gyroscopic_work(guess, v, kick.drift));
-        let [work, energy] = works.fold([0.0, f64::MIN_POSITIVE], |sum, own| [sum[0] + own[0], sum[1] + own[1]]);
-        let errors = bodies().map(|(node, (guess, v))| node.gyroscopic_error(guess, v, kick.drift));
-        let error = errors.fold((work.abs() / energy).at_most(MAX_DRIFT_ERROR), f64::at_least);
+        let error = gyroscopic_error(&self.nodes, &self.guesses, &self.problem.velocities, kick.drift);
         error.at_least(swerving).at_least(self.joints.update_curvatures(&self.problem.rows, kick.drift))
     }
 
@@ -380,9 +375,9 @@ impl<S: SolverSpace> Stepper<S> {
         }
     }
 
-    fn store(&self, records: &Records<S>) {
-        for ((node, path), velocity) in self.nodes.iter().zip(&self.paths).zip(&self.problem.velocities) {
-            path.finish(velocity, records.params.get(node.id), records.states.own(node.id as usize));
+    fn store(&self, island: &Island, records: &Records<S>) {
+        for ((&body, path), velocity) in island.bodies.iter().zip(&self.paths).zip(&self.problem.velocities) {
+            path.finish(velocity, 0, body, records);
         }
         self.joints.store(&self.problem.rows, records);
         self.manifolds.iter().for_each(|manifold| manifold.store(&self.problem.rows, records));
@@ -391,17 +386,4 @@ impl<S: SolverSpace> Stepper<S> {
             records.findings().speed_limits += self.audit.speed_limits;
         }
     }
-}
-
-fn bulk_of<S: SolverSpace>(nodes: &[Node<S>], records: &Records<S>) -> Bulk {
-    let origin = records.states.get(nodes[0].id).pose.position;
-    let (mut mass, mut moment, mut inertia) = (0.0, Vect::<S, Double>::zero(), 0.0);
-    for node in nodes {
-        let center: Vect<S, Double> = widen(records.states.get(node.id).center_from(origin));
-        mass += node.mass;
-        moment += center * Double(node.mass);
-        inertia += node.inertia_at(center.length_squared().0);
-    }
-    let (dt, max_speed) = (f64::from(records.tuning.settings.dt), f64::from(records.tuning.settings.max_speed));
-    Bulk { mass, inertia: (inertia - moment.length_squared().0 / mass).at_least(0.0), dt, most_travel: max_speed * dt }
 }

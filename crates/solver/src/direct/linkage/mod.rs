@@ -1,0 +1,91 @@
+//! Islands of one topology take their step side by side, in SIMD lanes and with one symbolic factorisation.
+//!
+//! That needs a step whose course does not depend on its numbers. A *linkage* has one: it has only joints, and they
+//! only lock, as those of a chain, a bridge or a pendulum do. No row is ever clamped, so each solve is linear.
+//!
+//! A lane gives the bits that a linkage would get alone, so how they are put together never reaches a result.
+
+mod locks;
+mod lockstep;
+
+use super::axis::Role;
+use super::calm::Calm;
+use super::island::Island;
+use super::node::tumbles;
+use super::stepper::Stepper;
+use crate::context::Records;
+use crate::graph::Entry;
+use crate::{AnyScratch, ConstraintKind, JointLayout, SolverSpace};
+use lockstep::Lockstep;
+use scruff_math::{Kernel, Wide};
+
+#[derive(Debug, Default)]
+pub(crate) struct Linkage {
+    pub island: Island,
+    /// What linkages must have in common to share lanes.
+    pub topology: Vec<u32>,
+}
+
+impl Linkage {
+    /// Whether these constraints, which are in the order of their kinds, could be a linkage's.
+    pub fn may_have<S: SolverSpace>(constraints: &[(ConstraintKind, Entry)], records: &Records<S>) -> bool {
+        let only_locks = |&Entry { id, layout, .. }: &Entry| {
+            let axes = || records.axes(records.joints.get(id)).1.iter();
+            !JointLayout(layout).has_transmission()
+                && (JointLayout(layout).drives() == 0 || axes().flat_map(Role::all).all(|role| role == Role::Idle))
+        };
+        constraints.last().is_some_and(|&(kind, _)| kind == ConstraintKind::Joint)
+            && constraints.iter().all(|(_, joint)| only_locks(joint))
+    }
+
+    /// Notes the topology of its island, unless that has a driver, or is calm and so has a shorter step.
+    pub fn survey<S: SolverSpace>(&mut self, records: &Records<S>) -> bool {
+        let Self { island, topology } = self;
+        if !island.drivers.is_empty() || Calm::of(island, records.tuning.settings.dt.into(), records).is_some() {
+            return false;
+        }
+        topology.clear();
+        topology.push(island.bodies.len() as u32);
+        topology.extend(island.bodies.iter().map(|&body| u32::from(tumbles(records.params.get(body)))));
+        island.edges.iter().for_each(|edge| topology.extend([edge.nodes[0], edge.nodes[1], edge.layout.code()]));
+        true
+    }
+}
+
+/// Memory that steps reuse.
+#[derive(Debug, Default)]
+pub(crate) struct LinkageStepper<S: SolverSpace> {
+    lone: Lockstep<S, f64>,
+    wide: AnyScratch,
+}
+
+impl<S: SolverSpace> LinkageStepper<S> {
+    /// Moves the `islands` of linkages of one topology through the step. They are at most as many as there are lanes.
+    /// One whose step needs more than the plain course of it goes to the `general` stepper.
+    pub fn step(&mut self, islands: &[&Island], general: &mut Stepper<S>, records: &Records<S>) {
+        let moved = records.simd.run(Batch { stepper: self, islands, records });
+        for (_, island) in islands.iter().enumerate().filter(|(lane, _)| moved >> lane & 1 == 0) {
+            general.step_in_full(island, records.tuning.settings.dt.into(), records);
+        }
+    }
+}
+
+struct Batch<'a, S: SolverSpace> {
+    stepper: &'a mut LinkageStepper<S>,
+    islands: &'a [&'a Island],
+    records: &'a Records<'a, S>,
+}
+
+impl<S: SolverSpace> Kernel for Batch<'_, S> {
+    /// A bit for each island that it has moved.
+    type Output = u8;
+
+    #[inline(always)]
+    fn run<W: Wide>(self) -> u8 {
+        let Self { stepper, islands, records } = self;
+        match islands {
+            [_] => stepper.lone.step::<W>(islands, records),
+            _ => stepper.wide.get::<Lockstep<S, W::Doubles>>().step::<W>(islands, records),
+        }
+    }
+}
