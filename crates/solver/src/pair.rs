@@ -236,14 +236,15 @@ pub(crate) struct SharedPoint<S: SolverSpace, W: Real>(S::PerAxis<AngularJacobia
 impl<S: SolverSpace, W: Real> SharedPoint<S, W> {
     #[inline(always)]
     pub fn new(scales: &[Cholesky<S, W>; 2], arms: [Vect<S, W>; 2]) -> Self {
-        let mut point = Self(Default::default());
-        for axis in 0..S::DIM {
-            point.0[axis] = AngularJacobian([
-                scales[0].apply(lever::<S, W>(arms[0], axis)),
-                scales[1].apply(lever::<S, W>(arms[1], axis)),
-            ]);
-        }
-        point
+        Self(S::per_axis(
+            #[inline(always)]
+            |axis| {
+                AngularJacobian([
+                    scales[0].apply(lever::<S, W>(arms[0], axis)),
+                    scales[1].apply(lever::<S, W>(arms[1], axis)),
+                ])
+            },
+        ))
     }
 
     /// The matrix from an impulse here to the change in relative velocity.

@@ -38,6 +38,9 @@ pub trait SolverSpace: Space {
     /// Rounds a linear and an angular velocity up to a multiple of four numbers.
     type Padding<T: Real>: Plain;
 
+    /// The array of `element(axis)`, with no loop for the compiler to leave rolled up.
+    fn per_axis<X: Plain>(element: impl Fn(usize) -> X) -> Self::PerAxis<X>;
+
     /// Unit vectors at right angles to `normal` and to each other.
     fn tangents<T: Real>(normal: Vect<Self, T>) -> Self::PerTangent<Vect<Self, T>>;
 
@@ -57,6 +60,11 @@ impl SolverSpace for D2 {
     type Tangential<T: Real> = Vector<T, 1>;
     type TangentMatrix<T: Real> = Symmetric<T, 1, 1>;
     type Padding<T: Real> = Vector<T, 1>;
+
+    #[inline(always)]
+    fn per_axis<X: Plain>(element: impl Fn(usize) -> X) -> [X; 2] {
+        [element(0), element(1)]
+    }
 
     #[inline(always)]
     fn tangents<T: Real>(normal: Vector<T, 2>) -> [Vector<T, 2>; 1] {
@@ -81,6 +89,11 @@ impl SolverSpace for D3 {
     type Tangential<T: Real> = Vector<T, 2>;
     type TangentMatrix<T: Real> = Symmetric<T, 2, 3>;
     type Padding<T: Real> = Vector<T, 2>;
+
+    #[inline(always)]
+    fn per_axis<X: Plain>(element: impl Fn(usize) -> X) -> [X; 3] {
+        [element(0), element(1), element(2)]
+    }
 
     #[inline(always)]
     fn tangents<T: Real>(normal: Vector<T, 3>) -> [Vector<T, 3>; 2] {

@@ -52,6 +52,11 @@ impl Island {
 
         let node = |body: u32| {
             let driver = || self.bodies.len() + self.drivers.binary_search(&body).unwrap_or(self.drivers.len());
+            // A mechanism's bodies were mostly added one after another.
+            let guess = body.wrapping_sub(self.bodies[0]);
+            if self.bodies.get(guess as usize) == Some(&body) {
+                return guess;
+            }
             self.bodies.binary_search(&body).unwrap_or_else(|_| driver()) as u32
         };
         self.edges.clear();

@@ -156,11 +156,13 @@ fn is_anchored<S: SolverSpace>(entry: &Entry, records: &Records<S>) -> bool {
 
 /// Whether a joint only keeps a point together, with at most limits and a little friction.
 fn is_limp<S: SolverSpace>(entry: &Entry, records: &Records<S>) -> bool {
-    let settings = &records.tuning.settings;
-    let params = records.params.get(entry.bodies[1]);
-    let own_torque = || params.mass() * settings.gravity.length() * params.size(settings);
-    let (_, axes) = records.axes(records.joints.get(entry.id));
-    JointLayout(entry.layout).is_swivel::<S>()
+    let (layout, settings) = (JointLayout(entry.layout), &records.tuning.settings);
+    let own_torque = || {
+        let params = records.params.get(entry.bodies[1]);
+        params.mass() * settings.gravity.length() * params.size(settings)
+    };
+    let axes = if layout.drives() == 0 { &[] } else { records.axes(records.joints.get(entry.id)).1 };
+    layout.is_swivel::<S>()
         && axes.iter().all(|axis| {
             let is_weak =
                 axis.max_motor_force == 0.0 || (axis.speed == 0.0 && axis.max_motor_force < 0.25 * own_torque());
