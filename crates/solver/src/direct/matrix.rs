@@ -21,21 +21,23 @@ pub(super) struct Matrix<S: SolverSpace, P: Precise = f64> {
 impl<S: SolverSpace, P: Precise> Matrix<S, P> {
     const N: usize = Spatial::<S, P>::LEN;
 
-    /// Makes it block diagonal, with a block for each body.
+    /// Leaves nothing below the diagonal. Each body is then to [set](Matrix::set_mass) its block of that.
     #[inline(always)]
-    pub fn reset(&mut self, blocks: &[Block<S, P>]) {
+    pub fn reset(&mut self) {
         let count = self.pattern.len();
         self.diagonal.resize(count, Default::default());
         self.inverse_pivots.resize(count, Default::default());
         self.permuted.resize(count, Default::default());
-        for (body, block) in (0..).zip(blocks) {
-            if let Some(column) = self.pattern.column(body) {
-                self.diagonal[column] = *block;
-            }
-        }
         self.below.resize(self.pattern.rows().len(), Default::default());
         for block in &mut self.below {
             *block = Default::default();
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_mass(&mut self, body: usize, mass: &Block<S, P>) {
+        if let Some(column) = self.pattern.column(body as u32) {
+            self.diagonal[column] = *mass;
         }
     }
 
@@ -45,12 +47,15 @@ impl<S: SolverSpace, P: Precise> Matrix<S, P> {
         let columns = [self.pattern.column(bodies[0]), self.pattern.column(bodies[1])];
         for side in 0..2 {
             if let Some(column) = columns[side] {
-                add_products(&mut self.diagonal[column], [side, side], rows.clone());
+                Self::add_products(&mut self.diagonal[column], [side, side], rows.clone());
             }
         }
         if let [Some(first), Some(second)] = columns {
             let block = &mut self.below[self.pattern.find(first.min(second), first.max(second))];
-            add_products(block, if first < second { [1, 0] } else { [0, 1] }, rows);
+            match first < second {
+                true => Self::add_products(block, [1, 0], rows),
+                false => Self::add_products(block, [0, 1], rows),
+            }
         }
     }
 
@@ -100,7 +105,7 @@ impl<S: SolverSpace, P: Precise> Matrix<S, P> {
                 inverses[k] = P::from(1.0) / block[k][k].at_least(inverses[k]);
                 let pivot_column = block[k];
                 for later in k + 1..Self::N {
-                    block[later].add(&pivot_column, -pivot_column[later] * inverses[k]);
+                    block[later].add_from(later, &pivot_column, -pivot_column[later] * inverses[k]);
                 }
             },
         );
@@ -143,13 +148,13 @@ impl<S: SolverSpace, P: Precise> Matrix<S, P> {
             for k in 0..Self::N {
                 scaled[k] = scaled[k].times(-self.inverse_pivots[column][k]);
             }
-            add_product::<S, P>(&done[first], &scaled, &mut self.diagonal[rows[first] as usize]);
+            Self::add_product(true, &done[first], &scaled, &mut self.diagonal[rows[first] as usize]);
             let mut target = self.pattern.blocks(rows[first] as usize).start;
             for second in first + 1..blocks.end {
                 while rows[target] < rows[second] {
                     target += 1;
                 }
-                add_product::<S, P>(&done[second], &scaled, &mut later[target - blocks.end]);
+                Self::add_product(false, &done[second], &scaled, &mut later[target - blocks.end]);
             }
         }
     }
@@ -213,33 +218,42 @@ impl<S: SolverSpace, P: Precise> Matrix<S, P> {
         );
         self.permuted[column] = own;
     }
-}
 
-/// Adds `left × rightᵀ` to `block`.
-#[inline(always)]
-fn add_product<S: SolverSpace, P: Precise>(left: &Block<S, P>, right: &Block<S, P>, block: &mut Block<S, P>) {
-    for column in 0..Spatial::<S, P>::LEN {
-        let mut sum = block[column];
-        for k in 0..Spatial::<S, P>::LEN {
-            sum.add(&left[k], right[k][column]);
-        }
-        block[column] = sum;
+    /// Adds `left × rightᵀ` to `block`.
+    #[inline(always)]
+    fn add_product(is_symmetric: bool, left: &Block<S, P>, right: &Block<S, P>, block: &mut Block<S, P>) {
+        Self::for_freedoms(
+            #[inline(always)]
+            |column| {
+                let mut sum = block[column];
+                for k in 0..Self::N {
+                    sum.add_from(if is_symmetric { column } else { 0 }, &left[k], right[k][column]);
+                }
+                block[column] = sum;
+            },
+        );
     }
-}
 
-/// Adds `weight × J[down] J[across]ᵀ` to `block`, for each of `rows`.
-#[inline(always)]
-fn add_products<'a, S: SolverSpace, P: Precise>(
-    block: &mut Block<S, P>,
-    [down, across]: [usize; 2],
-    rows: impl Iterator<Item = (&'a [Spatial<S, P>; 2], P)>,
-) {
-    // A copy stays in registers.
-    let mut sum = *block;
-    for (jacobian, weight) in rows {
-        if weight != P::default() {
-            jacobian[down].add_outer(&jacobian[across], weight, &mut sum);
+    /// Adds `weight × J[down] J[across]ᵀ` to `block`, for each of `rows`.
+    #[inline(always)]
+    fn add_products<'a>(
+        block: &mut Block<S, P>,
+        [down, across]: [usize; 2],
+        rows: impl Iterator<Item = (&'a [Spatial<S, P>; 2], P)>,
+    ) {
+        // A copy stays in registers.
+        let mut sum = *block;
+        for (jacobian, weight) in rows {
+            if weight != P::default() {
+                Self::for_freedoms(
+                    #[inline(always)]
+                    |column| {
+                        let first = if down == across { column } else { 0 };
+                        sum[column].add_from(first, &jacobian[down], jacobian[across][column] * weight);
+                    },
+                );
+            }
         }
+        *block = sum;
     }
-    *block = sum;
 }

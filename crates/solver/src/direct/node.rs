@@ -261,9 +261,9 @@ impl<S: SolverSpace, P: Precise> Node<S, P> {
     }
 
     /// Takes over `load`, where that differs enough to matter. It gives how much stiffer the body has become, in units
-    /// of what a substep of `h` can follow, or 0 if nothing has changed.
+    /// of what a substep of `h` can follow, or `None` if nothing has changed.
     #[inline(always)]
-    pub fn adopt_load(&mut self, h: f64, may_fall: bool) -> P {
+    pub fn adopt_load(&mut self, h: f64, may_fall: bool) -> Option<P> {
         let load = std::mem::take(&mut self.load);
         let [linear, angular] = self.stiffness_numbers(&load, h);
         let [old_linear, old_angular] = self.stiffness_numbers(&self.stiffness, h);
@@ -273,7 +273,7 @@ impl<S: SolverSpace, P: Precise> Node<S, P> {
         let has_risen = !new.not_above(old.times(1.25) + P::from(0.1));
         let differs = if may_fall { has_risen | new.below(old.times(0.5)) } else { has_risen };
         if !P::any(differs) {
-            return zero;
+            return None;
         }
         let GeometricStiffness { linear: own_linear, angular: own_angular } = self.stiffness;
         let implicit = load.angular * Double(excess[1] / angular.at_least(one));
@@ -284,7 +284,7 @@ impl<S: SolverSpace, P: Precise> Node<S, P> {
                 |row, column| Real::select(differs, implicit.get(row, column), own_angular.get(row, column)),
             ),
         };
-        P::select(differs, (new - old) / (one + old), zero)
+        Some(P::select(differs, (new - old) / (one + old), zero))
     }
 
     /// `(ω h)²` of the fastest swinging that `stiffness` could give it, along and about an axis.

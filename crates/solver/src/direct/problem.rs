@@ -307,7 +307,8 @@ impl<S: SolverSpace> Problem<S> {
             row::renew_tangent(&mut self.rows[cone.row..][..width]);
         }
         let matrix = &mut self.matrix;
-        matrix.reset(&self.masses);
+        matrix.reset();
+        self.masses.iter().enumerate().for_each(|(body, mass)| matrix.set_mass(body, mass));
         for run in self.rows.chunk_by(Row::has_same_bodies) {
             matrix.add_rows(run[0].bodies, run.iter().map(|row| (&row.jacobian, row.model.slope)));
         }

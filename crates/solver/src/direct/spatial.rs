@@ -49,6 +49,15 @@ impl<S: SolverSpace, P: Precise> Spatial<S, P> {
         }
     }
 
+    /// As [`Spatial::add`], for a column of a symmetric block, of which nothing above row `first` is read. A lone `f64`
+    /// takes the whole column all the same, since that goes into lanes.
+    #[inline(always)]
+    pub fn add_from(&mut self, first: usize, other: &Self, factor: P) {
+        for i in if P::WIDTH == 1 { 0 } else { first }..Self::LEN {
+            self[i] += other[i] * factor;
+        }
+    }
+
     #[inline(always)]
     pub fn times(&self, factor: P) -> Self {
         let mut product = *self;

@@ -13,7 +13,7 @@ use crate::direct::kick::{
 };
 use crate::direct::matrix::Matrix;
 use crate::direct::node::{Node, Path, gyroscopic_error};
-use crate::direct::spatial::{Block, Spatial};
+use crate::direct::spatial::Spatial;
 use scruff_math::prelude::*;
 use scruff_math::{Precise, Wide};
 
@@ -22,7 +22,8 @@ pub(super) struct Lockstep<S: SolverSpace, P: Precise> {
     nodes: Vec<Node<S, P>>,
     locks: Locks<S, P>,
     matrix: Matrix<S, P>,
-    masses: Vec<Block<S, P>>,
+    /// Whether `matrix` is the factor of the present masses and Jacobians.
+    is_factored: bool,
     /// For each node, and then for all that stands still.
     velocities: Vec<Spatial<S, P>>,
     guesses: Vec<Spatial<S, P>>,
@@ -61,7 +62,6 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
         }
         self.velocities.push(Spatial::default());
         self.changes.resize(count + 1, Spatial::default());
-        self.masses.resize(count, Default::default());
         self.paths.clear();
         self.paths.resize(count + 1, Path::default());
         self.next_paths.clone_from(&self.paths);
@@ -110,6 +110,7 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
             node.accelerate(velocity, kick.duration);
         }
         self.locks.measure_speeds(&self.velocities);
+        self.is_factored = false;
         if is_first {
             self.look_ahead(kick.drift);
         }
@@ -118,7 +119,7 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
         let (mut solving, mut former_error, mut work) = (sound, P::from(f64::INFINITY), P::default());
         let mut error = P::default();
         for solve in 1..=MAX_SOLVES {
-            work = P::select(solving, self.solve(kick, solve == 1, solving), work);
+            work = P::select(solving, self.solve(kick, solving), work);
             sound = sound & self.are_slower_than(settings.max_speed.into(), settings.max_spin.into());
             let has_stiffened = self.adopt_loads(kick.h, solve == 1);
             if kick.drift > 0.0 {
@@ -139,19 +140,22 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
 
     /// One step of Newton's method, which is exact here. It gives the work of the locks and of implicit stiffness.
     #[inline(always)]
-    fn solve(&mut self, kick: &Kick, has_moved: bool, solving: P::Mask) -> P {
-        let mut is_stale = has_moved;
+    fn solve(&mut self, kick: &Kick, solving: P::Mask) -> P {
+        if !self.is_factored {
+            self.matrix.reset();
+        }
         if S::DIM == 3 {
             self.guesses.clone_from(&self.velocities);
         }
         for (index, (node, velocity)) in self.nodes.iter().zip(&self.velocities).enumerate() {
             let (mass, mut imbalance) = node.equation(velocity, kick);
             imbalance.add(&velocity.transformed(&mass), P::from(-1.0));
-            is_stale = is_stale || self.masses[index] != mass;
-            (self.masses[index], self.changes[index]) = (mass, imbalance);
+            self.changes[index] = imbalance;
+            if !self.is_factored {
+                self.matrix.set_mass(index, &mass);
+            }
         }
-        if is_stale {
-            self.matrix.reset(&self.masses);
+        if !std::mem::replace(&mut self.is_factored, true) {
             self.locks.stiffen(&mut self.matrix);
             self.matrix.factor();
         }
@@ -174,7 +178,9 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
         self.locks.load_nodes(&mut self.nodes);
         let mut rise = P::default();
         for node in &mut self.nodes {
-            rise = rise.at_least(node.adopt_load(h, may_fall));
+            if let Some(own) = node.adopt_load(h, may_fall) {
+                (rise, self.is_factored) = (rise.at_least(own), false);
+            }
         }
         P::from(MAX_STIFFENING).below(rise)
     }

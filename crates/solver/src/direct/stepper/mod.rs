@@ -313,7 +313,7 @@ impl<S: SolverSpace> Stepper<S> {
             return false;
         }
         self.joints.load(&self.problem.rows, &mut self.nodes);
-        self.nodes.iter_mut().map(|node| node.adopt_load(h, may_fall)).fold(0.0, f64::at_least) > MAX_STIFFENING
+        self.nodes.iter_mut().filter_map(|node| node.adopt_load(h, may_fall)).fold(0.0, f64::at_least) > MAX_STIFFENING
     }
 
     /// Looks where the present velocities lead, and gives how far the last solve misjudged that.
