@@ -260,10 +260,12 @@ fn wall<D: Dim>(body_type: BodyType, bricks: usize) -> Result<(World<D>, BodyId,
     Ok((world, body, shapes))
 }
 
-/// Each joint has the next step decide pairs again. These give the solver no work to hide that behind.
+/// Each joint has the next step decide pairs again. Nothing touches, so the solver has no work to hide that behind.
 fn joining_large_bodies<D: Dim>(n: usize) -> Lap {
-    let (mut world, body, _) = wall::<D>(BodyType::Dynamic, n)?;
+    let mut world = sleepless::<D>()?;
+    let body = world.add(Body::dynamic().shapes((0..n).map(brick)))?;
     let roof = world.add(Body::fixed().at(point::<D>(0.0, 5.0, 0.0)).shapes((0..n).map(brick)))?;
+    step(&mut world);
     let joining = timed(|| (0..n).try_for_each(|_| world.add(Joint::filter(body, roof)).map(drop)))?;
     Ok(joining + timed_steps(&mut world, 1)?)
 }

@@ -134,6 +134,19 @@ fn add_fast_bodies<D: Stage>(world: &mut World<D>) -> Result<(), Error> {
     Ok(())
 }
 
+/// Chains of one topology swing side by side, and so share lanes.
+fn add_lanterns<D: Stage>(world: &mut World<D>) -> Result<(), Error> {
+    for x in [-40.0, -43.0, -46.0] {
+        let mut above = world.add(Body::fixed())?;
+        for (y, mass) in [(20.0, 1.0), (19.0, 1.0), (18.0, -x)] {
+            let link = Body::dynamic().at(point::<D>(x, y - 0.5, 0.0)).velocity(point::<D>(mass / 40.0, 0.0, 0.1));
+            let link = world.add(link.shape(Shape::cuboid(point::<D>(0.1, 0.4, 0.2))).mass(mass))?;
+            world.add(Joint::spherical(std::mem::replace(&mut above, link), link, point::<D>(x, y, 0.0)))?;
+        }
+    }
+    Ok(())
+}
+
 /// Joins two bodies at an anchor.
 type MakeJoint<'a, D> = &'a dyn Fn(BodyId, BodyId, Vect<D>) -> Joint<D>;
 
@@ -215,6 +228,7 @@ pub fn playground<D: Stage>() -> Result<(World<D>, CharacterId), Error> {
     add_falling_props(&mut world)?;
     add_fluids(&mut world)?;
     add_fast_bodies(&mut world)?;
+    add_lanterns(&mut world)?;
     add_joints(&mut world)?;
     add_limbs_and_load(&mut world)?;
     add_robot(&mut world)?;

@@ -1,7 +1,9 @@
 //! Closed forms, and lanes against plain `f32`.
 
 use scruff_math::prelude::*;
-use scruff_math::{D3, Kernel, LANES, Quat, Rot2, Simd, Symmetric, Vec3, Vector, Wide, atan2, gather};
+use scruff_math::{
+    D3, DOUBLE_LANES, Double, Kernel, LANES, Precise, Quat, Rot2, Simd, Symmetric, Vec3, Vector, Wide, atan2, gather,
+};
 
 fn random_vector(random: &mut fastrand::Rng) -> Vec3 {
     Vec3::from_fn(|_| 2.0 * random.f32() - 1.0)
@@ -69,6 +71,31 @@ fn each_lane_has_the_bits_of_f32_on_every_instruction_set() {
             [(); LANES].map(|()| Vector::from_fn(|_| [0.0, -0.0, random.f32(), -random.f32()][random.usize(..4)]));
         for simd in [Simd::BASELINE, Simd::detect()] {
             assert_eq!(simd.run(InLanes(records)).map(f32::to_bits), records.map(|record| exercise(record).to_bits()));
+        }
+    }
+}
+
+struct InDoubleLanes([Vector<Double, 5>; DOUBLE_LANES]);
+
+impl Kernel for InDoubleLanes {
+    type Output = [f64; DOUBLE_LANES];
+
+    #[inline(always)]
+    fn run<W: Wide>(self) -> Self::Output {
+        let wide = exercise(Vector::from_fn(|i| Double(W::Doubles::from_lanes(|lane| self.0[lane][i].0))));
+        std::array::from_fn(|lane| wide.0.lane(lane))
+    }
+}
+
+#[test]
+fn each_double_lane_has_the_bits_of_f64_on_every_instruction_set() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..if cfg!(miri) { 3 } else { 1000 } {
+        let records = [(); DOUBLE_LANES]
+            .map(|()| Vector::from_fn(|_| Double([0.0, -0.0, random.f64(), -random.f64()][random.usize(..4)])));
+        for simd in [Simd::BASELINE, Simd::detect()] {
+            let alone = records.map(|record| exercise(record).0.to_bits());
+            assert_eq!(simd.run(InDoubleLanes(records)).map(f64::to_bits), alone);
         }
     }
 }

@@ -58,8 +58,9 @@ pub struct Place {
 impl Place {
     pub(crate) fn new(file: &str, text: &str, span: Range<usize>, path: String) -> Self {
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
-        let head = before.rsplit(['\n', '\r']).next().unwrap_or_default();
-        let tail = after.split(['\n', '\r']).next().unwrap_or_default();
+        // A whole file may be one line, and a search for one character at a time is many times as fast.
+        let head = ['\n', '\r'].iter().fold(before, |head, &end| head.rsplit(end).next().unwrap_or_default());
+        let tail = ['\n', '\r'].iter().fold(after, |tail, &end| tail.split(end).next().unwrap_or_default());
         let line_breaks = before.matches('\n').count().max(before.matches('\r').count());
 
         let head_start = head.char_indices().rev().nth(QUOTED_CHARACTERS).map_or(0, |(start, _)| start);

@@ -18,6 +18,7 @@ mod kit;
 mod levels;
 mod linkages;
 mod loads;
+mod lockstep;
 mod machines;
 mod materials;
 mod repeatable;

@@ -124,7 +124,7 @@ impl Island {
     /// A gear turns against what it is hinged to: a body that carries both gears, or else the other body of its first
     /// hinge. Without a hinge it turns against the world.
     fn find_housings<S: SolverSpace>(&mut self) {
-        let is_gear = |edge: &Edge| edge.layout.find(Coordinate::Gear).is_some() && !edge.layout.is_mimic();
+        let is_gear = |&Edge { layout, .. }: &Edge| layout.get(0).0 == Coordinate::Gear && !layout.is_mimic();
         let joints = self.edges_of(ConstraintKind::Joint).len();
         if !self.edges[..joints].iter().any(is_gear) {
             return;

@@ -5,7 +5,7 @@ use super::census::Census;
 use super::choice::Choice;
 use crate::context::Records;
 use crate::direct::{Island, Linkage, LinkageStepper, Stepper};
-use crate::graph::{Entry, Graph, Group, Outline};
+use crate::graph::{Entry, GROUP_WORK, Graph, Group, Outline};
 use crate::{ConstraintKind, SolverSpace};
 use scruff_math::DOUBLE_LANES;
 use scruff_tasks::{PerWorker, Scheduler};
@@ -127,6 +127,10 @@ impl Plan {
     fn draw<S: SolverSpace>(&mut self, group: &Group, records: &Records<S>) {
         self.candidates.clear();
         self.constraints.clear();
+        // A large group's index changes as groups are drawn anew, and each plan would keep the room for it.
+        if self.constraints.capacity() > 4 * group.work().max(GROUP_WORK) {
+            self.constraints = Vec::new();
+        }
         let mut count = 0;
         for outline in &group.islands.outlines {
             if let Some(census) = Census::of(outline, group.islands.bodies(outline), records) {
