@@ -279,7 +279,7 @@ impl<S: SolverSpace, W: Real> SharedPoint<S, W> {
 
 /// `arm × e` for the unit vector `e` along `axis`, without the products by zero.
 #[inline(always)]
-fn lever<S: Space, T: Real>(arm: Vect<S, T>, axis: usize) -> Ang<S, T> {
+pub(crate) fn lever<S: Space, T: Real>(arm: Vect<S, T>, axis: usize) -> Ang<S, T> {
     let mut lever = Ang::<S, T>::zero();
     if S::DIM == 2 {
         lever[0] = if axis == 0 { -arm[1] } else { arm[0] };

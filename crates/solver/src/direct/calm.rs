@@ -5,7 +5,7 @@
 
 use super::island::Island;
 use super::kick::Run;
-use super::node::{Path, velocity_of};
+use super::node::velocity_of;
 use super::spatial::Spatial;
 use crate::context::Records;
 use crate::{ConstraintKind, SolverSpace};
@@ -51,14 +51,14 @@ impl Calm {
         }
     }
 
-    /// Whether it has lasted through a step of `span`. Each body gives its path, its last velocity and its size.
-    pub fn has_lasted<'a, S: SolverSpace>(
+    /// Whether it has lasted through a step of `span`. Each body gives its whole shift, its last velocity and its size.
+    pub fn has_lasted<S: SolverSpace>(
         self,
         span: f64,
-        bodies: impl Iterator<Item = (&'a Path<S>, Spatial<S>, f64)> + Clone,
+        bodies: impl Iterator<Item = (Spatial<S>, Spatial<S>, f64)> + Clone,
     ) -> bool {
         self.allows(bodies.clone().map(|(_, velocity, size)| (velocity.times(span), size)))
-            && self.allows(bodies.map(|(path, _, size)| (Spatial::<S>::new(path.progress.travel, path.turn), size)))
+            && self.allows(bodies.map(|(shift, _, size)| (shift, size)))
     }
 
     /// Each body gives how far it moves in a step, and its size.

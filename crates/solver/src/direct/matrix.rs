@@ -3,7 +3,8 @@
 use super::pattern::Pattern;
 use super::spatial::{Block, Spatial};
 use crate::SolverSpace;
-use scruff_math::Precise;
+use crate::pair::lever;
+use scruff_math::{Double, Linear, Precise, Vect};
 
 /// Rounding may leave a pivot no smaller than this share of the entry that it came from.
 const LEAST_PIVOT: f64 = 1e-15;
@@ -57,6 +58,49 @@ impl<S: SolverSpace, P: Precise> Matrix<S, P> {
                 false => Self::add_products(block, [0, 1], rows),
             }
         }
+    }
+
+    /// As [`Matrix::add_rows`], for the rows that hold a point at `arms` together along each world axis.
+    #[inline(always)]
+    pub fn add_point(&mut self, bodies: [u32; 2], arms: &[Vect<S, Double<P>>; 2], weight: P) {
+        let columns = [self.pattern.column(bodies[0]), self.pattern.column(bodies[1])];
+        for side in 0..2 {
+            if let Some(column) = columns[side] {
+                Self::add_point_mass(&mut self.diagonal[column], [arms[side]; 2], weight);
+            }
+        }
+        if let [Some(first), Some(second)] = columns {
+            let block = &mut self.below[self.pattern.find(first.min(second), first.max(second))];
+            let down = usize::from(first < second);
+            Self::add_point_mass(block, [arms[down], arms[1 - down]], -weight);
+        }
+    }
+
+    /// Adds the momentum about one centre that a `mass` has when it moves with a body about another. Each has its arm.
+    #[inline(always)]
+    fn add_point_mass(block: &mut Block<S, P>, [down, across]: [Vect<S, Double<P>>; 2], mass: P) {
+        let (down_moment, across_moment) = (down * Double(mass), across * Double(mass));
+        Self::for_freedoms(
+            #[inline(always)]
+            |column| {
+                let angular = if column < S::DIM {
+                    block[column][column] += mass;
+                    lever::<S, _>(down_moment, column)
+                } else {
+                    let linear = Vect::<S, Double<P>>::from_fn(
+                        #[inline(always)]
+                        |axis| lever::<S, _>(across_moment, axis)[column - S::DIM],
+                    );
+                    for axis in 0..S::DIM {
+                        block[column][axis] += linear[axis].0;
+                    }
+                    S::cross(down, linear)
+                };
+                for axis in 0..S::SPINS {
+                    block[column][S::DIM + axis] += angular[axis].0;
+                }
+            },
+        );
     }
 
     /// Adds `weight × a aᵀ`.

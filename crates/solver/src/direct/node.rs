@@ -1,13 +1,13 @@
 //! A body in the direct solver: its momentum, its mass matrix, and how it moves through a substep.
 
 use super::kick::{Kick, MAX_DRIFT_ERROR};
-use super::spatial::{Block, Spatial, each_lane, narrow_motion, widen, widen_lanes, widen_rotation};
+use super::spatial::{Block, Spatial, each_lane, narrow_motion, widen_lanes, widen_rotation};
 use crate::body::Progress;
 use crate::context::Records;
 use crate::space::recast;
 use crate::{BodyParams, BodyState, SolverSpace};
 use scruff_math::prelude::*;
-use scruff_math::{Ang, Double, Inertia, Precise, Rot, Vect};
+use scruff_math::{Ang, DOUBLE_LANES, Double, Inertia, Precise, Rot, Vect};
 
 /// The mass or inertia of a locked axis. No impulse that an `f32` can hold moves it.
 const LOCKED: f64 = 1e100;
@@ -66,6 +66,12 @@ impl<S: SolverSpace, P: Precise> Path<S, P> {
         }
     }
 
+    /// Its travel and its turn.
+    #[inline(always)]
+    pub fn shift(&self) -> Spatial<S, P> {
+        Spatial::new(self.progress.travel, self.turn)
+    }
+
     /// Writes one lane to its body.
     #[inline(always)]
     pub fn finish(&self, velocity: &Spatial<S, P>, lane: usize, body: u32, records: &Records<S>) {
@@ -82,7 +88,12 @@ impl<S: SolverSpace, P: Precise> Path<S, P> {
 }
 
 pub(super) fn velocity_of<S: SolverSpace>(state: &BodyState<S>) -> Spatial<S> {
-    Spatial::new(widen(state.velocity), widen(state.spin))
+    velocities_of([state; DOUBLE_LANES])
+}
+
+#[inline(always)]
+pub(super) fn velocities_of<S: SolverSpace, P: Precise>(states: [&BodyState<S>; DOUBLE_LANES]) -> Spatial<S, P> {
+    Spatial::new(widen_lanes(|lane| states[lane].velocity), widen_lanes(|lane| states[lane].spin))
 }
 
 pub(super) fn tumbles<S: SolverSpace>(params: &BodyParams<S>) -> bool {
@@ -113,10 +124,7 @@ impl<S: SolverSpace, P: Precise> Node<S, P> {
             turns: widen_lanes(|lane| params[lane].turns),
             tumbles: tumbles(params[0]),
             first_rotation: widen_rotation::<S, P>(|lane| states[lane].pose.rotation),
-            first_velocity: Spatial::new(
-                widen_lanes(|lane| states[lane].velocity),
-                widen_lanes(|lane| states[lane].spin),
-            ),
+            first_velocity: velocities_of(states),
             force: Spatial::new(force, widen_lanes(|lane| params[lane].torque)),
             damping: [
                 P::from_lanes(|lane| params[lane].linear_damping.into()),

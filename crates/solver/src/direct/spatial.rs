@@ -72,6 +72,13 @@ impl<S: SolverSpace, P: Precise> Spatial<S, P> {
         Self::new(self.linear().abs(), self.angular().abs())
     }
 
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Spatial<S> {
+        let mut own = Spatial::default();
+        (0..Self::LEN).for_each(|i| own[i] = self[i].lane(lane));
+        own
+    }
+
     /// `yes` where `mask` holds and `no` elsewhere.
     #[inline(always)]
     pub fn select(mask: P::Mask, yes: &Self, no: &Self) -> Self {

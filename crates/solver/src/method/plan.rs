@@ -111,8 +111,8 @@ impl<S: SolverSpace> Planner<S> {
         }
         scheduler.for_ranges_with(batches.len(), grain(batches.len(), work), workers, |range, worker| {
             for batch in batches[range].iter().map(|batch| &waiting[batch.clone()]) {
-                let islands: [_; DOUBLE_LANES] = std::array::from_fn(|lane| &linkage(batch[lane % batch.len()]).island);
-                worker.linkages.step(&islands[..batch.len()], &mut worker.stepper, records);
+                let lanes: [_; DOUBLE_LANES] = std::array::from_fn(|lane| linkage(batch[lane % batch.len()]));
+                worker.linkages.step(&lanes[..batch.len()], &mut worker.stepper, records);
             }
         });
     }
@@ -172,15 +172,17 @@ impl<S: SolverSpace> Worker<S> {
         (job.method, job.is_limp, job.waits) = (iterative, is_limp, false);
         let Some(budget) = budget else { return };
 
-        let only_locks = Linkage::may_have(constraints, records);
-        let island = if only_locks { &mut job.linkage.island } else { &mut self.island };
+        job.waits = Linkage::has(constraints, records);
+        let island = if job.waits { &mut job.linkage.island } else { &mut self.island };
         island.gather(group.islands.bodies(outline), constraints, graph, records);
-        let is_direct = if only_locks && job.linkage.survey(records) {
-            job.waits = self.stepper.can_afford(&mut job.linkage.island, budget);
-            job.waits
-        } else {
-            self.stepper.step(if only_locks { &mut job.linkage.island } else { &mut self.island }, budget, 1.0, records)
+        let is_direct = match job.waits {
+            true => self.stepper.can_afford(island, budget),
+            false => self.stepper.step(island, budget, 1.0, records),
         };
+        job.waits &= is_direct;
+        if job.waits {
+            job.linkage.survey(records);
+        }
         if is_direct {
             job.method = Method::DIRECT;
         }

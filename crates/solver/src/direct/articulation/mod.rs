@@ -122,7 +122,7 @@ impl<S: SolverSpace> Articulation<S> {
         if energy - self.energy > tolerated || self.tree.geometric_stiffness(h, span) > MAX_GEOMETRIC_STIFFNESS {
             return Err(Setback::TooCoarse);
         }
-        let links = self.tree.links[1..].iter().map(|link| (&link.path, link.velocity(), link.size));
+        let links = self.tree.links[1..].iter().map(|link| (link.path.shift(), link.velocity(), link.size));
         if calm.is_some_and(|calm| !calm.has_lasted(span, links)) {
             return Err(Setback::TooCoarse);
         }

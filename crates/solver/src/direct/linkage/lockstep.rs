@@ -3,17 +3,17 @@
 //! A lane is dropped, with nothing written, if it needs anything more: a correction of positions, further substeps or a
 //! speed limit.
 
+use super::Linkage;
 use super::locks::Locks;
 use crate::SolverSpace;
 use crate::context::Records;
-use crate::direct::island::Island;
 use crate::direct::kick::{
     Bulk, DRIFT_TOLERANCE, Kick, MAX_DRIFT_ERROR, MAX_SOLVES, MAX_STIFFENING, MAX_TURN, MAX_VISIBLE_ERROR, Run,
     tolerated_gain,
 };
 use crate::direct::matrix::Matrix;
-use crate::direct::node::{Node, Path, gyroscopic_error};
-use crate::direct::spatial::Spatial;
+use crate::direct::node::{Node, Path, gyroscopic_error, velocities_of};
+use crate::direct::spatial::{Spatial, each_lane};
 use scruff_math::prelude::*;
 use scruff_math::{Precise, Wide};
 
@@ -24,7 +24,7 @@ pub(super) struct Lockstep<S: SolverSpace, P: Precise> {
     matrix: Matrix<S, P>,
     /// Whether `matrix` is the factor of the present masses and Jacobians.
     is_factored: bool,
-    /// For each node, and then for all that stands still.
+    /// For each node, each driver, and then all that stands still.
     velocities: Vec<Spatial<S, P>>,
     guesses: Vec<Spatial<S, P>>,
     changes: Vec<Spatial<S, P>>,
@@ -35,35 +35,39 @@ pub(super) struct Lockstep<S: SolverSpace, P: Precise> {
 }
 
 impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
-    /// Gives a bit for each of the `islands` that it has moved. It is compiled for the instructions of `W`.
-    pub fn step<W: Wide>(&mut self, islands: &[&Island], records: &Records<S>) -> u8 {
-        self.matrix.pattern.analyze(islands[0].bodies.len(), &islands[0].couplings, usize::MAX);
+    /// Gives a bit for each of the `linkages` that it has moved. It is compiled for the instructions of `W`.
+    pub fn step<W: Wide>(&mut self, linkages: &[&Linkage], records: &Records<S>) -> u8 {
+        let (Linkage { island, calm, .. }, settings) = (linkages[0], &records.tuning.settings);
+        self.matrix.pattern.analyze(island.bodies.len(), &island.couplings, usize::MAX);
+        let span = f64::from(settings.dt);
+        let run = calm.map_or(Run::new(span, settings.substeps), |calm| calm.run(span));
         W::enable(
             #[inline(always)]
             || {
-                let run = Run::new(records.tuning.settings.dt.into(), records.tuning.settings.substeps);
-                let bulk = self.load(islands, records);
+                let bulk = self.load(linkages, records);
                 let sound = self.take_substeps(run, records);
-                self.store(P::bits(sound), islands, &bulk, run, records)
+                self.store(P::bits(sound), linkages, &bulk, run, records)
             },
         )
     }
 
     #[inline(always)]
-    fn load(&mut self, islands: &[&Island], records: &Records<S>) -> Bulk<P> {
+    fn load(&mut self, linkages: &[&Linkage], records: &Records<S>) -> Bulk<P> {
         // Spare lanes repeat the last island.
-        let island = |lane: usize| islands[lane.min(islands.len() - 1)];
-        let count = islands[0].bodies.len();
+        let island = |lane: usize| &linkages[lane.min(linkages.len() - 1)].island;
         self.nodes.clear();
         self.velocities.clear();
-        for index in 0..count {
+        for index in 0..island(0).bodies.len() {
             self.nodes.push(Node::new(|lane| island(lane).bodies[index], records));
             self.velocities.push(self.nodes[index].first_velocity);
         }
+        for index in 0..island(0).drivers.len() {
+            self.velocities.push(velocities_of(each_lane::<P, _>(&records.states, |lane| island(lane).drivers[index])));
+        }
         self.velocities.push(Spatial::default());
-        self.changes.resize(count + 1, Spatial::default());
+        self.changes.resize(self.velocities.len(), Spatial::default());
         self.paths.clear();
-        self.paths.resize(count + 1, Path::default());
+        self.paths.resize(self.velocities.len(), Path::default());
         self.next_paths.clone_from(&self.paths);
         self.gain = P::default();
         let bulk = Bulk::of(&self.nodes, |lane| &island(lane).bodies, records);
@@ -83,6 +87,11 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
             }
             if !P::any(sound) {
                 break;
+            }
+            if kick.is_lone() {
+                self.locks.begin_kick(&self.velocities);
+                self.look_ahead(kick.lead);
+                self.drift(kick.lead);
             }
             sound = self.kick(&kick, index == 0, sound, records);
             if !is_last {
@@ -109,7 +118,7 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
         for (node, velocity) in self.nodes.iter_mut().zip(&self.velocities) {
             node.accelerate(velocity, kick.duration);
         }
-        self.locks.measure_speeds(&self.velocities);
+        self.locks.begin_kick(&self.velocities);
         self.is_factored = false;
         if is_first {
             self.look_ahead(kick.drift);
@@ -207,16 +216,20 @@ impl<S: SolverSpace, P: Precise> Lockstep<S, P> {
         }
     }
 
-    /// Writes those of the `sound` lanes that have gained no energy, and gives them.
+    /// Writes those of the `sound` lanes that have gained no energy, and have stayed calm if they were, and gives them.
     #[inline(always)]
-    fn store(&self, sound: u8, islands: &[&Island], bulk: &Bulk<P>, run: Run, records: &Records<S>) -> u8 {
+    fn store(&self, sound: u8, linkages: &[&Linkage], bulk: &Bulk<P>, run: Run, records: &Records<S>) -> u8 {
         let (mut energy, speed, mut stored) = (P::default(), self.locks.negligible_speed(), 0);
         for (node, velocity) in self.nodes.iter().zip(&self.velocities) {
             energy += node.kinetic_energy(velocity);
         }
-        for (lane, island) in islands.iter().enumerate() {
+        for (lane, Linkage { island, calm, .. }) in linkages.iter().enumerate() {
             let [energy, mass, speed] = [energy, bulk.mass, speed].map(|number| number.lane(lane));
-            if sound >> lane & 1 == 1
+            let bodies = self.nodes.iter().zip(&self.paths).zip(&self.velocities);
+            let bodies = bodies
+                .map(|((node, path), velocity)| (path.shift().lane(lane), velocity.lane(lane), node.size.lane(lane)));
+            if calm.is_none_or(|calm| calm.has_lasted(bulk.dt, bodies))
+                && sound >> lane & 1 == 1
                 && self.gain.lane(lane) <= tolerated_gain(energy, mass, speed, run.h, &records.tuning.settings)
             {
                 for ((&body, path), velocity) in island.bodies.iter().zip(&self.paths).zip(&self.velocities) {

@@ -5,8 +5,10 @@
 //!
 //! A lane gives the bits that a linkage would get alone, so how they are put together never reaches a result.
 
+mod axis;
 mod locks;
 mod lockstep;
+mod point;
 
 use super::axis::Role;
 use super::calm::Calm;
@@ -22,13 +24,14 @@ use scruff_math::{Kernel, Wide};
 #[derive(Debug, Default)]
 pub(crate) struct Linkage {
     pub island: Island,
+    calm: Option<Calm>,
     /// What linkages must have in common to share lanes.
     pub topology: Vec<u32>,
 }
 
 impl Linkage {
-    /// Whether these constraints, which are in the order of their kinds, could be a linkage's.
-    pub fn may_have<S: SolverSpace>(constraints: &[(ConstraintKind, Entry)], records: &Records<S>) -> bool {
+    /// Whether these constraints, which are in the order of their kinds, are a linkage's.
+    pub fn has<S: SolverSpace>(constraints: &[(ConstraintKind, Entry)], records: &Records<S>) -> bool {
         let only_locks = |&Entry { id, layout, .. }: &Entry| {
             let axes = || records.axes(records.joints.get(id)).1.iter();
             !JointLayout(layout).has_transmission()
@@ -38,17 +41,18 @@ impl Linkage {
             && constraints.iter().all(|(_, joint)| only_locks(joint))
     }
 
-    /// Notes the topology of its island, unless that has a driver, or is calm and so has a shorter step.
-    pub fn survey<S: SolverSpace>(&mut self, records: &Records<S>) -> bool {
-        let Self { island, topology } = self;
-        if !island.drivers.is_empty() || Calm::of(island, records.tuning.settings.dt.into(), records).is_some() {
-            return false;
-        }
+    /// Notes what its island is like.
+    pub fn survey<S: SolverSpace>(&mut self, records: &Records<S>) {
+        let Self { island, calm, topology } = self;
+        *calm = Calm::of(island, records.tuning.settings.dt.into(), records);
         topology.clear();
-        topology.push(island.bodies.len() as u32);
+        topology.extend([
+            calm.map_or(0, |calm| 1 + calm as u32),
+            island.bodies.len() as u32,
+            island.drivers.len() as u32,
+        ]);
         topology.extend(island.bodies.iter().map(|&body| u32::from(tumbles(records.params.get(body)))));
         island.edges.iter().for_each(|edge| topology.extend([edge.nodes[0], edge.nodes[1], edge.layout.code()]));
-        true
     }
 }
 
@@ -60,32 +64,32 @@ pub(crate) struct LinkageStepper<S: SolverSpace> {
 }
 
 impl<S: SolverSpace> LinkageStepper<S> {
-    /// Moves the `islands` of linkages of one topology through the step. They are at most as many as there are lanes.
+    /// Moves `linkages` of one topology through the step. They are at most as many as there are lanes.
     /// One whose step needs more than the plain course of it goes to the `general` stepper.
-    pub fn step(&mut self, islands: &[&Island], general: &mut Stepper<S>, records: &Records<S>) {
-        let moved = records.simd.run(Batch { stepper: self, islands, records });
-        for (_, island) in islands.iter().enumerate().filter(|(lane, _)| moved >> lane & 1 == 0) {
-            general.step_in_full(island, records.tuning.settings.dt.into(), records);
+    pub fn step(&mut self, linkages: &[&Linkage], general: &mut Stepper<S>, records: &Records<S>) {
+        let moved = records.simd.run(Batch { stepper: self, linkages, records });
+        for (_, linkage) in linkages.iter().enumerate().filter(|(lane, _)| moved >> lane & 1 == 0) {
+            general.step_in_full(&linkage.island, records.tuning.settings.dt.into(), records);
         }
     }
 }
 
 struct Batch<'a, S: SolverSpace> {
     stepper: &'a mut LinkageStepper<S>,
-    islands: &'a [&'a Island],
+    linkages: &'a [&'a Linkage],
     records: &'a Records<'a, S>,
 }
 
 impl<S: SolverSpace> Kernel for Batch<'_, S> {
-    /// A bit for each island that it has moved.
+    /// A bit for each linkage that it has moved.
     type Output = u8;
 
     #[inline(always)]
     fn run<W: Wide>(self) -> u8 {
-        let Self { stepper, islands, records } = self;
-        match islands {
-            [_] => stepper.lone.step::<W>(islands, records),
-            _ => stepper.wide.get::<Lockstep<S, W::Doubles>>().step::<W>(islands, records),
+        let Self { stepper, linkages, records } = self;
+        match linkages {
+            [_] => stepper.lone.step::<W>(linkages, records),
+            _ => stepper.wide.get::<Lockstep<S, W::Doubles>>().step::<W>(linkages, records),
         }
     }
 }

@@ -120,7 +120,7 @@ impl<S: SolverSpace> Stepper<S> {
         }
         self.take_substeps(calm.run(span), records);
         let bodies = self.nodes.iter().zip(&self.paths).zip(&self.problem.velocities);
-        calm.has_lasted(span, bodies.map(|((node, path), velocity)| (path, *velocity, node.size)))
+        calm.has_lasted(span, bodies.map(|((node, path), velocity)| (path.shift(), *velocity, node.size)))
     }
 
     fn load(&mut self, island: &Island, span: f64, records: &Records<S>) {
