@@ -73,6 +73,11 @@ fn like_wheels_each_count_their_own_turns<D: Kit>() {
 fn chain<D: Kit>(sim: &mut Sim<D>, topology: u64, index: u8) -> Vec<(BodyId, JointId)> {
     let (mut kinds, mut own) = (Rng::with_seed(topology), Rng::with_seed(index.into()));
     let (x, speed, mut above) = (20.0 * f32::from(index), [0.3, 2.0, 40.0][usize::from(index % 3)], sim.ground);
+    // Two in each seven start at rest, and the others of an odd topology from a trolley.
+    let speed = if index % COUNT >= 5 { 0.0 } else { speed };
+    if topology % 2 == 1 && speed > 0.0 {
+        above = sim.put(Body::kinematic().at(D::xy(x, 0.0)).velocity(D::xy(0.1 * f32::from(index), 0.0)));
+    }
     let ghost = Shape::cuboid(D::point(Vec3::new(0.1, 0.4, 0.2))).sensor(true);
     let link = |level: u8| {
         let (y, mass) = (-f32::from(level), if level == 5 { 1.0 + 300.0 * own.f32() } else { 1.0 + own.f32() });

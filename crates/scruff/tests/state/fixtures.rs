@@ -1,7 +1,7 @@
-//! The saved worlds in `fixtures/`, which every release must open. They hold no caches.
+//! The saved worlds in `fixtures/`, which every release must open. Only the running ones hold caches.
 //!
-//! The tests of worlds without their caches are the generators: they leave new ones in `target/tmp/`. Add such a
-//! world when the description gets a new version, and never replace the old.
+//! The tests that save a world are the generators: they leave new ones in `target/tmp/`. Add such a world when the
+//! description gets a new version, and never replace the old.
 
 use crate::playground::{additions, playground};
 use crate::showcase::{self, LIFT, PHANTOM, REMOVED, SLEEPER, SPINNER, find, inventory, showcase};
@@ -13,9 +13,11 @@ in_both_dimensions!(
     the_first_version_opens_whole,
     a_playground_without_its_caches_opens_whole,
     the_second_version_opens_whole,
+    a_running_playground_opens_whole,
+    the_second_version_opens_whole_in_mid_run,
 );
 
-fn fixture<D: Space>(version: u32) -> Vec<u8> {
+fn fixture<D: Space>(version: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/state/fixtures/v{version}-{}d.scruff", env!("CARGO_MANIFEST_DIR"), D::DIM)).unwrap()
 }
 
@@ -26,7 +28,7 @@ fn a_world_without_its_caches_opens_whole<D: Space>() -> Result<(), Error> {
 }
 
 fn the_first_version_opens_whole<D: Space>() -> Result<(), Error> {
-    assert_opens_whole::<D>(&fixture::<D>(1))
+    assert_opens_whole::<D>(&fixture::<D>("1"))
 }
 
 fn a_playground_without_its_caches_opens_whole<D: Space>() -> Result<(), Error> {
@@ -36,9 +38,39 @@ fn a_playground_without_its_caches_opens_whole<D: Space>() -> Result<(), Error> 
 }
 
 fn the_second_version_opens_whole<D: Space>() -> Result<(), Error> {
-    let bytes = fixture::<D>(2);
+    let bytes = fixture::<D>("2");
     assert_eq!(bytes[DESCRIPTION_VERSION_AT..CACHES_VERSION_AT], 2u32.to_le_bytes());
     assert_is_playground::<D>(&bytes)
+}
+
+fn a_running_playground_opens_whole<D: Space>() -> Result<(), Error> {
+    let mut world = playground::<D>()?;
+    run(&mut world, 60)?;
+    std::fs::write(format!("{}/running-{}d.scruff", env!("CARGO_TARGET_TMPDIR"), D::DIM), world.to_bytes()).unwrap();
+    assert_is_running::<D>(&world.to_bytes())
+}
+
+fn the_second_version_opens_whole_in_mid_run<D: Space>() -> Result<(), Error> {
+    let bytes = fixture::<D>("2-running");
+    assert_is_running::<D>(&bytes)?;
+    assert_is_running::<D>(&without_caches(bytes))
+}
+
+/// It is the playground after a second.
+fn assert_is_running<D: Space>(bytes: &[u8]) -> Result<(), Error> {
+    let (mut world, model) = (World::<D>::from_bytes(bytes)?, playground::<D>()?);
+    let counts = |world: &World<D>| [world.bodies().count(), world.shapes().count(), world.joints().count()];
+    assert_eq!((world.steps(), counts(&world), world.validate()), (60, counts(&model), Ok(())));
+    assert!(world.vehicles().next().unwrap().speed() > 1.0);
+
+    let block = world.shapes().find(|shape| shape.max_impulse() == 40.0).unwrap().body();
+    world.body_mut(block)?.wake();
+    world.step(DT)?;
+    assert_eq!(world.body(block)?.arbiters().len(), 1);
+    assert!(world.events().into_iter().all(|event| !event.bodies().contains(&block)), "it does not land again");
+    run(&mut world, 30)?;
+    assert_eq!(world.validate(), Ok(()));
+    Ok(())
 }
 
 fn assert_is_playground<D: Space>(bytes: &[u8]) -> Result<(), Error> {

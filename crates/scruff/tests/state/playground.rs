@@ -1,5 +1,5 @@
-//! A world that uses what version 2 of the format added. Fixtures were made from it, so leave it as it is. It is never
-//! stepped, so no change to the solver changes it.
+//! A world that uses what version 2 of the format added. Fixtures were made from it, so leave it as it is. It is given
+//! unstepped, so no change to the solver changes it.
 
 use crate::support::*;
 use scruff::*;
