@@ -1,4 +1,4 @@
-//! Vectors, rotations and inertia for scruff, written once for `f32` and for eight lanes.
+//! Vectors, rotations and inertia for scruff, written once for `f32`, `f64` and their lanes.
 //!
 //! Every operation gives the same bits on every platform: there is no fused multiply-add, minimum and
 //! maximum are a comparison and a selection, and transcendental functions come from `libm`.
@@ -7,7 +7,7 @@
 //!
 //! To read the source, go in this order:
 //!
-//! 1. `real`: [`Real`], the number that every kernel is generic over.
+//! 1. `real`: [`Real`], the number that every kernel is generic over; and `double`, which makes one of `f64`.
 //! 2. `linear` and `vector`, `rotation`, `tensor`, `pose`, `aabb`: what is built from such numbers.
 //! 3. `space`: [`Space`], which lets one piece of code serve 2D and 3D.
 //! 4. `wide`: the SIMD lanes, the choice of instructions at run time, and gathering records into lanes.
