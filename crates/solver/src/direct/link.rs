@@ -9,12 +9,15 @@ use crate::{BodyState, Loads, Reaction, SolverSpace};
 use scruff_math::prelude::*;
 use scruff_math::{Double, Precise, Vect};
 
+/// A joint's two bodies. Only their poses and centres of mass are set.
+type States<S, P> = [BodyState<S, Double<P>>; 2];
+
 /// The frames of each lane's joint as the step begins, and its bodies' states.
 #[inline(always)]
 pub(super) fn frames_of<'a, S: SolverSpace, P: Precise>(
     edge: impl Fn(usize) -> &'a Edge,
     records: &Records<S>,
-) -> (Frames<S, Double<P>>, [BodyState<S, Double<P>>; 2]) {
+) -> (Frames<S, Double<P>>, States<S, P>) {
     let joints = each_lane::<P, _>(&records.joints, |lane| edge(lane).id);
     let states = [widen_state(|lane| edge(lane).bodies[0], records), widen_state(|lane| edge(lane).bodies[1], records)];
     let frames =

@@ -78,27 +78,26 @@ impl<S: SolverSpace> Planner<S> {
 
         let plans = &plans[..groups.len()];
         let count = plans.iter().map(|plan| plan.candidates.len()).sum();
-        jobs.resize_with(jobs.len().max(count), Job::default);
+        jobs.resize_with(count, Job::default);
         let places =
             plans.iter().enumerate().flat_map(|(group, plan)| (0..plan.candidates.len()).map(move |own| (group, own)));
         jobs.iter_mut().zip(places).for_each(|(job, place)| (job.group, job.candidate) = place);
         let work = plans.iter().map(|plan| plan.constraints.len()).sum();
-        scheduler.for_chunks_with(&mut jobs[..count], grain(count, work), workers, |_, jobs, worker| {
+        scheduler.for_chunks_with(jobs, grain(count, work), workers, |_, jobs, worker| {
             jobs.iter_mut().for_each(|job| worker.step(job, &plans[job.group], &groups[job.group], graph, records));
         });
-        for job in jobs[..count].iter().filter(|job| job.method != Method::PLAIN) {
+        for job in jobs.iter().filter(|job| job.method != Method::PLAIN) {
             let bodies = groups[job.group].islands.bodies(&plans[job.group].candidates[job.candidate].outline);
             chosen.extend(bodies.iter().map(|&body| (body, job.method, job.is_limp)));
         }
-        self.step_linkages(count, records, scheduler);
+        self.step_linkages(records, scheduler);
     }
 
-    /// Steps those that wait among the first `count` jobs.
-    fn step_linkages(&mut self, count: usize, records: &Records<S>, scheduler: &mut Scheduler) {
+    fn step_linkages(&mut self, records: &Records<S>, scheduler: &mut Scheduler) {
         let Self { jobs, waiting, batches, workers, .. } = self;
         let linkage = |job: usize| &jobs[job].linkage;
         waiting.clear();
-        waiting.extend((0..count).filter(|&job| jobs[job].waits));
+        waiting.extend((0..jobs.len()).filter(|&job| jobs[job].waits));
         waiting.sort_unstable_by_key(|&job| &linkage(job).topology);
         batches.clear();
         let (mut start, mut work) = (0, 0);
@@ -170,6 +169,7 @@ impl<S: SolverSpace> Worker<S> {
         let constraints = &plan.constraints[constraints.clone()];
         let Choice { budget, iterative, is_limp } = Choice::of(census, outline, constraints, records);
         (job.method, job.is_limp, job.waits) = (iterative, is_limp, false);
+        job.linkage.trim(constraints.len());
         let Some(budget) = budget else { return };
 
         job.waits = Linkage::has(constraints, records);

@@ -1,7 +1,7 @@
 //! The first attempt of the [stepper](crate::direct::stepper), for a linkage in each lane.
 //!
 //! A lane is dropped, with nothing written, if it needs anything more: a correction of positions, further substeps or a
-//! speed limit.
+//! speed limit. The others are *sound*.
 
 use super::Linkage;
 use super::locks::Locks;

@@ -17,7 +17,7 @@ use super::node::tumbles;
 use super::stepper::Stepper;
 use crate::context::Records;
 use crate::graph::Entry;
-use crate::{AnyScratch, ConstraintKind, JointLayout, SolverSpace};
+use crate::{AnyScratch, ConstraintKind, JointLayout, SMALL_ISLAND, SolverSpace};
 use lockstep::Lockstep;
 use scruff_math::{Kernel, Wide};
 
@@ -39,6 +39,14 @@ impl Linkage {
         };
         constraints.last().is_some_and(|&(kind, _)| kind == ConstraintKind::Joint)
             && constraints.iter().all(|(_, joint)| only_locks(joint))
+    }
+
+    /// Frees its memory if that is far more than so many `constraints` need. A long chain would otherwise leave some in
+    /// every place that it has had among the islands.
+    pub fn trim(&mut self, constraints: usize) {
+        if self.island.edges.capacity() > 4 * constraints.max(SMALL_ISLAND) {
+            *self = Self::default();
+        }
     }
 
     /// Notes what its island is like.
