@@ -82,6 +82,7 @@ fn swing_friction_also_stops_going_round_the_cone() {
     near(sim.get(body).angular_velocity().cross(&(sim.get(body).rotation() * Vector::x())).norm(), 0.0, 0.01);
 }
 
+#[cfg(feature = "serde")]
 #[test]
 fn targets_and_cones_are_checked() {
     let mut sim = Sim::<D3>::new();
