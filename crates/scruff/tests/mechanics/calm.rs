@@ -12,10 +12,6 @@ in_both_dimensions!(
     a_resting_tower_feels_a_new_load_at_once,
 );
 
-fn sleepless<D: Kit>() -> Sim<D> {
-    Sim::with(Settings::new().sleep(false))
-}
-
 /// Cubes of 1 kg that hang from `top`, each hinged to the one above.
 fn chain<D: Kit>(sim: &mut Sim<D>, top: BodyId, count: u8) -> Vec<(BodyId, JointId)> {
     let mut above = top;
@@ -28,7 +24,7 @@ fn chain<D: Kit>(sim: &mut Sim<D>, top: BodyId, count: u8) -> Vec<(BodyId, Joint
 
 fn a_faint_force_moves_a_resting_slider_by_newtons_law<D: Kit>() {
     for force in [1e-5, 1e-3, 0.1] {
-        let mut sim = sleepless::<D>();
+        let mut sim = Sim::<D>::sleepless();
         let body = sim.put(D::cube(0.0, 0.0));
         sim.put(Joint::prismatic(sim.ground, body, D::xy(0.0, 0.0), D::xy(1.0, 0.0)));
         sim.run(30);
@@ -54,7 +50,7 @@ fn a_spring_rings_at_its_frequency_however_faintly<D: Kit>() {
 
 fn a_pendulum_swings_at_its_period_however_faintly<D: Kit>() {
     for speed in [1e-4, 1e-3, 2e-3] {
-        let mut sim = sleepless::<D>();
+        let mut sim = Sim::<D>::sleepless();
         let bob = sim.put(D::cube(0.0, -1.0).velocity(D::xy(speed, 0.0)).angular_velocity(D::about_z(speed)));
         sim.put(Joint::revolute(sim.ground, bob, D::xy(0.0, 0.0)));
         let rate = (G / (1.0 + 1.0 / 6.0)).sqrt();
@@ -64,7 +60,7 @@ fn a_pendulum_swings_at_its_period_however_faintly<D: Kit>() {
 }
 
 fn a_weak_motor_starts_a_resting_wheel<D: Kit>() {
-    let mut sim = sleepless::<D>();
+    let mut sim = Sim::<D>::sleepless();
     let wheel = sim.put(D::cube(0.0, 0.0));
     // A frequency keeps it out of joint space.
     let drive = Drive::free().spring(1e-4, 0.0).motor(1.0, 1e-4);
@@ -74,7 +70,7 @@ fn a_weak_motor_starts_a_resting_wheel<D: Kit>() {
 }
 
 fn a_falling_chain_follows_a_parabola<D: Kit>() {
-    let mut sim = sleepless::<D>();
+    let mut sim = Sim::<D>::sleepless();
     let top = sim.put(D::cube(0.0, 0.0).mass(100.0));
     let (last, _) = chain(&mut sim, top, 5)[4];
     sim.run(60);
@@ -83,7 +79,7 @@ fn a_falling_chain_follows_a_parabola<D: Kit>() {
 }
 
 fn a_hanging_chain_reports_its_loads_and_does_not_creep<D: Kit>() {
-    let mut sim = sleepless::<D>();
+    let mut sim = Sim::<D>::sleepless();
     let ground = sim.ground;
     let links = chain(&mut sim, ground, 8);
     sim.run(1200);
@@ -94,7 +90,7 @@ fn a_hanging_chain_reports_its_loads_and_does_not_creep<D: Kit>() {
 }
 
 fn a_resting_tower_feels_a_new_load_at_once<D: Kit>() {
-    let mut sim = sleepless::<D>();
+    let mut sim = Sim::<D>::sleepless();
     sim.put(Body::fixed().at(D::xy(0.0, -0.5)).shape(D::slab(5.0, 0.5)));
     let crates = Vec::from_iter((0..20u8).map(|level| sim.put(D::cube(0.0, f32::from(level) + 0.5))));
     sim.run(120);

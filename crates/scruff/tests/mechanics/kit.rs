@@ -173,6 +173,10 @@ impl<D: Kit> Sim<D> {
         Self::with(Settings::new())
     }
 
+    pub fn sleepless() -> Self {
+        Self::with(Settings::new().sleep(false))
+    }
+
     pub fn weightless() -> Self {
         Self::with(Settings::new().gravity(D::xy(0.0, 0.0)).sleep(false))
     }

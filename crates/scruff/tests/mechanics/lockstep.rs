@@ -13,14 +13,10 @@ in_both_dimensions!(
 /// More than fill the lanes once, and too few to fill them twice.
 const COUNT: u8 = 7;
 
-fn sleepless<D: Kit>() -> Sim<D> {
-    Sim::with(Settings::new().sleep(false))
-}
-
 fn like_pendulums_each_swing_at_their_own_period<D: Kit>() {
     let length = |index: u8| 1.0 + 0.3 * f32::from(index);
     for watched in 0..COUNT {
-        let mut sim = sleepless::<D>();
+        let mut sim = Sim::<D>::sleepless();
         let mut pendulum = |index: u8| {
             let x = 3.0 * f32::from(index);
             let cube = D::cube(x, -length(index)).velocity(D::xy(0.1 * length(index), 0.0));
@@ -37,7 +33,7 @@ fn like_pendulums_each_swing_at_their_own_period<D: Kit>() {
 /// At the foot of its swing, a hook bears `m (g + v² / L)`.
 fn like_cranes_each_report_their_own_load_and_only_the_weak_one_breaks<D: Kit>() {
     const WEAK: u8 = 5;
-    let (mut sim, length, speed) = (sleepless::<D>(), 4.0, 2.0);
+    let (mut sim, length, speed) = (Sim::<D>::sleepless(), 4.0, 2.0);
     let mut crane = |index: u8| {
         let (x, mass) = (3.0 * f32::from(index), 10.0 * f32::from(index + 1));
         let bob = D::bob(x, -length).mass(mass).velocity(D::xy(speed, 0.0));
@@ -57,7 +53,7 @@ fn like_cranes_each_report_their_own_load_and_only_the_weak_one_breaks<D: Kit>()
 }
 
 fn like_wheels_each_count_their_own_turns<D: Kit>() {
-    let mut sim = sleepless::<D>();
+    let mut sim = Sim::<D>::sleepless();
     let mut wheel = |index: u8| {
         let (x, spin) = (3.0 * f32::from(index), 7.0 * f32::from(index) - 20.0);
         let body = sim.put(D::cube(x, 0.0).angular_velocity(D::about_z(spin)));
@@ -98,7 +94,7 @@ fn chain<D: Kit>(sim: &mut Sim<D>, topology: u64, index: u8) -> Vec<(BodyId, Joi
 
 fn a_linkage_has_the_same_bits_alone_and_among_its_like<D: Kit>() {
     let outcomes = |topology: u64, indices: std::ops::Range<u8>, threads: usize, baseline: bool| {
-        let mut sim = sleepless::<D>();
+        let mut sim = Sim::<D>::sleepless();
         sim.set_threads(threads);
         sim.set_baseline_simd(baseline);
         let links: Vec<_> =
